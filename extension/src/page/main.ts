@@ -1,13 +1,13 @@
 // The content script: one instance in each frame that a run touches, in the extension's isolated world.
 import "./shield";
 import { Failure } from "../shared/failure";
-import type { PageRequest, PageResponse } from "../shared/page-message";
+import type { Asked, PageRequest, PageResponse, Told } from "../shared/page-message";
 import { siteRefusal } from "../shared/sites";
 import { elementOf, hold } from "./act/handles";
 import { api } from "./api";
 import { withNameCache } from "./aria/name";
 import { adoptElement } from "./frames";
-import { askedElements, askedRoot } from "./model/listeners";
+import { question } from "./model/listeners";
 import { documentToken } from "./token";
 import { startObserving } from "./watch/mutations";
 
@@ -15,8 +15,7 @@ import { startObserving } from "./watch/mutations";
 const bridge = {
   documentToken,
   adoptElement,
-  askedRoot,
-  askedElements,
+  question,
   elementOf,
   hold,
   isAlive: () => chrome.runtime?.id !== undefined,
@@ -44,22 +43,30 @@ async function answer({ name, args, rules }: PageRequest): Promise<PageResponse>
   }
 }
 
+function serve(port: chrome.runtime.Port): void {
+  let open = true;
+  port.onDisconnect.addListener(() => {
+    open = false;
+  });
+  port.onMessage.addListener(async (calls: Asked[]) => {
+    const answers: Told[] = [];
+    const send = () => open && answers.length && port.postMessage(answers.splice(0));
+    for (const { id, request } of calls) {
+      // The document may go while a call waits, and must not take the earlier answers with it.
+      if (answers.length === 1) void scheduler.postTask(send, { priority: "user-blocking" });
+      answers.push({ id, response: await answer(request) });
+    }
+    send();
+  });
+}
+
 const scope = globalThis as { tabwire?: Partial<typeof bridge> };
 
 // A page can put an element under this name, but not a function.
 if (!(typeof scope.tabwire?.isAlive === "function" && scope.tabwire.isAlive())) {
   Object.defineProperty(scope, "tabwire", { value: bridge, configurable: true });
 
-  chrome.runtime.onConnect.addListener((port) => {
-    let open = true;
-    port.onDisconnect.addListener(() => {
-      open = false;
-    });
-    port.onMessage.addListener(async ({ id, request }: { id: number; request: PageRequest }) => {
-      const response = await answer(request);
-      if (open) port.postMessage({ id, response });
-    });
-  });
+  chrome.runtime.onConnect.addListener(serve);
   // What is said to every frame of a tab at once needs no answer.
   chrome.runtime.onMessage.addListener((request: Partial<PageRequest>) => {
     if (request.name !== undefined && request.args) void answer(request as PageRequest);

@@ -3,19 +3,17 @@
 import { frameMark, refMark } from "../shared/marks";
 import { elementOf } from "./act/handles";
 import { type FrameFacts, frameFacts } from "./frames";
-import { askAbout, type Listening, learn } from "./model/listeners";
+import { type Asking, askAbout, learn } from "./model/listeners";
 import { type Shown, show } from "./model/showing";
 import { survey, wasInferred } from "./model/survey";
 import { forgetWalk, walk } from "./model/walk";
 import { readProse } from "./read/prose";
 import { snapshotTree } from "./snapshot/tree";
 
-export interface SnapshotOptions {
+export interface SnapshotOptions extends Asking {
   root?: string | undefined;
   find?: string | undefined;
   maxChars: number;
-  canAsk: boolean;
-  heard?: Record<number, Listening>;
 }
 
 export interface Snapshot {
@@ -33,7 +31,7 @@ function markingFrames(): { frames: FrameFacts[]; mark: (frame: Element) => stri
 export function snapshot(run: string, options: SnapshotOptions): Snapshot | number {
   if (options.heard) learn(options.heard);
   const { unsure } = survey(walk());
-  const roots = options.canAsk && !options.heard ? askAbout(unsure) : 0;
+  const roots = askAbout(unsure, options);
   if (roots) return roots;
   forgetWalk();
   const elements: Element[] = [];

@@ -9,3 +9,14 @@ export interface PageRequest {
 }
 
 export type PageResponse = { value?: unknown; failure?: undefined } | { failure: { kind: Kind; message: string } };
+
+/** A port's messages are lists of these, which the frame works through in order. */
+export interface Asked {
+  id: number;
+  request: PageRequest;
+}
+
+export interface Told {
+  id: number;
+  response: PageResponse;
+}

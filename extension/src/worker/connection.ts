@@ -8,7 +8,7 @@ import { openOffscreen } from "./offscreen";
 import { isSessionBrowser, sessionPicture, setUpSession } from "./session";
 import { changeState, loadSettings, onStateChange, state } from "./state";
 import { forgetGroups } from "./tab/opening";
-import { adoptAttachedTabs, knownTabs, releaseIfIdle } from "./tab/registry";
+import { adoptAttachedTabs, knownTab, knownTabs, releaseIfIdle } from "./tab/registry";
 import { ignore } from "./time";
 import { forgetRun } from "./view/refs";
 
@@ -97,7 +97,10 @@ export function connect(): void {
   link.handle(protocol.LinkSync, (sync: protocol.LinkSyncParams) =>
     changeState({ sync: { ...sync, holds: sync.holds ?? [] } }),
   );
-  link.handle(protocol.LinkPicture, (params: protocol.LinkTabParams) => state.session && sessionPicture(params));
+  link.handle(protocol.LinkPicture, (params: protocol.LinkTabParams) => {
+    knownTab(params.tab)?.drawing.wake();
+    return state.session && sessionPicture(params);
+  });
   link.handle(protocol.LinkReload, () => chrome.runtime.reload());
   link.handle(protocol.LinkRunEnded, async ({ run }: protocol.LinkRunParams) => {
     for (const tab of knownTabs()) forgetRun(tab, run);

@@ -9,15 +9,26 @@ export interface Listening {
   drop?: boolean;
 }
 
-const RECHECK_MS = 2000;
-const SMALL_PAGE = 3000;
+/** What each element of the question listens for, by its index. */
+export type Heard = Record<number, Listening>;
+
+export interface Asking {
+  /** Whether to put a question: never, only about new elements, or in any case. */
+  ask: "never" | "new" | "all";
+  /** Set when the whole document has too many listeners to fetch. */
+  crowded?: boolean;
+  heard?: Heard;
+}
+
+/** Beyond this, going through the whole document costs more than asking about each part in view. */
+const HUGE_PAGE = 50_000;
 const MOST_ROOTS = 80;
 
 const known = new WeakMap<Element, Listening>();
-let checked = new WeakSet<Element>();
-let checkedAt = 0;
-let asked: Element[] = [];
+/** The latest question. The worker puts it to the debugger again at each look, since listeners come and go unseen. */
+let asked = new Set<Element>();
 let roots: Node[] = [];
+let answered = true;
 
 export function listeningOf(element: Element): Listening {
   const heard = known.get(element);
@@ -25,17 +36,17 @@ export function listeningOf(element: Element): Listening {
   return { ...heard, click: true };
 }
 
-/** Sets out a question about those elements that are not yet known; returns how many roots hold them. */
-export function askAbout(elements: Element[]): number {
-  // Scripts add listeners without touching the DOM, so what we know goes stale.
-  if (performance.now() - checkedAt > RECHECK_MS) checked = new WeakSet();
-  asked = elements.filter((element) => !checked.has(element));
-  roots = asked.length ? rootsOf(asked) : [];
+/** Sets out a new question, if one is needed; returns how many roots hold its elements. */
+export function askAbout(elements: Element[], { ask, crowded }: Asking): number {
+  if (ask === "never" || (ask === "new" && answered && elements.every((element) => asked.has(element)))) return 0;
+  asked = new Set(elements);
+  const whole = elements.length > 0 && !crowded && document.getElementsByTagName("*").length < HUGE_PAGE;
+  roots = whole ? [document] : rootsOf(elements);
+  answered = false;
   return roots.length;
 }
 
 function rootsOf(elements: Element[]): Node[] {
-  if (document.getElementsByTagName("*").length < SMALL_PAGE) return [document];
   const fitting = new Map<Element, boolean>();
   const fits = (element: Element): boolean => {
     const answer = fitting.get(element) ?? (element !== document.body && element.scrollHeight <= 3 * innerHeight);
@@ -52,18 +63,14 @@ function rootsOf(elements: Element[]): Node[] {
   return found.size > MOST_ROOTS ? [document] : [...found];
 }
 
-export const askedRoot = (index: number): Node | undefined => roots[index];
-export const askedElements = (): Element[] => asked;
+/** The roots, then the elements. */
+export const question = (): Node[] => [...roots, ...asked];
 
-/** Takes the answer: what each asked element listens for, by its index. */
-export function learn(heard: Record<number, Listening>): void {
-  asked.forEach((element, index) => {
-    checked.add(element);
+export function learn(heard: Heard): void {
+  [...asked].forEach((element, index) => {
     const listening = heard[index];
     if (listening) known.set(element, listening);
     else known.delete(element);
   });
-  checkedAt = performance.now();
-  asked = [];
-  roots = [];
+  answered = true;
 }

@@ -3,18 +3,19 @@ import { type Box, gapBetween, intersect, isEmpty, overlaps, type Point, plainBo
 import { clip, fold } from "../../shared/text";
 import { closest } from "../dom";
 import { type FrameFacts, frameFacts } from "../frames";
+import { stillness } from "../watch/mutations";
 import { Contexts } from "./context";
 import { reachTester } from "./cover";
 import type { Reach } from "./hit";
 import { identify } from "./identity";
 import { linesHolding } from "./lines";
-import { askAbout, type Listening, learn } from "./listeners";
+import { type Asking, askAbout, learn } from "./listeners";
 import { mainScroller, rangeOf, virtualLists } from "./scrolling";
 import { walkMentioning } from "./search";
 import { type Described, show } from "./showing";
 import { type Control, type FrameSighting, isControl, survey } from "./survey";
 import { conditionsOf, flagsOf, holdingsOf, valueIn } from "./values";
-import { forgetWalk, isVisit, textsInView, type Visit, viewport, walk } from "./walk";
+import { forgetWalk, isVisit, textsInView, type Visit, viewport, type Walk, walk } from "./walk";
 
 const NEAREST_FEW = 6;
 const MOST_FOUND = 400;
@@ -33,13 +34,10 @@ export interface Row extends Described {
   point?: Point | undefined;
 }
 
-export interface LookOptions {
+export interface LookOptions extends Asking {
   view?: Box | undefined;
   find?: string | undefined;
   text?: boolean | undefined;
-  /** Whether the worker can ask the debugger about listeners, and what it heard when it did. */
-  canAsk: boolean;
-  heard?: Record<number, Listening>;
 }
 
 export interface Look {
@@ -50,16 +48,27 @@ export interface Look {
   lines: string[];
 }
 
+/** The walk of a look that has stopped to have listeners looked up. */
+let interrupted: { walked: Walk; still: string | undefined } | undefined;
+
+function walkFor(find: string, { view, heard }: LookOptions): Walk {
+  const earlier = interrupted;
+  interrupted = undefined;
+  if (heard && earlier?.still !== undefined && earlier.still === stillness()) return earlier.walked;
+  return find ? { ...walkMentioning(find.split(" ")), view: view ?? viewport() } : walk({ view });
+}
+
 /** The frame's rows, or the number of roots whose listeners must be looked up first. */
 export function look(run: string, options: LookOptions): Look | number {
   if (options.heard) learn(options.heard);
   const find = fold(options.find ?? "");
-  const walked = find
-    ? { ...walkMentioning(find.split(" ")), view: options.view ?? viewport() }
-    : walk({ view: options.view });
+  const walked = walkFor(find, options);
   const { found, unsure } = survey(walked, Boolean(find));
-  const roots = options.canAsk && !options.heard ? askAbout(find ? unsure.slice(0, 3000) : unsure) : 0;
-  if (roots) return roots;
+  const roots = askAbout(find ? unsure.slice(0, 3000) : unsure, options);
+  if (roots) {
+    interrupted = { walked, still: stillness() };
+    return roots;
+  }
 
   const contexts = new Contexts();
   const reachable = found.filter(isControl).filter((control) => isReachable(control, walked.view));

@@ -27,7 +27,7 @@ export class Screencast {
 
   /** A new screencast always begins with a picture, however still the page. */
   async start(): Promise<void> {
-    this.tab.ownScreencast = true;
+    this.tab.drawing.yieldToRecorder();
     this.running = false;
     await this.tab.send("Page.stopScreencast").catch(ignore);
     if (this.stopped) return;
@@ -56,10 +56,9 @@ export class Screencast {
     this.stopped = true;
     this.running = false;
     if (this.tab.attached) {
-      this.tab.ownScreencast = false;
       // Sent back to back, so that they cannot overtake the screencast of a run that takes the tab next.
       this.tab.send("Page.stopScreencast").catch(ignore);
-      void this.tab.keepDrawing();
+      this.tab.drawing.noteStopped();
     }
     await this.taking;
   }

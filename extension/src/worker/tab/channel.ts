@@ -1,5 +1,5 @@
-// A port to one frame's content script. An op makes a dozen calls, and a one-off message opens a port for each.
-import type { PageRequest, PageResponse } from "../../shared/page-message";
+// A port to one frame's content script. A message costs more than most calls do, so the calls of one task share one.
+import type { Asked, PageRequest, PageResponse, Told } from "../../shared/page-message";
 
 /** `unheard` means that no content script was there, so the call may safely be made again. */
 export type Delivery = PageResponse | "unheard" | "lost";
@@ -7,17 +7,21 @@ export type Delivery = PageResponse | "unheard" | "lost";
 export class Channel {
   private readonly port: chrome.runtime.Port;
   private readonly waiting = new Map<number, (delivery: Delivery) => void>();
+  private unsent: Asked[] = [];
   private nextId = 0;
 
   constructor(tabId: number, frameId: number, onClosed: () => void) {
     this.port = chrome.tabs.connect(tabId, { frameId });
-    this.port.onMessage.addListener(({ id, response }: { id: number; response: PageResponse }) => {
-      this.waiting.get(id)?.(response);
-      this.waiting.delete(id);
+    this.port.onMessage.addListener((answers: Told[]) => {
+      for (const { id, response } of answers) {
+        this.waiting.get(id)?.(response);
+        this.waiting.delete(id);
+      }
     });
     this.port.onDisconnect.addListener(() => {
       const unheard = /Receiving end does not exist/.test(chrome.runtime.lastError?.message ?? "");
       onClosed();
+      this.unsent = [];
       for (const resolve of this.waiting.values()) resolve(unheard ? "unheard" : "lost");
     });
   }
@@ -26,7 +30,11 @@ export class Channel {
     return new Promise((resolve) => {
       const id = this.nextId++;
       this.waiting.set(id, resolve);
-      this.port.postMessage({ id, request });
+      if (this.unsent.push({ id, request }) === 1) void scheduler.postTask(() => this.send());
     });
+  }
+
+  private send(): void {
+    if (this.unsent.length) this.port.postMessage(this.unsent.splice(0));
   }
 }

@@ -4,6 +4,7 @@ import { changeSettings, state } from "../state";
 import { ignore } from "../time";
 import { forgetDialog } from "./dialogs";
 import { followDownloads } from "./downloads";
+import { followFrontTab } from "./drawing";
 import { TOP } from "./frames";
 import { Tab } from "./tab";
 
@@ -80,6 +81,7 @@ export function followBrowser(): void {
   });
   followNavigation();
   followDownloads(knownTabs);
+  followFrontTab(knownTabs);
 }
 
 function followNavigation(): void {

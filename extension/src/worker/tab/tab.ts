@@ -7,7 +7,9 @@ import { tellObservers } from "../observers";
 import { pausedFailure, state } from "../state";
 import { ignore, sleep, unless, within } from "../time";
 import { Dialogs } from "./dialogs";
+import { Drawing } from "./drawing";
 import { Frames } from "./frames";
+import { Listeners } from "./listeners";
 import { Loading } from "./loading";
 import { Logs } from "./logs";
 import { Provenance } from "./provenance";
@@ -36,7 +38,9 @@ let hookSource: Promise<string> | undefined;
 
 export class Tab {
   readonly dialogs = new Dialogs(this);
+  readonly drawing = new Drawing(this);
   readonly frames = new Frames(this);
+  readonly listening = new Listeners(this);
   readonly loading = new Loading();
   readonly provenance = new Provenance();
   readonly logs = new Logs(this.provenance);
@@ -50,8 +54,6 @@ export class Tab {
   lockedOut = false;
   crashed = false;
   closed = false;
-  /** Set by the recorder while its screencast stands in for the one that keeps the tab drawn. */
-  ownScreencast = false;
   /** Aborted, and replaced, when everything in flight must stop: a dialog, a crash, the tab's end. */
   private interruption = new AbortController();
   private setUp: Promise<unknown> | undefined;
@@ -76,7 +78,9 @@ export class Tab {
     const { promise, resolve } = Promise.withResolvers<void>();
     this.queue = promise;
     await earlier;
+    this.drawing.wake();
     return () => {
+      this.drawing.wake();
       this.queued--;
       resolve();
     };
@@ -193,16 +197,9 @@ export class Tab {
         this.command("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 1, mobile: false }),
       );
     }
-    if (!this.ownScreencast) steps.push(this.keepDrawing());
+    this.drawing.wake();
     await Promise.allSettled([enabled, ...steps]);
     this.answered = true;
-  }
-
-  /** A screencast that is never acknowledged sends three frames, and keeps a background tab drawn and taking input. */
-  keepDrawing(): Promise<unknown> {
-    return this.command("Page.startScreencast", { format: "jpeg", quality: 1, maxWidth: 16, maxHeight: 16 }).catch(
-      ignore,
-    );
   }
 
   private async prepareSession(sessionId?: string): Promise<void> {
@@ -255,7 +252,7 @@ export class Tab {
   onDetached(): void {
     if (!this.attached) return;
     this.attached = false;
-    this.ownScreencast = false;
+    this.drawing.noteStopped();
     this.sessions.clear();
     this.provenance.clear();
     this.worlds.clear();

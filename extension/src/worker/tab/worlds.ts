@@ -1,26 +1,8 @@
 // The debugger's view of our content scripts, for what only it can do: see listeners and pass elements.
 import type { Protocol } from "devtools-protocol";
-import type { Listening } from "../../page/model/listeners";
+
 import { ignore, sleep } from "../time";
 import type { Tab } from "./tab";
-
-const LISTENS_FOR: Record<string, keyof Listening> = {
-  click: "click",
-  dblclick: "click",
-  contextmenu: "click",
-  mouseup: "click",
-  pointerup: "click",
-  mousedown: "press",
-  pointerdown: "press",
-  dragstart: "drag",
-  drop: "drop",
-};
-
-/** An element that listens for more is a framework's root, which hears everything on behalf of the page. */
-const MOST_EVENT_TYPES = 40;
-const WITH_NODE_IDS = {
-  serializationOptions: { serialization: "deep", maxDepth: 1, additionalParameters: { maxNodeDepth: 0 } },
-};
 
 export interface World {
   id: number;
@@ -51,6 +33,10 @@ export class Worlds {
 
   forget(sessionId: string | undefined): void {
     this.keep((world) => world.sessionId !== sessionId);
+  }
+
+  has(world: World): boolean {
+    return this.worlds.includes(world);
   }
 
   clear(): void {
@@ -118,51 +104,6 @@ export class Worlds {
       outer.sessionId,
     );
     await this.callOnNode(outer, owner.backendNodeId, `tabwire.adoptElement(this, ${child.frameId});`);
-  }
-
-  /** What the elements that a frame asked about listen for, by their index. */
-  async listeners(document: string, roots: number): Promise<Record<number, Listening>> {
-    const world = await this.of(document);
-    if (!world) return {};
-    const found = await Promise.all(Array.from({ length: roots }, (_, index) => this.listenersUnder(world, index)));
-    const byNode = Map.groupBy(found.flat(), (listener) => listener.backendNodeId);
-    for (const [node, all] of byNode) {
-      const heeded = all.filter(({ type }) => Object.hasOwn(LISTENS_FOR, type));
-      if (heeded.length && new Set(all.map(({ type }) => type)).size <= MOST_EVENT_TYPES) byNode.set(node, heeded);
-      else byNode.delete(node);
-    }
-    if (!byNode.size) return {};
-    const asked = await this.evaluate(world, "tabwire.askedElements()", WITH_NODE_IDS);
-    this.release(world, asked);
-    const heard: Record<number, Listening> = {};
-    (asked.deepSerializedValue?.value as { value?: { backendNodeId: number } }[] | undefined)?.forEach(
-      (node, index) => {
-        const listeners = node.value && byNode.get(node.value.backendNodeId);
-        if (listeners) heard[index] = Object.fromEntries(listeners.map(({ type }) => [LISTENS_FOR[type], true]));
-      },
-    );
-    return heard;
-  }
-
-  private async listenersUnder(world: World, index: number): Promise<Protocol.DOMDebugger.EventListener[]> {
-    const ours = await this.evaluate(world, `tabwire.askedRoot(${index})`, WITH_NODE_IDS);
-    this.release(world, ours);
-    const backendNodeId = ours.deepSerializedValue?.value?.backendNodeId;
-    if (!backendNodeId) return [];
-    // Asking through a content script's object makes the renderer crash soon after, so we take the page's own.
-    const { object: root } = await this.tab.send<Protocol.DOM.ResolveNodeResponse>(
-      "DOM.resolveNode",
-      { backendNodeId },
-      world.sessionId,
-    );
-    const params = { objectId: root.objectId, depth: -1, pierce: true };
-    const answer = this.tab.send<Protocol.DOMDebugger.GetEventListenersResponse>(
-      "DOMDebugger.getEventListeners",
-      params,
-      world.sessionId,
-    );
-    this.release(world, root);
-    return (await answer).listeners;
   }
 
   release(world: World, { objectId }: Protocol.Runtime.RemoteObject): void {

@@ -2,7 +2,7 @@
 
 import type { About } from "../../page/api";
 import type { FrameFacts } from "../../page/frames";
-import type { Listening } from "../../page/model/listeners";
+
 import type { Row } from "../../page/model/look";
 import {
   type Box,
@@ -51,20 +51,6 @@ export const BLANK: About = {
   scrollX: 0,
   scrollY: 0,
 };
-
-/** Asks a frame, first looking up its listeners if it wants that. */
-export async function askingListeners<T extends object>(
-  work: Work,
-  ask: (options: {
-    canAsk: boolean;
-    heard?: Record<number, Listening>;
-  }) => Promise<T | { document: string; roots: number }>,
-): Promise<T> {
-  const answer = await ask({ canAsk: work.tab.attached });
-  if (!("roots" in answer)) return answer;
-  const heard = (await work.tab.worlds.listeners(answer.document, answer.roots).catch(skipFrame)) ?? {};
-  return (await ask({ canAsk: false, heard })) as T;
-}
 
 /** Reads again when the page is replaced in the middle of a reading. */
 export async function steadily<T>(work: Work, read: () => Promise<T>): Promise<T> {
@@ -116,7 +102,7 @@ export async function gather(
     parent?: { about: About; group: Placed["group"] },
   ): Promise<Sight> {
     const ask = () =>
-      askingListeners(work, (asking) =>
+      work.tab.listening.reading(frame, (asking) =>
         work.tab.frames.call(frame, "look", work.call.run, {
           ...options,
           ...asking,

@@ -3,7 +3,7 @@ import type { About } from "../../page/api";
 import { FRAME_MARK_LINE, REF_MARKS } from "../../shared/marks";
 import { skipFrame, TOP } from "../tab/frames";
 import type { Work } from "../work";
-import { askingListeners, BLANK, groupOf, isBlank, knowingFrames, type Placed, steadily } from "./gather";
+import { BLANK, groupOf, isBlank, knowingFrames, type Placed, steadily } from "./gather";
 import { giveRefs, memoryOf } from "./refs";
 import { titleLine } from "./table";
 
@@ -27,7 +27,7 @@ export async function renderSnapshot(
     parent?: { about: About; group: Placed["group"] },
   ): Promise<{ lines: string[]; about: About }> {
     const ask = (limit: number) => () =>
-      askingListeners(work, (asking) =>
+      work.tab.listening.reading(frame, (asking) =>
         work.tab.frames.call(frame, "snapshot", work.call.run, {
           ...asking,
           find,

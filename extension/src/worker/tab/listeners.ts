@@ -1,0 +1,115 @@
+// Puts a frame's question about listeners to the debugger, and keeps it to be put again.
+import type { Protocol } from "devtools-protocol";
+import type { Asking, Heard, Listening } from "../../page/model/listeners";
+import { skipFrame } from "./frames";
+import type { Tab } from "./tab";
+import type { World } from "./worlds";
+
+const LISTENS_FOR: Record<string, keyof Listening> = {
+  click: "click",
+  dblclick: "click",
+  contextmenu: "click",
+  mouseup: "click",
+  pointerup: "click",
+  mousedown: "press",
+  pointerdown: "press",
+  dragstart: "drag",
+  drop: "drop",
+};
+
+/** An element that listens for more is a framework's root, which hears everything on behalf of the page. */
+const MOST_EVENT_TYPES = 40;
+const CROWD = 1000;
+const WITH_NODE_IDS = {
+  serializationOptions: { serialization: "deep", maxDepth: 1, additionalParameters: { maxNodeDepth: 0 } },
+};
+
+/** What a frame answers when it wants listeners looked up first. */
+export interface Question {
+  document: string;
+  roots: number;
+}
+
+interface Inquiry {
+  world: World;
+  roots: Protocol.Runtime.RemoteObject[];
+  /** The debugger's ids of the elements asked about. */
+  nodes: (number | undefined)[];
+  /** What the frame was last told. */
+  told?: string;
+}
+
+export class Listeners {
+  private readonly inquiries = new Map<number, Inquiry>();
+  private readonly crowded = new WeakSet<World>();
+
+  constructor(private readonly tab: Tab) {}
+
+  /** Reads a frame. Mostly its listeners are as they were, so it is read while they are looked up. */
+  async reading<T extends object>(frame: number, read: (asking: Asking) => Promise<T | Question>): Promise<T> {
+    if (!this.tab.attached) return (await read({ ask: "never" })) as T;
+    for (const [each, { world }] of this.inquiries) if (!this.tab.worlds.has(world)) this.inquiries.delete(each);
+    const last = this.inquiries.get(frame);
+    const crowded = last !== undefined && this.crowded.has(last.world);
+    const standing = last?.told === undefined ? undefined : last;
+    const [answer, heardAgain] = await Promise.all([
+      read({ ask: standing ? "new" : "all", crowded }),
+      standing && this.hear(standing).catch(skipFrame),
+    ]);
+    if ("roots" in answer) {
+      const heard = await this.inquire(frame, answer).catch(skipFrame);
+      return (await read({ ask: "never", heard: heard ?? {} })) as T;
+    }
+    if (!standing || JSON.stringify(heardAgain) === standing.told) return answer;
+    // The listeners have changed, or the document has. A new question settles both.
+    this.release(frame);
+    return this.reading(frame, (asking) => read({ ...asking, crowded }));
+  }
+
+  private async inquire(frame: number, { document, roots }: Question): Promise<Heard> {
+    this.release(frame);
+    const { worlds } = this.tab;
+    const world = await worlds.of(document);
+    if (!world) return {};
+    const asked = await worlds.evaluate(world, "tabwire.question()", WITH_NODE_IDS);
+    worlds.release(world, asked);
+    const listed: { value?: { backendNodeId: number } }[] = asked.deepSerializedValue?.value ?? [];
+    const nodes = listed.map((node) => node.value?.backendNodeId);
+    // Asking through a content script's object makes the renderer crash soon after, so we take the page's own.
+    const pagesOwn = async (backendNodeId: number | undefined) =>
+      (await this.tab.send<Protocol.DOM.ResolveNodeResponse>("DOM.resolveNode", { backendNodeId }, world.sessionId))
+        .object;
+    const inquiry: Inquiry = { world, roots: await Promise.all(nodes.splice(0, roots).map(pagesOwn)), nodes };
+    this.inquiries.set(frame, inquiry);
+    const wasCrowded = this.crowded.has(world);
+    const heard = await this.hear(inquiry);
+    // A crowd is not fetched twice: the next look asks about its own part of the page.
+    if (wasCrowded === this.crowded.has(world)) inquiry.told = JSON.stringify(heard);
+    return heard;
+  }
+
+  private async hear({ world, roots, nodes }: Inquiry): Promise<Heard> {
+    const under = async ({ objectId }: Protocol.Runtime.RemoteObject) => {
+      const params = { objectId, depth: -1, pierce: true };
+      type Found = Protocol.DOMDebugger.GetEventListenersResponse;
+      return (await this.tab.send<Found>("DOMDebugger.getEventListeners", params, world.sessionId)).listeners;
+    };
+    const listeners = (await Promise.all(roots.map(under))).flat();
+    if (listeners.length > CROWD) this.crowded.add(world);
+    const byNode = Map.groupBy(listeners, (listener) => listener.backendNodeId);
+    const heard: Heard = {};
+    for (const [index, node] of nodes.entries()) {
+      const types = new Set(byNode.get(node)?.map(({ type }) => type));
+      const heeded = Object.entries(LISTENS_FOR).filter(([type]) => types.has(type));
+      if (heeded.length && types.size <= MOST_EVENT_TYPES)
+        heard[index] = Object.fromEntries(heeded.map(([, purpose]) => [purpose, true]));
+    }
+    return heard;
+  }
+
+  private release(frame: number): void {
+    const inquiry = this.inquiries.get(frame);
+    this.inquiries.delete(frame);
+    if (inquiry) for (const root of inquiry.roots) this.tab.worlds.release(inquiry.world, root);
+  }
+}
