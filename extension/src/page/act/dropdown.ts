@@ -21,8 +21,9 @@ const HIGHLIGHTED_CLASS = /(^|[\s_-])(selected|chosen)($|\s)/;
 interface Session {
   control: Element;
   name: string;
-  /** The box that shows the choice, and what it read before. */
+  /** The box that shows the choice. */
   widget: Element;
+  /** What the page showed before the list was opened. */
   shownBefore: Set<Element>;
   labelsSeen: Set<string>;
   options: Element[];
@@ -47,6 +48,8 @@ function shownElements(): Element[] {
   gather(walk().root);
   return found;
 }
+
+const newlyShown = ({ shownBefore }: Session): Element[] => shownElements().filter((each) => !shownBefore.has(each));
 
 /** The largest box around the control that holds no other field. */
 function widgetOf(control: Element): Element {
@@ -78,9 +81,9 @@ export function beginDropdown(handle: string, name: string): { open: boolean } {
   return { open: open || (expandedOf(element) === true && optionsNow().length > 0) };
 }
 
-function ownedLists({ control }: Session): Element[] {
+function ownedLists({ control, widget }: Session): Element[] {
   const owners = [control, ...descendants(control).slice(0, 20), focusedElement() ?? control].filter((each) =>
-    contains(current().widget, each),
+    contains(widget, each),
   );
   return owners.flatMap((owner) => {
     const ids = `${owner.getAttribute("aria-controls") ?? ""} ${owner.getAttribute("aria-owns") ?? ""}`
@@ -92,11 +95,10 @@ function ownedLists({ control }: Session): Element[] {
 
 function optionsNow(): Element[] {
   const state = current();
-  const isOption = (each: Element) =>
-    OPTION_ROLE.test(roleOf(each)) && surfaceOf(each) !== undefined && roleOf(each) !== "combobox";
+  const isOption = (each: Element) => OPTION_ROLE.test(roleOf(each)) && surfaceOf(each) !== undefined;
   const owned = [...ownedLists(state), state.control].flatMap((list) => descendants(list)).filter(isOption);
   if (owned.length) return [...new Set(owned)];
-  const fresh = shownElements().filter((each) => !state.shownBefore.has(each));
+  const fresh = newlyShown(state);
   const freshSet = new Set(fresh);
   const popups = fresh.filter(
     (each) => !freshSet.has(parentOf(each) as Element) && each.getBoundingClientRect().height > 0,
@@ -203,11 +205,7 @@ function filterField(state: Session): Element | undefined {
     each !== null && isField(each) && !isReadOnly(each) && isRendered(each);
   const focused = focusedElement();
   if (types(focused) && (contains(state.widget, focused) || !state.shownBefore.has(focused))) return focused;
-  return [
-    state.control,
-    ...descendants(state.control),
-    ...shownElements().filter((each) => !state.shownBefore.has(each)),
-  ].find(types);
+  return [state.control, ...descendants(state.control), ...newlyShown(state)].find(types);
 }
 
 /** Moves a list that draws only some of its options on by one screen. Returns whether it moved. */

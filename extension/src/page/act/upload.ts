@@ -17,6 +17,9 @@ export interface FileFacts {
 let staged: { facts: FileFacts; parts: BlobPart[] }[] = [];
 let received: FileFacts[] | undefined;
 
+const filesIn = (input: HTMLInputElement): FileFacts[] =>
+  [...(input.files ?? [])].map(({ name, type, size }) => ({ name, type, size }));
+
 export function uploadRoute(handle: string): "input" | "chooser" | "drop" {
   const element = elementOf(handle);
   if (isFileInput(element)) return "input";
@@ -51,15 +54,14 @@ export function expectFiles(handle: string, files: FileFacts[]): void {
   received = undefined;
   // Pages empty the input in their own listener, so the files are noted on the way down.
   const note = () => {
-    received ??= [...(input.files ?? [])].map(({ name, type, size }) => ({ name, type, size }));
+    received ??= filesIn(input);
   };
   for (const target of new Set<EventTarget>([input.getRootNode(), input]))
     target.addEventListener("input", note, { capture: true, once: true });
 }
 
 export const receivedFiles = (handle: string): FileFacts[] =>
-  received ??
-  [...((elementOf(handle) as HTMLInputElement).files ?? [])].map(({ name, type, size }) => ({ name, type, size }));
+  received ?? filesIn(elementOf(handle) as HTMLInputElement);
 
 export function stageFiles(files: FileFacts[]): void {
   staged = files.map((facts) => ({ facts, parts: [] }));

@@ -7,7 +7,7 @@ import { isShown, shownText } from "../read/visible";
 import { isVisible } from "./match-css";
 import { TEST_ID_ATTRIBUTES } from "./parse";
 import { queryWithin } from "./query";
-import { Scan, sourceParent } from "./scan";
+import { Scan, type Scope, sourceParent } from "./scan";
 import { literal } from "./syntax";
 
 const MAX_TEXT = 120;
@@ -24,11 +24,11 @@ export function lastingSelector(element: Element): string | undefined {
   const scan = new Scan();
   // Ops choose among visible matches, so a hidden element must be the only match of all.
   const counts = isVisible(element) ? isVisible : () => true;
-  const matches = (selector: string) => queryWithin(scan, document, selector).filter(counts);
-  const isUnique = (selector: string): boolean => {
-    const found = matches(selector);
+  const isUniqueIn = (scope: Scope, selector: string): boolean => {
+    const found = queryWithin(scan, scope, selector).filter(counts);
     return found.length === 1 && found[0] === element;
   };
+  const isUnique = (selector: string): boolean => isUniqueIn(document, selector);
 
   return withNameCache(() => {
     const ancestors = ancestorsOf(element);
@@ -41,10 +41,7 @@ export function lastingSelector(element: Element): string | undefined {
 
     const own = [...telling, ...kindSelectors(element)];
     for (const ancestor of ancestors) {
-      const inner = own.find((selector) => {
-        const found = queryWithin(scan, ancestor, selector).filter(counts);
-        return found.length === 1 && found[0] === element;
-      });
+      const inner = own.find((selector) => isUniqueIn(ancestor, selector));
       if (!inner) break;
       const placed = contextSelectors(scan, ancestor, element).map((context) => `${context} >> ${inner}`);
       const unique = placed.find(isUnique);

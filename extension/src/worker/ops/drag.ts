@@ -48,8 +48,8 @@ export const drag: Perform = (running) =>
     // Bringing the goal in first leaves both in view, when they fit there.
     if (goal) await refuseDeniedPoint(work, await dropPointOf(running, goal));
     const from = await aimAt(running, source, true);
-    const ends = [from, { x: from.x + (op.dx ?? 0), y: from.y + (op.dy ?? 0) }];
-    await Promise.all(ends.map((end) => refuseDeniedPoint(work, end))).catch(async (error) => {
+    const shifted = { x: from.x + (op.dx ?? 0), y: from.y + (op.dy ?? 0) };
+    await Promise.all([from, shifted].map((end) => refuseDeniedPoint(work, end))).catch(async (error) => {
       await tab.frames.housekeep(source.frame, "disarmGuard");
       throw error;
     });
@@ -82,9 +82,7 @@ export const drag: Perform = (running) =>
       ]);
       const verdict = await tab.frames.housekeep(source.frame, "disarmGuard");
       if (!verdict?.presses) throw new Slipped(source.name);
-      const to = goal
-        ? justPast(await dropPointOf(running, goal), from)
-        : { x: from.x + (op.dx ?? 0), y: from.y + (op.dy ?? 0) };
+      const to = goal ? justPast(await dropPointOf(running, goal), from) : shifted;
       for (let step = 1; step <= STEPS; step++)
         await moveTo({ x: from.x + ((to.x - from.x) * step) / STEPS, y: from.y + ((to.y - from.y) * step) / STEPS });
       for (const _ of [1, 2]) {

@@ -157,11 +157,15 @@ export class Dropdown {
       () => press(this.tab, parseChord("Escape")),
     ];
     for (const way of ways) {
-      this.open = !this.left() && (await this.frames.call(this.frame, "isDropdownOpen"));
-      if (!this.open) return;
+      if (!(await this.checkOpen())) return;
       await way();
       await this.running.settle();
     }
+    await this.checkOpen();
+  }
+
+  private async checkOpen(): Promise<boolean> {
     this.open = !this.left() && (await this.frames.call(this.frame, "isDropdownOpen"));
+    return this.open;
   }
 }

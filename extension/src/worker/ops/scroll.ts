@@ -1,8 +1,11 @@
+// Scrolling by script, or by the wheel where nothing scrolls natively.
 import { Failure } from "../../shared/failure";
 import { skipFrame, TOP } from "../tab/frames";
 import { aimAt, mouse } from "./pointer";
 import type { Perform, Running } from "./running";
 import type { Target } from "./target";
+
+const NOTHING_SCROLLS = "scrolled 0 px: nothing here scrolls";
 
 async function scrollIn(running: Running, target?: Target): Promise<string> {
   const { work, op } = running;
@@ -15,8 +18,7 @@ async function scrollIn(running: Running, target?: Target): Promise<string> {
     await running.effects.watch(frame);
     outcome = await frames.call(frame, "scroll", undefined, op.dx, op.dy);
   }
-  if ("frameId" in outcome)
-    return target && work.tab.attached ? turnWheel(running, target) : "scrolled 0 px: nothing here scrolls";
+  if ("frameId" in outcome) return target && work.tab.attached ? turnWheel(running, target) : NOTHING_SCROLLS;
   await running.settle();
   const { dx, dy, position, range } = outcome;
   const moves = [
@@ -45,7 +47,7 @@ async function turnWheel(running: Running, target: Target): Promise<string> {
   await work.tab.frames.call(target.frame, "nextFrame");
   await running.settle();
   return (await stateOf()) === before
-    ? "scrolled 0 px: nothing here scrolls"
+    ? NOTHING_SCROLLS
     : `turned the wheel over ${target.name}, which moves its own content by a distance that cannot be measured`;
 }
 

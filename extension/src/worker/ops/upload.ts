@@ -7,6 +7,7 @@ import { quote } from "../../shared/text";
 import { isUnderRoot } from "../../shared/upload-roots";
 import { link } from "../link";
 import { skipFrame } from "../tab/frames";
+import type { Tab } from "../tab/tab";
 import { aimAt, clickOn } from "./pointer";
 import type { Perform, Running } from "./running";
 import { waitUntil } from "./settle";
@@ -15,6 +16,11 @@ import type { Target } from "./target";
 const CHOOSER_MS = 1000;
 
 const factsOf = ({ name, mime_type, size }: LinkFile): FileFacts => ({ name, type: mime_type, size });
+const namesAndSizes = (files: { name: string; size: number }[]): string =>
+  files.map(({ name, size }) => `${name} ${size}`).join();
+
+/** A handle begins with its document's token. */
+const worldOf = (tab: Tab, handle: string) => tab.worlds.of(handle.split(":")[0] as string);
 
 function allowedFiles({ work: { call }, op }: Running): LinkFile[] {
   return (op.paths ?? []).map((path) => {
@@ -56,7 +62,7 @@ async function stage({ work }: Running, frame: number, files: LinkFile[]): Promi
 /** By path the events are trusted and no bytes pass through us, but a packed extension is not allowed it. */
 async function giveByPath({ work: { tab } }: Running, handle: string, files: LinkFile[]): Promise<boolean> {
   if (!tab.attached || files.some(({ path, name }) => path.split(/[\\/]/).at(-1) !== name)) return false;
-  const world = await tab.worlds.of(handle.split(":")[0] as string);
+  const world = await worldOf(tab, handle);
   if (!world) return false;
   const input = await tab.worlds.evaluate(world, `tabwire.elementOf(${JSON.stringify(handle)})`);
   try {
@@ -83,11 +89,7 @@ async function giveToInput(running: Running, frame: number, handle: string, file
   }
   // No answer means that the page submitted its form at once.
   const received = await frames.call(frame, "receivedFiles", handle).catch(skipFrame);
-  if (
-    received &&
-    received.map(({ name, size }) => `${name} ${size}`).join() !==
-      files.map(({ name, size }) => `${name} ${size}`).join()
-  ) {
+  if (received && namesAndSizes(received) !== namesAndSizes(files)) {
     throw new Failure("not_applied", "the input did not take the files; see what the page says");
   }
 }
@@ -109,7 +111,7 @@ async function openChooser(running: Running, target: Target): Promise<string | u
   } finally {
     stop();
   }
-  const world = opened && (await tab.worlds.of(target.handle.split(":")[0] as string));
+  const world = opened && (await worldOf(tab, target.handle));
   if (!opened?.backendNodeId || !world || world.frameId !== opened.frameId) return undefined;
   return (await tab.worlds.callOnNode(world, opened.backendNodeId, "return tabwire.hold(this);")) as string;
 }

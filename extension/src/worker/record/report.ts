@@ -6,7 +6,7 @@ import { link } from "../link";
 /** A page that logs or fetches in a tight loop loses lines rather than fill the worker's memory. */
 const MOST_PENDING = 5000;
 
-type Origin = Pick<LinkRecordParams, "run" | "tab">;
+export type Origin = Pick<LinkRecordParams, "run" | "tab">;
 type Content = Omit<LinkRecordParams, keyof Origin>;
 
 const pending = new Map<Promise<unknown>, string>();

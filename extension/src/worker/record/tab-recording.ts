@@ -7,7 +7,7 @@ import type { Tab } from "../tab/tab";
 import { ignore } from "../time";
 import { consoleLine } from "./console";
 import { Filmstrip } from "./filmstrip";
-import { report, reportWhenReady } from "./report";
+import { type Origin, report, reportWhenReady } from "./report";
 import { Requests } from "./requests";
 import { Screencast } from "./screencast";
 import { SiteWatch } from "./site-watch";
@@ -15,6 +15,7 @@ import { Video } from "./video";
 
 export class TabRecording {
   readonly filmstrip: Filmstrip | undefined;
+  private readonly origin: Origin;
   private readonly requests: Requests | undefined;
   private readonly video: Video | undefined;
   private readonly sites: SiteWatch;
@@ -27,6 +28,7 @@ export class TabRecording {
     public call: LinkCall,
   ) {
     const origin = { run: call.run, tab: tab.id };
+    this.origin = origin;
     const allowed = (url: string) => siteAllowed(this.call, url);
     this.sites = new SiteWatch(tab.id, (url) => this.mayShow(url));
     if (call.trace) {
@@ -67,8 +69,7 @@ export class TabRecording {
     const line = consoleLine(method, params);
     if (!line) return;
     const time = Date.now();
-    const origin = { run: this.call.run, tab: this.tab.id };
-    reportWhenReady(origin, async () => ((await this.sites.isClear()) ? { time, console: line } : undefined));
+    reportWhenReady(this.origin, async () => ((await this.sites.isClear()) ? { time, console: line } : undefined));
   }
 
   /** Brings up to date what a snapshot or a video's name relies on. */

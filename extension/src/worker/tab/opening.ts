@@ -3,6 +3,10 @@ import type { LinkCall } from "../../protocol.gen";
 import { state } from "../state";
 import { ignore } from "../time";
 
+/** Prefixes of keys in `storage.session`: a run's tab groups, and a popup's opener. */
+const GROUPS = "groups:";
+const OPENER = "opener:";
+
 export async function activeTab(): Promise<chrome.tabs.Tab | undefined> {
   const [focused] = await chrome.tabs.query({ active: true, lastFocusedWindow: true, windowType: "normal" });
   return focused ?? (await chrome.tabs.query({ active: true }))[0];
@@ -30,7 +34,7 @@ export function groupForRun(call: LinkCall, tabId: number): Promise<unknown> {
 }
 
 async function joinGroup({ run, run_name }: LinkCall, tabId: number): Promise<void> {
-  const key = `groups:${run}`;
+  const key = GROUPS + run;
   const { windowId } = await chrome.tabs.get(tabId);
   const own = (await chrome.storage.session.get<Record<string, number[]>>(key))[key] ?? [];
   const existing = (await chrome.tabGroups.query({ windowId })).find((group) => own.includes(group.id));
@@ -42,7 +46,7 @@ async function joinGroup({ run, run_name }: LinkCall, tabId: number): Promise<vo
   await chrome.storage.session.set({ [key]: [...own, groupId] });
 }
 
-export const forgetGroups = (run: string): Promise<void> => chrome.storage.session.remove(`groups:${run}`);
+export const forgetGroups = (run: string): Promise<void> => chrome.storage.session.remove(GROUPS + run);
 
 /** A run may end while the link is down, and a popup may close after its run has ended. What is noted of them goes with the tabs. */
 export function forgetWhatCloses(): void {
@@ -50,29 +54,29 @@ export function forgetWhatCloses(): void {
     const noted = Object.entries(await chrome.storage.session.get());
     await chrome.storage.session.remove(noted.filter(([key, value]) => stale(key, value)).map(([key]) => key));
   };
-  chrome.tabs.onRemoved.addListener((id) => void forget((key, opener) => key.startsWith("opener:") && opener === id));
+  chrome.tabs.onRemoved.addListener((id) => void forget((key, opener) => key.startsWith(OPENER) && opener === id));
   chrome.tabGroups.onRemoved.addListener(() => {
     grouping = grouping
       .then(() => chrome.tabGroups.query({}))
       .then((open) =>
-        forget((key, own) => key.startsWith("groups:") && !open.some(({ id }) => (own as number[]).includes(id))),
+        forget((key, own) => key.startsWith(GROUPS) && !open.some(({ id }) => (own as number[]).includes(id))),
       )
       .catch(ignore);
   });
 }
 
 export const noteOpener = (popup: number, opener: number): Promise<void> =>
-  chrome.storage.session.set({ [`opener:${popup}`]: opener });
+  chrome.storage.session.set({ [OPENER + popup]: opener });
 
 export async function openerOf(popup: number): Promise<number | undefined> {
-  const key = `opener:${popup}`;
+  const key = OPENER + popup;
   return (await chrome.storage.session.get<Record<string, number>>(key))[key];
 }
 
 /** The tab that opened this one, if it is still there. */
 export async function takeOpener(popup: number): Promise<number | undefined> {
   const opener = await openerOf(popup);
-  await chrome.storage.session.remove(`opener:${popup}`);
+  await chrome.storage.session.remove(OPENER + popup);
   return opener === undefined ? undefined : (await chrome.tabs.get(opener).catch(ignore))?.id;
 }
 
