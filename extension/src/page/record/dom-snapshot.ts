@@ -1,8 +1,10 @@
 // The document as a Playwright trace holds it: a tree that the viewer turns back into HTML.
 
 import type { RecordedDOM } from "../../protocol.gen";
+import { plainBox } from "../../shared/geometry";
 import { isPassword } from "../aria/state";
 import { isElement, isText, shadowOf } from "../dom";
+import { isFrame } from "../model/controls";
 import { rulesOf, styleText } from "./styles";
 
 type Attributes = Record<string, string>;
@@ -34,7 +36,7 @@ export function domSnapshot(target: Element | undefined, frameSrc: (frame: Eleme
     if (element === target) attributes.__playwright_target__ = "";
     if (element === document.body) body = attributes;
     if (name.includes("-") && element.matches(":defined")) customTags.add(name);
-    if (name === "iframe" || name === "frame") {
+    if (isFrame(element)) {
       attributes.src = frameSrc(element);
       return node;
     }
@@ -119,8 +121,7 @@ function attributesOf(element: Element): Attributes {
     delete attributes.open;
     attributes.__playwright_dialog_open_ = element.matches(":modal") ? "modal" : "true";
   } else if (element instanceof HTMLCanvasElement || element instanceof HTMLIFrameElement) {
-    const { left, top, right, bottom } = element.getBoundingClientRect();
-    attributes.__playwright_bounding_rect__ = JSON.stringify({ left, top, right, bottom });
+    attributes.__playwright_bounding_rect__ = JSON.stringify(plainBox(element.getBoundingClientRect()));
   }
   if ("popover" in attributes && element.matches(":popover-open")) attributes.__playwright_popover_open_ = "true";
   if (element.scrollTop) attributes.__playwright_scroll_top_ = `${element.scrollTop}`;

@@ -6,6 +6,7 @@ import { isNamedByContent, nameOf } from "../aria/name";
 import { roleOf, WIDGET_ROLES, wordSet } from "../aria/role";
 import { masksText } from "../aria/state";
 import { focusedElement, isElement, isText } from "../dom";
+import { isFrame } from "../model/controls";
 import { labelOf } from "../model/label";
 import { flowsInline } from "../read/visible";
 import type { Band } from "./band";
@@ -54,7 +55,7 @@ export class TreeBuilder {
     if (!this.facts.has(element)) {
       const style = getComputedStyle(element);
       const drawn = style.display !== "none" && style.display !== "";
-      const role = element.matches("iframe,frame") ? "iframe" : roleOf(element);
+      const role = isFrame(element) ? "iframe" : roleOf(element);
       this.facts.set(element, drawn ? { style, box: element.getBoundingClientRect(), role } : undefined);
     }
     return this.facts.get(element);

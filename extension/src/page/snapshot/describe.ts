@@ -1,15 +1,16 @@
 // What a snapshot says about one element, apart from its children.
 
 import { clip, squash } from "../../shared/text";
-import { levelOf, WIDGET_ROLES, wordSet } from "../aria/role";
+import { levelOf, WIDGET_ROLES } from "../aria/role";
 import { checkedOf, expandedOf, isDisabled, isPassword, isRequired, pressedOf, selectedOf } from "../aria/state";
+import { isField, isFileInput } from "../model/controls";
 import type { Child, TreeNode } from "./node";
 
 export const HIDDEN_VALUE = "(hidden)";
 
-const MAX_URL = 200;
+/** For an address, a placeholder or an option's label. */
+const MAX_DETAIL = 200;
 const MAX_OPTIONS = 25;
-const VALUELESS_INPUTS = wordSet("button checkbox image radio reset submit");
 
 export function statesOf(element: Element, role: string, focused: boolean): string[] {
   // A styled checkbox is often a visible label with a hidden input.
@@ -34,10 +35,10 @@ export function statesOf(element: Element, role: string, focused: boolean): stri
 
 export function propertiesOf(element: Element, role: string, name: string): TreeNode["properties"] {
   if (role === "link" && element instanceof HTMLAnchorElement && element.href) {
-    return [["url", clip(shortUrl(element), MAX_URL)]];
+    return [["url", clip(shortUrl(element), MAX_DETAIL)]];
   }
   const placeholder = squash(element.getAttribute("placeholder") ?? "");
-  return placeholder && placeholder !== name ? [["placeholder", clip(placeholder, MAX_URL)]] : [];
+  return placeholder && placeholder !== name ? [["placeholder", clip(placeholder, MAX_DETAIL)]] : [];
 }
 
 function shortUrl(link: HTMLAnchorElement): string {
@@ -53,7 +54,7 @@ function shortUrl(link: HTMLAnchorElement): string {
 /** What a field holds, or undefined if the element is not a field. */
 export function fieldValue(element: Element): string | undefined {
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return undefined;
-  if (VALUELESS_INPUTS.has(element.type)) return "";
+  if (!isField(element) && !isFileInput(element)) return "";
   if (isPassword(element)) return element.value && HIDDEN_VALUE;
   const files = element instanceof HTMLInputElement && element.files;
   return files ? [...files].map((file) => file.name).join(", ") : element.value;
@@ -67,7 +68,7 @@ export function optionsOf(select: HTMLSelectElement): { children: Child[]; note?
     .map((option) => ({
       element: option,
       role: "option",
-      name: clip(squash(option.label), MAX_URL),
+      name: clip(squash(option.label), MAX_DETAIL),
       states: statesOf(option, "option", false),
       hasRef: false,
       pointer: false,

@@ -7,7 +7,7 @@ import { TreeBuilder } from "./build";
 import { MAX_MATCHES, matchingParts } from "./matches";
 import { type Child, type Line, linesOf, type Marks } from "./node";
 
-export interface SnapshotOptions extends Marks {
+export interface TreeOptions extends Marks {
   root?: Element;
   find?: string;
   maxChars: number;
@@ -24,7 +24,7 @@ const BELOW = "# more below; scroll, or use find";
 const CUT = "# cut here to fit; ask for one element, or use find";
 const MORE_MATCHES = "# more matches; narrow the search";
 
-export function snapshotTree(options: SnapshotOptions): string {
+export function snapshotTree(options: TreeOptions): string {
   const root = options.root ?? document.body ?? document.documentElement;
   const builder = new TreeBuilder(options.isControl, options.maxChars);
   const lines = withNameCache(() =>

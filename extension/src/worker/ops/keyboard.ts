@@ -61,7 +61,7 @@ const ALIASES = new Map(
   }),
 );
 /** Each key's plain and shifted character, its code and its key code. */
-const PUNCTUATION: [string, string, number][] = [
+const CHARACTER_KEYS: [string, string, number][] = [
   ["  ", "Space", 32],
   [";:", "Semicolon", 186],
   ["=+", "Equal", 187],
@@ -98,7 +98,7 @@ export function modifierBits(names: string[]): number {
 }
 
 export function characterKey(character: string, modifiers = 0): Key {
-  const [pair, code = "", keyCode = 0] = PUNCTUATION.find(([pair]) => pair.includes(character)) ?? [];
+  const [pair, code = "", keyCode = 0] = CHARACTER_KEYS.find(([pair]) => pair.includes(character)) ?? [];
   const commands = modifiers & ~BITS.Shift;
   // People write Control+A for Control+a.
   const plain = commands && /^[A-Z]$/.test(character) ? character.toLowerCase() : character;
