@@ -27,6 +27,8 @@ interface Session {
   shownBefore: Set<Element>;
   labelsSeen: Set<string>;
   options: Element[];
+  /** The ticked options by label, as last seen: a filter or a scroll may have taken them out of the list. */
+  ticked: Map<string, Element>;
   picked?: Element | undefined;
   /** Set once an option has been found, after which the widget may hold tags. */
   used?: boolean;
@@ -64,12 +66,13 @@ function widgetOf(control: Element): Element {
   return widget;
 }
 
+const isOpenList = (control: Element): boolean =>
+  LIST_ROLE.test(roleOf(control)) &&
+  descendants(control).some((each) => OPTION_ROLE.test(roleOf(each)) && isRendered(each));
+
 /** Starts choosing, and says whether the options show already. */
 export function beginDropdown(handle: string, name: string): { open: boolean } {
   const { element } = heldBy(handle);
-  const open =
-    LIST_ROLE.test(roleOf(element)) &&
-    descendants(element).some((each) => OPTION_ROLE.test(roleOf(each)) && isRendered(each));
   session = {
     control: element,
     name,
@@ -77,8 +80,9 @@ export function beginDropdown(handle: string, name: string): { open: boolean } {
     shownBefore: new Set(shownElements()),
     labelsSeen: new Set(),
     options: [],
+    ticked: new Map(),
   };
-  return { open: open || (expandedOf(element) === true && optionsNow().length > 0) };
+  return { open: isOpenList(element) || (expandedOf(element) === true && optionsNow().length > 0) };
 }
 
 function ownedLists({ control, widget }: Session): Element[] {
@@ -147,6 +151,9 @@ function isTicked(option: Element): boolean {
   );
 }
 
+const isRadio = (option: Element): boolean =>
+  /radio$/.test(roleOf(option)) || option.querySelector("input[type=radio]") !== null;
+
 function isHighlighted(option: Element): boolean {
   const inControl = contains(current().control, option);
   return (inControl && selectedOf(option) === true) || HIGHLIGHTED_CLASS.test(option.getAttribute("class") ?? "");
@@ -165,6 +172,13 @@ function titleOf(option: Element): string {
   return (stressed ? undefined : parts.map((each) => shownText(each)).find(Boolean)) ?? labelOfOption(option);
 }
 
+function noteTicks({ ticked }: Session, options: Element[]): void {
+  for (const option of options) {
+    if (isTicked(option) && !isRadio(option)) ticked.set(labelOfOption(option), option);
+    else if (ticked.size) ticked.delete(labelOfOption(option));
+  }
+}
+
 export type Pick = { option: string; label: string; chosen: boolean } | { filter: string | undefined };
 
 /** The option that bears the value, or else the field, if any, in which typing filters the options. */
@@ -172,6 +186,7 @@ export function pickOption(value: string): Pick {
   const state = current();
   state.options = optionsNow();
   state.picked = undefined;
+  noteTicks(state, state.options);
   const labels = state.options.map(labelOfOption);
   for (const label of labels) if (label && state.labelsSeen.size < 2000) state.labelsSeen.add(label);
   const wanted = fold(value);
@@ -230,15 +245,72 @@ export const isDropdownOpen = (): boolean =>
   (current().options.some((option) => option.isConnected && surfaceOf(option) !== undefined) ||
     expandedOf(current().control) === true);
 
+const isListShown = ({ control }: Session): boolean => isDropdownOpen() || LIST_ROLE.test(roleOf(control));
+
 export function blurDropdown(): void {
   asInput(() => (focusedElement() as HTMLElement | null)?.blur?.());
 }
 
-/** How the picked option marks itself now, if it is still there. */
-export function optionMark(): "ticked" | "highlighted" | undefined {
-  const { picked } = current();
-  if (!picked?.isConnected) return undefined;
-  return isTicked(picked) ? "ticked" : isHighlighted(picked) ? "highlighted" : undefined;
+export interface Choice {
+  label: string;
+  /** Whether the list has it as a ticked option, which a click should undo. */
+  ticked: boolean;
+}
+
+/** How the picked option marks itself now, if it is still there, and what is chosen besides the `only` values. */
+export function optionMark(only?: string[]): { mark: "ticked" | "highlighted" | undefined; others: Choice[] } {
+  const state = current();
+  const { picked } = state;
+  const others = only ? otherChoices(state, only) : [];
+  if (!picked?.isConnected) return { mark: undefined, others };
+  return { mark: isTicked(picked) ? "ticked" : isHighlighted(picked) ? "highlighted" : undefined, others };
+}
+
+/** The hidden select that a widget keeps in step with. */
+function backingSelect({ widget }: Session): HTMLSelectElement | undefined {
+  const selects = [widget.previousElementSibling, ...descendants(widget)]
+    .filter((each) => each instanceof HTMLSelectElement)
+    .filter((select) => !surfaceOf(select));
+  return selects.length === 1 ? selects[0] : undefined;
+}
+
+function otherChoices(state: Session, values: string[]): Choice[] {
+  const { ticked } = state;
+  const wanted = new Set(values.map(fold));
+  const isOther = (label: string, element?: Element) =>
+    ![label, ...(element ? [titleOf(element), ...valuesOf(element)] : [])].some(
+      (name) => name !== null && wanted.has(fold(name)),
+    );
+  // The list may have been drawn again since the pick.
+  const options = isListShown(state) ? optionsNow() : [];
+  noteTicks(state, options);
+  const select = backingSelect(state);
+  if (select?.multiple) {
+    return [...select.selectedOptions]
+      .filter((option) => isOther(option.label, option))
+      .map((option) => ({ label: squash(option.label), ticked: ticked.has(squash(option.label)) }));
+  }
+  const parts = [state.widget, ...descendants(state.widget)].filter(
+    (each) => !options.some((option) => contains(option, each)),
+  );
+  const shown = new Set(parts.flatMap(textsShownBy));
+  // A list may leave out what is chosen, so that it shows only as a tag.
+  const tags = parts.filter((each) => each.hasAttribute("data-value") && isRendered(each));
+  const found = new Map<string, Element | undefined>([
+    ...[...state.labelsSeen].filter((label) => shown.has(fold(label))).map((label) => [label, undefined] as const),
+    ...tags.map((tag) => [labelOfOption(tag), tag] as const),
+    ...ticked,
+  ]);
+  return [...found]
+    .filter(([label, element]) => label && isOther(label, element))
+    .map(([label]) => ({ label, ticked: ticked.has(label) }));
+}
+
+/** The folded texts by which a part of the widget could be showing a choice. */
+function textsShownBy(part: Element): string[] {
+  const own = fold([...part.childNodes].map((node) => (node instanceof Text ? node.data : "")).join(""));
+  if (!own || !isRendered(part) || part instanceof HTMLLabelElement) return [];
+  return [own, ...own.split(/[,:] ?/), fold(shownText(part))];
 }
 
 /** Whether the widget, apart from its list, shows this choice. `typed` rules out text fields, where it proves nothing. */
@@ -247,8 +319,7 @@ export function showsChoice(label: string, typed: boolean): boolean {
   const { widget, picked } = state;
   const wanted = fold(label);
   const value = picked && valuesOf(picked).find(Boolean);
-  const open = isDropdownOpen();
-  const listed = open || LIST_ROLE.test(roleOf(state.control));
+  const listed = isListShown(state);
   const inList = (each: Element) => listed && state.options.some((option) => contains(option, each));
   return [widget, ...descendants(widget)].some((each) => {
     if (each instanceof HTMLSelectElement)
@@ -259,21 +330,16 @@ export function showsChoice(label: string, typed: boolean): boolean {
         (fold(each.value).split(/, ?/).concat(fold(each.value)).includes(wanted) ||
           (Boolean(value) && each.value.split(",").includes(value as string)))
       );
-    const own = fold([...each.childNodes].map((node) => (node instanceof Text ? node.data : "")).join(""));
-    return (
-      own !== "" &&
-      isRendered(each) &&
-      !inList(each) &&
-      !(each instanceof HTMLLabelElement) &&
-      (own === wanted || own.split(/[,:] ?/).includes(wanted) || fold(shownText(each)) === wanted)
-    );
+    return textsShownBy(each).includes(wanted) && !inList(each);
   });
 }
 
 /** What to click to open the list again: its text field if it has one, as its middle may by now hold a chosen tag. */
-export function dropdownOpener(handle: string): string {
-  const { element, name } = heldBy(handle);
-  const state = current();
-  const field = state.used && descendants(element).find((each) => isField(each) && surfaceOf(each) === each);
-  return state.used ? hold(field || element, name) : handle;
+export function dropdownOpener(handle: string): string | undefined {
+  const { control, name, used } = current();
+  // A click on a list that is always shown would land on one of its options.
+  if (isOpenList(control)) return undefined;
+  if (!used) return handle;
+  // After many picks the op's own handle is no longer held.
+  return hold(descendants(control).find((each) => isField(each) && surfaceOf(each) === each) ?? control, name);
 }

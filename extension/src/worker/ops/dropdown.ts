@@ -1,7 +1,7 @@
 // Works a custom dropdown as a person would: open, filter, pick, and see that the choice held.
-import type { Pick } from "../../page/act/dropdown";
+import type { Choice, Pick } from "../../page/act/dropdown";
 import { Failure } from "../../shared/failure";
-import { quote } from "../../shared/text";
+import { clip, quote } from "../../shared/text";
 import { skipFrame } from "../tab/frames";
 import { parseChord, press } from "./keyboard";
 import { clickOn, Slipped } from "./pointer";
@@ -10,6 +10,7 @@ import type { Target } from "./target";
 import { fillField } from "./type";
 
 const MOST_SCREENS = 60;
+const MOST_NAMED = 8;
 
 type Option = Extract<Pick, { option: string }>;
 
@@ -20,6 +21,7 @@ export class Dropdown {
   private readonly frames;
   private readonly frame: number;
   private readonly labels: string[] = [];
+  private lastOthers: Choice[] = [];
   private open = false;
   private filtered = false;
 
@@ -34,7 +36,7 @@ export class Dropdown {
     this.frame = target.frame;
   }
 
-  /** Returns the labels chosen. */
+  /** Returns the labels chosen. An op's `values` replace the choice, as far as can be; its `value` adds to it. */
   async choose(values: string[]): Promise<string[]> {
     const { name, handle } = this.target;
     if (!values.length) {
@@ -44,13 +46,70 @@ export class Dropdown {
       );
     }
     this.open = (await this.frames.call(this.frame, "beginDropdown", handle, name)).open;
+    await this.chooseAll(values);
+    if (this.running.op.values) await this.dropOthers(values);
+    return this.labels;
+  }
+
+  private async chooseAll(values: string[]): Promise<void> {
+    this.unoffered.length = 0;
     for (const [index, value] of values.entries()) {
       if (this.left()) {
         throw new Failure("not_applied", `the page moved on before ${quote(value)} was chosen; select it again`);
       }
-      this.labels.push(await this.chooseOne(value, index === values.length - 1));
+      this.labels[index] = await this.chooseOne(value, index === values.length - 1);
     }
-    return this.labels;
+  }
+
+  /** This comes after choosing, so that a value that is refused costs nothing that was chosen. */
+  private async dropOthers(values: string[]): Promise<void> {
+    const ticked = (await this.others()).filter((other) => other.ticked);
+    for (const { label } of ticked) await this.untick(label);
+    // One option may have taken more with it, as "All" does.
+    if (ticked.length && !this.left()) await this.chooseAll(values);
+    await this.close();
+    const kept = this.left() ? this.lastOthers : await this.others();
+    if (!kept.length) return;
+    const named = kept.slice(0, MOST_NAMED).map(({ label }) => quote(clip(label, 60)));
+    if (kept.length > MOST_NAMED) named.push(`+${kept.length - MOST_NAMED} more`);
+    this.running.effects.notes.push(
+      this.left()
+        ? `the page left, and these may still be chosen: ${named.join(", ")}`
+        : `still chosen as well: ${named.join(", ")}; remove what you do not want with the widget's own controls`,
+    );
+  }
+
+  private async untick(label: string): Promise<void> {
+    const isTicked = async () => (await this.others()).some((other) => other.ticked && other.label === label);
+    const find = async () => {
+      await this.reopen();
+      return this.seek(label);
+    };
+    try {
+      const option = (await isTicked()) ? await find() : undefined;
+      if (!option?.chosen) return;
+      await this.click(option, label);
+      await this.checkOpen();
+      // A list that closes at the click shows its ticks only when it is opened again.
+      if (await isTicked()) await find();
+    } catch (error) {
+      // An option that is disabled or cannot be singled out stays, and the line names it.
+      if (!(error instanceof Failure && /^(not_actionable|not_found|ambiguous)$/.test(error.kind))) throw error;
+    }
+  }
+
+  /** The picked option's mark. It also notes what is chosen besides the op's `values`. */
+  private async readMarks(): Promise<string | undefined> {
+    const { values } = this.running.op;
+    const { mark, others } = await this.frames.call(this.frame, "optionMark", values && [...values, ...this.labels]);
+    this.lastOthers = others;
+    return mark;
+  }
+
+  private async others(): Promise<Choice[]> {
+    if (this.left()) return [];
+    await this.readMarks();
+    return this.lastOthers;
   }
 
   private async chooseOne(value: string, last: boolean, again = false): Promise<string> {
@@ -62,13 +121,16 @@ export class Dropdown {
     }
     const { label } = option;
     const shownBefore = await this.shows(label);
+    // The click may send the page away.
+    if (this.running.op.values) await this.readMarks();
     if (!option.chosen) await this.click(option, value);
     if (this.left()) return label;
 
-    const mark = await this.frames.call(this.frame, "optionMark");
+    const mark = await this.readMarks();
     const marked = mark === "ticked" || (mark === "highlighted" && !shownBefore);
     this.open = await this.frames.call(this.frame, "isDropdownOpen");
-    if (!last && (marked || (!shownBefore && (await this.shows(label))))) return label;
+    const more = !last || this.lastOthers.some((other) => other.ticked);
+    if (more && (marked || (!shownBefore && (await this.shows(label))))) return label;
     await this.close();
     if (this.left() || marked || (await this.shows(label))) return label;
     // The list is one of toggles that bear no mark, and the click undid a choice that was already made.
@@ -86,6 +148,7 @@ export class Dropdown {
   private async reopen(): Promise<void> {
     if (this.open) return;
     const opener = await this.frames.call(this.frame, "dropdownOpener", this.target.handle);
+    if (!opener) return;
     await clickOn(this.running, { ...this.target, handle: opener }).catch((error) => {
       // Seeking the dropdown again would start over, with some values chosen already.
       if (!(error instanceof Slipped) || !this.labels.length) throw error;
@@ -133,9 +196,10 @@ export class Dropdown {
     return frames.call(frame, "refuseOption", value);
   }
 
+  /** Toggles the option, unless it is drawn again as toggled already. */
   private async click(first: Option, value: string): Promise<void> {
     let option: Option | undefined = first;
-    for (let tries = 0; option && !option.chosen; tries++) {
+    for (let tries = 0; option && option.chosen === first.chosen; tries++) {
       try {
         const name = `the option ${quote(option.label)}`;
         await clickOn(this.running, { ...this.target, handle: option.option, name });

@@ -1,0 +1,107 @@
+package widgets
+
+import (
+	"net/http"
+	"testing"
+
+	"tabwire/host/e2e/harness"
+)
+
+func selectAll(element string, values ...string) harness.Args {
+	return harness.Op("select", element, "values", values)
+}
+
+func TestValuesReplaceTheChoiceInSelect2(t *testing.T) {
+	tab := open(t, plugins("select2/js/select2.min.js", "select2/css/select2.min.css")+`
+<div><select id="days" multiple style="width: 500px"><option selected>Mon<option selected>Tue<option>Wed<option>Thu</select></div>
+<script>$(days).select2(); ready = true</script>`)
+	const days = "[role=combobox]"
+	tab.TryAct(selectAll(days, "Sun")).Refused("not_found")
+	tab.Want("$(days).val()", []string{"Mon", "Tue"})
+	tab.Act(selectAll(days, "Tue", "Wed")).Lacks("still chosen")
+	tab.Want("$(days).val()", []string{"Tue", "Wed"})
+	tab.Act(harness.Select(days, "Thu")).Lacks("still chosen")
+	tab.Want("$(days).val()", []string{"Tue", "Wed", "Thu"})
+}
+
+func TestValuesReplaceTheChoiceInShoelace(t *testing.T) {
+	tab := open(t, `<link rel="stylesheet" href="/npm/@shoelace-style/shoelace/cdn/themes/light.css">
+<sl-select id="days" label="Days" multiple value="mo tu"><sl-option value="mo">Mon</sl-option>
+<sl-option value="tu">Tue</sl-option><sl-option value="we">Wed</sl-option></sl-select>
+<script type="module">
+import "/npm/@shoelace-style/shoelace/cdn/shoelace.js";
+await days.updateComplete;
+window.ready = true;
+</script>`)
+	tab.Act(selectAll(tab.Page.Ref("Days", "select"), "tu", "Wed")).Lacks("still chosen")
+	tab.Want("days.value", []string{"tu", "we"})
+}
+
+func TestValuesNameTheTagsThatTomSelectKeeps(t *testing.T) {
+	for name, field := range map[string]string{
+		"select": `<select id="toppings" multiple><option>Basil<option selected>Olives<option>Onion</select>`,
+		"input":  `<input id="toppings" value="Olives">`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			tab := open(t, `<link rel="stylesheet" href="/npm/tom-select/dist/css/tom-select.min.css">
+<script src="/npm/tom-select/dist/js/tom-select.complete.min.js"></script>
+<label for="toppings">Toppings</label>`+field+`<script>
+new TomSelect("#toppings").addOptions(["Basil", "Onion"].map((text) => ({text, value: text})));
+ready = true;
+</script>`)
+			tab.Act(selectAll(tab.Page.Ref("Toppings"), "Basil", "Onion")).Has(`still chosen as well: "Olives";`)
+			tab.Want("toppings.tomselect.items", []string{"Olives", "Basil", "Onion"})
+		})
+	}
+}
+
+// toggles is a list that is drawn anew at each click. "All" stands for every colour, and "Grey" is disabled.
+const toggles = `<script>
+colours = ["Red", "Green", "Blue", "Grey"];
+chosen = new Set(colours);
+draw = () => list.innerHTML = ["All", ...colours].map((name) => "<li role=option aria-disabled=" + (name == "Grey") +
+  " aria-selected=" + (name == "All" ? chosen.size == 4 : chosen.has(name)) + ">" + name).join("");
+toggle = ({target: {textContent: name}}) => {
+  if (name == "All") chosen = new Set(chosen.size == 4 ? ["Grey"] : colours);
+  else chosen.delete(name) || chosen.add(name);
+};
+ready = true;
+</script>`
+
+func TestValuesUntickTheOtherOptionsOfAListbox(t *testing.T) {
+	for name, html := range map[string]string{
+		"always shown": `<ul id="list" role="listbox" aria-multiselectable="true" style="width: 200px; padding: 30px; list-style: none"></ul>
+<script>draw(); list.onclick = (event) => { toggle(event); draw() }</script>`,
+		"closed by each click": `<div><button role="combobox" aria-controls="list" onclick="list.innerHTML ? list.innerHTML = '' : draw()">Colours</button>
+<span id="shown"></span></div><ul id="list" role="listbox" aria-multiselectable="true" style="position: absolute"></ul>
+<script>list.onclick = (event) => { toggle(event); list.innerHTML = ""; shown.textContent = [...chosen].join(", ") }</script>`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			tab := open(t, toggles+html)
+			tab.Act(selectAll("[role=combobox],[role=listbox] >> nth=0", "Red", "Blue")).Has(`still chosen as well: "Grey";`)
+			tab.Want("[...chosen].sort()", []string{"Blue", "Grey", "Red"})
+		})
+	}
+}
+
+func TestValuesNameTheUnmarkedTogglesThatStay(t *testing.T) {
+	tab := open(t, `<div><button role="combobox" aria-label="Tags" onclick="menu.hidden = !menu.hidden">Tags</button><span id="shown">Red</span></div>
+<ul id="menu" hidden style="position: absolute"><li>Red<li>Blue</ul>
+<script>
+tags = ["Red"];
+menu.onclick = ({target}) => { tags.push(target.textContent); shown.textContent = tags.join(", ") };
+ready = true;
+</script>`)
+	tab.Act(selectAll(tab.Page.Ref("Tags"), "Blue")).Has(`still chosen as well: "Red";`)
+	tab.Want("tags", []string{"Red", "Blue"})
+}
+
+func TestValuesReplaceTheLabelsOfAGiteaIssue(t *testing.T) {
+	gitea := harness.StartGitea(t)
+	tab := harness.Shared(t, harness.Options{}).Open(t, gitea.URL+"/user/sign_up")
+	tab.Act(signUp(tab.Page, "ada", harness.GiteaPassword)...)
+	gitea.API(t, "ada", http.MethodPost, "/user/repos", harness.Args{"name": "kettle", "issue_labels": "Default"}, nil)
+	labels := tab.Navigate(gitea.URL+"/ada/kettle/issues/new").Ref("Label", "select")
+	tab.Act(harness.Select(labels, "bug"), selectAll(labels, "duplicate")).Lacks("still chosen")
+	tab.Want("document.querySelector('[name=label_ids]').value", "2")
+}
