@@ -2,6 +2,7 @@ package extension
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -88,5 +89,18 @@ func TestWriteMendsAFolderAndLeavesACurrentOneAlone(t *testing.T) {
 	must(err)
 	if !bytes.Equal(data, manifestJSON) {
 		t.Error("the manifest was not restored")
+	}
+}
+
+func TestASessionsExtensionKeepsItsPermissionsThroughWrite(t *testing.T) {
+	dir := t.TempDir()
+	if err := errors.Join(WriteForSessions(dir), Write(dir)); err != nil {
+		t.Fatal(err)
+	}
+	written, _ := os.ReadFile(filepath.Join(dir, "manifest.json"))
+	for _, added := range []string{"webRequestAuthProvider", gatewayOrigin} {
+		if !bytes.Contains(written, []byte(added)) || bytes.Contains(manifestJSON, []byte(added)) {
+			t.Errorf("%s must be in a session's manifest alone", added)
+		}
 	}
 }

@@ -2,7 +2,6 @@ package extension
 
 import (
 	"encoding/json"
-	"fmt"
 	"strings"
 )
 
@@ -15,18 +14,16 @@ const gatewayOrigin = "http://browser-own.invalid"
 
 // WriteForSessions is Write with the permissions that only headless sessions need.
 // The code is the same, so Write takes the folder as current and leaves it alone.
-func WriteForSessions(dir string) error {
-	old := readStamp(dir)
-	if old.describes(dir) {
-		return nil
-	}
+func WriteForSessions(dir string) error { return write(dir, sessionFiles) }
+
+func sessionFiles() (map[string][]byte, error) {
 	files, err := Files()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var manifest map[string]any
 	if err := json.Unmarshal(files["manifest.json"], &manifest); err != nil {
-		return err
+		return nil, err
 	}
 	permissions, _ := manifest["permissions"].([]any)
 	manifest["permissions"] = append(permissions, sessionPermissions...)
@@ -34,11 +31,6 @@ func WriteForSessions(dir string) error {
 	if policy, ok := policies["extension_pages"].(string); ok {
 		policies["extension_pages"] = strings.Replace(policy, "connect-src ", "connect-src "+gatewayOrigin+" ", 1)
 	}
-	if files["manifest.json"], err = json.MarshalIndent(manifest, "", "  "); err != nil {
-		return err
-	}
-	if err := replace(dir, old, files); err != nil {
-		return fmt.Errorf("cannot write the extension to %s: %w", dir, err)
-	}
-	return nil
+	files["manifest.json"], err = json.MarshalIndent(manifest, "", "  ")
+	return files, err
 }

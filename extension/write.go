@@ -22,12 +22,14 @@ type stamp struct {
 
 // Write makes dir hold the unpacked extension. It bundles nothing when dir is current,
 // and several processes may call it at once.
-func Write(dir string) error {
+func Write(dir string) error { return write(dir, Files) }
+
+func write(dir string, bundled func() (map[string][]byte, error)) error {
 	old := readStamp(dir)
 	if old.describes(dir) {
 		return nil
 	}
-	files, err := Files()
+	files, err := bundled()
 	if err != nil {
 		return err
 	}
