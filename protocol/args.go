@@ -30,6 +30,8 @@ type Arg struct {
 	Doc      string
 	Enum     []string
 	Min, Max int64
+	// KeepsEmpty marks a *string, such as text to type. For any other argument "" means absent.
+	KeepsEmpty bool
 
 	index []int
 }
@@ -62,13 +64,14 @@ func (m Method) Args() []Arg {
 
 func argOf(name string, field reflect.StructField) Arg {
 	arg := Arg{
-		Name:     name,
-		Type:     field.Type,
-		Required: !strings.Contains(field.Tag.Get("json"), ",omit"),
-		Doc:      field.Tag.Get("doc"),
-		Min:      math.MinInt64,
-		Max:      math.MaxInt64,
-		index:    field.Index,
+		Name:       name,
+		Type:       field.Type,
+		Required:   !strings.Contains(field.Tag.Get("json"), ",omit"),
+		Doc:        field.Tag.Get("doc"),
+		Min:        math.MinInt64,
+		Max:        math.MaxInt64,
+		KeepsEmpty: field.Type == reflect.TypeFor[*string](),
+		index:      field.Index,
 	}
 	if arg.Type.Kind() == reflect.Pointer {
 		arg.Type = arg.Type.Elem()
@@ -91,7 +94,8 @@ func argOf(name string, field reflect.StructField) Arg {
 	return arg
 }
 
-func argNames(args []Arg) []string {
+// ArgNames lists the names of args.
+func ArgNames(args []Arg) []string {
 	names := make([]string, len(args))
 	for i, arg := range args {
 		names[i] = arg.Name

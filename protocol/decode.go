@@ -63,17 +63,16 @@ func decodeStruct(dst reflect.Value, raw []byte, path string) error {
 		name, _ := token.(string)
 		i := slices.IndexFunc(args, func(arg Arg) bool { return arg.Name == name })
 		if i < 0 {
-			return within(path, fmt.Errorf("unknown argument %.*q; %s", maxQuoted, name, Suggest(name, argNames(args))))
+			return within(path, fmt.Errorf("unknown argument %.*q; %s", maxQuoted, name, Suggest(name, ArgNames(args))))
 		}
-		field := dst.FieldByIndex(args[i].index)
-		if isAbsent(value, field.Type(), args[i]) {
+		if string(value) == "null" || string(value) == `""` && !args[i].KeepsEmpty {
 			continue
 		}
 		if given[i] {
 			return fmt.Errorf("%s is given twice", join(path, name))
 		}
 		given[i] = true
-		if err := decodeValue(field, value, args[i], join(path, name)); err != nil {
+		if err := decodeValue(dst.FieldByIndex(args[i].index), value, args[i], join(path, name)); err != nil {
 			return err
 		}
 	}
@@ -89,17 +88,11 @@ func checkRules(params any) error {
 	switch params := params.(type) {
 	case checker:
 		return params.check()
-	case interface{ AsOp() Op }:
+	case SingleOp:
 		op := params.AsOp()
 		return op.check()
 	}
 	return nil
-}
-
-// isAbsent reports null, and the empty string except where that means something: a *string, such as text to type.
-func isAbsent(raw []byte, field reflect.Type, arg Arg) bool {
-	keepsEmpty := field.Kind() == reflect.Pointer && arg.Type.Kind() == reflect.String
-	return string(raw) == "null" || string(raw) == `""` && !keepsEmpty
 }
 
 func decodeValue(dst reflect.Value, raw []byte, arg Arg, path string) error {

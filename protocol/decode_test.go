@@ -146,7 +146,7 @@ func TestRulesCoverTheOps(t *testing.T) {
 		t.Errorf("rules are for %v, but the ops are %v", names, args[0].Enum)
 	}
 	slices.Sort(used)
-	if declared := slices.Sorted(slices.Values(argNames(args))); !slices.Equal(slices.Compact(used), declared) {
+	if declared := slices.Sorted(slices.Values(ArgNames(args))); !slices.Equal(slices.Compact(used), declared) {
 		t.Errorf("rules use %v, but Op has %v", used, declared)
 	}
 	for _, name := range slices.Concat(names, used) {

@@ -3,7 +3,10 @@
 // verbs, TypeScript types and the tool reference all derive from it.
 package protocol
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Family groups methods by who may call them and where they are offered.
 type Family string
@@ -28,11 +31,31 @@ type Method struct {
 
 var table []Method
 
-// register adds rows to the table. Each family's file calls it once, from init.
+// register adds rows to the table. Call it from init.
 func register(methods ...Method) { table = append(table, methods...) }
 
 // Methods returns the method table.
 func Methods() []Method { return slices.Clone(table) }
+
+// MethodsOf returns one family's rows.
+func MethodsOf(family Family) []Method {
+	return slices.DeleteFunc(Methods(), func(m Method) bool { return m.Family != family })
+}
+
+// MethodNames lists the names of methods.
+func MethodNames(methods []Method) []string {
+	names := make([]string, len(methods))
+	for i, m := range methods {
+		names[i] = m.Name
+	}
+	return names
+}
+
+// ToolName is a method's name over MCP, where clients allow no dots.
+func ToolName(method string) string { return strings.ReplaceAll(method, ".", "__") }
+
+// SocketName undoes ToolName, and leaves a socket name as it is.
+func SocketName(tool string) string { return strings.ReplaceAll(tool, "__", ".") }
 
 // Lookup finds a method by its socket name.
 func Lookup(name string) (Method, bool) {

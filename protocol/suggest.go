@@ -49,9 +49,5 @@ func Suggest(name string, candidates []string) string {
 
 // UnknownMethod is the error for a name that is not in the table.
 func UnknownMethod(name string) *Error {
-	names := make([]string, len(table))
-	for i, m := range table {
-		names[i] = m.Name
-	}
-	return Errorf(KindUnknownMethod, "unknown method %.*q; %s", maxQuoted, name, Suggest(name, names))
+	return Errorf(KindUnknownMethod, "unknown method %.*q; %s", maxQuoted, name, Suggest(name, MethodNames(table)))
 }

@@ -32,7 +32,7 @@ func (c *Caller) withinRunLimit(method protocol.Method) error {
 // isListed is never true of a control method, so a caller that is held cannot free itself.
 func isListed(method protocol.Method, patterns []string) bool {
 	return method.Family != protocol.FamilyControl && slices.ContainsFunc(patterns, func(pattern string) bool {
-		matched, _ := path.Match(strings.ReplaceAll(pattern, "__", "."), method.Name)
+		matched, _ := path.Match(protocol.SocketName(pattern), method.Name)
 		return matched
 	})
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"encoding/json"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -21,9 +20,7 @@ func callCommand() *cobra.Command {
 		ValidArgsFunction: func(_ *cobra.Command, words []string, _ string) ([]string, cobra.ShellCompDirective) {
 			var names []string
 			if len(words) == 0 {
-				for _, method := range protocol.Methods() {
-					names = append(names, method.Name)
-				}
+				names = protocol.MethodNames(protocol.Methods())
 			}
 			return names, cobra.ShellCompDirectiveNoFileComp
 		},
@@ -34,7 +31,7 @@ func callCommand() *cobra.Command {
 					return err
 				}
 			}
-			return callAndPrint(cmd, strings.ReplaceAll(words[0], "__", "."), params)
+			return callAndPrint(cmd, protocol.SocketName(words[0]), params)
 		},
 	}
 }

@@ -44,9 +44,7 @@ func mcpCommand() *cobra.Command {
 				hello.Run, hello.Own = "mcp-"+strings.ToLower(rand.Text()[:10]), true
 			}
 			if !slices.Contains(patterns, "all") {
-				for _, tool := range tools {
-					hello.Tools = append(hello.Tools, tool.Name)
-				}
+				hello.Tools = protocol.MethodNames(tools)
 			}
 			return serveMCP(cmd.Context(), hello, tools)
 		},

@@ -54,10 +54,8 @@ var verbs = map[string]verb{
 }
 
 func init() {
-	for _, method := range protocol.Methods() {
-		if method.Family == protocol.FamilyTabs {
-			register(func() *cobra.Command { return verbCommand(method, verbs[method.Name]) })
-		}
+	for _, method := range protocol.MethodsOf(protocol.FamilyTabs) {
+		register(func() *cobra.Command { return verbCommand(method, verbs[method.Name]) })
 	}
 }
 

@@ -16,32 +16,17 @@ import (
 // That is what keeps the service's coercion of JSON inside a string away from a template's value.
 func (c *checker) object(node *yaml.Node, of reflect.Type, what, path string) map[string]any {
 	args := protocol.ArgsOf(of)
-	given := c.members(node, what, "argument", argNames(args))
+	given := c.members(node, what, "argument", protocol.ArgNames(args))
 	object := map[string]any{}
 	for _, arg := range args {
 		if child := given[arg.Name]; child != nil {
-			object[arg.Name] = c.argument(child, arg, strings.TrimPrefix(path+"."+arg.Name, "."), keepsEmpty(of, arg))
+			object[arg.Name] = c.argument(child, arg, strings.TrimPrefix(path+"."+arg.Name, "."))
 		}
 	}
 	return object
 }
 
-func argNames(args []protocol.Arg) []string {
-	names := make([]string, len(args))
-	for i, arg := range args {
-		names[i] = arg.Name
-	}
-	return names
-}
-
-// keepsEmpty reports a *string, such as text to type, for which an empty string is a value.
-func keepsEmpty(of reflect.Type, arg protocol.Arg) bool {
-	return slices.ContainsFunc(reflect.VisibleFields(of), func(field reflect.StructField) bool {
-		return field.Type == reflect.TypeFor[*string]() && strings.Split(field.Tag.Get("json"), ",")[0] == arg.Name
-	})
-}
-
-func (c *checker) argument(node *yaml.Node, arg protocol.Arg, path string, mayBeEmpty bool) any {
+func (c *checker) argument(node *yaml.Node, arg protocol.Arg, path string) any {
 	c.lines[path] = node.Line
 	switch arg.Type.Kind() {
 	case reflect.Struct:
@@ -49,8 +34,8 @@ func (c *checker) argument(node *yaml.Node, arg protocol.Arg, path string, mayBe
 	case reflect.Slice:
 		items := []any{}
 		for i, item := range itemsOf(node) {
-			itemArg := protocol.Arg{Name: arg.Name, Type: arg.Type.Elem(), Enum: arg.Enum}
-			items = append(items, c.argument(item, itemArg, fmt.Sprintf("%s[%d]", path, i), true))
+			itemArg := protocol.Arg{Name: arg.Name, Type: arg.Type.Elem(), Enum: arg.Enum, KeepsEmpty: true}
+			items = append(items, c.argument(item, itemArg, fmt.Sprintf("%s[%d]", path, i)))
 		}
 		return items
 	case reflect.Map:
@@ -62,7 +47,7 @@ func (c *checker) argument(node *yaml.Node, arg protocol.Arg, path string, mayBe
 	if !c.isScalar(node, path) {
 		return nil
 	}
-	s := slot{arg: arg.Name, mayBeEmpty: mayBeEmpty, sample: "x"}
+	s := slot{arg: arg.Name, mayBeEmpty: arg.KeepsEmpty, sample: "x"}
 	switch arg.Type.Kind() {
 	case reflect.String:
 		if arg.Enum != nil && strings.Contains(node.Value, "{{") {

@@ -71,7 +71,7 @@ func checkField(shape reflect.Type, holder string, path []string) error {
 	switch shape.Kind() {
 	case reflect.Struct:
 		fields := protocol.ArgsOf(shape)
-		names := argNames(fields)
+		names := protocol.ArgNames(fields)
 		if len(path) == 0 {
 			return fmt.Errorf("name a field of %s: %s", holder, strings.Join(names, ", "))
 		}

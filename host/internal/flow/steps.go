@@ -60,10 +60,10 @@ func (c *checker) toolStep(step *Step, node *yaml.Node) {
 		return
 	}
 	written := fields["tool"].Value
-	method, known := protocol.Lookup(strings.ReplaceAll(strings.ToLower(strings.TrimSpace(written)), "__", "."))
+	method, known := protocol.Lookup(protocol.SocketName(strings.ToLower(strings.TrimSpace(written))))
 	if !known || method.Family == protocol.FamilyControl {
 		all, _ := mcpserver.Select("all")
-		c.fail(fields["tool"].Line, "there is no tool %.60q; %s", written, protocol.Suggest(written, toolNames(all)))
+		c.fail(fields["tool"].Line, "there is no tool %.60q; %s", written, protocol.Suggest(written, protocol.MethodNames(all)))
 		return
 	}
 	step.Tool, step.Input, c.lines = method.Name, map[string]any{}, map[string]int{}
@@ -100,14 +100,6 @@ func (c *checker) lineOf(message string, fallback int) int {
 		path = path[:max(0, strings.LastIndexAny(path, ".["))]
 	}
 	return fallback
-}
-
-func toolNames(tools []protocol.Method) []string {
-	names := make([]string, len(tools))
-	for i, tool := range tools {
-		names[i] = tool.Name
-	}
-	return names
 }
 
 func (c *checker) agentStep(step *Step, node *yaml.Node) {
@@ -152,7 +144,7 @@ func (c *checker) toolList(node *yaml.Node) []string {
 		if err != nil {
 			c.fail(item.Line, "%v", err)
 		}
-		names = append(names, toolNames(tools)...)
+		names = append(names, protocol.MethodNames(tools)...)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)

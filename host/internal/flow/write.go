@@ -17,7 +17,7 @@ import (
 
 // leadingNames are written first and in this order. Others follow by the alphabet.
 var leadingNames = slices.Concat(
-	[]string{"session", "action", "width"}, argNames(protocol.ArgsOf(reflect.TypeFor[protocol.Op]())),
+	[]string{"session", "action", "width"}, protocol.ArgNames(protocol.ArgsOf(reflect.TypeFor[protocol.Op]())),
 )
 
 func writeFlow(name string, drafts []draft, variables []string) (string, error) {

@@ -6,14 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"tabwire/protocol"
 )
-
-// ToolName is a method's name over MCP, where clients allow no dots.
-func ToolName(method string) string { return strings.ReplaceAll(method, ".", "__") }
 
 // Select returns the tools that any of the patterns name, in the table's order. A pattern is tabs, sessions or all,
 // or a tool's name in either spelling, where * stands for any text. One that matches nothing is an error.
@@ -21,10 +17,7 @@ func Select(patterns ...string) ([]protocol.Method, error) {
 	tools := slices.DeleteFunc(protocol.Methods(), func(m protocol.Method) bool {
 		return m.Family == protocol.FamilyControl
 	})
-	names := []string{"all", string(protocol.FamilyTabs), string(protocol.FamilySessions)}
-	for _, tool := range tools {
-		names = append(names, tool.Name)
-	}
+	names := append([]string{"all", string(protocol.FamilyTabs), string(protocol.FamilySessions)}, protocol.MethodNames(tools)...)
 	for _, pattern := range patterns {
 		if !slices.ContainsFunc(tools, func(m protocol.Method) bool { return matches(pattern, m) }) {
 			return nil, fmt.Errorf("no tool matches %q; %s", pattern, protocol.Suggest(pattern, names))
@@ -37,7 +30,7 @@ func Select(patterns ...string) ([]protocol.Method, error) {
 
 // matches compares socket names, so that browser_* means the tab tools and does not take in browser__open.
 func matches(pattern string, m protocol.Method) bool {
-	pattern = strings.ReplaceAll(strings.TrimSpace(pattern), "__", ".")
+	pattern = protocol.SocketName(strings.TrimSpace(pattern))
 	matched, _ := path.Match(pattern, m.Name)
 	return matched || pattern == "all" || pattern == string(m.Family)
 }
@@ -63,11 +56,11 @@ func describe(options Options) []*mcp.Tool {
 			description += " In the element table: " + protocol.TableGuide
 			tableExplained = true
 		}
-		if m.Family == protocol.FamilySessions {
-			adaptToSessions(schema, options)
+		if options.RequireSession && schema.Properties["session"] != nil {
+			schema.Required = append(schema.Required, "session")
 		}
 		tools[i] = &mcp.Tool{
-			Name:        ToolName(m.Name),
+			Name:        protocol.ToolName(m.Name),
 			Description: description,
 			InputSchema: schema,
 			Annotations: annotations(m),
@@ -78,12 +71,6 @@ func describe(options Options) []*mcp.Tool {
 
 // tableTools can answer with the element table, besides browser_observe.
 var tableTools = []string{protocol.MethodNavigate, protocol.MethodAct, protocol.MethodSessionOpen}
-
-func adaptToSessions(schema *jsonschema.Schema, options Options) {
-	if options.RequireSession && schema.Properties["session"] != nil {
-		schema.Required = append(schema.Required, "session")
-	}
-}
 
 // annotations leaves destructiveHint out where it has no meaning: on a read-only tool.
 func annotations(m protocol.Method) *mcp.ToolAnnotations {

@@ -22,12 +22,6 @@ type tokenKey struct{}
 
 // MCP serves the session tools over streamable HTTP to the holders of a token.
 func MCP(store *tokens.Store, call TokenCaller) http.Handler {
-	var tools []protocol.Method
-	for _, method := range protocol.Methods() {
-		if method.Family == protocol.FamilySessions {
-			tools = append(tools, method)
-		}
-	}
 	caller := mcpserver.CallerFunc(func(ctx context.Context, method string, params json.RawMessage) (any, error) {
 		token, ok := ctx.Value(tokenKey{}).(tokens.Token)
 		if !ok {
@@ -35,7 +29,7 @@ func MCP(store *tokens.Store, call TokenCaller) http.Handler {
 		}
 		return call(ctx, token, method, params)
 	})
-	server := mcpserver.New(caller, mcpserver.Options{Tools: tools, RequireSession: true})
+	server := mcpserver.New(caller, mcpserver.Options{Tools: protocol.MethodsOf(protocol.FamilySessions), RequireSession: true})
 	// Stateless, because the token is the run: each request stands alone, with its own context.
 	return requireToken(store, mcp.NewStreamableHTTPHandler(
 		func(*http.Request) *mcp.Server { return server },

@@ -20,7 +20,7 @@ var referenceTemplate string
 // toolReference renders docs/tools.md.
 func toolReference() (string, error) {
 	page, err := template.New("reference").Funcs(template.FuncMap{
-		"family": family, "fields": fields, "typeOf": typeOf, "meaning": meaning, "code": code,
+		"family": protocol.MethodsOf, "fields": fields, "typeOf": typeOf, "meaning": meaning, "code": code,
 		"needs": needs, "kindDoc": kindDoc, "codeOf": func(kind protocol.Kind) int64 { return protocol.Codes[kind] },
 	}).Parse(referenceTemplate)
 	if err != nil {
@@ -43,10 +43,6 @@ func toolReference() (string, error) {
 	return out.String(), err
 }
 
-func family(name protocol.Family) []protocol.Method {
-	return slices.DeleteFunc(protocol.Methods(), func(m protocol.Method) bool { return m.Family != name })
-}
-
 func code(names []string) string {
 	if len(names) == 0 {
 		return ""
@@ -55,11 +51,7 @@ func code(names []string) string {
 }
 
 func fields(result any) string {
-	var names []string
-	for _, field := range protocol.ArgsOf(reflect.TypeOf(result)) {
-		names = append(names, field.Name)
-	}
-	return code(names)
+	return code(protocol.ArgNames(protocol.ArgsOf(reflect.TypeOf(result))))
 }
 
 func typeOf(arg protocol.Arg) string {
