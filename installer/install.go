@@ -214,11 +214,8 @@ func (m *Machine) writeManifests(r receipt, report *Report) error {
 			}
 			report.wrote(path)
 		}
-		for _, key := range m.registryKeys(t) {
-			if err := m.Registry.Set(key, HostManifestPath(m.dir())); err != nil {
-				return fmt.Errorf("set %s: %w", keyLabel(key), err)
-			}
-			report.wrote(keyLabel(key))
+		if err := m.setRegistryKeys(t, report); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -22,6 +22,16 @@ func (m *Machine) registryKeys(t target) []string {
 
 func keyLabel(key string) string { return `HKEY_CURRENT_USER\` + key }
 
+func (m *Machine) setRegistryKeys(t target, report *Report) error {
+	for _, key := range m.registryKeys(t) {
+		if err := m.Registry.Set(key, HostManifestPath(m.dir())); err != nil {
+			return fmt.Errorf("set %s: %w", keyLabel(key), err)
+		}
+		report.wrote(keyLabel(key))
+	}
+	return nil
+}
+
 // RegisterHost lets the given extensions start binary from a browser that runs on userDataDir.
 // Windows has one registration for all profiles, so there a working one is left as it is.
 func RegisterHost(userDataDir, binary string, extensionIDs ...string) error {
@@ -42,17 +52,14 @@ func RegisterHost(userDataDir, binary string, extensionIDs ...string) error {
 }
 
 func (m *Machine) registerEverywhere(binary string, extensionIDs []string) error {
-	path := HostManifestPath(m.dir())
-	if manifest, err := readHostManifest(path); err != nil || !exists(manifest.Path) {
+	if manifest, err := readHostManifest(HostManifestPath(m.dir())); err != nil || !exists(manifest.Path) {
 		if _, err := WriteHostManifest(m.dir(), binary, extensionIDs...); err != nil {
 			return err
 		}
 	}
 	for _, t := range m.knownTargets() {
-		for _, key := range m.registryKeys(t) {
-			if err := m.Registry.Set(key, path); err != nil {
-				return fmt.Errorf("set %s: %w", keyLabel(key), err)
-			}
+		if err := m.setRegistryKeys(t, &Report{}); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -135,9 +135,6 @@ func (p Paths) MarkStopped() error {
 	return os.WriteFile(p.stoppedMarker(), nil, 0o600)
 }
 
-// ClearStopped lets relays start the service again. A service that starts does so by itself.
-func (p Paths) ClearStopped() { _ = os.Remove(p.stoppedMarker()) }
-
 // Stopped reports whether the user stopped the service.
 func (p Paths) Stopped() bool { return exists(p.stoppedMarker()) }
 

@@ -80,7 +80,7 @@ func (p Paths) Listen(ctx context.Context) (*Listener, error) {
 		listener.Unlock()
 		return nil, err
 	}
-	p.ClearStopped()
+	_ = os.Remove(p.stoppedMarker()) // Relays may start the service again.
 	return listener, nil
 }
 

@@ -207,11 +207,8 @@ func askedTime(sent *protocol.LinkCall) time.Duration {
 }
 
 func opsOf(args any) []protocol.Op {
-	switch args := args.(type) {
-	case *protocol.ActParams:
-		return args.Ops
-	case protocol.ActParams:
-		return args.Ops
+	if batch, ok := args.(*protocol.ActParams); ok {
+		return batch.Ops
 	}
 	return nil
 }
@@ -226,8 +223,7 @@ func (br *Browser) noteOutcome(call *Call, method string, result json.RawMessage
 	}
 	br.broker.mu.Lock()
 	defer br.broker.mu.Unlock()
-	var answer *protocol.Error
-	if err != nil && (!errors.As(err, &answer) || answer.Data.Kind == protocol.KindTimeout) {
+	if answer, answered := errors.AsType[*protocol.Error](err); err != nil && (!answered || answer.Data.Kind == protocol.KindTimeout) {
 		br.voidIfClosed(call.Run)
 	}
 	tab := call.outcome.TabID

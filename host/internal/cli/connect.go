@@ -9,29 +9,30 @@ import (
 	"tabwire/host/internal/config"
 	"tabwire/protocol"
 	"tabwire/protocol/client"
+	"tabwire/protocol/wire"
 )
 
 // cliRun is the lasting run that commands share, so that one's refs and target hold in the next.
 const cliRun = "cli"
 
-// connect returns a client in the run TABWIRE_RUN, or else cli. It starts the service at its first call. Close it.
-func connect(_ *cobra.Command) *client.Client {
+// callService makes one call in the run TABWIRE_RUN, or else cli, and starts the service if need be.
+// Params and result are as for client.Call.
+func callService(cmd *cobra.Command, method string, params, result any) error {
 	hello := config.ClientHello("")
 	hello.Run = cmp.Or(hello.Run, cliRun)
 	hello.Name = hello.Run
-	return client.New(client.Options{Hello: hello})
-}
-
-// callService makes one call on a connection of its own. Params and result are as for client.Call.
-func callService(cmd *cobra.Command, method string, params, result any) error {
-	service := connect(cmd)
+	service := client.New(client.Options{Hello: hello})
 	defer service.Close()
 	return service.Call(cmd.Context(), method, params, result)
 }
 
 // checkedCall validates params here first, so that a mistake is named without a service being started for it.
-func checkedCall(cmd *cobra.Command, method string, params json.RawMessage) (json.RawMessage, error) {
-	decoded, err := protocol.Decode(method, params)
+func checkedCall(cmd *cobra.Command, method string, params any) (json.RawMessage, error) {
+	raw, err := wire.Marshal(params)
+	if err != nil {
+		return nil, err
+	}
+	decoded, err := protocol.Decode(method, raw)
 	if err != nil {
 		return nil, err
 	}
@@ -42,14 +43,7 @@ func checkedCall(cmd *cobra.Command, method string, params json.RawMessage) (jso
 
 // callAndPrint makes a call and prints its result.
 func callAndPrint(cmd *cobra.Command, method string, params any) error {
-	raw, isRaw := params.(json.RawMessage)
-	if !isRaw {
-		var err error
-		if raw, err = json.Marshal(params); err != nil {
-			return err
-		}
-	}
-	result, err := checkedCall(cmd, method, raw)
+	result, err := checkedCall(cmd, method, params)
 	if err != nil {
 		return err
 	}

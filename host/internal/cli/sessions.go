@@ -120,9 +120,7 @@ func showSession(cmd *cobra.Command, args []string) error {
 	})
 }
 
-func lasted(r records.Record) string {
-	return cmp.Or(r.Closed, time.Now()).Sub(r.Opened).Round(time.Second).String()
-}
+func lasted(r records.Record) string { return r.Lasted().Round(time.Second).String() }
 
 func stateOf(r records.Record) string {
 	if r.IsOpen() {

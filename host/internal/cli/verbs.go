@@ -139,11 +139,7 @@ func runScreenshot(cmd *cobra.Command, given arguments, words []string) error {
 	if extension := strings.ToLower(filepath.Ext(path)); extension != ".jpg" && extension != ".jpeg" {
 		return usageErrorf("a screenshot is a JPEG, so give a file that ends in .jpg or .jpeg")
 	}
-	params, err := json.Marshal(given)
-	if err != nil {
-		return err
-	}
-	raw, err := checkedCall(cmd, protocol.MethodScreenshot, params)
+	raw, err := checkedCall(cmd, protocol.MethodScreenshot, given)
 	if err != nil {
 		return err
 	}

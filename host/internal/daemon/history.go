@@ -45,7 +45,7 @@ func historyEntry(done *broker.Finished) (entry history.Entry, typed []string) {
 		ops = params.Ops
 	case *protocol.SessionActParams:
 		ops = params.Ops
-	case interface{ AsOp() protocol.Op }:
+	case protocol.SingleOp:
 		ops = []protocol.Op{params.AsOp()}
 	case *protocol.NavigateParams:
 		entry.URL = cmp.Or(entry.URL, params.URL)
@@ -67,8 +67,8 @@ func historyEntry(done *broker.Finished) (entry history.Entry, typed []string) {
 		entry.Steps = append(entry.Steps, history.Step{Op: step.Op, Target: step.Target, OK: step.OK})
 	}
 	for _, op := range ops {
-		if op.Op == "type" || op.Op == "dialog" {
-			typed = append(typed, *cmp.Or(op.Text, op.Value, new("")))
+		if op.Text != nil && (op.Op == "type" || op.Op == "dialog") {
+			typed = append(typed, *op.Text)
 		}
 		if op.DialogText != nil {
 			typed = append(typed, *op.DialogText)

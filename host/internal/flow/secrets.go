@@ -20,6 +20,7 @@ const (
 )
 
 // secrets hides the values of a flow's variables in what it prints, by showing the template in their place.
+// Package mask cannot do this: a value must keep its name, and be found with its spacing changed or its end cut off.
 type secrets struct {
 	// names and values are longest value first, since one may hold another. Each is a group of spellings.
 	names, values []string

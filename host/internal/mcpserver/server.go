@@ -11,6 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"tabwire/protocol"
+	"tabwire/protocol/wire"
 )
 
 // Caller performs a call by its socket name. It is used concurrently, and stops the call when ctx ends.
@@ -78,12 +79,9 @@ func handler(caller Caller, method string) mcp.ToolHandler {
 
 // contentOf keeps what a model should see. There is no structured content, beside which some clients show nothing else.
 func contentOf(result any) ([]mcp.Content, error) {
-	raw, isRaw := result.(json.RawMessage)
-	if !isRaw {
-		var err error
-		if raw, err = json.Marshal(result); err != nil {
-			return nil, err
-		}
+	raw, err := wire.Marshal(result)
+	if err != nil {
+		return nil, err
 	}
 	var reply struct {
 		Text     string `json:"text"`

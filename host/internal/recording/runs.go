@@ -14,7 +14,7 @@ import (
 
 // beginRun opens a record when a recorded run first turns to the user's browser.
 func (r *Recorder) beginRun(call *broker.Call, browser *broker.Browser) {
-	if !call.Trace && !call.Video || browser.IsSession() {
+	if !call.Trace && !call.Video {
 		return
 	}
 	r.mu.Lock()

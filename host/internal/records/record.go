@@ -8,6 +8,7 @@
 package records
 
 import (
+	"cmp"
 	"time"
 
 	"tabwire/protocol"
@@ -97,6 +98,9 @@ type Record struct {
 
 // IsOpen reports whether the record has yet to be closed.
 func (r Record) IsOpen() bool { return r.Closed.IsZero() }
+
+// Lasted is how long the record was open, or has been so far.
+func (r Record) Lasted() time.Duration { return cmp.Or(r.Closed, time.Now()).Sub(r.Opened) }
 
 // Refusal is an address that the gateway would not dial.
 type Refusal struct {

@@ -2,6 +2,7 @@
 package relay
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -101,6 +102,6 @@ func explain(toBrowser io.Writer, reason error) {
 type chunkWriter chan<- []byte
 
 func (w chunkWriter) Write(p []byte) (int, error) {
-	w <- append([]byte(nil), p...)
+	w <- bytes.Clone(p)
 	return len(p), nil
 }

@@ -36,8 +36,6 @@ func (e entry) Site() string {
 	return e.URL
 }
 
-func (e entry) Lasted() time.Duration { return cmp.Or(e.Closed, time.Now()).Sub(e.Opened) }
-
 // Ending says why it closed.
 func (e entry) Ending() string {
 	if e.IsOpen() {
