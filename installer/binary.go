@@ -34,9 +34,3 @@ func stablePath(running string, commands ...string) string {
 	}
 	return running
 }
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
-}

@@ -113,8 +113,3 @@ func (m *Machine) sandboxed() []string {
 }
 
 const useOrdinaryPackage = "Install the browser from a .deb or .rpm package, then run `tabwire install`."
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}

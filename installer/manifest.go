@@ -3,13 +3,10 @@
 package installer
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
-
-	"github.com/natefinch/atomic"
+	"runtime"
+	"slices"
 
 	"tabwire/protocol"
 )
@@ -47,6 +44,25 @@ func WriteHostManifest(userDataDir, binary string, extensionIDs ...string) (stri
 	return path, writeJSON(path, manifest)
 }
 
+// RegisterHost lets the given extensions start binary from a browser that runs on userDataDir.
+// Windows has one registration for all profiles, so there a working one is left as it is.
+func RegisterHost(userDataDir, binary string, extensionIDs ...string) error {
+	if runtime.GOOS != windows {
+		// An install's manifest also admits its packed extension, which writing ours would shut out.
+		if old, err := readHostManifest(HostManifestPath(userDataDir)); err == nil && sameFile(old.Path, binary) &&
+			!slices.ContainsFunc(extensionIDs, func(id string) bool { return !slices.Contains(old.AllowedOrigins, origin(id)) }) {
+			return nil
+		}
+		_, err := WriteHostManifest(userDataDir, binary, extensionIDs...)
+		return err
+	}
+	m, err := ThisMachine()
+	if err != nil {
+		return err
+	}
+	return m.registerEverywhere(binary, extensionIDs)
+}
+
 func readHostManifest(path string) (hostManifest, error) {
 	var manifest hostManifest
 	err := readJSON(path, &manifest)
@@ -54,32 +70,3 @@ func readHostManifest(path string) (hostManifest, error) {
 }
 
 func origin(extensionID string) string { return "chrome-extension://" + extensionID + "/" }
-
-func readJSON(path string, value any) error {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	// Browsers accept the byte order mark that some editors add.
-	return json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), value)
-}
-
-func writeJSON(path string, value any) error {
-	data, err := json.MarshalIndent(value, "", "  ")
-	if err != nil {
-		return err
-	}
-	return writeFile(path, append(data, '\n'))
-}
-
-// writeFile replaces a file in one step, since a running browser may read it at any time.
-// A new file is private to the user.
-func writeFile(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil {
-		return fmt.Errorf("write %s: %w", path, err)
-	}
-	return nil
-}

@@ -2,8 +2,6 @@ package installer
 
 import (
 	"fmt"
-	"runtime"
-	"slices"
 
 	"tabwire/protocol"
 )
@@ -30,25 +28,6 @@ func (m *Machine) setRegistryKeys(t target, report *Report) error {
 		report.wrote(keyLabel(key))
 	}
 	return nil
-}
-
-// RegisterHost lets the given extensions start binary from a browser that runs on userDataDir.
-// Windows has one registration for all profiles, so there a working one is left as it is.
-func RegisterHost(userDataDir, binary string, extensionIDs ...string) error {
-	if runtime.GOOS != windows {
-		// An install's manifest also admits its packed extension, which writing ours would shut out.
-		if old, err := readHostManifest(HostManifestPath(userDataDir)); err == nil && sameFile(old.Path, binary) &&
-			!slices.ContainsFunc(extensionIDs, func(id string) bool { return !slices.Contains(old.AllowedOrigins, origin(id)) }) {
-			return nil
-		}
-		_, err := WriteHostManifest(userDataDir, binary, extensionIDs...)
-		return err
-	}
-	m, err := ThisMachine()
-	if err != nil {
-		return err
-	}
-	return m.registerEverywhere(binary, extensionIDs)
 }
 
 func (m *Machine) registerEverywhere(binary string, extensionIDs []string) error {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -78,12 +77,6 @@ func (m *Machine) removeEmptyFolders(dir string) {
 			return
 		}
 	}
-}
-
-// removeIfEmpty spares a link to a folder, which os.Remove would delete however full the folder is.
-func removeIfEmpty(dir string) bool {
-	info, err := os.Lstat(dir)
-	return err == nil && info.IsDir() && os.Remove(dir) == nil
 }
 
 // dataDirs hold the user's recordings, history, tokens and settings.

@@ -8,6 +8,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"log/slog"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -136,6 +137,23 @@ func (b *Broker) SetHTTPAddr(addr string) {
 	b.httpAddr = addr
 }
 
+// Load counts what the broker has in hand.
+func (b *Broker) Load() protocol.ServiceLoad {
+	b.peers.mu.Lock()
+	load := protocol.ServiceLoad{Connections: b.peers.connections, Goroutines: runtime.NumGoroutine()}
+	b.peers.mu.Unlock()
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	load.Runs = len(b.runs)
+	for _, run := range b.runs {
+		load.Calls += run.inFlight
+	}
+	for _, browser := range b.allBrowsers() {
+		load.Holds += len(browser.holds)
+	}
+	return load
+}
+
 // Sweep lets idle holds and runs lapse, until the context ends.
 func (b *Broker) Sweep(ctx context.Context) {
 	ticker := time.NewTicker(b.timing.Sweep)
@@ -158,6 +176,20 @@ func (b *Broker) Stop() {
 	b.stopping = true
 	b.mu.Unlock()
 	b.save()
+}
+
+// StopIfIdle begins to refuse calls, provided that a restart now would cost no one anything:
+// no call is in flight, no session is open, and no connection is a run of its own.
+func (b *Broker) StopIfIdle() bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, run := range b.runs {
+		if run.inFlight > 0 || run.Key == "" && run.connections > 0 {
+			return false
+		}
+	}
+	b.stopping = b.stopping || len(b.sessions) == 0
+	return b.stopping
 }
 
 // announce wakes the calls that wait for a browser. It needs b.mu.

@@ -209,3 +209,10 @@ func (b *Broker) reserveRefs(params protocol.LinkReserveParams) (protocol.LinkRe
 }
 
 func runEnded() error { return protocol.Errorf(protocol.KindRunLost, "the run has ended") }
+
+// RunByID returns nil for a run that has ended, or that belongs to another service.
+func (b *Broker) RunByID(id string) *Run {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.runs[id]
+}

@@ -9,6 +9,7 @@ package records
 
 import (
 	"cmp"
+	"os/user"
 	"time"
 
 	"tabwire/protocol"
@@ -143,4 +144,12 @@ type Action struct {
 	// Error is empty when the call succeeded.
 	Error     string        `json:"error,omitempty"`
 	ErrorKind protocol.Kind `json:"error_kind,omitempty"`
+}
+
+// AccountOwner is the Owner of what local clients do: the user whose service this is.
+func AccountOwner() string {
+	if account, err := user.Current(); err == nil {
+		return account.Username
+	}
+	return "local user"
 }

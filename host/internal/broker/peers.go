@@ -2,7 +2,6 @@ package broker
 
 import (
 	"net"
-	"runtime"
 	"sync"
 
 	"tabwire/protocol"
@@ -51,21 +50,4 @@ func (p *peers) admit(socket net.Conn) (share *wire.Share, leave func(), err err
 			delete(p.byPID, pid)
 		}
 	}, nil
-}
-
-// Load counts what the broker has in hand.
-func (b *Broker) Load() protocol.ServiceLoad {
-	b.peers.mu.Lock()
-	load := protocol.ServiceLoad{Connections: b.peers.connections, Goroutines: runtime.NumGoroutine()}
-	b.peers.mu.Unlock()
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	load.Runs = len(b.runs)
-	for _, run := range b.runs {
-		load.Calls += run.inFlight
-	}
-	for _, browser := range b.allBrowsers() {
-		load.Holds += len(browser.holds)
-	}
-	return load
 }
