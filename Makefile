@@ -14,10 +14,7 @@ PACKAGES ?= ./...
 .DEFAULT_GOAL := build
 .PHONY: build test test-setup demo lint cross format clean
 
--include host/internal/web/viewer.mk
-
-# An included file adds what the binary embeds to BUILD_NEEDS.
-build: $(BUILD_NEEDS)
+build: viewer
 	@.ci/need go
 	go build -ldflags='-s -w' -o bin/tabwire ./host/cmd/tabwire
 
@@ -57,4 +54,4 @@ $(NODE_TOOLS): extension/package-lock.json
 	@.ci/need node npm
 	npm ci --prefix extension --no-audit --no-fund
 
--include installer/package.mk host/bench/bench.mk
+include host/internal/web/viewer.mk installer/package.mk host/bench/bench.mk host/bench/soak.mk

@@ -29,15 +29,15 @@ package: build $(NFPM)
 	mkdir -p "$(DIST)"
 	set -e; for system in linux darwin windows; do for arch in $(ARCHES); do \
 		name=tabwire_$(VERSION)_$${system}_$$arch; \
-		GOOS=$$system GOARCH=$$arch go build -trimpath -ldflags='-s -w' -o $(STAGE)/$$name/ ./host/cmd/tabwire; \
-		cp -R LICENSE $(wildcard README.md docs) $(STAGE)/$$name/; \
+		GOOS=$$system GOARCH=$$arch go build -ldflags='-s -w' -o $(STAGE)/$$name/ ./host/cmd/tabwire; \
+		cp -R LICENSE README.md docs $(STAGE)/$$name/; \
 		case $$system in \
 		linux) for format in deb rpm; do \
 			$(MAKE) -s linux-package FORMAT=$$format ARCH=$$arch BINARY=$(STAGE)/$$name/tabwire NATIVE=bin/tabwire; done ;; \
 		darwin) tar -C $(STAGE) -czf "$(DIST)/$$name.tar.gz" $$name ;; \
 		windows) (cd $(STAGE) && zip -qrX $$name.zip $$name) && mv $(STAGE)/$$name.zip "$(DIST)/" ;; \
 		esac; done; done
-	go run -trimpath ./installer/internal/storezip "$(DIST)/tabwire-extension_$(VERSION).zip"
+	go run ./installer/internal/storezip "$(DIST)/tabwire-extension_$(VERSION).zip"
 	cd "$(DIST)" && $$(command -v sha256sum || echo shasum -a 256) tabwire[-_]* >SHA256SUMS
 	rm -rf $(STAGE)
 
