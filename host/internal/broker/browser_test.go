@@ -9,12 +9,13 @@ import (
 	"testing"
 	"time"
 
+	"tabwire/host/internal/must"
 	"tabwire/protocol"
 )
 
 func (a agent) status(connected bool, words ...string) protocol.StatusResult {
 	a.t.Helper()
-	status := must(a.Status(a.t.Context()))
+	status := must.Get(a.Status(a.t.Context()))
 	for _, want := range words {
 		if status.ExtensionConnected != connected || !strings.Contains(status.Text, want) {
 			a.t.Fatalf("want connected %v and %q, got %+v", connected, want, status)
@@ -50,7 +51,7 @@ func TestARunKeepsToItsBrowser(t *testing.T) {
 	a := r.agent(hello{})
 	a.observes("work/1")
 
-	must(0, home.Notify(protocol.LinkState, protocol.LinkStateParams{Name: "Mine", FocusedAt: 3}))
+	must.Do(home.Notify(protocol.LinkState, protocol.LinkStateParams{Name: "Mine", FocusedAt: 3}))
 	home.reserve(a.RunID(), 1) // The notification has been read by then.
 	r.agent(hello{}).drives("home/2", observe, args{"tabId": 2})
 	a.observes("work/1")
@@ -78,7 +79,7 @@ func TestACopiedProfileIsAnotherBrowser(t *testing.T) {
 	r.browser("p", 1)
 	a := r.agent(hello{})
 	a.drives("p/7", observe, args{"tabId": 7})
-	if twin := must(r.dialLink("", protocol.LinkHelloParams{Profile: "p", Epoch: "other"})); twin.greeted.Name != "chromium-2" {
+	if twin := must.Get(r.dialLink("", protocol.LinkHelloParams{Profile: "p", Epoch: "other"})); twin.greeted.Name != "chromium-2" {
 		t.Errorf("the copy is called %s", twin.greeted.Name)
 	}
 	a.observes("p/7")
@@ -97,7 +98,7 @@ func TestALostLinkIsNeverReplayed(t *testing.T) {
 	next := a.later(t.Context(), observe, nil)
 	eventually(t, "the call to wait", func() bool { return r.count(func() int { return r.runs[a.RunID()].inFlight }) == 1 })
 	f = r.browser("p", 1)
-	must(0, receive(t, next))
+	must.Do(receive(t, next))
 	if len(f.calls) != 1 || (<-f.calls).Target != 7 {
 		t.Error("the new link did not get exactly the next call")
 	}
@@ -140,12 +141,12 @@ func TestTheDeadlineAllowsForTheOpsOwnWaits(t *testing.T) {
 func TestAnOutdatedExtensionIsReloadedOnceAndThenNamed(t *testing.T) {
 	r := newRig(t, Timing{}, nil)
 	old := protocol.LinkHelloParams{Profile: "p", Build: "build-0"}
-	f := must(r.dialLink("", old))
+	f := must.Get(r.dialLink("", old))
 	if n := receive(t, f.notices); n.Method != protocol.LinkReload {
 		t.Fatalf("got %s", n.Method)
 	}
 	f.Close()
-	f = must(r.dialLink("", old))
+	f = must.Get(r.dialLink("", old))
 	status := r.agent(hello{}).status(true, "build-0", "tabwire install")
 	if !status.Browsers[0].Outdated || len(f.notices) > 0 {
 		t.Errorf("got %+v and %d more notices", status, len(f.notices))
@@ -167,8 +168,8 @@ func TestASessionsBrowser(t *testing.T) {
 	if _, err := r.dialLink("unknown", protocol.LinkHelloParams{}); !protocol.IsKind(err, protocol.KindSessionClosed) {
 		t.Errorf("an unknown key got %v", err)
 	}
-	f := must(r.dialLink(session.Key(), protocol.LinkHelloParams{Profile: "s"}))
-	must(0, session.Await(t.Context()))
+	f := must.Get(r.dialLink(session.Key(), protocol.LinkHelloParams{Profile: "s"}))
+	must.Do(session.Await(t.Context()))
 	click := args{"ops": []args{{"op": "click", "ref": "e1"}}}
 	a := r.agent(hello{})
 	a.drives("s/1", protocol.MethodSessionAct, click)
@@ -225,7 +226,7 @@ func TestNoticesKeepTheirOrderAndDoNotHoldUpCalls(t *testing.T) {
 	f := r.browser("p", 1)
 	for i := range 2_000 {
 		want = append(want, fmt.Sprint(i))
-		must(0, f.Notify("frame", i))
+		must.Do(f.Notify("frame", i))
 	}
 	r.AddOwnAddrs("127.0.0.1:7331")
 	r.agent(hello{}).observes("p/1")
@@ -237,7 +238,7 @@ func TestNoticesKeepTheirOrderAndDoNotHoldUpCalls(t *testing.T) {
 
 	f = r.browser("p", 1)
 	want = append(want, `"after reconnecting"`)
-	must(0, f.Notify("frame", "after reconnecting"))
+	must.Do(f.Notify("frame", "after reconnecting"))
 	r.agent(hello{}).drives("p/2", observe, args{"tabId": 2})
 	f.Close()
 	var browser *Browser
@@ -248,7 +249,7 @@ func TestNoticesKeepTheirOrderAndDoNotHoldUpCalls(t *testing.T) {
 		return browser.link == nil
 	})
 	close(gate)
-	if must(0, browser.Flush(t.Context())); !slices.Equal(got, want) {
+	if must.Do(browser.Flush(t.Context())); !slices.Equal(got, want) {
 		t.Errorf("%d notices were handled, ending with %v", len(got), got[max(0, len(got)-3):])
 	}
 }

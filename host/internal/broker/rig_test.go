@@ -15,6 +15,7 @@ import (
 	"go.uber.org/goleak"
 
 	"tabwire/host/internal/config"
+	"tabwire/host/internal/must"
 	"tabwire/protocol"
 	"tabwire/protocol/client"
 	"tabwire/protocol/endpoint"
@@ -33,13 +34,6 @@ type (
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 func eventually(t *testing.T, what string, holds func() bool) {
 	t.Helper()
@@ -71,8 +65,8 @@ type rig struct {
 }
 
 func newRig(t *testing.T, timing Timing, setup func(*Broker)) *rig {
-	home := must(filepath.EvalSymlinks(must(os.MkdirTemp("", "b"))))
-	paths := must(endpoint.For(runtime.GOOS, home).WithSocket(filepath.Join(home, "s")))
+	home := must.Get(filepath.EvalSymlinks(must.Get(os.MkdirTemp("", "b"))))
+	paths := must.Get(endpoint.For(runtime.GOOS, home).WithSocket(filepath.Join(home, "s")))
 	timing.Sweep, timing.Reconnect = 5*time.Millisecond, cmp.Or(timing.Reconnect, patience)
 	r := &rig{t: t, setup: setup, options: Options{Config: config.Config{Paths: paths}, ExtensionBuild: build, Timing: timing}}
 	t.Cleanup(func() {
@@ -85,8 +79,8 @@ func newRig(t *testing.T, timing Timing, setup func(*Broker)) *rig {
 
 func (r *rig) start() {
 	ctx, cancel := context.WithCancel(context.Background())
-	listener := must(r.options.Config.Paths.Listen(ctx))
-	b := must(New(r.options))
+	listener := must.Get(r.options.Config.Paths.Listen(ctx))
+	b := must.Get(New(r.options))
 	if r.Broker = b; r.setup != nil {
 		r.setup(b)
 	}
@@ -108,12 +102,12 @@ func (r *rig) start() {
 
 // crash restarts the broker with nothing but what was on disk before it began to stop, as alter leaves that.
 func (r *rig) crash(alter func(saved string) string) {
-	saved := string(must(os.ReadFile(r.statePath())))
+	saved := string(must.Get(os.ReadFile(r.statePath())))
 	r.stop()
 	if alter != nil {
 		saved = alter(saved)
 	}
-	must(0, os.WriteFile(r.statePath(), []byte(saved), 0o600))
+	must.Do(os.WriteFile(r.statePath(), []byte(saved), 0o600))
 	r.start()
 }
 
@@ -176,8 +170,8 @@ type fake struct {
 }
 
 func (r *rig) dialLink(sessionKey string, h protocol.LinkHelloParams) (*fake, error) {
-	socket := must(r.options.Config.Paths.Dial(r.t.Context()))
-	must(socket.Write(wire.RelayGreeting(sessionKey)))
+	socket := must.Get(r.options.Config.Paths.Dial(r.t.Context()))
+	must.Get(socket.Write(wire.RelayGreeting(sessionKey)))
 	f := &fake{
 		profile: h.Profile, calls: make(chan protocol.LinkCall, 1000), notices: make(chan wire.Request, 1000),
 		proceed: make(chan struct{}),
@@ -193,7 +187,7 @@ func (r *rig) dialLink(sessionKey string, h protocol.LinkHelloParams) (*fake, er
 }
 
 func (r *rig) browser(profile string, focusedAt int64) *fake {
-	return must(r.dialLink("", protocol.LinkHelloParams{Profile: profile, LinkStateParams: protocol.LinkStateParams{FocusedAt: focusedAt}}))
+	return must.Get(r.dialLink("", protocol.LinkHelloParams{Profile: profile, LinkStateParams: protocol.LinkStateParams{FocusedAt: focusedAt}}))
 }
 
 func (f *fake) ask(method string, params, result any) error {
@@ -212,7 +206,7 @@ func (f *fake) notice(n wire.Request) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.view = protocol.LinkSyncParams{}
-	must(0, json.Unmarshal(n.Params, &f.view))
+	must.Do(json.Unmarshal(n.Params, &f.view))
 }
 
 func (f *fake) holder(tab int) string {
@@ -229,7 +223,7 @@ func (f *fake) holder(tab int) string {
 func (f *fake) handle(ctx context.Context, request wire.Request) (any, error) {
 	var params protocol.TabsParams
 	call := protocol.LinkCall{Args: &params}
-	must(0, json.Unmarshal(request.Params, &call))
+	must.Do(json.Unmarshal(request.Params, &call))
 	tab := cmp.Or(params.TabID, call.Target, activeTab)
 	held := f.holder(tab) == call.Run
 	switch {
@@ -252,12 +246,12 @@ func (f *fake) handle(ctx context.Context, request wire.Request) (any, error) {
 		case <-ctx.Done():
 		}
 	}
-	page := protocol.PageResult{Text: f.profile + "/" + string(must(json.Marshal(tab))), TabID: tab}
+	page := protocol.PageResult{Text: f.profile + "/" + string(must.Get(json.Marshal(tab))), TabID: tab}
 	return protocol.ActResult{PageResult: page, Steps: []protocol.Step{{Op: "click", OK: true}}}, nil
 }
 
 func (f *fake) reserve(run string, count int) int {
 	var result protocol.LinkReserveResult
-	must(0, f.ask(protocol.LinkReserve, protocol.LinkReserveParams{Run: run, Count: count}, &result))
+	must.Do(f.ask(protocol.LinkReserve, protocol.LinkReserveParams{Run: run, Count: count}, &result))
 	return result.First
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"tabwire/host/internal/must"
 	"tabwire/protocol"
 )
 
@@ -42,7 +43,7 @@ func TestATabIsHeldUntilItsRunEnds(t *testing.T) {
 	}
 	bob.drives("p/7", observe, args{"tabId": 7})
 
-	must(0, f.ask(protocol.LinkForget, protocol.LinkTabParams{Run: bob.RunID(), Tab: 7}, nil))
+	must.Do(f.ask(protocol.LinkForget, protocol.LinkTabParams{Run: bob.RunID(), Tab: 7}, nil))
 	bob.observes("p/1")
 }
 
@@ -56,7 +57,7 @@ func TestAHoldLapsesButNotDuringACall(t *testing.T) {
 	time.Sleep(3 * idle)
 	bob.refused(protocol.KindTabHeld, "tab 7", observe, args{"tabId": 7})
 	f.proceed <- struct{}{}
-	must(0, receive(t, done))
+	must.Do(receive(t, done))
 	eventually(t, "the hold to lapse", func() bool { return f.holder(7) == "" })
 	ada.observes("p/7") // The target outlasts the hold.
 }
@@ -121,7 +122,7 @@ func TestNamedRunsSurviveACrash(t *testing.T) {
 			}
 			waiting := a.later(t.Context(), observe, nil)
 			f = r.browser("p", 2)
-			must(0, receive(t, waiting))
+			must.Do(receive(t, waiting))
 			if call := receive(t, f.calls); call.Target != 7 || f.greeted.Name != "chromium-2" || len(f.greeted.Holds) != 1 {
 				t.Errorf("got %+v after %+v", call, f.greeted)
 			}
@@ -168,7 +169,7 @@ func TestARestartedBrowserFailsOnce(t *testing.T) {
 	ada.drives("p/7", observe, args{"tabId": 7})
 	bob.drives("p/8", observe, args{"tabId": 8})
 	f.Close()
-	if f = must(r.dialLink("", protocol.LinkHelloParams{Profile: "p", Epoch: "second"})); len(f.greeted.Holds) > 0 {
+	if f = must.Get(r.dialLink("", protocol.LinkHelloParams{Profile: "p", Epoch: "second"})); len(f.greeted.Holds) > 0 {
 		t.Errorf("holds outlived their tabs: %v", f.greeted.Holds)
 	}
 	ada.refused(protocol.KindRunLost, "restarted", observe, args{"tabId": 7})
@@ -188,7 +189,7 @@ func TestAClosedTargetIsStillAnErrorIfTheAnswerThatSaidSoWasLost(t *testing.T) {
 			a := r.agent(hello{Run: "cli"})
 			inFlight := a.later(t.Context(), observe, args{"tabId": 7, "find": "stall"})
 			receive(t, f.calls)
-			must(0, f.ask(protocol.LinkForget, protocol.LinkTabParams{Run: a.RunID(), Tab: 7}, nil))
+			must.Do(f.ask(protocol.LinkForget, protocol.LinkTabParams{Run: a.RunID(), Tab: 7}, nil))
 			loseAnswer(r, f)
 			_ = receive(t, inFlight)
 			r.browser("p", 1)
@@ -201,9 +202,9 @@ func TestAClosedTargetIsStillAnErrorIfTheAnswerThatSaidSoWasLost(t *testing.T) {
 func TestAnOwnerThatLeftDuringARestartIsNoticed(t *testing.T) {
 	ended, setup := endedRuns()
 	r := newRig(t, Timing{}, setup)
-	must(0, r.agent(hello{Run: "mcp", Own: true}).Connect(t.Context()))
-	gone := exec.Command(must(os.Executable()), "-test.list=^$")
-	must(0, gone.Run())
+	must.Do(r.agent(hello{Run: "mcp", Own: true}).Connect(t.Context()))
+	gone := exec.Command(must.Get(os.Executable()), "-test.list=^$")
+	must.Do(gone.Run())
 	r.crash(func(saved string) string {
 		const field = `"owner_pid":%d`
 		return strings.Replace(saved, fmt.Sprintf(field, os.Getpid()), fmt.Sprintf(field, gone.Process.Pid), 1)
@@ -217,8 +218,8 @@ func TestNewerStateIsRefusedAndKept(t *testing.T) {
 	r := newRig(t, Timing{}, nil)
 	r.stop()
 	const newer = `{"version":2,"runs":["another shape"]}`
-	must(0, os.WriteFile(r.statePath(), []byte(newer), 0o600))
-	if _, err := New(r.options); err == nil || string(must(os.ReadFile(r.statePath()))) != newer {
+	must.Do(os.WriteFile(r.statePath(), []byte(newer), 0o600))
+	if _, err := New(r.options); err == nil || string(must.Get(os.ReadFile(r.statePath()))) != newer {
 		t.Errorf("got %v", err)
 	}
 }
@@ -227,12 +228,12 @@ func TestHelloGovernsTheCallsSentBehindIt(t *testing.T) {
 	r := newRig(t, Timing{}, nil)
 	f := r.browser("p", 1)
 	converse := func(settings string) string {
-		conn := must(r.options.Config.Paths.Dial(t.Context())).(*net.UnixConn)
+		conn := must.Get(r.options.Config.Paths.Dial(t.Context())).(*net.UnixConn)
 		defer func() { _ = conn.Close() }()
-		must(fmt.Fprintf(conn, `{"id":1,"method":"hello","params":{"settings":%s}}`+"\n"+
+		must.Get(fmt.Fprintf(conn, `{"id":1,"method":"hello","params":{"settings":%s}}`+"\n"+
 			`{"id":2,"method":"browser_observe"}`+"\n", settings))
-		must(0, conn.CloseWrite())
-		return string(must(io.ReadAll(conn)))
+		must.Do(conn.CloseWrite())
+		return string(must.Get(io.ReadAll(conn)))
 	}
 	if got := converse(`{"TABWIRE_DENY_SITES":"no scheme://here"}`); strings.Count(got, "TABWIRE_DENY_SITES") != 2 || len(f.calls) > 0 {
 		t.Errorf("behind a failed hello: %s", got)

@@ -14,12 +14,13 @@ import (
 
 	"pgregory.net/rapid"
 
+	"tabwire/host/internal/must"
 	"tabwire/protocol"
 )
 
 // newTree makes a home whose only root is work. Just the files named ok.txt under it may be uploaded.
 func newTree(t *testing.T) *uploadRules {
-	home := must(filepath.EvalSymlinks(t.TempDir()))
+	home := must.Get(filepath.EvalSymlinks(t.TempDir()))
 	in := func(name string) string { return filepath.Join(home, name) }
 	for content, names := range map[string][]string{
 		"public": {"work/ok.txt", "work/sub/ok.txt"},
@@ -29,17 +30,17 @@ func newTree(t *testing.T) *uploadRules {
 		},
 	} {
 		for _, name := range names {
-			must(0, os.MkdirAll(filepath.Dir(in(name)), 0o700))
-			must(0, os.WriteFile(in(name), []byte(content), 0o600))
+			must.Do(os.MkdirAll(filepath.Dir(in(name)), 0o700))
+			must.Do(os.WriteFile(in(name), []byte(content), 0o600))
 		}
 	}
 	for name, target := range map[string]string{
 		"work/out": "../work2/sub", "work/env": ".env", "work/.alias": "sub", "work/alias": "sub", "work/loop": "loop",
 		"work/leak": "../ok.txt", "work/records": "data", "door": "work",
 	} {
-		must(0, os.Symlink(target, in(name)))
+		must.Do(os.Symlink(target, in(name)))
 	}
-	must(0, syscall.Mkfifo(in("work/pipe"), 0o600))
+	must.Do(syscall.Mkfifo(in("work/pipe"), 0o600))
 	rules := &uploadRules{home: home, cwd: in("work"), protected: []string{in("work/data")}}
 	rules.setRoots([]string{in("door")})
 	return rules
@@ -97,9 +98,9 @@ func TestTheExtensionReadsOnlyWhatACallInFlightListed(t *testing.T) {
 	tree := newTree(t)
 	in := func(name string) string { return filepath.Join(tree.cwd, name) }
 	content := bytes.Repeat([]byte("0123456789"), pieceBytes/4)
-	must(0, os.WriteFile(in("stall.bin"), content, 0o600))
-	must(0, os.WriteFile(in("huge.bin"), nil, 0o600))
-	must(0, os.Truncate(in("huge.bin"), protocol.MaxUploadBytes+1))
+	must.Do(os.WriteFile(in("stall.bin"), content, 0o600))
+	must.Do(os.WriteFile(in("huge.bin"), nil, 0o600))
+	must.Do(os.Truncate(in("huge.bin"), protocol.MaxUploadBytes+1))
 
 	r := newRig(t, Timing{}, nil)
 	f := r.browser("p", 1)
@@ -113,7 +114,7 @@ func TestTheExtensionReadsOnlyWhatACallInFlightListed(t *testing.T) {
 	read := func(from *fake, id, name string, offset int) ([]byte, error) {
 		var piece protocol.LinkReadResult
 		err := from.ask(protocol.LinkReadFile, protocol.LinkReadParams{Call: id, Path: in(name), Offset: int64(offset)}, &piece)
-		return must(base64.StdEncoding.DecodeString(piece.Data)), err
+		return must.Get(base64.StdEncoding.DecodeString(piece.Data)), err
 	}
 	refused := func(why string, from *fake, id, name string) {
 		t.Helper()
@@ -122,7 +123,7 @@ func TestTheExtensionReadsOnlyWhatACallInFlightListed(t *testing.T) {
 		}
 	}
 	var got []byte
-	for piece := must(read(f, call.ID, "stall.bin", 0)); len(piece) > 0; piece = must(read(f, call.ID, "stall.bin", len(got))) {
+	for piece := must.Get(read(f, call.ID, "stall.bin", 0)); len(piece) > 0; piece = must.Get(read(f, call.ID, "stall.bin", len(got))) {
 		got = append(got, piece...)
 	}
 	if !bytes.Equal(got, content) {
@@ -132,9 +133,9 @@ func TestTheExtensionReadsOnlyWhatACallInFlightListed(t *testing.T) {
 	refused("listed and refused", f, call.ID, ".env")
 	refused("another call", f, "other", "ok.txt")
 	refused("another browser", r.browser("other", 0), call.ID, "ok.txt")
-	must(0, os.Rename(in("env"), in("ok.txt")))
+	must.Do(os.Rename(in("env"), in("ok.txt")))
 	refused("replaced by a link", f, call.ID, "ok.txt")
 	f.proceed <- struct{}{}
-	must(0, receive(t, done))
+	must.Do(receive(t, done))
 	refused("after the call", f, call.ID, "stall.bin")
 }

@@ -13,26 +13,20 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
+	"tabwire/host/internal/must"
 	"tabwire/protocol/endpoint"
 )
 
 type variables = map[string]string
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func read(home, file string, env variables) (Config, error) {
 	paths := endpoint.Paths{Home: home, EnvFile: filepath.Join(home, "env")}
-	must(0, os.WriteFile(paths.EnvFile, []byte(file), 0o600))
+	must.Do(os.WriteFile(paths.EnvFile, []byte(file), 0o600))
 	return Read(paths, func(name string) string { return env[name] })
 }
 
 func TestDefaults(t *testing.T) {
-	got := must(Read(endpoint.Paths{EnvFile: filepath.Join(t.TempDir(), "missing")}, func(string) string { return "" }))
+	got := must.Get(Read(endpoint.Paths{EnvFile: filepath.Join(t.TempDir(), "missing")}, func(string) string { return "" }))
 	want := Config{
 		Paths: got.Paths, MaxSessions: 2, SessionIdle: 10 * time.Minute, SessionMax: 30 * time.Minute,
 		TraceMaxBytes: 100 << 20, Retention: 30 * day,
@@ -53,7 +47,7 @@ TABWIRE_RETENTION=1d12h
 TABWIRE_HTTP_ADDR=:7331
 TABWIRE_LOG_LEVEL=debug
 `
-	want := must(read(home, "", nil))
+	want := must.Get(read(home, "", nil))
 	want.Run = RunSettings{
 		DenySites: []string{"bank.example", "*.xn--bcher-kva.example"}, UploadRoots: []string{filepath.Join(home, "Mes données")},
 		Eval: new(true), SessionAllow: []string{"localhost:3000", "[::1]:*"},
@@ -61,7 +55,7 @@ TABWIRE_LOG_LEVEL=debug
 	want.Retention, want.HTTPAddr, want.LogLevel = 36*time.Hour, "127.0.0.1:7331", slog.LevelDebug
 	replace := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(clean) }
 	utf16 := func(order unicode.Endianness) string {
-		return must(unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(replace("\n", "\r\n")))
+		return must.Get(unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(replace("\n", "\r\n")))
 	}
 	for name, file := range (variables{
 		"clean":            clean,
@@ -103,7 +97,7 @@ func TestValuesKeepTheirBackslashesAndDollars(t *testing.T) {
 
 func TestARealVariableWins(t *testing.T) {
 	home := t.TempDir()
-	got := must(read(home, "TABWIRE_MAX_SESSIONS=3\nTABWIRE_UPLOAD_ROOTS=~/a\nTABWIRE_SESSION_IDLE=90s",
+	got := must.Get(read(home, "TABWIRE_MAX_SESSIONS=3\nTABWIRE_UPLOAD_ROOTS=~/a\nTABWIRE_SESSION_IDLE=90s",
 		variables{"TABWIRE_MAX_SESSIONS": "4", "PAWBROWSE_UPLOAD_ROOTS": "~/b"}))
 	if got.MaxSessions != 4 || got.Run.UploadRoots[0] != filepath.Join(home, "b") || got.SessionIdle != 90*time.Second {
 		t.Errorf("got %+v", got)
@@ -140,7 +134,7 @@ func TestAMistakeIsNamed(t *testing.T) {
 }
 
 func TestOtherProgramsVariablesAreIgnored(t *testing.T) {
-	got := must(read(t.TempDir(), "PATH=/bin\nHOME=/x\nhttp_proxy=x\nTABWIRE_MAX_SESSIONS=3", nil))
+	got := must.Get(read(t.TempDir(), "PATH=/bin\nHOME=/x\nhttp_proxy=x\nTABWIRE_MAX_SESSIONS=3", nil))
 	if got.MaxSessions != 3 || !slices.Equal(got.Ignored, []string{"HOME", "HTTP_PROXY", "PATH"}) {
 		t.Errorf("got %+v", got)
 	}
@@ -148,17 +142,17 @@ func TestOtherProgramsVariablesAreIgnored(t *testing.T) {
 
 func TestOnlyTheUsualEnvFileMayBeMissing(t *testing.T) {
 	dir := t.TempDir()
-	must(Load(filepath.Join(dir, "tabwire", "env")))
+	must.Get(Load(filepath.Join(dir, "tabwire", "env")))
 	if _, err := Load(filepath.Join(dir, "rules.env")); err == nil || !strings.Contains(err.Error(), "no env file") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestAClientCanOnlyNarrow(t *testing.T) {
-	home := must(filepath.EvalSymlinks(t.TempDir()))
+	home := must.Get(filepath.EvalSymlinks(t.TempDir()))
 	in := func(name string) []string { return []string{filepath.Join(home, name)} }
 	for _, folder := range []string{"root/inner", "root2"} {
-		must(0, os.MkdirAll(in(folder)[0], 0o700))
+		must.Do(os.MkdirAll(in(folder)[0], 0o700))
 	}
 	if err := os.Symlink(in("root2")[0], in("root/out")[0]); err != nil {
 		t.Skip(err)
@@ -183,7 +177,7 @@ func TestAClientCanOnlyNarrow(t *testing.T) {
 		{"UPLOAD_ROOTS", "~/root", "~/root/out", RunSettings{UploadRoots: []string{}}},
 	} {
 		name := "TABWIRE_" + c.name
-		service := must(read(home, "", variables{name: c.service})).Run
+		service := must.Get(read(home, "", variables{name: c.service})).Run
 		if got, err := service.Narrow(variables{name: c.client}, home, home); err != nil || !reflect.DeepEqual(got, c.want) {
 			t.Errorf("%s %q narrowed by %q: got %+v, %v", name, c.service, c.client, got, err)
 		}

@@ -13,23 +13,17 @@ import (
 
 	"tabwire/extension"
 	"tabwire/host/internal/config"
+	"tabwire/host/internal/must"
 	"tabwire/protocol"
 	"tabwire/protocol/client"
 	"tabwire/protocol/endpoint"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func newSettings(t *testing.T) config.Config {
-	home := must(os.MkdirTemp("", "d"))
+	home := must.Get(os.MkdirTemp("", "d"))
 	t.Cleanup(func() { _ = os.RemoveAll(home) })
-	paths := must(endpoint.For(runtime.GOOS, home).WithSocket(filepath.Join(home, "s")))
-	settings := must(config.Read(paths, func(string) string { return "" }))
+	paths := must.Get(endpoint.For(runtime.GOOS, home).WithSocket(filepath.Join(home, "s")))
+	settings := must.Get(config.Read(paths, func(string) string { return "" }))
 	settings.LogLevel = slog.LevelDebug
 	return settings
 }
@@ -61,8 +55,8 @@ func TestAClientOutlivesARestart(t *testing.T) {
 	c := client.New(client.Options{Paths: settings.Paths, NoStart: true, Hello: protocol.HelloParams{Run: "mcp", Own: true}})
 	defer c.Close()
 	ended := startService(t, settings, c)
-	info, run := must(c.Info(t.Context())), c.RunID()
-	if info.PID != os.Getpid() || info.Build != must(endpoint.BuildOf(must(os.Executable()))) || info.Version != extension.Version {
+	info, run := must.Get(c.Info(t.Context())), c.RunID()
+	if info.PID != os.Getpid() || info.Build != must.Get(endpoint.BuildOf(must.Get(os.Executable()))) || info.Version != extension.Version {
 		t.Errorf("got %+v", info)
 	}
 	if err := serve(t.Context(), settings, nil); !errors.Is(err, endpoint.ErrRunning) {
@@ -73,9 +67,9 @@ func TestAClientOutlivesARestart(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 
-	must(0, c.Shutdown(t.Context()))
-	must(0, <-ended)
-	if log := string(must(os.ReadFile(settings.Paths.Log()))); !strings.Contains(log, "browser_act") || strings.Contains(log, "hunter2") {
+	must.Do(c.Shutdown(t.Context()))
+	must.Do(<-ended)
+	if log := string(must.Get(os.ReadFile(settings.Paths.Log()))); !strings.Contains(log, "browser_act") || strings.Contains(log, "hunter2") {
 		t.Errorf("the log reads:\n%s", log)
 	}
 	if startService(t, settings, c); c.RunID() != run {
@@ -86,12 +80,12 @@ func TestAClientOutlivesARestart(t *testing.T) {
 func TestAFeaturesWarningReachesTheLog(t *testing.T) {
 	settings := newSettings(t)
 	record := filepath.Join(settings.Paths.Data, "records", "s-aaaaaaaaaa")
-	must(0, os.MkdirAll(record, 0o700))
-	must(0, os.WriteFile(filepath.Join(record, "record.json"), []byte("{"), 0o600))
+	must.Do(os.MkdirAll(record, 0o700))
+	must.Do(os.WriteFile(filepath.Join(record, "record.json"), []byte("{"), 0o600))
 	c := client.New(client.Options{Paths: settings.Paths, NoStart: true})
 	defer c.Close()
 	startService(t, settings, c)
-	if log := string(must(os.ReadFile(settings.Paths.Log()))); !strings.Contains(log, "is damaged") {
+	if log := string(must.Get(os.ReadFile(settings.Paths.Log()))); !strings.Contains(log, "is damaged") {
 		t.Errorf("the log reads:\n%s", log)
 	}
 }
@@ -101,7 +95,7 @@ func TestTheServiceStopsWhenItsSocketIsDeleted(t *testing.T) {
 	c := client.New(client.Options{Paths: settings.Paths, NoStart: true})
 	defer c.Close()
 	ended := startService(t, settings, c)
-	must(0, os.Remove(settings.Paths.Socket))
+	must.Do(os.Remove(settings.Paths.Socket))
 	if err := <-ended; err != nil {
 		t.Error(err)
 	}

@@ -10,19 +10,14 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
-)
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+	"tabwire/host/internal/must"
+)
 
 func open(t *testing.T, dir string) *Log {
 	t.Helper()
 	log, err := Open(dir)
-	must(t, err)
+	must.Pass(t, err)
 	t.Cleanup(func() { _ = log.Close() })
 	return log
 }
@@ -30,7 +25,7 @@ func open(t *testing.T, dir string) *Log {
 func read(t *testing.T, dir string, filter Filter) []Entry {
 	t.Helper()
 	entries, err := Read(dir, filter)
-	must(t, err)
+	must.Pass(t, err)
 	return entries
 }
 
@@ -77,8 +72,8 @@ func TestTypedTextNeverComesBackThroughAPage(t *testing.T) {
 func TestAnEntryReadsAsOneCallWhateverItsLabels(t *testing.T) {
 	dir := t.TempDir()
 	log := open(t, dir)
-	must(t, log.Append(Entry{Run: "other", Method: "browser_act"}, []string{"hunter2"}))
-	must(t, log.Append(Entry{
+	must.Pass(t, log.Append(Entry{Run: "other", Method: "browser_act"}, []string{"hunter2"}))
+	must.Pass(t, log.Append(Entry{
 		Time: time.Date(2026, 1, 2, 3, 4, 5, 0, time.Local), Run: "Agent", Method: "browser_act", Browser: "work", Tab: 7,
 		URL: "https://a.test/?p=1", Failure: "covered",
 		Steps: []Step{{"click", `e1 "Use Hunter2"`, true}, {"click", "e2 \"Pay\n2026-01-02 forged\"", false}},
@@ -100,10 +95,10 @@ func TestTheLogRotatesAndReadsInOrder(t *testing.T) {
 	log := open(t, dir)
 	const calls = 50
 	for i := range calls {
-		must(t, log.Append(Entry{Tab: i, Run: strings.Repeat("x", 100<<10)}, nil))
+		must.Pass(t, log.Append(Entry{Tab: i, Run: strings.Repeat("x", 100<<10)}, nil))
 	}
 	files, err := os.ReadDir(dirIn(dir))
-	must(t, err)
+	must.Pass(t, err)
 	entries := read(t, dir, Filter{})
 	if len(files) != 3 || len(entries) != calls {
 		t.Fatalf("%d entries in %d files", len(entries), len(files))
@@ -121,8 +116,8 @@ func TestTheLogRotatesAndReadsInOrder(t *testing.T) {
 func TestATornLineCostsOnlyItself(t *testing.T) {
 	dir := t.TempDir()
 	open(t, dir)
-	must(t, os.WriteFile(filepath.Join(dirIn(dir), fileName), []byte("{\"v\":1,\"tab\":1}\r\n{\"v\":1,\"ta"), 0o600))
-	must(t, open(t, dir).Append(Entry{Tab: 3}, nil))
+	must.Pass(t, os.WriteFile(filepath.Join(dirIn(dir), fileName), []byte("{\"v\":1,\"tab\":1}\r\n{\"v\":1,\"ta"), 0o600))
+	must.Pass(t, open(t, dir).Append(Entry{Tab: 3}, nil))
 	if got := read(t, dir, Filter{}); len(got) != 2 || got[1].Tab != 3 {
 		t.Errorf("got %+v", got)
 	}
@@ -131,7 +126,7 @@ func TestATornLineCostsOnlyItself(t *testing.T) {
 func TestANewerLogIsRefused(t *testing.T) {
 	dir := t.TempDir()
 	open(t, dir)
-	must(t, os.WriteFile(filepath.Join(dirIn(dir), fileName), []byte(`{"v":2,"run":{}}`), 0o600))
+	must.Pass(t, os.WriteFile(filepath.Join(dirIn(dir), fileName), []byte(`{"v":2,"run":{}}`), 0o600))
 	_, openErr := Open(dir)
 	_, readErr := Read(dir, Filter{})
 	for _, err := range []error{openErr, readErr} {

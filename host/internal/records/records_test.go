@@ -10,59 +10,46 @@ import (
 	"time"
 
 	"tabwire/host/internal/disk"
+	"tabwire/host/internal/must"
 	"tabwire/protocol"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func open(t *testing.T) (*Store, string) {
 	s := NewStore(filepath.Join(t.TempDir(), "records"))
-	return s, must(s.Create(Record{Kind: KindSession, Owner: "me"})).ID
+	return s, must.Get(s.Create(Record{Kind: KindSession, Owner: "me"})).ID
 }
 
 func stored(s *Store, id string) string {
-	return string(must(os.ReadFile(filepath.Join(s.Dir(id), actionsFile)))) +
-		string(must(os.ReadFile(filepath.Join(s.Dir(id), recordFile))))
+	return string(must.Get(os.ReadFile(filepath.Join(s.Dir(id), actionsFile)))) +
+		string(must.Get(os.ReadFile(filepath.Join(s.Dir(id), recordFile))))
 }
 
 func TestACrashLosesOnlyTheLineItTore(t *testing.T) {
 	s, id := open(t)
-	check(t, s.Append(id, Action{Tool: "browser.open", URL: "https://shop.example/", Title: "Shop"}))
-	check(t, s.Append(id, Action{Tool: "browser.click", URL: "https://shop.example/cart", Title: "Cart"}))
-	check(t, s.Refuse(id, Refusal{Address: "localhost:1"}))
+	must.Pass(t, s.Append(id, Action{Tool: "browser.open", URL: "https://shop.example/", Title: "Shop"}))
+	must.Pass(t, s.Append(id, Action{Tool: "browser.click", URL: "https://shop.example/cart", Title: "Cart"}))
+	must.Pass(t, s.Refuse(id, Refusal{Address: "localhost:1"}))
 	path := filepath.Join(s.Dir(id), actionsFile)
-	check(t, os.WriteFile(path, append(must(os.ReadFile(path)), `{"tool":"bro`...), 0o600))
-	finished := must(s.Create(Record{Kind: KindRun})).ID
-	must(s.Close(finished, ReasonRunEnded))
+	must.Pass(t, os.WriteFile(path, append(must.Get(os.ReadFile(path)), `{"tool":"bro`...), 0o600))
+	finished := must.Get(s.Create(Record{Kind: KindRun})).ID
+	must.Get(s.Close(finished, ReasonRunEnded))
 
 	neighbour := NewStore(s.dir)
 	neighbour.service = "another.sock"
-	must(neighbour.Create(Record{Kind: KindSession}))
+	must.Get(neighbour.Create(Record{Kind: KindSession}))
 
 	restarted := NewStore(s.dir)
-	recovered := must(restarted.Recover())
+	recovered := must.Get(restarted.Recover())
 	if len(recovered) != 1 {
 		t.Fatalf("recovered %+v", recovered)
 	}
 	if r := recovered[0]; r.ID != id || r.Reason != ReasonServiceKilled || r.Actions != 2 || len(r.Refused) != 1 || r.Title != "Shop" {
 		t.Errorf("recovered %+v", r)
 	}
-	if actions := must(restarted.Actions(id)); len(actions) != 2 || actions[1].Tool != "browser.click" {
+	if actions := must.Get(restarted.Actions(id)); len(actions) != 2 || actions[1].Tool != "browser.click" {
 		t.Errorf("actions = %+v", actions)
 	}
-	if r := must(restarted.Close(finished, ReasonIdle)); r.Reason != ReasonRunEnded {
+	if r := must.Get(restarted.Close(finished, ReasonIdle)); r.Reason != ReasonRunEnded {
 		t.Errorf("closing again changed the reason to %s", r.Reason)
 	}
 }
@@ -72,9 +59,9 @@ func TestARecordIsPrivate(t *testing.T) {
 		t.Skip("Windows has no file modes")
 	}
 	s, id := open(t)
-	check(t, s.Append(id, Action{}))
+	must.Pass(t, s.Append(id, Action{}))
 	for _, name := range []string{"..", ".", recordFile, actionsFile} {
-		if mode := must(os.Stat(filepath.Join(s.Dir(id), name))).Mode(); mode.Perm()&0o077 != 0 {
+		if mode := must.Get(os.Stat(filepath.Join(s.Dir(id), name))).Mode(); mode.Perm()&0o077 != 0 {
 			t.Errorf("%s has mode %v", name, mode)
 		}
 	}
@@ -84,14 +71,14 @@ func TestANewerRecordIsNeitherReadNorChanged(t *testing.T) {
 	s, id := open(t)
 	const newer = `{"opened":{"at":1},"actions":[],"version":2}`
 	path := filepath.Join(s.Dir(id), recordFile)
-	check(t, os.WriteFile(path, []byte(newer), 0o600))
+	must.Pass(t, os.WriteFile(path, []byte(newer), 0o600))
 	_, getErr := s.Get(id)
 	for _, err := range []error{getErr, s.Notice(id, "x"), s.Append(id, Action{}), s.Delete(id)} {
 		if !errors.Is(err, disk.ErrNewer) {
 			t.Errorf("got %v", err)
 		}
 	}
-	if len(must(s.Recover())) != 0 || string(must(os.ReadFile(path))) != newer {
+	if len(must.Get(s.Recover())) != 0 || string(must.Get(os.ReadFile(path))) != newer {
 		t.Error("the record was changed")
 	}
 }
@@ -103,14 +90,14 @@ func TestOnlyClosedRecordsAreDeletedAndOnlyByTheirID(t *testing.T) {
 			t.Errorf("Delete(%q) = %v", climbing, err)
 		}
 	}
-	check(t, s.Expire(time.Now().Add(time.Hour)))
+	must.Pass(t, s.Expire(time.Now().Add(time.Hour)))
 	if err := s.Delete(id); !errors.Is(err, ErrOpen) {
 		t.Errorf("Delete = %v", err)
 	}
-	closed := must(s.Close(id, ReasonAgent)).Closed
-	check(t, s.Expire(closed.Add(-time.Second)))
-	must(s.Get(id))
-	check(t, s.Expire(closed.Add(time.Second)))
+	closed := must.Get(s.Close(id, ReasonAgent)).Closed
+	must.Pass(t, s.Expire(closed.Add(-time.Second)))
+	must.Get(s.Get(id))
+	must.Pass(t, s.Expire(closed.Add(time.Second)))
 	if _, err := os.Stat(s.Dir(id)); err == nil {
 		t.Error("the expired folder is still there")
 	}
@@ -144,7 +131,7 @@ func TestAPasswordIsKeptNowhere(t *testing.T) {
 	} {
 		s, id := open(t)
 		for _, action := range actions {
-			check(t, s.Append(id, action))
+			must.Pass(t, s.Append(id, action))
 		}
 		if text := stored(s, id); strings.Contains(text, "hunter") || !strings.Contains(text, Hidden) {
 			t.Errorf("%s: %s", name, text)
@@ -157,7 +144,7 @@ func TestAPasswordIsKeptNowhere(t *testing.T) {
 
 func TestWhatAReplayNeedsIsKept(t *testing.T) {
 	s, id := open(t)
-	check(t, s.Append(id, Action{
+	must.Pass(t, s.Append(id, Action{
 		Ops: []protocol.Op{
 			{Op: "type", Text: new("ada@example.com")},
 			{Op: "type", Selector: "[type=password]", Text: new("password")},
@@ -166,7 +153,7 @@ func TestWhatAReplayNeedsIsKept(t *testing.T) {
 		},
 		Steps: []protocol.Step{{OK: true}, {OK: true, Secret: true, Selector: "#password"}, {OK: true, Secret: true}, {OK: true, Secret: true}},
 	}))
-	got := must(s.Actions(id))[0]
+	got := must.Get(s.Actions(id))[0]
 	if *got.Ops[0].Text != "ada@example.com" || *got.Ops[1].Text != Hidden || got.Ops[1].Selector != "[type=password]" ||
 		got.Steps[1].Selector != "#password" || got.Ops[2].Key != "Enter" || got.Ops[3].Key != Hidden {
 		t.Errorf("stored %s", stored(s, id))

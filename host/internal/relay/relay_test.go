@@ -11,21 +11,15 @@ import (
 	"strings"
 	"testing"
 
+	"tabwire/host/internal/must"
 	"tabwire/protocol/endpoint"
 	"tabwire/protocol/wire"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func newPaths(t *testing.T) endpoint.Paths {
-	home := must(os.MkdirTemp("", "r"))
+	home := must.Get(os.MkdirTemp("", "r"))
 	t.Cleanup(func() { _ = os.RemoveAll(home) })
-	paths := must(endpoint.For(runtime.GOOS, home).WithSocket(filepath.Join(home, "s")))
+	paths := must.Get(endpoint.For(runtime.GOOS, home).WithSocket(filepath.Join(home, "s")))
 	paths.Executable = filepath.Join(home, "missing")
 	return paths
 }
@@ -47,7 +41,7 @@ func start(t *testing.T, paths endpoint.Paths, sessionKey string) browser {
 }
 
 func listen(t *testing.T, paths endpoint.Paths) net.Listener {
-	listener := must(paths.Listen(t.Context()))
+	listener := must.Get(paths.Listen(t.Context()))
 	t.Cleanup(func() {
 		_ = listener.Close()
 		listener.Unlock()
@@ -59,7 +53,7 @@ func TestBytesPassBothWaysUntilTheServiceGoes(t *testing.T) {
 	paths := newPaths(t)
 	listener := listen(t, paths)
 	b := start(t, paths, "KEY")
-	conn := must(listener.Accept())
+	conn := must.Get(listener.Accept())
 	r := bufio.NewReader(conn)
 	if key, isRelay, err := wire.ReadRelayGreeting(r); key != "KEY" || !isRelay || err != nil {
 		t.Fatalf("greeted with %q, %v, %v", key, isRelay, err)
@@ -70,7 +64,7 @@ func TestBytesPassBothWaysUntilTheServiceGoes(t *testing.T) {
 		_, _ = io.CopyN(conn, r, int64(len(sent)))
 		_ = conn.Close()
 	}()
-	if got := must(io.ReadAll(io.LimitReader(b.out, int64(len(sent))))); !bytes.Equal(got, sent) {
+	if got := must.Get(io.ReadAll(io.LimitReader(b.out, int64(len(sent))))); !bytes.Equal(got, sent) {
 		t.Error("the bytes changed on their way")
 	}
 	if err := <-b.ended; err != nil {
@@ -80,26 +74,26 @@ func TestBytesPassBothWaysUntilTheServiceGoes(t *testing.T) {
 
 func TestAfterAStopTheRelayOnlyWaits(t *testing.T) {
 	paths := newPaths(t)
-	must(0, paths.MarkStopped())
+	must.Do(paths.MarkStopped())
 	b := start(t, paths, "")
-	must(io.WriteString(b.in, "hello"))
-	if notice := string(must(wire.Chrome{}.Read(b.out))); !strings.Contains(notice, "tabwire service start") {
+	must.Get(io.WriteString(b.in, "hello"))
+	if notice := string(must.Get(wire.Chrome{}.Read(b.out))); !strings.Contains(notice, "tabwire service start") {
 		t.Errorf("the extension was told %s", notice)
 	}
-	conn := must(listen(t, paths).Accept())
+	conn := must.Get(listen(t, paths).Accept())
 	want := string(wire.RelayGreeting("")) + "hello"
-	if got := string(must(io.ReadAll(io.LimitReader(conn, int64(len(want)))))); got != want {
+	if got := string(must.Get(io.ReadAll(io.LimitReader(conn, int64(len(want)))))); got != want {
 		t.Errorf("the service got %q", got)
 	}
 	_ = b.in.Close()
-	if rest := must(io.ReadAll(conn)); len(rest) > 0 {
+	if rest := must.Get(io.ReadAll(conn)); len(rest) > 0 {
 		t.Errorf("the service also got %q", rest)
 	}
 }
 
 func TestAWaitingRelayEndsWithItsBrowser(t *testing.T) {
 	b := start(t, newPaths(t), "")
-	if notice := string(must(wire.Chrome{}.Read(b.out))); !strings.Contains(notice, "cannot start the service") {
+	if notice := string(must.Get(wire.Chrome{}.Read(b.out))); !strings.Contains(notice, "cannot start the service") {
 		t.Errorf("the extension was told %s", notice)
 	}
 	_ = b.in.Close()

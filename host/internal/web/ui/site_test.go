@@ -18,6 +18,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"tabwire/host/internal/must"
 	"tabwire/host/internal/records"
 	"tabwire/host/internal/web"
 	"tabwire/protocol"
@@ -26,13 +27,6 @@ import (
 type rig struct {
 	*Site
 	t *testing.T
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func start(t *testing.T, dir string) rig {
@@ -58,22 +52,22 @@ func (r rig) add(title string) string {
 		Videos: []records.File{{Name: "video-1.webm", Title: title}}, Traces: []records.File{{Name: "trace-1.zip"}},
 		Notices: []records.Notice{{Text: title}}, Refused: []records.Refusal{{Address: title, Reason: title}},
 	})
-	must(r.t, err)
+	must.Pass(r.t, err)
 	for _, name := range []string{"video-1.webm", "trace-1.zip"} {
-		must(r.t, os.WriteFile(filepath.Join(r.Records.Dir(record.ID), name), []byte(record.ID+name), 0o600))
+		must.Pass(r.t, os.WriteFile(filepath.Join(r.Records.Dir(record.ID), name), []byte(record.ID+name), 0o600))
 	}
 	return record.ID
 }
 
 func (r rig) link(id, name string) string {
 	link, err := r.RecordingLink(id, name)
-	must(r.t, err)
+	must.Pass(r.t, err)
 	return link
 }
 
 func (r rig) signIn() (visitor, string) {
 	link, err := r.SignInLink(false)
-	must(r.t, err)
+	must.Pass(r.t, err)
 	v := newVisitor(r.t)
 	return v, v.get(link).is(http.StatusOK).Request.URL.String()
 }
@@ -100,15 +94,15 @@ func (v visitor) get(link string) answer { return v.send(http.MethodGet, link) }
 
 func (v visitor) send(method, link string, header ...string) answer {
 	request, err := http.NewRequestWithContext(v.t.Context(), method, link, nil)
-	must(v.t, err)
+	must.Pass(v.t, err)
 	if header != nil {
 		request.Header.Set(header[0], header[1])
 	}
 	response, err := v.Do(request)
-	must(v.t, err)
+	must.Pass(v.t, err)
 	defer func() { _ = response.Body.Close() }()
 	body, err := io.ReadAll(response.Body)
-	must(v.t, err)
+	must.Pass(v.t, err)
 	return answer{response.Request, response.Header, response.StatusCode, string(body), v.t}
 }
 
@@ -160,7 +154,7 @@ func TestEveryPageNeedsBothHalvesOfTheCredential(t *testing.T) {
 func TestSignInLinksExpire(t *testing.T) {
 	r := start(t, t.TempDir())
 	origin, err := r.origin()
-	must(t, err)
+	must.Pass(t, err)
 	once, lasting := origin+r.door.invite(true, time.Now()), origin+r.door.invite(false, time.Now())
 	first := newVisitor(t)
 	first.get(once).is(http.StatusOK, "No sessions yet", "30 days")
@@ -190,7 +184,7 @@ func TestALinkOpensOneRecording(t *testing.T) {
 	})
 	// Even with a key, only what the record lists is a recording.
 	v.get(r.link(id, "record.json")).is(http.StatusNotFound)
-	must(t, r.Records.Delete(id))
+	must.Pass(t, r.Records.Delete(id))
 	v.get(link).is(http.StatusNotFound, "no longer here").lacks(r.door.home)
 }
 
@@ -227,7 +221,7 @@ func TestABuildWithoutTheViewerOffersTheZip(t *testing.T) {
 func TestLinksToRecordingsOutliveTheService(t *testing.T) {
 	dir := t.TempDir()
 	first := start(t, dir)
-	must(t, first.Resume())
+	must.Pass(t, first.Resume())
 	if first.Server.Ports() != nil {
 		t.Error("it listens before any link was asked for")
 	}
@@ -236,13 +230,13 @@ func TestLinksToRecordingsOutliveTheService(t *testing.T) {
 	first.Server.Close()
 
 	second := start(t, dir)
-	must(t, second.Resume())
+	must.Pass(t, second.Resume())
 	member.get(link).is(http.StatusOK)
 	member.get(home).is(http.StatusUnauthorized)
 
 	// The port is taken now.
 	third := start(t, dir)
-	must(t, third.Resume())
+	must.Pass(t, third.Resume())
 	member.get(third.link(third.add("Coffee"), "video-1.webm")).is(http.StatusOK)
 }
 
@@ -250,7 +244,7 @@ func TestWithNoRecordingsARestartedServiceDoesNotListen(t *testing.T) {
 	dir := t.TempDir()
 	start(t, dir).signIn()
 	second := start(t, dir)
-	if must(t, second.Resume()); second.Server.Ports() != nil {
+	if must.Pass(t, second.Resume()); second.Server.Ports() != nil {
 		t.Error("it listens, though no link can be in use")
 	}
 }
@@ -258,7 +252,7 @@ func TestWithNoRecordingsARestartedServiceDoesNotListen(t *testing.T) {
 func TestAKeyFileThatCannotBeUsedIsLeftAlone(t *testing.T) {
 	for content, want := range map[string]string{`{"version": 2, "secret": []}`: "newer Tabwire", `{"version": 1`: "damaged"} {
 		r := start(t, t.TempDir())
-		must(t, os.WriteFile(r.KeyFile, []byte(content), 0o600))
+		must.Pass(t, os.WriteFile(r.KeyFile, []byte(content), 0o600))
 		if _, err := r.SignInLink(false); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
@@ -272,7 +266,7 @@ func TestTextStaysText(t *testing.T) {
 	const markup = `"><marquee>'`
 	r := start(t, t.TempDir())
 	id := r.add(markup)
-	must(t, r.Records.Append(id, records.Action{
+	must.Pass(t, r.Records.Append(id, records.Action{
 		Tool: markup, Title: markup, URL: "javascript:" + markup, Error: markup, Args: map[string]string{markup: markup},
 		Steps: []protocol.Step{{OK: true, Text: markup}},
 	}))
@@ -289,7 +283,7 @@ func TestLongListsComeInParts(t *testing.T) {
 		r.add("Coffee")
 	}
 	for range latestActions + 2 {
-		must(t, r.Records.Append(oldest, records.Action{Tool: "browser.read"}))
+		must.Pass(t, r.Records.Append(oldest, records.Action{Tool: "browser.read"}))
 	}
 	member, home := r.signIn()
 	member.get(home).is(http.StatusOK, "page=2").lacks(oldest)
@@ -302,7 +296,7 @@ func TestLongListsComeInParts(t *testing.T) {
 func TestAnOpenRecordIsClosedBeforeItIsDeleted(t *testing.T) {
 	r := start(t, t.TempDir())
 	record, err := r.Records.Create(records.Record{Kind: records.KindRun})
-	must(t, err)
+	must.Pass(t, err)
 	member, home := r.signIn()
 	page := home + "sessions/" + record.ID
 	member.send(http.MethodPost, page+"/delete").is(http.StatusConflict, "close it first")
