@@ -150,7 +150,7 @@ func TestRulesCoverTheOps(t *testing.T) {
 		t.Errorf("rules use %v, but Op has %v", used, declared)
 	}
 	for _, name := range slices.Concat(names, used) {
-		// The schema's property names are all that a model needs of these two.
+		// Its name in the schema is all that a model needs of timeout_ms.
 		if name != "timeout_ms" && !strings.Contains(OpsGuide, name) {
 			t.Errorf("OpsGuide does not mention %s", name)
 		}

@@ -14,8 +14,7 @@ import (
 func TestAMovedEnvFileIsFoundWithoutItsVariable(t *testing.T) {
 	home := t.TempDir()
 	moved := filepath.Join(home, "dotfiles", appName, "env")
-	must(0, os.MkdirAll(filepath.Dir(moved), 0o700))
-	must(0, os.WriteFile(moved, nil, 0o600))
+	write(moved, "", 0o600)
 	t.Cleanup(xdg.Reload)
 	t.Setenv(homeVariable, home)
 	t.Setenv("XDG_CONFIG_HOME", filepath.Join(home, "dotfiles"))

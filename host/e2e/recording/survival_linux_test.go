@@ -64,7 +64,7 @@ func TestRecordingsSurviveEveryEnd(t *testing.T) {
 	}
 }
 
-// heavySite has a page whose button loads three images of 600 KB.
+// heavySite has a page whose button fetches three bodies of 600 KB.
 func heavySite(t *testing.T) *harness.Site {
 	site := harness.Serve(t, harness.Pages{"/": grey(90, `
 		<button onclick="Promise.all([1, 2, 3].map((n) => fetch('/heavy?' + n).then((r) => r.text())))

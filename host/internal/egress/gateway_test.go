@@ -37,7 +37,7 @@ func startSite(t *testing.T) *site {
 			w.WriteHeader(http.StatusProxyAuthRequired)
 		}
 		w.Header()["Content-Type"] = nil
-		_, _ = fmt.Fprintf(w, "%s %s %v", r.Host, r.RequestURI, r.Header) //nolint:gosec // read by the test alone
+		_, _ = fmt.Fprintf(w, "%s %s %v", r.Host, r.RequestURI, r.Header)
 	}))
 	server.Config.ConnState = func(_ net.Conn, state http.ConnState) {
 		if state == http.StateNew {
@@ -71,7 +71,7 @@ var loopbackResolver = &net.Resolver{PreferGo: true, Dial: func(context.Context,
 			}}
 		}
 		answer, _ := message.Pack()
-		_, _ = server.Write(append(binary.BigEndian.AppendUint16(nil, uint16(len(answer))), answer...)) //nolint:gosec // small
+		_, _ = server.Write(append(binary.BigEndian.AppendUint16(nil, uint16(len(answer))), answer...))
 	}()
 	return client, nil
 }}
@@ -109,14 +109,14 @@ func ask(t *testing.T, g *Gateway, password, line string) (*http.Response, proxy
 	credentials := base64.StdEncoding.EncodeToString([]byte(User + ":" + password))
 	_, _ = fmt.Fprintf(conn, "%s HTTP/1.1\r\nHost: x\r\nProxy-Authorization: Basic %s\r\n\r\n", line, credentials)
 	client := proxyClient{conn, bufio.NewReader(conn)}
-	response, _ := http.ReadResponse(client.reader, &http.Request{Method: strings.Fields(line)[0]}) //nolint:bodyclose // conn is closed
+	response, _ := http.ReadResponse(client.reader, &http.Request{Method: strings.Fields(line)[0]})
 	return response, client
 }
 
 // status is 0 for a dropped connection.
 func status(t *testing.T, g *Gateway, password, line string) int {
 	t.Helper()
-	if response, _ := ask(t, g, password, line); response != nil { //nolint:bodyclose // ask closes the connection
+	if response, _ := ask(t, g, password, line); response != nil {
 		return response.StatusCode
 	}
 	return 0
@@ -142,7 +142,7 @@ func TestASiteGetsWhatTheBrowserSentAndNoPassword(t *testing.T) {
 func TestATunnelCarriesBytesUntilTheGatewayCloses(t *testing.T) {
 	s := startSite(t)
 	g := startGateway(t, s.at("localhost"))
-	_, tunnel := ask(t, g, g.Password(), "CONNECT "+s.at("localhost")) //nolint:bodyclose // a tunnel has no body
+	_, tunnel := ask(t, g, g.Password(), "CONNECT "+s.at("localhost"))
 	_, _ = io.WriteString(tunnel, "GET /inside HTTP/1.1\r\nHost: h\r\n\r\n")
 	inner, err := http.ReadResponse(tunnel.reader, nil)
 	if err != nil {
