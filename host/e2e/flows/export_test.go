@@ -6,9 +6,7 @@ import (
 	"io"
 	"net/http"
 	"path/filepath"
-	"reflect"
 	"regexp"
-	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -49,18 +47,8 @@ func TestAGiteaJobDoneByRefsReplays(t *testing.T) {
 	for range *replays {
 		cli(t, home.With("FLOW_PASSWORD="+harness.GiteaPassword), 0, "run", "flow.yaml").Lacks(harness.GiteaPassword)
 	}
-	type named struct{ Name string }
-	type issue struct {
-		Title, Body    string
-		Labels, Assets []named
-	}
 	for number := 1; number <= *replays+1; number++ {
-		var got issue
-		gitea.API(t, "ada", http.MethodGet, fmt.Sprint("/repos/ada/kettle/issues/", number), nil, &got)
-		got.Body = strings.ReplaceAll(got.Body, "\r\n", "\n")
-		if want := (issue{title, body, []named{{"bug"}}, []named{{"crash.txt"}}}); !reflect.DeepEqual(got, want) {
-			t.Errorf("issue %d is %+v, want %+v", number, got, want)
-		}
+		gitea.WantIssue(t, "ada", fmt.Sprint("/repos/ada/kettle/issues/", number), title, body, "bug", "crash.txt")
 	}
 }
 

@@ -1,7 +1,9 @@
+// Package guard tests what keeps the user in charge: the popup, Pause, handoff and site rules.
 package guard
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
 	"runtime"
 	"strings"
@@ -189,9 +191,7 @@ var everyLook = []struct {
 func tryEveryLook(client *harness.Client, tabID int, check func(harness.Reply)) {
 	for _, look := range everyLook {
 		with := args{"tabId": tabID}
-		for name, value := range look.args {
-			with[name] = value
-		}
+		maps.Copy(with, look.args)
 		check(client.Try(look.method, with))
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 )
@@ -123,5 +124,22 @@ func (g *Gitea) API(t testing.TB, user, method, path string, body Args, result a
 	}
 	if result != nil {
 		Must(t, json.Unmarshal(data, result))
+	}
+}
+
+// WantIssue checks an issue, at a path such as /repos/ada/kettle/issues/1, that has one label and one attachment.
+func (g *Gitea) WantIssue(t testing.TB, user, path, title, body, label, attachment string) {
+	t.Helper()
+	type named struct{ Name string }
+	type issue struct {
+		Title, Body    string
+		Labels, Assets []named
+	}
+	var got issue
+	g.API(t, user, http.MethodGet, path, nil, &got)
+	// Forms send their line breaks as CRLF.
+	got.Body = strings.ReplaceAll(got.Body, "\r\n", "\n")
+	if want := (issue{title, body, []named{{label}}, []named{{attachment}}}); !reflect.DeepEqual(got, want) {
+		t.Errorf("%s is %+v, want %+v", path, got, want)
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"tabwire/protocol/endpoint"
 )
 
 // Home is a throwaway account: a home folder, a socket and an environment that lead nowhere else.
@@ -117,19 +119,20 @@ func (h *Home) Listening() bool {
 	return listening
 }
 
-// ServicePID is the id of the service on the socket, however it was started, or 0. It is known only on Linux.
+// ServicePID is the id of the service on the socket, however it was started, or 0. Windows does not tell.
 func (h *Home) ServicePID() int {
 	pid, _ := h.probe()
 	return pid
 }
 
 func (h *Home) probe() (pid int, listening bool) {
-	conn, err := net.DialUnix("unix", nil, &net.UnixAddr{Net: "unix", Name: h.Socket})
+	conn, err := net.Dial("unix", h.Socket)
 	if err != nil {
 		return 0, false
 	}
 	defer func() { _ = conn.Close() }()
-	return peerPID(conn), true
+	pid, _ = endpoint.PeerPID(conn)
+	return pid, true
 }
 
 // KillService is kill -9 for the service on the socket, if there is one. A browser's relay will start another.

@@ -1,7 +1,6 @@
 package harness
 
 import (
-	"net"
 	"os"
 	"os/exec"
 	"syscall"
@@ -30,16 +29,4 @@ func AsOrdinaryUser(cmd *exec.Cmd, folders ...string) error {
 		}
 	}
 	return nil
-}
-
-func peerPID(conn *net.UnixConn) int {
-	pid := 0
-	if raw, err := conn.SyscallConn(); err == nil {
-		_ = raw.Control(func(fd uintptr) {
-			if peer, err := syscall.GetsockoptUcred(int(fd), syscall.SOL_SOCKET, syscall.SO_PEERCRED); err == nil {
-				pid = int(peer.Pid)
-			}
-		})
-	}
-	return pid
 }

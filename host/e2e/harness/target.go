@@ -140,6 +140,12 @@ func (g *Target) Await(expression string) {
 	})
 }
 
+// AwaitText waits until an element that matches the CSS selector holds the text.
+func (g *Target) AwaitText(selector, text string) {
+	g.t.Helper()
+	g.Await(fmt.Sprintf(`[...document.querySelectorAll(%s)].some((e) => e.textContent.includes(%s))`, JS(selector), JS(text)))
+}
+
 // Crash kills the page's renderer, which leaves its tab open.
 func (g *Target) Crash() {
 	g.t.Helper()

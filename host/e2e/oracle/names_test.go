@@ -31,7 +31,6 @@ func TestNamesAgreeWithChromium(t *testing.T) {
 	stack := harness.Shared(t, harness.Options{})
 	tabID := stack.Browser.UserOpens(t, harness.Serve(t, harness.Pages{"/": namingPage}).URL("/"))
 	tab := &harness.Tab{Client: stack.Dial(t), Target: stack.Browser.TabTarget(t, tabID), TabID: tabID}
-	t.Cleanup(tab.Target.Close)
 	p := newProbe(t, stack, tabID)
 	p.install()
 	tab.Call("browser_observe", harness.Args{"tabId": tabID})

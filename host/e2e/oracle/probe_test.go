@@ -10,8 +10,6 @@ import (
 	"tabwire/host/e2e/harness/script"
 )
 
-func TestMain(m *testing.M) { harness.Main(m) }
-
 // probe runs testdata/probe.js beside the extension's content script, in a tab's top frame.
 type probe struct {
 	worker *harness.Target

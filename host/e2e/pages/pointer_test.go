@@ -2,7 +2,6 @@ package pages
 
 import (
 	"bytes"
-	"encoding/base64"
 	"fmt"
 	"image"
 	"image/jpeg"
@@ -108,11 +107,9 @@ func TestClicksLandAtAnyZoomAndPixelRatio(t *testing.T) {
 
 func screenshot(t *testing.T, tab *harness.Tab) image.Image {
 	t.Helper()
-	var result struct{ Data string }
+	var result struct{ Data []byte }
 	tab.Call("browser_screenshot", harness.Args{"labels": false}).Decode(&result)
-	data, err := base64.StdEncoding.DecodeString(result.Data)
-	harness.Must(t, err)
-	picture, err := jpeg.Decode(bytes.NewReader(data))
+	picture, err := jpeg.Decode(bytes.NewReader(result.Data))
 	harness.Must(t, err)
 	return picture
 }

@@ -75,9 +75,9 @@ func TestTwoExportsAndACloseGiveThreeWholeTraces(t *testing.T) {
 			v.Await(`document.querySelector(".film-strip-frame")`)
 			if want.trace == second {
 				v.pick("Console")
-				v.awaitText(".console-line", "ordering oolong")
+				v.AwaitText(".console-line", "ordering oolong")
 				v.pick("Network")
-				v.awaitText(".grid-view-cell", "order.txt")
+				v.AwaitText(".grid-view-cell", "order.txt")
 			}
 		})
 	}

@@ -20,7 +20,6 @@ func view(t *testing.T, trace string) viewer {
 	site.HandleFunc("/trace.zip", func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, trace) })
 	browser := harness.Shared(t, harness.Options{}).Browser
 	v := viewer{browser.TabTarget(t, browser.UserOpens(t, site.URL("/viewer/?trace=/trace.zip")))}
-	t.Cleanup(v.Close)
 	v.Await(`document.querySelector(".action-title")`)
 	return v
 }
@@ -44,8 +43,4 @@ func (v viewer) awaitPage(expression string) {
 		const style = (element) => element.ownerDocument.defaultView.getComputedStyle(element);
 		try { return ` + expression + `; } catch { return false; }
 	})()`)
-}
-
-func (v viewer) awaitText(selector, text string) {
-	v.Await(fmt.Sprintf(`[...document.querySelectorAll(%s)].some((e) => e.textContent.includes(%s))`, harness.JS(selector), harness.JS(text)))
 }

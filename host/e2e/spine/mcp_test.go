@@ -37,7 +37,6 @@ func TestMCPRunEndsWithItsProcess(t *testing.T) {
 		t.Run(how, func(t *testing.T) {
 			tabID := stack.Browser.UserOpens(t, site.URL("/"))
 			tab := stack.Browser.TabTarget(t, tabID)
-			t.Cleanup(tab.Close)
 
 			cmd := stack.Command(t, "mcp")
 			input, err := cmd.StdinPipe()
@@ -71,7 +70,6 @@ func TestMCPCancellationStopsTheBatch(t *testing.T) {
 	stack := harness.Shared(t, harness.Options{})
 	tabID := stack.Browser.UserOpens(t, harness.Serve(t, harness.Pages{"/": counterPage}).URL("/"))
 	tab := stack.Browser.TabTarget(t, tabID)
-	t.Cleanup(tab.Close)
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).
 		Connect(t.Context(), &mcp.CommandTransport{Command: stack.Command(t, "mcp")}, nil)
 	harness.Must(t, err)

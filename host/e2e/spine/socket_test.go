@@ -132,7 +132,6 @@ func TestHalfClosedClientGetsItsAnswers(t *testing.T) {
 	url := harness.Serve(t, harness.Pages{"/": counterPage}).URL("/")
 	tabID := stack.Browser.UserOpens(t, url)
 	tab := stack.Browser.TabTarget(t, tabID)
-	t.Cleanup(tab.Close)
 
 	client := dialRaw(t, stack.Home)
 	ops := []args{harness.Op("wait", "", "ms", 300), harness.Click("text=Count")}

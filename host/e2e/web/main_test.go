@@ -74,10 +74,6 @@ func (p page) tabTo(t *testing.T, selector string) {
 	t.Fatalf("Tab never reaches %s", selector)
 }
 
-func (p page) awaitText(selector, text string) {
-	p.Await("[...document.querySelectorAll(" + harness.JS(selector) + ")].some((e) => e.textContent.includes(" + harness.JS(text) + "))")
-}
-
 // fetch has no cookies. Its header is a name and a value, if any.
 func fetch(t *testing.T, url string, header ...string) (status int, body string) {
 	t.Helper()

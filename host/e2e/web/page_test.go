@@ -32,23 +32,23 @@ func TestWatchCloseAndDeleteByKeyboard(t *testing.T) {
 	agent := stack.Dial(t)
 	var opened struct{ Session string }
 	agent.Call("browser.open", args{"url": site.URL("/")}).Decode(&opened)
-	p.awaitText("#open .name", title)
+	p.AwaitText("#open .name", title)
 	p.press("/", "z", "_")
-	p.awaitText("#unfound", "z_")
+	p.AwaitText("#unfound", "z_")
 	p.press("Escape")
-	p.awaitText("#open .name", title)
+	p.AwaitText("#open .name", title)
 	p.press("Tab", "Enter")
 	p.Await(`document.querySelector("h1").textContent === ` + harness.JS(title))
 	p.Await(cornerColor + ` === "100"`)
-	p.awaitText("#refused", "Tabwire's own address")
+	p.AwaitText("#refused", "Tabwire's own address")
 
 	// Focus stays put while the page follows the agent.
 	p.tabTo(t, "#close-"+opened.Session)
 	agent.Call("browser.click", args{"selector": "text=Paint"})
 	agent.Try("browser.click", args{"selector": "#absent", "timeout_ms": 1}).Refused("")
 	p.Await(cornerColor + ` === "001"`)
-	p.awaitText(".call", "Paint")
-	p.awaitText(".call.failed", "#absent")
+	p.AwaitText(".call", "Paint")
+	p.AwaitText(".call.failed", "#absent")
 	p.Want(`["hacked" in window, document.images.length]`, []any{false, 1})
 
 	// Enter alone cancels.
@@ -59,7 +59,7 @@ func TestWatchCloseAndDeleteByKeyboard(t *testing.T) {
 	agent.Call("browser.snapshot", nil)
 
 	p.press("Enter", "Tab", "Enter")
-	p.awaitText("#facts", "The user closed it")
+	p.AwaitText("#facts", "The user closed it")
 	agent.Try("browser.snapshot", nil).Refused("session_closed").Has("the user closed it")
 
 	var folder string
@@ -73,7 +73,7 @@ func TestWatchCloseAndDeleteByKeyboard(t *testing.T) {
 	_, err := os.Stat(folder)
 	harness.Must(t, err)
 	p.press("Tab", "Enter")
-	p.awaitText("#toast", "Deleted")
+	p.AwaitText("#toast", "Deleted")
 	if _, err := os.Stat(folder); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("the folder is still there: %v", err)
 	}
@@ -84,10 +84,10 @@ func TestCloseEndsARecordedRun(t *testing.T) {
 	agent := stack.MCP(t, "--trace")
 	agent.Call("browser_navigate", args{"url": harness.Serve(t, harness.Pages{"/": "<title>Inbox</title>"}).URL("/"), "new_tab": true})
 	p := visit(t, stack, signInLink(t, stack.Home))
-	p.awaitText("#open .name", "Inbox")
+	p.AwaitText("#open .name", "Inbox")
 	p.press("j", "Tab", "Enter", "Tab", "Enter")
-	p.awaitText("#facts", "Its run ended")
-	p.awaitText("#traces", "Open trace")
+	p.AwaitText("#facts", "Its run ended")
+	p.AwaitText("#traces", "Open trace")
 	agent.Try("browser_status", nil).Refused("").Has("has ended")
 }
 
@@ -134,7 +134,7 @@ func TestOnlyTheLinkOpensThePage(t *testing.T) {
 			t.Errorf("%s with %v answered %d, want %d", try.url, try.header, status, try.want)
 		}
 	}
-	visit(t, shared(t), link.String()).awaitText("#empty", "No sessions yet")
+	visit(t, shared(t), link.String()).AwaitText("#empty", "No sessions yet")
 
 	written := service.Output()
 	harness.Must(t, filepath.WalkDir(filepath.Dir(home.Dir), func(path string, entry fs.DirEntry, err error) error {

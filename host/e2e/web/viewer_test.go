@@ -45,7 +45,7 @@ func shop(t *testing.T) (address string, requests *atomic.Int64) {
 // pick clicks the viewer's action or tab with this text.
 func (p page) pick(text string) {
 	const choices = ".action-title-method, .tabbed-pane-tab-label"
-	p.awaitText(choices, text)
+	p.AwaitText(choices, text)
 	p.Eval(`[...document.querySelectorAll("` + choices + `")].find((e) => e.textContent.includes(` + harness.JS(text) + `)).click()`)
 }
 
@@ -87,9 +87,9 @@ func TestLinksOpenRecordings(t *testing.T) {
 		viewer.Await(`Promise.all([...document.querySelectorAll(".film-strip-frame")].map((frame) =>
 			Object.assign(new Image(), { src: frame.style.backgroundImage.slice(5, -2) }).decode())).then((all) => all.length)`)
 		viewer.pick("Console")
-		viewer.awaitText(".console-line", "ordering oolong")
+		viewer.AwaitText(".console-line", "ordering oolong")
 		viewer.pick("Network")
-		viewer.awaitText(".grid-view-cell", "order.txt")
+		viewer.AwaitText(".grid-view-cell", "order.txt")
 		viewer.Want(`[...new Set(performance.getEntriesByType("resource").map((e) => new URL(e.name).origin))]
 			.filter((origin) => origin !== location.origin && origin !== "null")`, []string{})
 
@@ -111,7 +111,7 @@ func TestLinksOpenRecordings(t *testing.T) {
 
 	t.Run("an exported trace", func(t *testing.T) {
 		viewer := visit(t, stack, exported.Trace.URL)
-		viewer.awaitText(".action-title-method", "navigate")
+		viewer.AwaitText(".action-title-method", "navigate")
 		viewer.Want(`document.querySelectorAll(".action-title-method").length`, 1)
 	})
 
@@ -130,7 +130,7 @@ func TestLinksOpenRecordings(t *testing.T) {
 		p.press("Enter")
 		viewer := page{Target: stack.Browser.Find(t, "/index.html?trace=")}
 		t.Cleanup(viewer.Close)
-		viewer.awaitText(".action-title-method", "navigate")
+		viewer.AwaitText(".action-title-method", "navigate")
 		viewer.Want(`[window.opener, document.referrer, location.hostname]`, []any{nil, "", "localhost"})
 		var jar struct{ Cookies []any }
 		p.input.Send("Network.getCookies", args{"urls": []string{viewer.URL, address}}, &jar)

@@ -3,8 +3,6 @@ package widgets
 import (
 	"net/http"
 	"path/filepath"
-	"reflect"
-	"strings"
 	"testing"
 
 	"tabwire/host/e2e/harness"
@@ -58,18 +56,7 @@ func TestTheGiteaJobTakesAtMostTwelveCalls(t *testing.T) {
 	if agent.Calls() > 12 {
 		t.Errorf("the job took %d calls", agent.Calls())
 	}
-	type named struct{ Name string }
-	type issue struct {
-		Title, Body    string
-		Labels, Assets []named
-	}
-	var got issue
-	gitea.API(t, "ada", http.MethodGet, "/repos/ada/kettle/issues/1", nil, &got)
-	// Forms send their line breaks as CRLF.
-	got.Body = strings.ReplaceAll(got.Body, "\r\n", "\n")
-	if want := (issue{title, body, []named{{"bug"}}, []named{{"crash.txt"}}}); !reflect.DeepEqual(got, want) {
-		t.Errorf("Gitea has %+v, want %+v", got, want)
-	}
+	gitea.WantIssue(t, "ada", "/repos/ada/kettle/issues/1", title, body, "bug", "crash.txt")
 }
 
 func TestChoosingAGiteaLabelTwiceKeepsIt(t *testing.T) {
