@@ -1,13 +1,17 @@
 package installer
 
 import (
+	"context"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"tabwire/extension"
+	"tabwire/protocol"
+	"tabwire/protocol/wire"
 )
 
 func (a account) lastFinding(t *testing.T) (last Finding) {
@@ -111,5 +115,52 @@ func TestDoctorExplainsAnAbsentExtension(t *testing.T) {
 		put(t, filepath.Join(dir, "Profile 2", "Secure Preferences"),
 			`{"extensions":`+strings.ReplaceAll(extensions, "ID", extension.ID())+`}`)
 		wantText(t, d.explainAbsence().String(), want)
+	}
+}
+
+// serveBrowsers answers on the account's socket as a service with these browsers, and one tab, would.
+func (a account) serveBrowsers(t *testing.T, browsers ...protocol.BrowserInfo) {
+	t.Helper()
+	listener, err := net.Listen("unix", a.Socket)
+	must(t, err)
+	t.Cleanup(func() { _ = listener.Close() })
+	results := map[string]any{
+		protocol.MethodHello:  protocol.HelloResult{},
+		protocol.MethodStatus: protocol.StatusResult{Browsers: browsers},
+		protocol.MethodTabs:   protocol.TabsResult{Tabs: []protocol.Tab{{ID: 1}}},
+	}
+	go func() {
+		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+			wire.New(conn, wire.Options{
+				Framing: wire.Lines(protocol.MaxRequestBytes),
+				Handle:  func(_ context.Context, request wire.Request) (any, error) { return results[request.Method], nil },
+			})
+		}
+	}()
+}
+
+func TestDoctorNamesAPauseOnlyInTheBrowserThatAgentsWouldUse(t *testing.T) {
+	for _, c := range []struct {
+		paused string
+		want   []string
+	}{
+		{"current", []string{"BROKEN", "agents are paused", "Resume"}},
+		{"other", []string{"listed the open tabs (1)"}},
+	} {
+		t.Run(c.paused, func(t *testing.T) {
+			a := newAccount(t, linux)
+			a.install(t, Options{Browsers: []string{"edge"}})
+			r, err := a.readReceipt()
+			must(t, err)
+			a.serveBrowsers(t,
+				protocol.BrowserInfo{Name: "current", Current: true, Paused: c.paused == "current"},
+				protocol.BrowserInfo{Name: "other", Paused: c.paused == "other"},
+			)
+			d := &doctor{Machine: a.Machine, receipt: r}
+			if got := d.checkExtension(t.Context()); !got.OK {
+				t.Fatalf("a paused extension is still connected, but got %+v", got)
+			}
+			wantText(t, d.checkRoundTrip(t.Context()).String(), c.want...)
+		})
 	}
 }
