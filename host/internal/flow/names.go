@@ -114,7 +114,7 @@ func (v values) lookup(name string) (string, error) {
 		object, _ := at.(map[string]any)
 		list, _ := at.([]any)
 		at = object[field]
-		if i, err := strconv.Atoi(field); err == nil && i < len(list) {
+		if i, err := strconv.ParseUint(field, 10, 16); err == nil && int(i) < len(list) {
 			at = list[i]
 		}
 		if at == nil {

@@ -119,3 +119,12 @@ func TestSecretsAreHiddenInEverySpelling(t *testing.T) {
 		}
 	}
 }
+
+func TestAStepsKeyIsNeverTakenForAnIndex(t *testing.T) {
+	for _, key := range []string{"-1", "0", "1"} {
+		v := values{results: map[string]any{key: map[string]any{"tabs": []any{"first", "second"}}}}
+		if got, err := v.lookup("steps." + key + ".tabs.1"); got != "second" {
+			t.Errorf("with the key %s: got %q, %v", key, got, err)
+		}
+	}
+}
