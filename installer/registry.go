@@ -2,8 +2,6 @@ package installer
 
 import (
 	"fmt"
-	"runtime"
-	"slices"
 
 	"tabwire/protocol"
 )
@@ -22,37 +20,25 @@ func (m *Machine) registryKeys(t target) []string {
 
 func keyLabel(key string) string { return `HKEY_CURRENT_USER\` + key }
 
-// RegisterHost lets the given extensions start binary from a browser that runs on userDataDir.
-// Windows has one registration for all profiles, so there a working one is left as it is.
-func RegisterHost(userDataDir, binary string, extensionIDs ...string) error {
-	if runtime.GOOS != windows {
-		// An install's manifest also admits its packed extension, which writing ours would shut out.
-		if old, err := readHostManifest(HostManifestPath(userDataDir)); err == nil && sameFile(old.Path, binary) &&
-			!slices.ContainsFunc(extensionIDs, func(id string) bool { return !slices.Contains(old.AllowedOrigins, origin(id)) }) {
-			return nil
+func (m *Machine) setRegistryKeys(t target, report *Report) error {
+	for _, key := range m.registryKeys(t) {
+		if err := m.Registry.Set(key, HostManifestPath(m.dir())); err != nil {
+			return fmt.Errorf("set %s: %w", keyLabel(key), err)
 		}
-		_, err := WriteHostManifest(userDataDir, binary, extensionIDs...)
-		return err
+		report.wrote(keyLabel(key))
 	}
-	m, err := ThisMachine()
-	if err != nil {
-		return err
-	}
-	return m.registerEverywhere(binary, extensionIDs)
+	return nil
 }
 
 func (m *Machine) registerEverywhere(binary string, extensionIDs []string) error {
-	path := HostManifestPath(m.dir())
-	if manifest, err := readHostManifest(path); err != nil || !exists(manifest.Path) {
+	if manifest, err := readHostManifest(HostManifestPath(m.dir())); err != nil || !exists(manifest.Path) {
 		if _, err := WriteHostManifest(m.dir(), binary, extensionIDs...); err != nil {
 			return err
 		}
 	}
 	for _, t := range m.knownTargets() {
-		for _, key := range m.registryKeys(t) {
-			if err := m.Registry.Set(key, path); err != nil {
-				return fmt.Errorf("set %s: %w", keyLabel(key), err)
-			}
+		if err := m.setRegistryKeys(t, &Report{}); err != nil {
+			return err
 		}
 	}
 	return nil

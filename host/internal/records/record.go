@@ -8,6 +8,8 @@
 package records
 
 import (
+	"cmp"
+	"os/user"
 	"time"
 
 	"tabwire/protocol"
@@ -98,6 +100,9 @@ type Record struct {
 // IsOpen reports whether the record has yet to be closed.
 func (r Record) IsOpen() bool { return r.Closed.IsZero() }
 
+// Lasted is how long the record was open, or has been so far.
+func (r Record) Lasted() time.Duration { return cmp.Or(r.Closed, time.Now()).Sub(r.Opened) }
+
 // Refusal is an address that the gateway would not dial.
 type Refusal struct {
 	Time time.Time `json:"time"`
@@ -139,4 +144,12 @@ type Action struct {
 	// Error is empty when the call succeeded.
 	Error     string        `json:"error,omitempty"`
 	ErrorKind protocol.Kind `json:"error_kind,omitempty"`
+}
+
+// AccountOwner is the Owner of what local clients do: the user whose service this is.
+func AccountOwner() string {
+	if account, err := user.Current(); err == nil {
+		return account.Username
+	}
+	return "local user"
 }
