@@ -4,17 +4,19 @@ const SHADOW_HOSTS = new Set(
   "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
 );
 
+const ELEMENT_NODE = 1;
+const TEXT_NODE = 3;
 const closedRoots = new Map<Element, ShadowRoot | null>();
 
-export const isElement = (node: Node): node is Element => node.nodeType === Node.ELEMENT_NODE;
-export const isText = (node: Node): node is Text => node.nodeType === Node.TEXT_NODE;
+export const isElement = (node: Node): node is Element => node.nodeType === ELEMENT_NODE;
+export const isText = (node: Node): node is Text => node.nodeType === TEXT_NODE;
 
 /** The element's author shadow root, open or closed. */
 export function shadowOf(element: Element): ShadowRoot | null {
   if (element.shadowRoot) return element.shadowRoot;
   // The closed lookup is slow, so it is spared for tags that cannot host a root.
   const name = element.localName;
-  if (!(element instanceof HTMLElement) || !(SHADOW_HOSTS.has(name) || name.includes("-"))) return null;
+  if (!(SHADOW_HOSTS.has(name) || name.includes("-")) || !(element instanceof HTMLElement)) return null;
   let root = closedRoots.get(element);
   if (root === undefined) {
     // No script of the page can attach a root before our own work yields.
@@ -38,8 +40,7 @@ export function childrenOf(node: Node): ArrayLike<Node> & Iterable<Node> {
 export function parentOf(node: Node): Element | null {
   const parent = node.parentNode;
   if (!parent) return null;
-  if (parent instanceof ShadowRoot) return parent.host;
-  if (!isElement(parent)) return null;
+  if (!isElement(parent)) return parent instanceof ShadowRoot ? parent.host : null;
   const root = shadowOf(parent);
   return (root && slotOf(node, root)) ?? parent;
 }

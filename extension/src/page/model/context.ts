@@ -21,10 +21,29 @@ export interface Placing {
   listed: boolean;
 }
 
+/** What an element is to the controls inside it. */
+interface Standing {
+  /** The first of MENU, CELL and ITEM that it matches. */
+  part: string | undefined;
+  neighbours: Element[];
+  parent: Element | null;
+}
+
 /** Answers are cached, so an instance serves one synchronous pass. */
 export class Contexts {
   private readonly rows = new Map<Element, RowFacts>();
   private readonly sections = new Map<Element, string>();
+  private readonly standings = new Map<Element, Standing>();
+
+  private standingOf(element: Element): Standing {
+    let standing = this.standings.get(element);
+    if (!standing) {
+      const part = [MENU, CELL, ITEM].find((selector) => element.matches(selector));
+      standing = { part, neighbours: part === CELL ? [] : alikeNeighbours(element), parent: parentOf(element) };
+      this.standings.set(element, standing);
+    }
+    return standing;
+  }
 
   facts(element: Element): RowFacts {
     const facts = this.rows.get(element) ?? readRow(element);
@@ -44,10 +63,12 @@ export class Contexts {
   /** The words on the row's other controls that differ from row to row, as names do and verbs do not. */
   namesIn(row: RowFacts, kind: "captions" | "entries", control: Element): string[] {
     const own = row[kind];
+    let neighbours: RowFacts[] | undefined;
     return textsOf(
       own.filter(({ text, holder }, place) => {
         if (!hasLetter(text) || control.contains(holder) || holder.contains(control)) return false;
-        const others = this.neighboursOf(row).map((each) => each[kind][place]?.text);
+        neighbours ??= this.neighboursOf(row);
+        const others = neighbours.map((each) => each[kind][place]?.text);
         if (!others.length) return place === 0 && !row.pieces.some((piece) => hasLetter(piece.text));
         return new Set([text, ...others.filter(Boolean)]).size >= Math.min(3, others.length + 1);
       }),
@@ -56,19 +77,19 @@ export class Contexts {
 
   /** The control's row, and whether a neighbouring row has a control that reads the same. */
   rowOf(control: Element, label: string): Placing {
-    let listed = control.matches(ITEM) || countAlike(control) >= 2;
+    let listed = control.matches(ITEM) || alikeNeighbours(control).length >= 2;
     let repeats = false;
     let loose: Pick<Placing, "row" | "depth"> | undefined;
+    const { body } = document;
     let at = parentOf(control);
-    for (let level = 0; at && at !== document.body && level < 12; level++, at = parentOf(at)) {
-      if (at.matches(MENU)) break;
-      if (at.matches(CELL)) continue;
-      const item = at.matches(ITEM);
-      const neighbours = alikeNeighbours(at);
+    for (let level = 0; at && at !== body && level < 12; level++, at = this.standingOf(at).parent) {
+      const { part, neighbours } = this.standingOf(at);
+      if (part === MENU) break;
+      const item = part === ITEM;
       if (!item && !neighbours.length) continue;
       const twin = neighbours.some((each) => hasTwin(each, control));
       repeats ||= twin;
-      listed ||= item || (countAlike(at) >= 2 && !isField(control));
+      listed ||= item || (neighbours.length >= 2 && !isField(control));
       const row = this.facts(at);
       const telling =
         row.pieces.some(({ text }) => !label.includes(text)) || (twin && row.values !== "" && !isField(control));
@@ -80,7 +101,7 @@ export class Contexts {
         continue;
       }
       if (item || twin) return { ...found, repeats, listed };
-      if (level < 4 && countAlike(at) >= 2 && at.className && row.pieces.length <= 12 && !isField(control))
+      if (level < 4 && neighbours.length >= 2 && at.className && row.pieces.length <= 12 && !isField(control))
         loose ??= found;
     }
     return { ...loose, repeats, listed };
@@ -148,8 +169,6 @@ function alikeNeighbours(element: Element, reach = 2): Element[] {
   }
   return found;
 }
-
-const countAlike = (element: Element): number => alikeNeighbours(element).length;
 
 const MARKS = ["aria-label", "title", "type", "placeholder"];
 

@@ -1,7 +1,7 @@
 // This frame's part of the element table.
 import { type Box, gapBetween, intersect, isEmpty, overlaps, type Point, plainBox } from "../../shared/geometry";
 import { clip, fold } from "../../shared/text";
-import { closest } from "../dom";
+import { parentOf } from "../dom";
 import { type FrameFacts, frameFacts } from "../frames";
 import { stillness } from "../watch/mutations";
 import { Contexts } from "./context";
@@ -71,7 +71,7 @@ export function look(run: string, options: LookOptions): Look | number {
   }
 
   const contexts = new Contexts();
-  const reachable = found.filter(isControl).filter((control) => isReachable(control, walked.view));
+  const reachable = found.filter(isControl).filter(reachability(walked.view));
   const wanted = find ? matching(reachable, find, contexts) : reachable;
   const listed = find ? wanted.slice(0, MOST_FOUND) : nearView(reachable, walked.view);
   const described = show(
@@ -112,14 +112,27 @@ function placeOf({ rect, clip }: Control, view: Box): Place {
   return rect.bottom <= view.top ? "above" : rect.top >= view.bottom ? "below" : "boxed";
 }
 
-/** Whether scrolling could bring it into view, which it cannot for a drawer slid off the screen. */
-function isReachable(control: Control, view: Box): boolean {
-  const { rect, clip, surface } = control;
-  if (!placeOf(control, view)) return true;
-  const inBox = !overlaps(rect, clip) || clip.right < 1e9;
-  if (!inBox && (rect.bottom + scrollY <= 0 || (rect.right + scrollX <= 0 && document.dir !== "rtl"))) return false;
-  const fixed = closest(surface, (at) => getComputedStyle(at).position === "fixed");
-  return !fixed || overlaps(fixed.getBoundingClientRect(), viewport());
+/** Tests whether scrolling could bring a control into view, which it cannot for a drawer slid off the screen. */
+function reachability(view: Box): (control: Control) => boolean {
+  const [x, y, screen, rightToLeft] = [scrollX, scrollY, viewport(), document.dir === "rtl"];
+  const judged = new Map<Element, boolean>();
+  const isFixedOffScreen = (at: Element | null): boolean => {
+    if (!at) return false;
+    const answer =
+      judged.get(at) ??
+      (getComputedStyle(at).position === "fixed"
+        ? !overlaps(at.getBoundingClientRect(), screen)
+        : isFixedOffScreen(parentOf(at)));
+    judged.set(at, answer);
+    return answer;
+  };
+  return (control) => {
+    const { rect, clip, surface } = control;
+    if (!placeOf(control, view)) return true;
+    const inBox = !overlaps(rect, clip) || clip.right < 1e9;
+    if (!inBox && (rect.bottom + y <= 0 || (rect.right + x <= 0 && !rightToLeft))) return false;
+    return !isFixedOffScreen(surface);
+  };
 }
 
 function nearView(controls: Control[], view: Box): Control[] {

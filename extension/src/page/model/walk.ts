@@ -1,5 +1,14 @@
 // One pass over what is in and near the viewport. Far-off parts of the page are never entered.
-import { type Box, EVERYWHERE, gapBetween, intersect, isEmpty, overlaps } from "../../shared/geometry";
+import {
+  type Box,
+  EVERYWHERE,
+  gapBetween,
+  intersect,
+  isEmpty,
+  overlaps,
+  plainBox,
+  widthOf,
+} from "../../shared/geometry";
 import { masksText } from "../aria/state";
 import { childrenOf, isElement, isText, parentOf, shadowOf } from "../dom";
 import { observeRoot, stillness } from "../watch/mutations";
@@ -53,11 +62,10 @@ export interface WalkOptions {
   view?: Box | undefined;
   /** Visit the whole page, except for those items of long lists that fail this test. */
   whole?: (item: Element) => boolean;
-  root?: Element;
 }
 
 export const viewport = (): Box => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeight });
-export const isVisit = (item: Visit | Text): item is Visit => !(item instanceof Text);
+export const isVisit = (item: Visit | Text): item is Visit => (item as Partial<Visit>).content !== undefined;
 
 let latest: { walked: Walk; of: string; until: number } | undefined;
 
@@ -68,7 +76,7 @@ export function forgetWalk(): void {
 
 /** One reply asks for the same walk two or three times in a row, so a walk serves for a moment. */
 export function walk(options: WalkOptions = {}): Walk {
-  const still = options.whole || options.root ? undefined : stillness();
+  const still = options.whole ? undefined : stillness();
   if (still === undefined) return new Walker(options).run();
   const of = still + JSON.stringify(options.view ?? viewport());
   if (latest?.of !== of || performance.now() > latest.until) {
@@ -93,7 +101,7 @@ class Walker {
   }
 
   run(): Walk {
-    const start = this.options.root ?? document.documentElement;
+    const start = document.documentElement;
     const root: Visit = {
       element: start,
       rect: this.view,
@@ -117,8 +125,8 @@ class Walker {
     this.budget--;
     const style = getComputedStyle(element);
     const { display, position } = style;
-    const rect = element.getBoundingClientRect();
-    const kind = declaredKind(element) ?? (rect.width < 1000 && hasEditContext(element) ? "fill" : undefined);
+    const rect = plainBox(element.getBoundingClientRect());
+    const kind = declaredKind(element) ?? (widthOf(rect) < 1000 && hasEditContext(element) ? "fill" : undefined);
     const clip = position === "fixed" ? this.outer : position === "absolute" ? clips.positioned : clips.flow;
     const drawn = display === "contents" || element.checkVisibility();
     if (!drawn && !isToggle(element) && !isFileInput(element)) return undefined;
@@ -165,15 +173,16 @@ class Walker {
     const shadow = shadowOf(element);
     if (shadow) observeRoot(shadow);
     const parent = shadow ?? element;
-    const long = !(element instanceof HTMLSlotElement) && parent.children.length > LONG_LIST;
-    for (const node of long ? this.itemsNearView(parent, clips.flow) : childrenOf(element)) {
-      if (isText(node)) {
-        if (/\S/.test(node.data)) visit.content.push(node);
-      } else if (isElement(node)) {
-        const child = this.visit(node, clips);
-        if (child) visit.content.push(child);
-      }
-    }
+    const slot = element.localName === "slot";
+    if (slot || parent.childElementCount > LONG_LIST) {
+      for (const node of slot ? childrenOf(element) : this.itemsNearView(parent, clips.flow))
+        this.take(node, visit, clips);
+    } else for (let node = parent.firstChild; node; node = node.nextSibling) this.take(node, visit, clips);
+  }
+
+  private take(node: Node, into: Visit, clips: Clips): void {
+    const item = isText(node) ? /\S/.test(node.data) && node : isElement(node) && this.visit(node, clips);
+    if (item) into.content.push(item);
   }
 
   /** The part of a long list that is near the view, found by bisection, with both of its ends. */
