@@ -14,8 +14,8 @@ import (
 
 const tabToolsName = tabwireName + " --tools tabs"
 
-// measureToolList counts what a client passes on to its model: names, descriptions and argument schemas.
-func (b *bench) measureToolList(t *scope, contender tool) {
+// measureToolLists counts what a client passes on to its model: names, descriptions and argument schemas.
+func (b *bench) measureToolLists(t *scope) {
 	count := func(name string, listed []*mcp.Tool) {
 		var shown []args
 		for _, one := range listed {
@@ -25,25 +25,27 @@ func (b *bench) measureToolList(t *scope, contender tool) {
 		b.tokens.add(&list.Tokens, plainJSON(t, shown))
 		b.results.ToolLists = append(b.results.ToolLists, list)
 	}
-	r := newRig(t)
-	if contender.name == tabwireName {
-		count(tabToolsName, r.home.MCP(t, "--tools", "tabs").Tools)
+	for _, contender := range b.contenders {
+		r := newRig(t)
+		if contender.name == tabwireName {
+			count(tabToolsName, r.home.MCP(t, "--tools", "tabs").Tools)
+		}
+		count(contender.name, contender.list(r))
 	}
-	count(contender.name, contender.list(r))
 }
 
 var number = regexp.MustCompile(`\d+`)
 
 func (b *bench) measureScale(t *scope) {
-	r, d, tab := b.start(t, tools[0], false)
+	p := b.join(t, tools[0], false)
 	observe := func(path string, rows int) Observation {
-		b.leave(d, tab)
-		d.open(b.site.URL(path))
-		rest(tab)
-		tab.Want("document.querySelectorAll('tbody tr').length", rows)
+		defer b.leave(p)
+		p.open(b.site.URL(path))
+		p.tab.Want("document.querySelectorAll('tbody tr').length", rows)
 		var samples []sample
-		for range 3 * b.repeats {
-			samples = append(samples, r.measure("INV-10008", d.observe))
+		for range b.repeats {
+			p.rest()
+			samples = append(samples, p.measure("INV-10008", p.observe))
 		}
 		middle := median(samples)
 		// Refs, the scroll range and the count of controls left out gain digits, which is not a larger reply.
@@ -64,12 +66,14 @@ func (b *bench) measureSessionStart(t *scope) {
 	r.home.Serve(t)
 	client := r.home.MCP(t)
 	var sessions, bare []sample
-	for round := range 2 * b.repeats {
+	for round := range 1 + b.repeats {
+		awaitQuietMachine(t)
 		sessions = append(sessions, r.measure("Ready", func() string {
 			return r.callMCP(client, "browser.open", args{"url": site.URL("/")})
 		}))
 		client.Call("browser.close", nil)
 
+		awaitQuietMachine(t)
 		start := time.Now()
 		browser := launchBare(t, filepath.Join(r.home.Temp, fmt.Sprint("bare", round)), site.URL("/bare"))
 		select {

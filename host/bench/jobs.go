@@ -32,24 +32,24 @@ var jobs = []job{
 	},
 }
 
-const jobAllowance = 6 * time.Second
+const jobAllowance = 20 * time.Second
 
-func (b *bench) measureJobs(t *scope, contender tool) {
-	r, d, tab := b.start(t, contender, true)
+func (b *bench) measureJobs(t *scope) {
 	for _, j := range jobs {
 		if !slices.Contains(b.pages, j.page) {
 			continue
 		}
-		var samples []sample
-		repeat(b.repeats, jobAllowance, func() {
-			b.leave(d, tab)
-			samples = append(samples, r.measure(j.outcome, func() string { return j.do(d, b.site.URL(j.path)) }))
+		taken := b.inTurns(t, true, jobAllowance, func(p *player) map[string]sample {
+			s := p.measure(j.outcome, func() string { return j.do(p.driver, b.site.URL(j.path)) })
 			if j.check != nil {
-				j.check(tab)
+				j.check(p.tab)
 			}
+			return map[string]sample{j.name: s}
 		})
-		cost, middle := costOf(samples), median(samples)
-		b.tokens.add(&cost.Tokens, slices.Concat(middle.requests, middle.replies)...)
-		b.results.Jobs.put(j.name, contender.name, cost)
+		for name, all := range taken {
+			cost, middle := costOf(all[j.name]), median(all[j.name])
+			b.tokens.add(&cost.Tokens, slices.Concat(middle.requests, middle.replies)...)
+			b.results.Jobs.put(j.name, name, cost)
+		}
 	}
 }

@@ -18,21 +18,21 @@ import (
 	"tabwire/host/e2e/harness"
 )
 
-// part is something to measure: for each tool in turn, or else for Tabwire alone.
+// part is something to measure, of every tool or of Tabwire alone.
 type part struct {
 	id      string
-	each    func(*bench, *scope, tool)
-	tabwire func(*bench, *scope)
+	measure func(*bench, *scope)
+	alone   bool
 }
 
 var parts = []part{
-	{id: "steps", each: (*bench).measureSteps},
-	{id: "jobs", each: (*bench).measureJobs},
-	{id: "list", each: (*bench).measureToolList},
-	{id: "scale", tabwire: (*bench).measureScale},
-	{id: "memory", tabwire: (*bench).measureMemory},
-	{id: "session", tabwire: (*bench).measureSessionStart},
-	{id: "idle", tabwire: (*bench).measureIdleCPU},
+	{"steps", (*bench).measureSteps, false},
+	{"jobs", (*bench).measureJobs, false},
+	{"list", (*bench).measureToolLists, false},
+	{"scale", (*bench).measureScale, true},
+	{"memory", (*bench).measureMemory, true},
+	{"session", (*bench).measureSessionStart, true},
+	{"idle", (*bench).measureIdleCPU, true},
 }
 
 type options struct {
@@ -44,9 +44,10 @@ type options struct {
 
 type bench struct {
 	options
-	site    *harness.Site
-	tokens  tokenCounter
-	results *Results
+	contenders []tool
+	site       *harness.Site
+	tokens     tokenCounter
+	results    *Results
 }
 
 func main() {
@@ -87,7 +88,7 @@ func parseFlags() (options, error) {
 	choice(&o.tools, "tools", ids(tools, func(t tool) string { return t.id }))
 	choice(&o.parts, "parts", ids(parts, func(p part) string { return p.id }))
 	choice(&o.pages, "pages", ids(stepPages, func(p stepPage) string { return p.id }))
-	flag.IntVar(&o.repeats, "repeats", 3, "rounds of each step and job")
+	flag.IntVar(&o.repeats, "repeats", 11, "most rounds of each measure")
 	flag.IntVar(&o.calls, "calls", 10000, "calls over which to follow memory")
 	flag.StringVar(&o.jsonPath, "json", filepath.Join(".cache", "bench", "results.json"), "where to write the results")
 	flag.BoolVar(&o.write, "write", false, "put the figures and the chart in docs/performance.md")
@@ -113,33 +114,19 @@ func ids[T any](list []T, id func(T) string) []string {
 }
 
 func (b *bench) run(t *scope) {
-	contenders := slices.DeleteFunc(slices.Clone(tools), func(one tool) bool { return !slices.Contains(b.tools, one.id) })
-	b.site, b.results = servePages(t), newResults(t, contenders)
+	b.contenders = slices.DeleteFunc(slices.Clone(tools), func(one tool) bool { return !slices.Contains(b.tools, one.id) })
+	b.site, b.results = servePages(t), newResults(t, b.contenders)
 	var failed []string
-	measure := func(what string, contender tool, work func(*scope)) {
-		start := time.Now()
-		err := t.within(work)
-		if err != nil && contender.name != tabwireName {
-			// Peers have short deadlines of their own, which one busy moment can pass.
-			log.Printf("%s failed, and gets one more try: %v", what, err)
-			err = t.within(work)
-		}
-		if err != nil {
-			failed = append(failed, what)
-			log.Printf("%s FAILED: %v", what, err)
-			return
-		}
-		log.Printf("%s took %.0f s", what, time.Since(start).Seconds())
-	}
 	for _, p := range parts {
-		for _, contender := range contenders {
-			switch what := p.id + " of " + contender.name; {
-			case !slices.Contains(b.parts, p.id):
-			case p.each != nil:
-				measure(what, contender, func(t *scope) { p.each(b, t, contender) })
-			case contender.name == tabwireName:
-				measure(what, contender, func(t *scope) { p.tabwire(b, t) })
-			}
+		if !slices.Contains(b.parts, p.id) || p.alone && b.contenders[0].name != tabwireName {
+			continue
+		}
+		start := time.Now()
+		if err := t.within(func(t *scope) { p.measure(b, t) }); err != nil {
+			failed = append(failed, p.id)
+			log.Printf("%s FAILED: %v", p.id, err)
+		} else {
+			log.Printf("%s took %.0f s", p.id, time.Since(start).Seconds())
 		}
 	}
 	b.tokens.count(t)

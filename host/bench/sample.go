@@ -47,13 +47,6 @@ func costOf(samples []sample) *Cost {
 	return cost
 }
 
-// repeat runs the rounds, but starts no more once they have used up the allowance. Slow rounds vary least.
-func repeat(rounds int, allowance time.Duration, round func()) {
-	for start, done := time.Now(), 0; done < rounds && time.Since(start) < allowance; done++ {
-		round()
-	}
-}
-
 // tokenCounter puts counting off until nothing is being timed.
 type tokenCounter struct {
 	texts  []string

@@ -24,11 +24,15 @@ type scope struct {
 
 type failure struct{ error }
 
-// within runs work in a scope of its own, which ends no later than this one.
-func (s *scope) within(work func(t *scope)) (err error) {
+// child is a scope that ends no later than this one.
+func (s *scope) child() *scope {
 	inner := &scope{verbose: s.verbose}
 	s.Cleanup(inner.end)
-	defer inner.end()
+	return inner
+}
+
+// try returns the failure that ended the work, if one did.
+func (*scope) try(work func()) (err error) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
@@ -38,8 +42,15 @@ func (s *scope) within(work func(t *scope)) (err error) {
 			panic(cause)
 		}
 	}()
-	work(inner)
+	work()
 	return nil
+}
+
+// within runs work in a scope of its own.
+func (s *scope) within(work func(t *scope)) error {
+	inner := s.child()
+	defer inner.end()
+	return inner.try(func() { work(inner) })
 }
 
 // end may come from an interrupt while work goes on. Every caller waits for the cleanups.

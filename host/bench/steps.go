@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strconv"
 	"time"
-
-	"tabwire/host/e2e/harness"
 )
 
 // stepPage is a page with the steps taken on it: open, observe, and those that it has a button or form for.
@@ -39,85 +37,54 @@ var stepPages = []stepPage{
 	},
 }
 
-func (p stepPage) step(action string) string { return p.name + ": " + action }
-
 const stepAllowance = 25 * time.Second
 
-// start readies a tool, and has it make its first calls, which pay for connecting and loading code.
-func (b *bench) start(t *scope, contender tool, forJobs bool) (*rig, driver, *harness.Target) {
-	r := newRig(t)
-	r.forJobs = forJobs
-	d := contender.start(r)
-	d.formJob(b.site.URL("/form"))
-	tab := r.browser.Find(t, b.site.URL("/form"))
-	var viewport string
-	tab.EvalInto(&viewport, "`${innerWidth}×${innerHeight}`")
-	if b.results.Viewport == "" {
-		b.results.Viewport = viewport
-	}
-	if viewport != b.results.Viewport {
-		t.Fatalf("the viewport is %s, but the first tool had %s", viewport, b.results.Viewport)
-	}
-	tab.Want("document.visibilityState", "visible")
-	return r, d, tab
-}
+var stepActions = []string{"open", "observe", "click", "five fields and submit"}
 
-// rest stands for the agent's thinking, in which the page finishes loading and drawing.
-func rest(tab *harness.Target) {
-	tab.Await("document.readyState === 'complete'")
-	tab.Eval("new Promise(done => requestAnimationFrame(() => requestIdleCallback(() => done(), {timeout: 2000})))")
-}
+// withoutDelta names agent-browser's whole page after the click, which is no step.
+const withoutDelta = "without delta"
 
-// leave keeps the cost of unloading one page out of the next one's time.
-func (b *bench) leave(d driver, tab *harness.Target) {
-	d.open(b.site.URL("/blank"))
-	rest(tab)
-}
-
-func (b *bench) measureSteps(t *scope, contender tool) {
-	r, d, tab := b.start(t, contender, false)
+func (b *bench) measureSteps(t *scope) {
 	for _, page := range stepPages {
 		if !slices.Contains(b.pages, page.id) {
 			continue
 		}
-		var order []string
-		var withoutDelta string
-		samples := map[string][]sample{}
-		step := func(action, want string, work func() string) (reply string) {
-			s := r.measure(want, work)
-			if samples[action] == nil {
-				order = append(order, action)
-			}
-			samples[action] = append(samples[action], s)
-			return s.replies[len(s.replies)-1]
-		}
-		repeat(b.repeats, stepAllowance, func() {
-			b.leave(d, tab)
-			step("open", page.shows, func() string { return d.open(b.site.URL(page.path)) })
-			tab.Want(page.whole, true)
-			rest(tab)
-			seen := step("observe", page.shows, d.observe)
-			if page.button != "" {
-				rest(tab)
-				step("click", page.relabelled, func() string { return d.click(seen, page.button) })
-				tab.Want("state.clicked", []string{page.clickedID})
-				if _, usesDelta := d.(agentBrowser); usesDelta && withoutDelta == "" {
-					withoutDelta = r.measure(page.relabelled, d.observe).replies[0]
+		taken := b.inTurns(t, false, stepAllowance, func(p *player) map[string]sample { return b.takeSteps(p, page) })
+		for _, action := range stepActions {
+			for name, all := range taken {
+				if all[action] == nil {
+					continue
 				}
+				cost := costOf(all[action])
+				b.tokens.add(&cost.Tokens, median(all[action]).replies...)
+				if whole := all[withoutDelta]; action == "click" && whole != nil {
+					b.tokens.add(&cost.WholePageTokens, whole[0].replies...)
+				}
+				b.results.Steps.put(page.name+": "+action, name, cost)
 			}
-			if page.hasForm {
-				rest(tab)
-				step("five fields and submit", formConfirmation, func() string { return d.submitForm(seen) })
-				tab.Want("state.sent", []string{formAsSent})
-			}
-		})
-		for _, action := range order {
-			cost := costOf(samples[action])
-			b.tokens.add(&cost.Tokens, median(samples[action]).replies...)
-			if action == "click" && withoutDelta != "" {
-				b.tokens.add(&cost.WholePageTokens, withoutDelta)
-			}
-			b.results.Steps.put(page.step(action), contender.name, cost)
 		}
 	}
+}
+
+func (b *bench) takeSteps(p *player, page stepPage) map[string]sample {
+	taken := map[string]sample{}
+	taken["open"] = p.measure(page.shows, func() string { return p.open(b.site.URL(page.path)) })
+	p.tab.Want(page.whole, true)
+	p.rest()
+	taken["observe"] = p.measure(page.shows, p.observe)
+	seen := taken["observe"].replies[0]
+	if page.button != "" {
+		p.rest()
+		taken["click"] = p.measure(page.relabelled, func() string { return p.click(seen, page.button) })
+		p.tab.Want("state.clicked", []string{page.clickedID})
+		if _, usesDelta := p.driver.(agentBrowser); usesDelta {
+			taken[withoutDelta] = p.measure(page.relabelled, p.observe)
+		}
+	}
+	if page.hasForm {
+		p.rest()
+		taken["five fields and submit"] = p.measure(formConfirmation, func() string { return p.submitForm(seen) })
+		p.tab.Want("state.sent", []string{formAsSent})
+	}
+	return taken
 }
