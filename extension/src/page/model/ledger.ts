@@ -18,6 +18,9 @@ import {
 import { controlsMentioning } from "./search";
 
 const MOST_ENTRIES = 20_000;
+/** A ref whose node has gone is kept for a successor, but a page that keeps redrawing must not fill the heap. */
+const MOST_GONE = 1000;
+const SWEEP_EVERY = 100;
 const MOST_RUNS = 32;
 
 interface Entry {
@@ -30,11 +33,12 @@ interface Entry {
   retired?: boolean;
 }
 
-export class Ledger {
+class Ledger {
   private readonly byRef = new Map<number, Entry>();
   private readonly byNode = new WeakMap<Element, Entry>();
   private readonly byLikeness = new Map<string, Entry>();
   private warned: number | undefined;
+  private recorded = 0;
 
   has(ref: number): boolean {
     return this.byRef.has(ref);
@@ -80,6 +84,12 @@ export class Ledger {
     this.byNode.set(element, entry);
     this.byLikeness.set(likenessOf(identity), entry);
     if (this.byRef.size > MOST_ENTRIES) this.drop(this.byRef.values().next().value as Entry);
+    if (++this.recorded % SWEEP_EVERY === 0 && this.byRef.size > MOST_GONE) this.sweep();
+  }
+
+  private sweep(): void {
+    const gone = [...this.byRef.values()].filter(({ node }) => !node.deref()?.isConnected);
+    for (const entry of gone.slice(0, -MOST_GONE)) this.drop(entry);
   }
 
   private drop(entry: Entry): void {

@@ -89,7 +89,7 @@ function absence(written: string, { missing, label }: Extract<Location, { missin
   if (missing === "unknown")
     return new Failure(
       "stale_ref",
-      `${written} is not a ref of this page: it is from an earlier page or another tab; use a ref from the page as it is now`,
+      `${written} is not a ref of this page: it is long gone, or from an earlier page or another tab; use a ref from the page as it is now`,
     );
   if (missing === "gone")
     return new Failure("stale_ref", `${named} is gone from the page; use a ref from the page as it is now`);
