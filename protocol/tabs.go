@@ -92,6 +92,7 @@ type NavigateParams struct {
 	Dialog string `json:"dialog,omitempty" enum:"accept,dismiss" doc:"Answer to a leave-this-page prompt"`
 	NewTab bool   `json:"new_tab,omitempty"`
 	Find   string `json:"find,omitempty" doc:"Then list only matching controls, as observe does"`
+	Read   bool   `json:"read,omitempty" doc:"Return prose instead, as browser_read does, with find too"`
 	OnTab
 	Budget
 }

@@ -728,6 +728,7 @@ export interface NavigateParams extends OnTab, Budget {
   dialog?: "accept" | "dismiss";
   new_tab?: boolean;
   find?: string;
+  read?: boolean;
 }
 
 /** ObserveParams are the arguments of browser_observe. */

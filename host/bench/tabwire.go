@@ -51,12 +51,10 @@ func (d tabwire) submitForm(seen string) string {
 func (d tabwire) formJob(url string) string { return d.submitForm(d.open(url)) }
 
 func (d tabwire) rowJob(url, row, button string) string {
-	seen := d.call("browser_navigate", args{"url": url, "find": row})
+	seen := d.call("browser_navigate", args{"url": url, "find": button + " " + row})
 	return d.call("browser_act", args{"ops": []args{harness.Click(d.ref(seen, button))}, "find": row})
 }
 
-// manualJob asks for little of the first screen, as the peers do when a search comes next.
 func (d tabwire) manualJob(url, term string) string {
-	d.call("browser_navigate", args{"url": url, "max_chars": 200})
-	return d.call("browser_read", args{"find": term})
+	return d.call("browser_navigate", args{"url": url, "read": true, "find": term})
 }

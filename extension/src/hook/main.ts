@@ -1,8 +1,7 @@
 // Runs in the page's own world while a tab is driven, to tell which timers an op set off.
 // A page can fool it, which changes how long we wait and nothing else.
-import { HOOK_EVENT, type HookMessage, LONGEST_TIMER_MS } from "../shared/hook-events";
+import { DEBOUNCE_MS, HOOK_EVENT, type HookMessage, LONGEST_TIMER_MS } from "../shared/hook-events";
 
-const DEBOUNCE_MS = 600;
 const LONGEST_CHAIN_MS = 1500;
 const LONGEST_ANIMATION_MS = 800;
 const INPUT_EVENT =

@@ -37,8 +37,8 @@ import {
 } from "./frames";
 import { isFrame } from "./model/controls";
 import { elementAt } from "./model/hit";
-import { ledgerOf } from "./model/ledger";
-import { look } from "./model/look";
+
+import { forgetLook, look, walkAsSeen } from "./model/look";
 import { confirmShown } from "./model/showing";
 import { showsText } from "./read/shown";
 import { domSnapshot } from "./record/dom-snapshot";
@@ -50,7 +50,6 @@ import { afterOwnScroll, beforeOwnScroll, beginWatch, dropWatch, endWatch } from
 import { stopObserving } from "./watch/mutations";
 import { beginOp, endOps, looksUnfinished, nextFrame, quiet, tellHook } from "./watch/quiet";
 
-/** What every reply says of its page. */
 const about = () => ({
   document: documentToken,
   url: location.href,
@@ -91,7 +90,7 @@ export const api = {
   prose: () => ({ ...prose(), ...about() }),
   confirmShown,
   showsText,
-  hasRef: (run: string, ref: number) => ledgerOf(run).has(ref),
+
   focused: (run: string) => describe(run, focusedElement()),
   under: (run: string, point: Point) => describe(run, elementAt(point)),
 
@@ -116,8 +115,8 @@ export const api = {
   },
 
   /** Starts an op, and the batch's watch too if this is its first in this frame. */
-  begin: (watching: string | undefined) => {
-    const texts = watching === documentToken ? undefined : beginWatch();
+  begin: (watching: string | undefined, asSeen: boolean) => {
+    const texts = watching === documentToken ? undefined : beginWatch(walkAsSeen(asSeen));
     beginOp();
     return { document: documentToken, texts };
   },
@@ -144,6 +143,7 @@ export const api = {
     disarmGuard();
     endTyping();
     stopObserving();
+    forgetLook();
     tellHook("remove");
   },
 

@@ -4,6 +4,7 @@ import { frameMark, refMark } from "../shared/marks";
 import { elementOf } from "./act/handles";
 import { type FrameFacts, frameFacts } from "./frames";
 import { type Asking, askAbout, learn } from "./model/listeners";
+import { forgetLook } from "./model/look";
 import { type Shown, show } from "./model/showing";
 import { survey, wasInferred } from "./model/survey";
 import { forgetWalk, walk } from "./model/walk";
@@ -29,6 +30,8 @@ function markingFrames(): { frames: FrameFacts[]; mark: (frame: Element) => stri
 
 /** As with `look`, a number asks for listeners to be looked up first. */
 export function snapshot(run: string, options: SnapshotOptions): Snapshot | number {
+  // What is learnt of listeners here may outdate the table's study.
+  forgetLook();
   if (options.heard) learn(options.heard);
   const { unsure } = survey(walk());
   const roots = askAbout(unsure, options);

@@ -8,3 +8,6 @@ export type HookMessage = "begin" | "end" | "remove" | number;
 
 /** The longest timer that is ever awaited. */
 export const LONGEST_TIMER_MS = 3000;
+
+/** A timer this short is always waited for. */
+export const DEBOUNCE_MS = 600;

@@ -14,7 +14,7 @@ import { forgetRun } from "./view/refs";
 
 declare const TABWIRE_BUILD: string;
 
-const OFFSCREEN_DELAY_MS = 1500;
+const WATCHDOG_DELAY_MS = 1500;
 
 let focusedAt = 0;
 let told = "";
@@ -51,7 +51,8 @@ async function greet(): Promise<void> {
   const epoch = stored.epoch ?? crypto.randomUUID();
   // A browser that has just been started is the one that its user has in mind.
   focusedAt ||= stored.focusedAt ?? Date.now();
-  if (!stored.epoch) await chrome.storage.session.set({ epoch, focusedAt });
+  // Should the worker stop before this is stored, its runs fail once, as after a restart of the browser.
+  if (!stored.epoch) void chrome.storage.session.set({ epoch, focusedAt });
   const hello: protocol.LinkHelloParams = {
     version: chrome.runtime.getManifest().version,
     build: TABWIRE_BUILD,
@@ -63,8 +64,7 @@ async function greet(): Promise<void> {
   told = JSON.stringify(stateParams());
   const { session, ...sync } = await link.request<protocol.LinkHelloResult>(protocol.LinkHello, hello);
   changeState({ session, sync: { ...sync, holds: sync.holds ?? [] }, connected: true, trouble: "" });
-  if (session) await setUpSession(session);
-  await adoptAttachedTabs();
+  await Promise.all([session && setUpSession(session), adoptAttachedTabs()]);
 }
 
 /** The offscreen document restarts a stopped worker. The alarm is for when both are gone. */
@@ -72,11 +72,14 @@ function stayAwake(): void {
   chrome.runtime.onConnect.addListener(ignore);
   chrome.runtime.onStartup.addListener(ignore);
   chrome.runtime.onInstalled.addListener(ignore);
-  chrome.alarms.onAlarm.addListener(() => link.connect());
-  void chrome.alarms.create("reconnect", { periodInMinutes: 0.5 });
-  // A session's first page should not have to share the machine with it.
-  if (isSessionBrowser) setTimeout(openOffscreen, OFFSCREEN_DELAY_MS);
-  else void openOffscreen();
+  const startWatchdogs = () => {
+    chrome.alarms.onAlarm.addListener(() => link.connect());
+    void chrome.alarms.create("reconnect", { periodInMinutes: 0.5 });
+    void openOffscreen();
+  };
+  // A session's first page should not have to share the machine with them.
+  if (isSessionBrowser) setTimeout(startWatchdogs, WATCHDOG_DELAY_MS);
+  else startWatchdogs();
 }
 
 export function connect(): void {
@@ -116,6 +119,6 @@ export function connect(): void {
     void chrome.storage.session.set({ focusedAt });
     tellState();
   });
-  stayAwake();
   link.connect();
+  stayAwake();
 }

@@ -4,20 +4,25 @@ import { connect, ready } from "./connection";
 import { addObserver, tellObservers } from "./observers";
 import { servePanel } from "./panel/serve";
 import { recorder } from "./record/recorder";
+import { isSessionBrowser } from "./session";
 import { state } from "./state";
 import { followFocus, forgetWhatCloses } from "./tab/opening";
 import { followBrowser, onTabOpened } from "./tab/registry";
 import { ignore } from "./time";
 import { takeUpdates } from "./update";
 
+// The relay starts while the rest is set up. No call can arrive before this turn ends.
+connect();
 addObserver(recorder);
 followBrowser();
-followFocus();
 forgetWhatCloses();
-takeUpdates();
 serveCalls(ready);
-servePanel();
-connect();
+// A session has no user, and each API that it touches adds to its start.
+if (!isSessionBrowser) {
+  followFocus();
+  takeUpdates();
+  servePanel();
+}
 
 // A session records every tab that it opens, whether or not an op follows it there.
 onTabOpened(async (_, tab) => {

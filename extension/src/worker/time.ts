@@ -1,4 +1,4 @@
-export const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+export { sleep } from "../shared/sleep";
 
 /** Settles as `work` does, or with `late`'s outcome once the time is up. */
 export function within<T>(ms: number, work: Promise<T>, late: () => T): Promise<T> {

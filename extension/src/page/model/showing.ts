@@ -24,7 +24,9 @@ export interface Described extends Shown {
   repeats: boolean;
 }
 
-interface Draft extends Identified {
+export interface Draft extends Identified {
+  /** Whether another of the showing has its label, and whether one cannot be told from it at all. */
+  repeats: boolean;
   ambiguous: boolean;
 }
 
@@ -35,10 +37,18 @@ function groupsOf(items: Draft[], keyOf: (draft: Draft) => string): Draft[] {
   return [...Map.groupBy(items, keyOf).values()].filter((group) => group.length > 1).flat();
 }
 
-export function show(run: string, elements: Element[], contexts = new Contexts()): Described[] {
-  const items: Draft[] = elements.map((element) => ({ ambiguous: false, ...identify(element, contexts) }));
-  const repeated = new Set(groupsOf(items, ({ identity }) => identity.label));
-  for (const draft of repeated) {
+export const show = (run: string, elements: Element[]): Described[] =>
+  showDrafts(run, draftsOf(elements, new Contexts()));
+
+/** Identifies the elements, each by as much as it takes to tell it from the others. */
+export function draftsOf(elements: Element[], contexts: Contexts): Draft[] {
+  const items: Draft[] = elements.map((element) => ({
+    ambiguous: false,
+    repeats: false,
+    ...identify(element, contexts),
+  }));
+  for (const draft of groupsOf(items, ({ identity }) => identity.label)) {
+    draft.repeats = true;
     if (!draft.row) Object.assign(draft, identify(draft.element, contexts, true));
   }
   const alike = groupsOf(items, (draft) => likenessOf(draft.identity));
@@ -48,6 +58,11 @@ export function show(run: string, elements: Element[], contexts = new Contexts()
   }
   for (const { identity } of alike) identity.bySection = true;
   for (const draft of groupsOf(alike, inSection)) draft.ambiguous = true;
+  return items;
+}
+
+export function showDrafts(run: string, items: Draft[]): Described[] {
+  const contexts = new Contexts();
   const showing = `${documentToken}:${++showings}`;
   latest = { showing, items };
   const ledger = ledgerOf(run);
@@ -58,7 +73,7 @@ export function show(run: string, elements: Element[], contexts = new Contexts()
     ...ledger.known(draft.element, draft, draft.ambiguous, contexts),
     label: draft.identity.label,
     context: contextOf(draft),
-    repeats: draft.identity.repeats || repeated.has(draft),
+    repeats: draft.identity.repeats || draft.repeats,
   }));
 }
 

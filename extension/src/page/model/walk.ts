@@ -52,6 +52,8 @@ interface Deferred {
 export interface Walk {
   root: Visit;
   view: Box;
+  /** The boxes that hide a part of their content, and those of them that a person can scroll. */
+  clippers: Element[];
   scrollers: Element[];
   /** About how many controls lie in the parts not entered. */
   unvisited: number;
@@ -69,7 +71,7 @@ export const isVisit = (item: Visit | Text): item is Visit => (item as Partial<V
 
 let latest: { walked: Walk; of: string; until: number } | undefined;
 
-/** A page can move unheard, as through its style sheets, so no call relies on the walk of an earlier one. */
+/** A page can move unheard, as through its style sheets, so no call takes the walk of an earlier one on trust. */
 export function forgetWalk(): void {
   latest = undefined;
 }
@@ -90,6 +92,7 @@ class Walker {
   /** In a frame, what lies beyond its own viewport is out of its box rather than out of view. */
   private readonly outer = window === top ? EVERYWHERE : viewport();
   private readonly visits = new Map<Element, Visit>();
+  private readonly clippers: Element[] = [];
   private readonly scrollers: Element[] = [];
   private deferred: Deferred[] = [];
   private unvisited = 0;
@@ -117,7 +120,7 @@ class Walker {
     this.enterNearest();
     if (this.deferred.length || this.unvisited) this.enterStrays();
     for (const { visit } of this.deferred) this.unvisited += countControls(visit.element);
-    return { root, view: this.view, scrollers: this.scrollers, unvisited: this.unvisited };
+    return { root, view: this.view, clippers: this.clippers, scrollers: this.scrollers, unvisited: this.unvisited };
   }
 
   private visit(element: Element, clips: Clips): Visit | undefined {
@@ -164,6 +167,7 @@ class Walker {
     // The body's overflow belongs to the viewport, unless the root has its own.
     if (element === document.body && getComputedStyle(document.documentElement).overflow === "visible") return clip;
     const scrolls = element.scrollHeight > element.clientHeight + 1 || element.scrollWidth > element.clientWidth + 1;
+    if (scrolls) this.clippers.push(element);
     if (scrolls && /auto|scroll/.test(style.overflow)) this.scrollers.push(element);
     return intersect(clip, rect);
   }

@@ -1,4 +1,6 @@
 // What a batch of ops changed in this document, and which text it brought.
+
+import { sleep } from "../../shared/sleep";
 import { squash } from "../../shared/text";
 import { closest, isElement, isText } from "../dom";
 import { isVisit, textsInView, type Visit, type Walk, walk } from "../model/walk";
@@ -46,7 +48,7 @@ class Watch {
   /** Text that came into view before we scrolled on. */
   private readonly passedBy: Text[] = [];
   private readonly beforeTexts: string[];
-  private readonly states: [() => string, string][];
+  private readonly states = new Map<Element, [() => string, string]>();
   private readonly url = location.href;
   private readonly changes = new Map<Node, Map<string, Change>>();
   private readonly arrived = new Set<Node>();
@@ -59,12 +61,16 @@ class Watch {
   /** Counts the batches of mutations that were not a ticker's. */
   activity = 0;
 
-  constructor() {
-    const walked = walk();
+  constructor(walked: Walk) {
     this.lastView = textsInView(walked);
     this.before = new Set(this.lastView);
     this.beforeTexts = [...this.before].map((text) => squash(text.data));
-    this.states = [...silentState(walked).values()].map((read) => [read, read()]);
+    this.noteStates(walked);
+  }
+
+  private noteStates(walked: Walk): void {
+    for (const [element, read] of silentState(walked))
+      if (!this.states.has(element)) this.states.set(element, [read, read()]);
   }
 
   get texts(): string[] {
@@ -84,7 +90,9 @@ class Watch {
   }
 
   afterOwnScroll(): void {
-    this.lastView = textsInView(walk());
+    const walked = walk();
+    this.noteStates(walked);
+    this.lastView = textsInView(walked);
     for (const text of this.lastView) this.before.add(text);
     this.scrolled = false;
   }
@@ -185,14 +193,17 @@ class Watch {
       const end = performance.now() + TICK_WAIT_MS;
       ticking().length < suspects.length && performance.now() < end;
     ) {
-      await new Promise((resolve) => setTimeout(resolve, 25));
+      await sleep(25);
     }
     for (const [node, aspect] of ticking()) this.changes.get(node)?.delete(aspect);
   }
 
   async report(unexplained: boolean): Promise<Changes> {
     const silently =
-      this.scrolled || this.edited || this.url !== location.href || this.states.some(([read, was]) => read() !== was);
+      this.scrolled ||
+      this.edited ||
+      this.url !== location.href ||
+      this.states.values().some(([read, was]) => read() !== was);
     if (unexplained && !silently) await this.dropTickers();
     const real = this.realChanges();
     const touched = new Set(real.map(([node]) => node));
@@ -266,8 +277,8 @@ const LISTENERS: Record<string, (event: Event) => void> = {
 };
 
 /** Starts watching, and returns the text in view, against which a page that replaces this one is compared. */
-export function beginWatch(): string[] {
-  watch = new Watch();
+export function beginWatch(walked: Walk): string[] {
+  watch = new Watch(walked);
   for (const [type, listener] of Object.entries(LISTENERS))
     addEventListener(type, listener, { capture: true, passive: true });
   return watch.texts;

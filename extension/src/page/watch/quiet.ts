@@ -1,11 +1,12 @@
 // Waits until this document has done what an op or its own loading set off.
-import { HOOK_EVENT, type HookMessage, LONGEST_TIMER_MS } from "../../shared/hook-events";
+
+import { DEBOUNCE_MS, HOOK_EVENT, type HookMessage, LONGEST_TIMER_MS } from "../../shared/hook-events";
+import { sleep } from "../../shared/sleep";
 import { isRendered } from "../dom";
 import { DECLARED } from "../model/controls";
 import { shownText } from "../read/visible";
 import { watchActivity } from "./changes";
 
-const DEBOUNCE_MS = 600;
 const PATIENT_MS = 1500;
 const LONGEST_ANIMATION_MS = 1500;
 const LOAD_EVENT_GRACE_MS = 1500;
@@ -30,14 +31,12 @@ let scrolled = false;
 export const tellHook = (message: HookMessage): boolean =>
   !dispatchEvent(new CustomEvent(HOOK_EVENT, { detail: message, cancelable: true }));
 
-export const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
-
 /** A tab that is not being drawn gets no frames, so this does not wait long for one. */
-export const nextFrame = (): Promise<unknown> => Promise.race([new Promise(requestAnimationFrame), pause(100)]);
+export const nextFrame = (): Promise<unknown> => Promise.race([new Promise(requestAnimationFrame), sleep(100)]);
 
 /** Resolves once the page's own queued tasks, such as a framework's render, have run. */
 const afterTasks = (): Promise<unknown> =>
-  Promise.race([scheduler.postTask(() => {}, { priority: "background" }), pause(50)]);
+  Promise.race([scheduler.postTask(() => {}, { priority: "background" }), sleep(50)]);
 
 const noteScroll = (): void => {
   scrolled = true;
@@ -129,6 +128,6 @@ export async function quiet(limitMs: number): Promise<Quiet> {
       scrolled = false;
       await nextFrame();
       await nextFrame();
-    } else if (pending) await pause(5);
+    } else if (pending) await sleep(5);
   }
 }

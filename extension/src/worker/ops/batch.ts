@@ -1,18 +1,26 @@
 // Runs a batch of ops and writes its reply.
 import type { NewText } from "../../page/watch/texts";
-import { type ActResult, BatchBudgetMS, type Op, type PageResult, type Step } from "../../protocol.gen";
+import {
+  type ActResult,
+  BatchBudgetMS,
+  type NavigateParams,
+  type Op,
+  type PageResult,
+  type Step,
+} from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
 import { quote } from "../../shared/text";
 import { asFailure, ShownFailure } from "../link";
 import { tellObservers } from "../observers";
 import { ignore } from "../time";
 import { resultOf, showPage, withinBudget } from "../view/page";
+import { showProse } from "../view/prose";
 import { fitting } from "../view/table";
 import type { Work } from "../work";
 import { check, click, clickPoint, clickText, hover } from "./click";
 import { assert, wait } from "./conditions";
 import { drag } from "./drag";
-import { Effects } from "./effects";
+import { Effects, leavesPage } from "./effects";
 import { handoff } from "./handoff";
 import { back, forward, navigate, reload } from "./navigate";
 import { type Perform, Running } from "./running";
@@ -51,8 +59,6 @@ const OPS: Partial<Record<Op["op"], Perform>> = {
   eval: evaluate,
   handoff,
 };
-
-export const leavesPage = ({ op }: Op): boolean => /^(navigate|back|forward|reload)$/.test(op);
 
 async function runOp(work: Work, op: Op, effects: Effects, steps: Step[]): Promise<void> {
   effects.startOp(op);
@@ -124,7 +130,8 @@ function batchFailure(failure: Failure, ops: Op[], steps: Step[]): string {
 export async function runBatch(work: Work, ops: Op[], bare = false): Promise<ActResult> {
   const effects = new Effects(work);
   const steps: Step[] = [];
-  const find = (work.call.args as { find?: string }).find?.trim() || undefined;
+  const { read, find: sought } = work.call.args as Pick<NavigateParams, "find" | "read">;
+  const find = sought?.trim() || undefined;
   const began = Date.now();
   let budget = BatchBudgetMS;
   let failure: Failure | undefined;
@@ -144,7 +151,8 @@ export async function runBatch(work: Work, ops: Op[], bare = false): Promise<Act
   const lead = steps.flatMap((step, index) => {
     const line = step.ok ? step.text : [`${step.op} failed`, ...effects.notes].join("; ");
     if (bare || (!step.ok && ops.length === 1 && !effects.notes.length)) return bare && /; /.test(line) ? [line] : [];
-    return [ops.length > 1 ? `${index + 1}. ${line}` : line];
+    // Only a failure refers to ops by their numbers.
+    return [failure && ops.length > 1 ? `${index + 1}. ${line}` : line];
   });
   let changed = effects.changed;
   let page: PageResult | undefined;
@@ -153,13 +161,16 @@ export async function runBatch(work: Work, ops: Op[], bare = false): Promise<Act
     else if (work.tab.closed)
       page = resultOf(work, { url: "", title: "" }, [...lead, "page changed", `tab ${work.tab.id} has closed`]);
     else {
-      const report = await effects.report(!leavesPage(ops[steps.length - 1] as Op));
-      changed = report.changed;
-      if (!bare && (effects.watching || changed || !failure))
-        lead.push(changed ? "page changed" : "page did NOT change");
-      lead.push(...newTextLine(report.texts, Math.min(NEW_TEXT_ROOM, work.maxChars / 3)));
-      if (effects.stillLoading) lead.push("still loading");
-      page = await showPage(work, lead, failure ? {} : { changesOnly: !bare && !find, find });
+      const reported = effects.report(!leavesPage(ops[steps.length - 1])).then((report) => {
+        changed = report.changed;
+        if (!bare && (effects.watching || changed || !failure))
+          lead.push(changed ? "page changed" : "page did NOT change");
+        lead.push(...newTextLine(report.texts, Math.min(NEW_TEXT_ROOM, work.maxChars / 3)));
+        if (effects.stillLoading) lead.push("still loading");
+        return lead;
+      });
+      if (read && !failure) page = await showProse(work, await reported, { find });
+      else page = await showPage(work, reported, failure ? {} : { afterOps: !bare, find });
     }
   } catch (error) {
     failure ??= asFailure(error);

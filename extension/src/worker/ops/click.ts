@@ -2,12 +2,13 @@
 import { Failure } from "../../shared/failure";
 import { pointInward } from "../../shared/geometry";
 import { tellObservers } from "../observers";
-import { skipFrame, TOP } from "../tab/frames";
+import { TOP } from "../tab/frames";
 import { LockedOut } from "../tab/tab";
+import { ignore } from "../time";
 import { memoryOf } from "../view/refs";
 import { aimAt, clickAt, clickOn, mentioned, mouse } from "./pointer";
 import type { Perform, Running } from "./running";
-import { findTarget, type Target } from "./target";
+import type { Target } from "./target";
 
 function verbOf({ op }: Running): string {
   const keys = op.modifiers?.length ? `${op.modifiers.join("+")}+` : "";
@@ -103,8 +104,7 @@ export const check: Perform = (running) =>
     await clickOn(running, target);
     // A mixed box may go to either state first.
     if (before.checked === "mixed" && (await tickOf(target)).checked === !wanted) await clickOn(running, target);
-    const atOnce = await tickOf(target).catch((error) => (tab.closed ? undefined : skipFrame(error)));
-    await running.settle();
+    const [atOnce] = await Promise.all([tickOf(target).catch(ignore), running.settle()]);
     if (work.tab !== tab || tab.loading.commits > commits)
       return atOnce?.checked === wanted && !atOnce.recycled
         ? `${word} ${target.name}`
@@ -113,11 +113,7 @@ export const check: Perform = (running) =>
     const unread = `clicked ${target.name}, which moved or left the page before it could be read back`;
     if (after.recycled) return unread;
     if (!after.connected) {
-      const successor = await findTarget(
-        work,
-        { ref: op.ref, selector: op.selector },
-        { purpose: "check", until: 0, evenDisabled: true },
-      ).catch(skipFrame);
+      const successor = await running.successor("check");
       if (!successor) return unread;
       after = await tickOf(successor);
     }

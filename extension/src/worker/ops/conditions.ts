@@ -3,7 +3,7 @@ import { Failure } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
 import { DocumentGone, skipFrame, TOP } from "../tab/frames";
 import { sleep } from "../time";
-import { BLANK, isBlank } from "../view/gather";
+import { BLANK, ifBlank } from "../view/gather";
 import type { Work } from "../work";
 import type { Perform, Running } from "./running";
 import { waitUntil } from "./settle";
@@ -29,9 +29,7 @@ async function isFrameShown(work: Work, frame: number): Promise<boolean> {
 async function findText(work: Work, text: string): Promise<Finding> {
   const { frames } = work.tab;
   const wanted = quote(clip(text, 100));
-  const top = await frames
-    .call(TOP, "showsText", text)
-    .catch((error) => (isBlank(error) ? undefined : Promise.reject(error)));
+  const top = await frames.call(TOP, "showsText", text).catch(ifBlank(undefined));
   const children = top && !top.found ? (await frames.list()).slice(1) : [];
   const inFrames = await Promise.all(
     children.map(
@@ -48,9 +46,7 @@ async function findText(work: Work, text: string): Promise<Finding> {
 }
 
 async function findInAddress(work: Work, part: string): Promise<Finding> {
-  const { url } = await work.tab.frames
-    .call(TOP, "about")
-    .catch((error) => (isBlank(error) ? BLANK : Promise.reject(error)));
+  const { url } = await work.tab.frames.call(TOP, "about").catch(ifBlank(BLANK));
   const holds = [part, encodeURI(part.toWellFormed())].some((spelling) => url.includes(spelling));
   return {
     holds,

@@ -21,6 +21,8 @@ const MOST_DIALOGS = 10;
 /** What a tab showed before its popup was followed, so that what the popup did to it can be told. */
 const textsWhenLeft = new WeakMap<Tab, string[]>();
 
+export const leavesPage = (op: Op | undefined): boolean => /^(navigate|back|forward|reload)$/.test(op?.op ?? "");
+
 export class Effects {
   /** What the current op has to add to its line. */
   notes: string[] = [];
@@ -41,6 +43,9 @@ export class Effects {
   private marks = { commits: 0, starts: 0, requests: 0 };
   /** Whether any op had a timer, a request or a pause that could explain a late change. */
   private hadAftermath = false;
+  /** Whether the batch found the page drawn as the agent last saw it. */
+  private asSeen: Promise<boolean> | undefined;
+  private interceptsChooser = false;
   private listening: { tab: Tab; stop: (() => void)[] } | undefined;
 
   constructor(private readonly work: Work) {}
@@ -53,6 +58,11 @@ export class Effects {
     this.stillLoading = false;
     this.wantsChooser = false;
     this.hadAftermath ||= /^(wait|assert|dialog|eval|tool|handoff)$/.test(op.op);
+  }
+
+  /** Call while the op's element is sought, so that the watch need not wait for this. */
+  prepareWatch(): void {
+    this.asSeen ??= this.work.tab.rendering.isAsStudied();
   }
 
   expectTab(): void {
@@ -89,9 +99,14 @@ export class Effects {
           this.notes.push("this opens a file chooser, which was not shown; use the op upload on it");
       }),
     ];
-    // The system's own file dialog would open in the user's face, where no op can answer it.
-    tab.broadcast("Page.setInterceptFileChooserDialog", { enabled: true });
     this.listening = { tab, stop };
+  }
+
+  /** The system's own file dialog would open in the user's face, where no op can answer it. */
+  private interceptChooser(enabled: boolean): void {
+    if (enabled !== this.interceptsChooser)
+      this.listening?.tab.broadcast("Page.setInterceptFileChooserDialog", { enabled });
+    this.interceptsChooser = enabled;
   }
 
   private answerDialogs(tab: Tab): void {
@@ -117,6 +132,8 @@ export class Effects {
   arm(): void {
     const { tab } = this.work;
     this.listen();
+    // Only input can open a chooser.
+    if (!leavesPage(this.op)) this.interceptChooser(true);
     this.answerDialogs(tab);
     tab.requests.begin();
     tab.loading.navigated.clear();
@@ -131,9 +148,15 @@ export class Effects {
   /** Starts the watch on the page without taking its dialogs for the op's. */
   async watch(frame = TOP): Promise<void> {
     const frames = new Set([TOP, frame, ...memoryOf(this.work).frames]);
+    const asSeen = !this.changed && (await this.asSeen) === true;
     await Promise.all(
       [...frames].map(async (each) => {
-        const begun = this.work.tab.frames.call(each, "begin", this.watched.get(each)?.document);
+        const begun = this.work.tab.frames.call(
+          each,
+          "begin",
+          this.watched.get(each)?.document,
+          asSeen && each === TOP,
+        );
         const answer = await (each === frame && each !== TOP
           ? begun
           : begun.catch((error) =>
@@ -160,7 +183,7 @@ export class Effects {
       if (tab.loading.commits > this.marks.commits) {
         this.changed = true;
         // A page that comes back from the history is the same document, but the agent has seen others since.
-        memoryOf(work).table = undefined;
+        Object.assign(memoryOf(work), { table: undefined, title: undefined });
       }
       // The browser gives up a navigation a moment before it says that it was a download.
       if (tab.loading.aborted && tab.loading.starts > this.marks.starts && !this.stayed)
@@ -241,9 +264,10 @@ export class Effects {
         this.notes.push("download from a denied site, whose name and path are withheld");
         continue;
       }
-      if (item?.state === "complete") this.downloads.push(item.filename);
-      if (item?.state === "complete") this.notes.push(`download: ${quote(item.filename)}`);
-      else if (item?.state === "in_progress")
+      if (item?.state === "complete") {
+        this.downloads.push(item.filename);
+        this.notes.push(`download: ${quote(item.filename)}`);
+      } else if (item?.state === "in_progress")
         this.notes.push(
           `download not finished, or waiting for the user; browser_logs with kind "downloads" will give its path`,
         );
@@ -262,7 +286,7 @@ export class Effects {
   stopListening(): void {
     this.endOp();
     for (const stop of this.listening?.stop ?? []) stop();
-    this.listening?.tab.broadcast("Page.setInterceptFileChooserDialog", { enabled: false });
+    this.interceptChooser(false);
     this.listening = undefined;
     for (const tab of this.opened) tab.dialogs.policy = undefined;
   }

@@ -19,7 +19,7 @@ export class Running {
   readonly until: number;
   /** Set when the input had to be made up in the page. */
   untrusted = false;
-  announced = false;
+  private announced = false;
   private followedFrame: number | undefined;
 
   constructor(
@@ -69,6 +69,7 @@ export class Running {
     options: { naming?: Naming; evenDisabled?: boolean } = {},
   ): Promise<T> {
     const { naming = { ref: this.op.ref, selector: this.op.selector }, evenDisabled = false } = options;
+    this.effects.prepareWatch();
     for (let tries = 0; ; tries++) {
       const target = await findTarget(this.work, naming, { purpose, until: this.until, evenDisabled });
       await this.noteTarget(target);
@@ -90,6 +91,12 @@ export class Running {
         if (!(error instanceof Slipped) || (tries >= 2 && Date.now() >= this.until)) throw error;
       }
     }
+  }
+
+  /** The element that has taken the place of the op's own, if one has. */
+  successor(purpose: Purpose): Promise<Target | undefined> {
+    const { ref, selector } = this.op;
+    return findTarget(this.work, { ref, selector }, { purpose, until: 0, evenDisabled: true }).catch(skipFrame);
   }
 
   settle(): Promise<void> {

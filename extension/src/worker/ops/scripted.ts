@@ -6,7 +6,7 @@ import { refuseSite } from "../sites";
 import { DocumentGone, TOP } from "../tab/frames";
 import { LockedOut } from "../tab/tab";
 import { ignore } from "../time";
-import { isBlank } from "../view/gather";
+import { ifBlank } from "../view/gather";
 import type { Work } from "../work";
 import type { Perform } from "./running";
 import { waitUntil } from "./settle";
@@ -53,9 +53,7 @@ export const evaluate: Perform = async (running) => {
       "eval is off in the user's browser; use the other ops, or ask the user to set TABWIRE_ALLOW_EVAL=1",
     );
   if (!(await tab.insist())) throw new LockedOut();
-  const about = await tab.frames
-    .call(TOP, "about")
-    .catch((error) => (isBlank(error) ? undefined : Promise.reject(error)));
+  const about = await tab.frames.call(TOP, "about").catch(ifBlank(undefined));
   await running.begin();
   const limit = op.timeout_ms || SCRIPT_MS;
   // Naming the context keeps the script from running in a page that replaced the one just checked.

@@ -11,7 +11,7 @@ import { ignore } from "../time";
 import { asEventInit, characterKey, type Key, keyEvent, parseChord, press } from "./keyboard";
 import { aimAt, clickOn, mentioned } from "./pointer";
 import type { Perform, Running } from "./running";
-import { findTarget, type Target } from "./target";
+import type { Target } from "./target";
 
 const MOST_KEYSTROKES = 200;
 const COMPOSING: Key = { key: "Unidentified", code: "", keyCode: 229, modifiers: 0 };
@@ -113,8 +113,10 @@ async function enter(running: Running, target: Target, text: string): Promise<Co
 }
 
 async function typePlain(running: Running, target: Target, text: string): Promise<Content> {
-  const before = await running.work.tab.frames.call(target.frame, "contentOf", target.handle);
-  const content = await enter(running, target, text);
+  const [before, content] = await Promise.all([
+    running.work.tab.frames.call(target.frame, "contentOf", target.handle),
+    enter(running, target, text),
+  ]);
   if (holds(text, content) || !content.connected) return content;
   if (content.text === before.text) throw mismatch(running, target, content.text, "");
   const restored = (await enter(running, target, before.text)).text === before.text;
@@ -168,7 +170,7 @@ export const type: Perform = (running) =>
     const text = op.text ?? "";
     const kind = await tab.frames.call(target.frame, "checkTyping", target.handle, text);
     await aimAt(running, target);
-    const line = `typed ${running.action.secret ? "(hidden)" : quote(clip(text, 60))} into ${target.name}`;
+    const line = `typed ${running.action.secret ? "(hidden) " : ""}into ${target.name}`;
     if (kind === "rich" || kind === "code") {
       if (!(await tab.frames.call(target.frame, "focus", target.handle))) await clickOn(running, target);
       await typeInEditor(running, target, text, kind);
@@ -184,11 +186,7 @@ export const type: Perform = (running) =>
     let content = await tab.frames.call(target.frame, "contentOf", target.handle).catch(skipFrame);
     if (content?.unread) content = undefined;
     else if (content && !content.connected) {
-      const successor = await findTarget(
-        work,
-        { ref: op.ref, selector: op.selector },
-        { purpose: "type", until: 0, evenDisabled: true },
-      ).catch(skipFrame);
+      const successor = await running.successor("type");
       content = successor && (await tab.frames.call(successor.frame, "contentOf", successor.handle));
     }
     if (!content && atOnce && !atOnce.unread && !holds(text, atOnce)) throw mismatch(running, target, atOnce.text, "");

@@ -15,7 +15,6 @@ const MOST_NAME_CHARS = 40;
 const pages = new Set<chrome.runtime.Port>();
 
 function refresh(): void {
-  if (state.session) return;
   const { paused, name, blockedSites } = state.settings;
   const panel: Panel = {
     connected: state.connected,

@@ -13,6 +13,7 @@ import { Listeners } from "./listeners";
 import { Loading } from "./loading";
 import { Logs } from "./logs";
 import { Provenance } from "./provenance";
+import { Rendering } from "./rendering";
 import { Requests } from "./requests";
 import { Worlds } from "./worlds";
 
@@ -21,7 +22,7 @@ const COMMAND_MS = 20_000;
 const FIRST_ANSWER_MS = 1700;
 const MOST_QUEUED = 32;
 
-export const BLOCKED =
+const BLOCKED =
   "the page does not answer: it is busy, or blocked by a dialog that cannot be seen from here and that the user may have to close. Try again, or navigate the tab elsewhere";
 
 /** The debugger was shut out of the tab, by another extension's frame. */
@@ -44,6 +45,7 @@ export class Tab {
   readonly loading = new Loading();
   readonly provenance = new Provenance();
   readonly logs = new Logs(this.provenance);
+  readonly rendering = new Rendering(this);
   readonly requests = new Requests();
   readonly worlds = new Worlds(this);
   /** The debugger sessions of frames in other processes. */
@@ -190,7 +192,10 @@ export class Tab {
 
   private async prepare(): Promise<void> {
     const enabled = this.prepareSession();
-    const steps = [this.command("Emulation.setFocusEmulationEnabled", { enabled: true })];
+    const steps = [
+      this.command("Emulation.setFocusEmulationEnabled", { enabled: true }),
+      this.command("Performance.enable", {}),
+    ];
     if (state.session) {
       const { width, height } = state.session;
       steps.push(
@@ -256,6 +261,7 @@ export class Tab {
     this.sessions.clear();
     this.provenance.clear();
     this.worlds.clear();
+    this.rendering.forget();
     this.requests.clear();
     this.dialogs.forget();
     void tellObservers((observer) => observer.detached?.(this));

@@ -1,16 +1,15 @@
 // The tools that only look: observe, read, assert and logs.
-import type { Block } from "../../page/read/block";
-import { pageOfProse } from "../../page/read/page";
 import type { AssertParams, AssertResult, LogsParams, ObserveParams, PageResult, ReadParams } from "../../protocol.gen";
-import { FRAME_MARK_LINE } from "../../shared/marks";
+
 import { fold, quote } from "../../shared/text";
 import { judge } from "../ops/conditions";
 import { findTarget, lastingSelectorOf } from "../ops/target";
 import { refuseSite, siteAllowed } from "../sites";
 import { skipFrame, TOP } from "../tab/frames";
 import type { LogKind } from "../tab/logs";
-import { BLANK, isBlank, knowingFrames, steadily } from "../view/gather";
+import { BLANK, ifBlank, steadily } from "../view/gather";
 import { resultOf, showPage } from "../view/page";
+import { showProse } from "../view/prose";
 import { fitting, titleLine } from "../view/table";
 import type { Work } from "../work";
 
@@ -26,43 +25,19 @@ export async function observe(work: Work, { find, text, view }: ObserveParams): 
     const root = scope
       ? await findTarget(work, { ref: scope }, { purpose: "any", until: Date.now() + wait_ms, evenDisabled: true })
       : undefined;
-    return showPage(work, await loadingNote(work), { find: find?.trim() || undefined, text, view, root });
+    return showPage(work, await loadingNote(work), {
+      find: find?.trim() || undefined,
+      text,
+      view,
+      root,
+      mayRepeat: true,
+    });
   });
 }
 
-async function proseOf(work: Work, frame: number, depth = 0) {
-  const { blocks, start, frames, ...about } = await knowingFrames(
-    work,
-    frame,
-    () => work.tab.frames.call(frame, "prose"),
-    (prose) => prose.frames,
-  );
-  const parts = await Promise.all(
-    blocks.map(async (block): Promise<Block[]> => {
-      const index = FRAME_MARK_LINE.exec(block.text)?.[2];
-      if (index === undefined) return [block];
-      const frameId = frames[Number(index)]?.frameId;
-      const child =
-        frameId === undefined || depth > 8 ? undefined : await proseOf(work, frameId, depth + 1).catch(skipFrame);
-      return child?.blocks ?? [];
-    }),
-  );
-  return { blocks: parts.flat() as Block[], start: parts.slice(0, start).flat().length, about };
-}
-
-export async function read(work: Work, { find, offset }: ReadParams): Promise<PageResult> {
+export async function read(work: Work, params: ReadParams): Promise<PageResult> {
   await work.start();
-  return work.looking({ op: "read" }, async () => {
-    const { blocks, start, about } = await steadily(work, () => proseOf(work, TOP)).catch((error) =>
-      isBlank(error) ? { blocks: [], start: 0, about: BLANK } : Promise.reject(error),
-    );
-    const title = titleLine(work, about);
-    const maxChars = Math.max(100, work.maxChars - [...work.notes, title, ""].join("\n").length);
-    return resultOf(work, about, [
-      title,
-      pageOfProse(blocks, { start, maxChars, ...(find ? { find } : {}), ...(offset === undefined ? {} : { offset }) }),
-    ]);
-  });
+  return work.looking({ op: "read" }, () => showProse(work, [], params));
 }
 
 export async function assert(work: Work, params: AssertParams): Promise<AssertResult> {
@@ -75,9 +50,7 @@ export async function assert(work: Work, params: AssertParams): Promise<AssertRe
         if (work.call.trace) selector = await lastingSelectorOf(work, target).catch(skipFrame);
       },
     });
-    const about = await steadily(work, () => work.tab.frames.call(TOP, "about")).catch((error) =>
-      isBlank(error) ? BLANK : Promise.reject(error),
-    );
+    const about = await steadily(work, () => work.tab.frames.call(TOP, "about")).catch(ifBlank(BLANK));
     // The verdict comes first, even before what is noted of the tab.
     const notes = work.notes.splice(0);
     return {

@@ -3,14 +3,18 @@
 import type { About } from "../../page/api";
 import type { FrameFacts } from "../../page/frames";
 
+import type { Asking } from "../../page/model/listeners";
 import type { Row } from "../../page/model/look";
 import {
   type Box,
   boxInward,
   boxOutward,
   intersect,
+  isEmpty,
   nest,
   type Placement,
+  type Point,
+  pointInward,
   pointOutward,
   UNMOVED,
 } from "../../shared/geometry";
@@ -20,7 +24,8 @@ import { sleep } from "../time";
 import type { Work } from "../work";
 import { frameName, memoryOf } from "./refs";
 
-const MOST_FRAMES = 40;
+export const MOST_FRAMES = 40;
+export const MOST_WATCHED_FRAMES = 8;
 
 export interface Placed {
   frame: number;
@@ -66,7 +71,13 @@ export async function steadily<T>(work: Work, read: () => Promise<T>): Promise<T
   }
 }
 
-export const isBlank = (error: unknown): boolean => error instanceof Unreadable && error.blank;
+/** For a `catch`: what a blank page, which no script can enter, would have answered. */
+export const ifBlank =
+  <T>(answer: T) =>
+  (error: unknown): T => {
+    if (error instanceof Unreadable && error.blank) return answer;
+    throw error;
+  };
 
 /** Asks again once the child frames have introduced themselves, if any had not. */
 export async function knowingFrames<T>(
@@ -89,10 +100,14 @@ export function groupOf(work: Work, frame: number, own: About, parent: About, ou
   return { name: frameName(work.tab, frame), host: URL.parse(own.url)?.host || "sandboxed" };
 }
 
-export async function gather(
-  work: Work,
-  options: { find?: string | undefined; text?: boolean | undefined } = {},
-): Promise<Sight> {
+export interface GatherOptions {
+  find?: string | undefined;
+  text?: boolean | undefined;
+  /** Set when the call has done nothing to the page, which may then be as it was last seen. */
+  mayRepeat?: boolean;
+}
+
+export async function gather(work: Work, { find, text, mayRepeat = false }: GatherOptions = {}): Promise<Sight> {
   const entered: number[] = [];
 
   async function lookInto(
@@ -101,16 +116,20 @@ export async function gather(
     view?: Box,
     parent?: { about: About; group: Placed["group"] },
   ): Promise<Sight> {
+    const { tab, call } = work;
+    const look = (asking: Asking, again = false) =>
+      tab.frames.call(frame, "look", call.run, { find, text, ...asking, again, view: view && boxInward(view, at) });
     const ask = () =>
-      work.tab.listening.reading(frame, (asking) =>
-        work.tab.frames.call(frame, "look", work.call.run, {
-          ...options,
-          ...asking,
-          view: view && boxInward(view, at),
-        }),
+      tab.listening.reading(frame, (asking) =>
+        frame === TOP && asking.ask !== "never"
+          ? tab.rendering.looking(mayRepeat, (again) => look(asking, again))
+          : look(asking),
       );
-    const { items, more, lists, scroll, lines, tools, ...about } = await knowingFrames(work, frame, ask, (look) =>
-      look.items.filter(isFrameFacts),
+    const { items, more, lists, scroll, lines, tools, repeated, ...about } = await knowingFrames(
+      work,
+      frame,
+      ask,
+      (look) => look.items.filter(isFrameFacts),
     );
     const group = parent && groupOf(work, frame, about, parent.about, parent.group);
     const topView = view ?? { left: 0, top: 0, right: about.width, bottom: about.height };
@@ -124,10 +143,7 @@ export async function gather(
       const own = boxOutward(box, at);
       for (const row of tested) row.box = intersect(row.box, own);
       if (overlaid && tested.length) {
-        const points = tested.map(({ point }) => ({
-          x: ((point?.x ?? 0) - at.x) / at.scale,
-          y: ((point?.y ?? 0) - at.y) / at.scale,
-        }));
+        const points = tested.map(({ point }) => pointInward(point as Point, at));
         const lands = await work.tab.frames.call(frame, "landsOnFrame", frameId, points);
         for (const [index, row] of tested.entries()) row.covered ||= !lands[index];
       }
@@ -145,18 +161,15 @@ export async function gather(
       } else if (child) {
         sight.more += child.more;
         for (const part of ["rows", "lists", "lines", "closed"] as const) sight[part].push(...(child[part] as never[]));
-      } else if (item.box.right > item.box.left && item.box.bottom > item.box.top)
+      } else if (!isEmpty(item.box))
         sight.closed.push({ host: siteAllowed(work.call, `http://${item.host}`) ? item.host : "(denied site)" });
     }
     return sight;
   }
 
-  try {
-    const sight = await steadily(work, () => lookInto(TOP, UNMOVED));
-    memoryOf(work).frames = [...new Set(entered)].slice(0, 8);
-    return sight;
-  } catch (error) {
-    if (!isBlank(error)) throw error;
-    return { about: BLANK, scroll: [0, 0], tools: [], rows: [], more: 0, lists: [], lines: [], closed: [] };
-  }
+  const sight = await steadily(work, () => lookInto(TOP, UNMOVED)).catch(
+    ifBlank<Sight>({ about: BLANK, scroll: [0, 0], tools: [], rows: [], more: 0, lists: [], lines: [], closed: [] }),
+  );
+  memoryOf(work).frames = [...new Set(entered)].slice(0, MOST_WATCHED_FRAMES);
+  return sight;
 }

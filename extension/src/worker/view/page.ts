@@ -2,19 +2,18 @@
 import type { About } from "../../page/api";
 import type { PageResult } from "../../protocol.gen";
 import { head } from "../../shared/text";
+import { ignore } from "../time";
 import type { Work } from "../work";
-import { gather } from "./gather";
+import { type GatherOptions, gather } from "./gather";
 import { renderSnapshot, type SnapshotOptions } from "./snapshot";
 import { renderTable } from "./table";
 
 const CUT = "\n… cut here; raise max_chars";
 
-export interface PageOptions {
+export interface PageOptions extends GatherOptions {
   view?: string | undefined;
-  find?: string | undefined;
-  text?: boolean | undefined;
   root?: SnapshotOptions["root"];
-  changesOnly?: boolean;
+  afterOps?: boolean;
 }
 
 /** The last word on the budget, for replies whose fixed parts alone pass it. */
@@ -29,14 +28,21 @@ export function resultOf(work: Work, about: Pick<About, "url" | "title">, lines:
   return { text, tabId: work.tab.id, url: work.tab.logs.maskAddress(about.url), title: about.title.toWellFormed() };
 }
 
-/** `lead` is what the reply says before the page. */
-export async function showPage(work: Work, lead: string[], options: PageOptions = {}): Promise<PageResult> {
-  const room = work.maxChars - [...work.notes, ...lead, ""].join("\n").length;
-  if (options.root || (options.view ?? work.call.view) === "snapshot") {
+/** `lead` is what the reply says before the page. The table's rows are gathered while that is still being found out. */
+export async function showPage(
+  work: Work,
+  lead: string[] | Promise<string[]>,
+  options: PageOptions = {},
+): Promise<PageResult> {
+  const isTable = !options.root && (options.view ?? work.call.view) !== "snapshot";
+  const gathering = isTable ? gather(work, options) : undefined;
+  gathering?.catch(ignore);
+  const lines = await lead;
+  const room = work.maxChars - [...work.notes, ...lines, ""].join("\n").length;
+  if (!gathering) {
     const { text, about } = await renderSnapshot(work, { room, find: options.find, root: options.root });
-    return resultOf(work, about, [...lead, text]);
+    return resultOf(work, about, [...lines, text]);
   }
-  const sight = await gather(work, { find: options.find, text: options.text });
-  const { text } = await renderTable(work, sight, { room, ...options });
-  return resultOf(work, sight.about, [...lead, text]);
+  const sight = await gathering;
+  return resultOf(work, sight.about, [...lines, await renderTable(work, sight, { room, ...options })]);
 }

@@ -3,7 +3,16 @@ import type { About } from "../../page/api";
 import { FRAME_MARK_LINE, REF_MARKS } from "../../shared/marks";
 import { skipFrame, TOP } from "../tab/frames";
 import type { Work } from "../work";
-import { BLANK, groupOf, isBlank, knowingFrames, type Placed, steadily } from "./gather";
+import {
+  BLANK,
+  groupOf,
+  ifBlank,
+  knowingFrames,
+  MOST_FRAMES,
+  MOST_WATCHED_FRAMES,
+  type Placed,
+  steadily,
+} from "./gather";
 import { giveRefs, memoryOf } from "./refs";
 import { titleLine } from "./table";
 
@@ -60,7 +69,7 @@ export async function renderSnapshot(
       const frameId = frames[Number(index)]?.frameId;
       // Indentation is added to each of the child's lines, so it gets less than its share.
       const share = Math.floor((left / waiting--) * (30 / (30 + indent.length)));
-      const enters = frameId !== undefined && share >= LEAST_FRAME_ROOM && entered.push(frameId) <= 40;
+      const enters = frameId !== undefined && share >= LEAST_FRAME_ROOM && entered.push(frameId) <= MOST_FRAMES;
       const child = enters ? await treeOf(frameId, share, { about, group }).catch(skipFrame) : undefined;
       const inner = child?.lines ?? [
         share < LEAST_FRAME_ROOM ? "# frame left out; raise max_chars" : "# this frame could not be read",
@@ -72,17 +81,11 @@ export async function renderSnapshot(
     return { lines, about };
   }
 
-  try {
-    const { lines, about } = await steadily(work, () =>
-      treeOf(root?.frame ?? TOP, Math.max(LEAST_FRAME_ROOM, room - 200)),
-    );
-    const top = root && root.frame !== TOP ? await work.tab.frames.call(TOP, "about") : about;
-    const memory = memoryOf(work);
-    memory.table = undefined;
-    memory.frames = entered.slice(0, 8);
-    return { text: [titleLine(work, top), `tab ${work.tab.id}`, ...lines].join("\n").trimEnd(), about: top };
-  } catch (error) {
-    if (!isBlank(error)) throw error;
-    return { text: `${BLANK.url}\ntab ${work.tab.id}`, about: BLANK };
-  }
+  const read = () => treeOf(root?.frame ?? TOP, Math.max(LEAST_FRAME_ROOM, room - 200));
+  const { lines, about } = await steadily(work, read).catch(ifBlank({ lines: [], about: BLANK }));
+  const top = root && root.frame !== TOP ? await work.tab.frames.call(TOP, "about") : about;
+  const memory = memoryOf(work);
+  memory.table = undefined;
+  memory.frames = entered.slice(0, MOST_WATCHED_FRAMES);
+  return { text: [titleLine(work, top), `tab ${work.tab.id}`, ...lines].join("\n").trimEnd(), about: top };
 }

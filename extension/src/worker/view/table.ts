@@ -45,15 +45,11 @@ export function fitting(lines: string[], room: number): string[] {
 export interface TableOptions {
   room: number;
   find?: string | undefined;
-  /** Show only what changed, if the page is mostly as the agent last saw it. */
-  changesOnly?: boolean;
+  /** The reply to a batch leaves out what the agent has just seen. */
+  afterOps?: boolean;
 }
 
-export async function renderTable(
-  work: Work,
-  sight: Sight,
-  { room, find, changesOnly }: TableOptions,
-): Promise<{ text: string; rows: Placed[] }> {
+export async function renderTable(work: Work, sight: Sight, { room, find, afterOps }: TableOptions): Promise<string> {
   const labels = Map.groupBy(sight.rows, ({ group, shown }) => `${group?.name}\n${shown.label}`);
   const bodies = new Map(
     sight.rows.map((row) => [
@@ -87,10 +83,12 @@ export async function renderTable(
     head: [...head, tools.join("\n")],
     rows: new Map(rows.map((row) => [refOf(row), bodies.get(row) ?? ""])),
   };
-  const change = changesOnly ? changeSince(memoryOf(work).table, table) : undefined;
-  remember(memoryOf(work), table, Boolean(find));
+  const memory = memoryOf(work);
+  const change = afterOps && !find ? changeSince(memory.table, table) : undefined;
+  const knowsTitle = afterOps && memory.title?.document === table.document && memory.title.line === head[0];
+  remember(memory, table, Boolean(find));
   const out = [
-    ...(change ?? table).head.filter(Boolean),
+    ...(change?.head ?? table.head.slice(knowsTitle ? 1 : 0)).filter(Boolean),
     ...rowLines(
       rows.filter((row) => !change || change.refs.has(refOf(row))),
       bodies,
@@ -115,7 +113,7 @@ export async function renderTable(
     if (shown.length < texts.length)
       out.push(`+${texts.length - shown.length} more lines; raise max_chars or use browser_read`);
   }
-  return { text: out.join("\n"), rows };
+  return out.join("\n");
 }
 
 function rowsThatFit(rows: Placed[], bodies: Map<Placed, string>, room: number, viewFirst: boolean): Placed[] {
