@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// What "flat" and "no measurable CPU" allow: the noise of Go's collector, of V8's caches and of the clock tick.
+// What "flat" and "no measurable CPU" allow: the noise of Go's collector, of V8's caches and of an idle browser.
 const (
 	serviceGrowthMB = 2
 	heapGrowthMB    = 0.5
@@ -24,6 +24,7 @@ func timeOf(c *Cost) float64   { return c.MS }
 func tokensOf(c *Cost) float64 { return float64(c.Tokens) }
 func callsOf(c *Cost) float64  { return float64(c.Calls) }
 
+func changedPageTimeOf(c *Cost) float64 { return cmp.Or(c.ChangedPageMS, c.MS) }
 func wholePageTokensOf(c *Cost) float64 { return float64(cmp.Or(c.WholePageTokens, c.Tokens)) }
 
 // bestPeer is the lowest figure of any peer. It is infinite when none ran.
@@ -70,6 +71,8 @@ func (r *Results) bars() []bar {
 	if r.Steps.contested() {
 		mean, least := r.Steps.leads(timeOf)
 		add("Time against each step's fastest peer", "5× by geometric mean", mean >= 5, "%.2f×", mean)
+		mean, _ = r.Steps.leads(changedPageTimeOf)
+		add("The same, if the page changes before each observe", "5× by geometric mean", mean >= 5, "%.2f×", mean)
 		add("The step with the least lead in time", "Not slower", least >= 1, "%.2f×", least)
 		mean, _ = r.Steps.leads(tokensOf)
 		add("Tokens against each step's leanest peer", "10× by geometric mean", mean >= 10, "%.2f×", mean)

@@ -14,7 +14,7 @@ import (
 func twoSteps() *Results {
 	r := &Results{Tools: []string{tabwireName, "a", "b"}}
 	r.Steps = Comparisons{
-		{"open", map[string]*Cost{tabwireName: {MS: 10, Tokens: 10}, "a": {MS: 720, Tokens: 900}, "b": {MS: 900, Tokens: 400}}},
+		{"open", map[string]*Cost{tabwireName: {MS: 10, ChangedPageMS: 40, Tokens: 10}, "a": {MS: 720, Tokens: 900}, "b": {MS: 900, Tokens: 400}}},
 		{"click", map[string]*Cost{
 			tabwireName: {MS: 20, Tokens: 10}, "a": {MS: 30, Tokens: 1, WholePageTokens: 900}, "b": {MS: 10, Tokens: 400},
 		}},
@@ -27,7 +27,7 @@ func twoSteps() *Results {
 
 func TestBarsJudgeAgainstTheBestPeer(t *testing.T) {
 	want := []bar{
-		{result: "6.00×", met: true}, {result: "0.50×"}, {result: "2.00×"}, {result: "40.00×", met: true},
+		{result: "6.00×", met: true}, {result: "3.00×"}, {result: "0.50×"}, {result: "2.00×"}, {result: "40.00×", met: true},
 		{result: "as many calls, fewer tokens, fewer seconds"},
 	}
 	got := twoSteps().bars()

@@ -44,8 +44,7 @@ func (b *bench) measureScale(t *scope) {
 		p.tab.Want("document.querySelectorAll('tbody tr').length", rows)
 		var samples []sample
 		for range b.repeats {
-			p.rest()
-			samples = append(samples, p.measure("INV-10008", p.observe))
+			samples = append(samples, p.observeChanged("INV-10008"))
 		}
 		middle := median(samples)
 		// Refs, the scroll range and the count of controls left out gain digits, which is not a larger reply.

@@ -32,6 +32,13 @@ func (r *Results) markdown() string {
 		}
 	}
 	section("Steps", "Milliseconds / tokens. A lead is the best peer's figure divided by Tabwire's.\n\n", 1, r.stepRows())
+	changed := [][]string{{"Step", tabwireName}}
+	for _, step := range r.Steps {
+		if cost := step.Costs[tabwireName]; cost != nil && cost.ChangedPageMS > 0 {
+			changed = append(changed, []string{step.Name, grouped(cost.ChangedPageMS)})
+		}
+	}
+	section("Observing a page that has changed", "Milliseconds.\n\n", 1, changed)
 	section("Whole jobs", "Calls / tokens / seconds.\n\n", 1, r.comparisonRows("Job", r.Jobs, func(c *Cost) string {
 		return fmt.Sprintf("%d / %s / %.2f", c.Calls, grouped(tokensOf(c)), c.MS/1000)
 	}))
@@ -64,11 +71,7 @@ func (r *Results) comparisonRows(heading string, comparisons Comparisons, cell f
 	for _, comparison := range comparisons {
 		row := []string{comparison.Name}
 		for _, name := range r.Tools {
-			if cost := comparison.Costs[name]; cost != nil {
-				row = append(row, cell(cost))
-			} else {
-				row = append(row, "failed")
-			}
+			row = append(row, cell(comparison.Costs[name]))
 		}
 		rows = append(rows, row)
 	}

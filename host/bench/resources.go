@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -15,22 +17,16 @@ const (
 	megabyte          = 1e6
 	memoryCheckpoints = 5
 	cpuWindow         = 5 * time.Second
-	// clockTick is the unit of the CPU times in /proc.
-	clockTick = 10 * time.Millisecond
+	idleRounds        = 3
 )
 
-// processStatus reads /proc, so these measures need Linux.
-func processStatus(t *scope, pid int) (cpu time.Duration, residentMB float64) {
-	data, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+func residentMB(t *scope, pid int) float64 {
+	data, err := os.ReadFile(fmt.Sprintf("/proc/%d/statm", pid))
 	harness.Must(t, err)
-	// Fields are numbered as in proc(5). The second is the program's name, which may hold spaces.
-	fields := strings.Fields(string(data[strings.LastIndexByte(string(data), ')')+1:]))
-	value := func(position int) int {
-		n, err := strconv.Atoi(fields[position-3])
-		harness.Must(t, err)
-		return n
-	}
-	return time.Duration(value(14)+value(15)) * clockTick, float64(value(24)*os.Getpagesize()) / megabyte
+	var size, resident int
+	_, err = fmt.Sscan(string(data), &size, &resident)
+	harness.Must(t, err)
+	return float64(resident*os.Getpagesize()) / megabyte
 }
 
 func heapMB(target *harness.Target) float64 {
@@ -51,7 +47,7 @@ func (b *bench) measureMemory(t *scope) {
 	refresh, note := page.Ref("Refresh"), page.Ref("Note")
 	tab := stack.Browser.Find(t, b.site.URL("/inbox"))
 	memory := &Memory{}
-	_, memory.IdleMB = processStatus(t, stack.Service.PID())
+	memory.IdleMB = residentMB(t, stack.Service.PID())
 	clicks := 0
 	for call := 1; call <= b.calls; call++ {
 		switch call % 20 {
@@ -71,7 +67,7 @@ func (b *bench) measureMemory(t *scope) {
 		}
 		if call%(b.calls/memoryCheckpoints) == 0 {
 			point := MemoryPoint{Calls: call, WorkerMB: heapMB(stack.Browser.Worker(t)), PageMB: heapMB(tab)}
-			_, point.ServiceMB = processStatus(t, stack.Service.PID())
+			point.ServiceMB = residentMB(t, stack.Service.PID())
 			memory.Points = append(memory.Points, point)
 		}
 	}
@@ -79,19 +75,22 @@ func (b *bench) measureMemory(t *scope) {
 	b.results.Memory = memory
 }
 
-// measureIdleCPU takes the driven page first, so that what is left of the browser's start counts against Tabwire.
+// measureIdleCPU gives the front tab to a run and takes it back, in turns. The least of each is freest of other work.
 func (b *bench) measureIdleCPU(t *scope) {
 	stack := harness.Start(t, harness.Options{})
-	client := stack.MCP(t, "--tools", "tabs")
-	tabID := stack.Browser.UserOpens(t, b.site.URL("/inbox"))
-	client.Act(harness.Click(client.Call("browser_observe", args{"tabId": tabID}).Ref("Refresh")))
-	driven := cpuPercent(t, stack)
-	tab := stack.Browser.TabTarget(t, tabID)
-	tab.Want("state.refreshed", 1)
-	client.Close()
-	tab.Close()
-	stack.Browser.UserOpens(t, b.site.URL("/inbox"))
-	b.results.IdleCPU = &IdleCPU{DrivenPercent: driven, UndrivenPercent: cpuPercent(t, stack)}
+	var driven, undriven []float64
+	for range idleRounds {
+		tabID := stack.Browser.UserOpens(t, b.site.URL("/inbox"))
+		undriven = append(undriven, cpuPercent(t, stack))
+		client := stack.MCP(t, "--tools", "tabs")
+		client.Act(harness.Click(client.Call("browser_observe", args{"tabId": tabID}).Ref("Refresh")))
+		driven = append(driven, cpuPercent(t, stack))
+		tab := stack.Browser.TabTarget(t, tabID)
+		tab.Want("state.refreshed", 1)
+		client.Close()
+		tab.Close()
+	}
+	b.results.IdleCPU = &IdleCPU{DrivenPercent: slices.Min(driven), UndrivenPercent: slices.Min(undriven)}
 }
 
 // cpuPercent is the share of one core that the browser's processes, the relay and the service use between them.
@@ -99,30 +98,33 @@ func cpuPercent(t *scope, stack *harness.Stack) float64 {
 	time.Sleep(3 * time.Second)
 	relay, err := exec.Command("pgrep", "-P", strconv.Itoa(stack.Browser.PID()), "-f", "chrome-extension://").Output()
 	harness.Must(t, err)
-	relayPID, err := strconv.Atoi(strings.TrimSpace(string(relay)))
-	harness.Must(t, err)
-	used := func() map[int]time.Duration {
-		var browser struct {
-			ProcessInfo []struct {
-				ID      int
-				CPUTime float64
-			}
-		}
-		stack.Browser.Send(t, "SystemInfo.getProcessInfo", nil, &browser)
-		times := map[int]time.Duration{}
-		for _, process := range browser.ProcessInfo {
-			times[process.ID] = time.Duration(process.CPUTime * float64(time.Second))
-		}
-		for _, pid := range []int{relayPID, stack.Service.PID()} {
-			times[pid], _ = processStatus(t, pid)
-		}
-		return times
+	pids := []string{strings.TrimSpace(string(relay)), strconv.Itoa(stack.Service.PID())}
+	var browser struct{ ProcessInfo []struct{ ID int } }
+	stack.Browser.Send(t, "SystemInfo.getProcessInfo", nil, &browser)
+	for _, process := range browser.ProcessInfo {
+		pids = append(pids, strconv.Itoa(process.ID))
 	}
-	before := used()
+	before := threadTimes(pids)
 	time.Sleep(cpuWindow)
 	var total time.Duration
-	for pid, cpu := range used() {
-		total += cpu - before[pid]
+	for thread, cpu := range threadTimes(pids) {
+		total += cpu - before[thread]
 	}
 	return 100 * total.Seconds() / cpuWindow.Seconds()
+}
+
+// threadTimes reads the scheduler's own count, since a clock tick for each process would drown what is measured.
+func threadTimes(pids []string) map[string]time.Duration {
+	times := map[string]time.Duration{}
+	for _, pid := range pids {
+		threads, _ := filepath.Glob("/proc/" + pid + "/task/*/schedstat") // The pattern is well formed.
+		for _, thread := range threads {
+			var cpu time.Duration
+			data, _ := os.ReadFile(thread) // A thread may end at any moment.
+			if _, err := fmt.Sscan(string(data), &cpu); err == nil {
+				times[thread] = cpu
+			}
+		}
+	}
+	return times
 }

@@ -26,6 +26,8 @@ type Cost struct {
 	Tokens int     `json:"tokens"`
 	// WholePageTokens is what agent-browser's reply would be without --delta.
 	WholePageTokens int `json:"wholePageTokens,omitempty"`
+	// ChangedPageMS is Tabwire's time to observe a page that is not as it last saw it.
+	ChangedPageMS float64 `json:"changedPageMs,omitempty"`
 	// RoundsMS holds every round's time, in order.
 	RoundsMS []float64 `json:"roundsMs"`
 }

@@ -41,8 +41,11 @@ const stepAllowance = 25 * time.Second
 
 var stepActions = []string{"open", "observe", "click", "five fields and submit"}
 
-// withoutDelta names agent-browser's whole page after the click, which is no step.
-const withoutDelta = "without delta"
+// These are no steps, but show what two of the steps would cost without their short cuts.
+const (
+	withoutDelta = "agent-browser's whole page after the click"
+	afterChange  = "Tabwire's observe of a page that has changed"
+)
 
 func (b *bench) measureSteps(t *scope) {
 	for _, page := range stepPages {
@@ -60,6 +63,9 @@ func (b *bench) measureSteps(t *scope) {
 				if whole := all[withoutDelta]; action == "click" && whole != nil {
 					b.tokens.add(&cost.WholePageTokens, whole[0].replies...)
 				}
+				if fresh := all[afterChange]; action == "observe" && fresh != nil {
+					cost.ChangedPageMS = costOf(fresh).MS
+				}
 				b.results.Steps.put(page.name+": "+action, name, cost)
 			}
 		}
@@ -73,6 +79,9 @@ func (b *bench) takeSteps(p *player, page stepPage) map[string]sample {
 	p.rest()
 	taken["observe"] = p.measure(page.shows, p.observe)
 	seen := taken["observe"].replies[0]
+	if p.name == tabwireName {
+		taken[afterChange] = p.observeChanged(page.shows)
+	}
 	if page.button != "" {
 		p.rest()
 		taken["click"] = p.measure(page.relabelled, func() string { return p.click(seen, page.button) })
@@ -87,4 +96,11 @@ func (b *bench) takeSteps(p *player, page stepPage) map[string]sample {
 		p.tab.Want("state.sent", []string{formAsSent})
 	}
 	return taken
+}
+
+// observeChanged keeps Tabwire from repeating its last study of the page.
+func (p *player) observeChanged(want string) sample {
+	p.tab.Eval("document.body.toggleAttribute('data-changed')")
+	p.rest()
+	return p.measure(want, p.observe)
 }

@@ -107,3 +107,19 @@ func TestFindNarrowsTheReplyOfANavigationOrABatch(t *testing.T) {
 	wantLabels(t, found, "Far")
 	wantLabels(t, tab.Call("browser_act", harness.Args{"ops": []harness.Args{harness.Click(found.Ref("Far"))}, "find": "far"}), "Far done")
 }
+
+func TestOpsAreNumberedOnlyWhenOneFails(t *testing.T) {
+	tab := open(t, `<input aria-label="Name"><button>Send</button>`)
+	name, send := harness.Type(tab.Page.Ref("Name"), "Ada"), harness.Click(tab.Page.Ref("Send"))
+	tab.Act(name, send).Matches(`^typed into e\d+ "Name"\nclicked e\d+ "Send"\npage changed\n`)
+	tab.TryAct(name, briefly(harness.Click("#absent"))).Has("op 2 (click) failed", "1. typed into", "2. click failed")
+}
+
+func TestNavigateCanAnswerWithProse(t *testing.T) {
+	site := harness.Serve(t, harness.Pages{"/": `<h2>Tea</h2><p>Steep it.</p><h2>Coffee</h2><p>Grind it.</p><button>Buy</button>`})
+	tab := open(t, "")
+	tab.Call("browser_navigate", harness.Args{"url": site.URL("/"), "read": true}).Has("## Tea\n\nSteep it.", "Grind it.")
+	tab.Call("browser_navigate", harness.Args{"url": site.URL("/?again"), "read": true, "find": "coffee"}).
+		Has("Grind it.").Lacks("Steep it.")
+	tab.Want("location.search", "?again")
+}

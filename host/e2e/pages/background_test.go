@@ -61,3 +61,16 @@ func TestATabThatThePageOpensDoesNotStayInFront(t *testing.T) {
 	tab.Act(harness.Click(opened.Ref("Buy")))
 	details.Want("clicks", []string{"buy"})
 }
+
+func TestABackgroundTabRestsBetweenCallsAndWakesForTheNext(t *testing.T) {
+	stack := headed(t)
+	userAtWork(t, stack)
+	tab := stack.OpenHTML(t, workbench)
+	// An undrawn tab gets about one frame a second, however idle the machine.
+	tab.Eval(`rests = 0; { let last = performance.now(); const count = (now) => {
+		rests = now - last > 700 ? rests + 1 : 0; last = now; if (rests < 2) requestAnimationFrame(count) }; requestAnimationFrame(count) }`)
+	tab.Await("rests === 2")
+	tab.Act(harness.Click(tab.Page.Ref("Paint")), harness.Op("wait", "", "text", "Painted", "timeout_ms", 15000))
+	tab.Want("clicks", []string{"paint"})
+	redCentre(t, screenshot(t, tab))
+}

@@ -170,7 +170,7 @@ export async function runBatch(work: Work, ops: Op[], bare = false): Promise<Act
         return lead;
       });
       if (read && !failure) page = await showProse(work, await reported, { find });
-      else page = await showPage(work, reported, failure ? {} : { afterOps: !bare, find });
+      else page = await showPage(work, reported, failure ? {} : { changesOnly: !bare && !find, find });
     }
   } catch (error) {
     failure ??= asFailure(error);

@@ -183,7 +183,7 @@ export class Effects {
       if (tab.loading.commits > this.marks.commits) {
         this.changed = true;
         // A page that comes back from the history is the same document, but the agent has seen others since.
-        Object.assign(memoryOf(work), { table: undefined, title: undefined });
+        memoryOf(work).table = undefined;
       }
       // The browser gives up a navigation a moment before it says that it was a download.
       if (tab.loading.aborted && tab.loading.starts > this.marks.starts && !this.stayed)

@@ -7,12 +7,6 @@ export interface ShownTable {
   rows: Map<string, string>;
 }
 
-export interface Seen {
-  table?: ShownTable | undefined;
-  /** The last title line, be it a table's or a search's. */
-  title?: { document: string; line: string | undefined } | undefined;
-}
-
 export interface Change {
   head: string[];
   /** The refs of the new and changed rows. */
@@ -36,8 +30,7 @@ export function changeSince(earlier: ShownTable | undefined, now: ShownTable): C
 }
 
 /** A search's result is not the whole table, but it is the agent's latest news of the rows in it. */
-export function remember(memory: Seen, shown: ShownTable, searched: boolean): void {
-  memory.title = { document: shown.document, line: shown.head[0] };
+export function remember(memory: { table?: ShownTable | undefined }, shown: ShownTable, searched: boolean): void {
   if (!searched) memory.table = shown;
   else if (memory.table?.document === shown.document) {
     memory.table.head = shown.head;

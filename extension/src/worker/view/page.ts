@@ -13,7 +13,7 @@ const CUT = "\n… cut here; raise max_chars";
 export interface PageOptions extends GatherOptions {
   view?: string | undefined;
   root?: SnapshotOptions["root"];
-  afterOps?: boolean;
+  changesOnly?: boolean;
 }
 
 /** The last word on the budget, for replies whose fixed parts alone pass it. */

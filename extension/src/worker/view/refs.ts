@@ -6,16 +6,16 @@ import { TOP } from "../tab/frames";
 import type { Tab } from "../tab/tab";
 import { ignore } from "../time";
 import type { Work } from "../work";
-import type { Seen } from "./change";
+import type { ShownTable } from "./change";
 
 const MOST_REMEMBERED = 5000;
 
 /** What a run was last shown of a tab. */
-export interface Memory extends Seen {
+export interface Memory {
   frameOfRef: Map<number, number>;
   /** The child frames that showed, which an op may change. */
   frames: number[];
-
+  table?: ShownTable | undefined;
   screenshot?: { document: string; scale: number; scrollX: number; scrollY: number; width: number; height: number };
 }
 

@@ -45,11 +45,15 @@ export function fitting(lines: string[], room: number): string[] {
 export interface TableOptions {
   room: number;
   find?: string | undefined;
-  /** The reply to a batch leaves out what the agent has just seen. */
-  afterOps?: boolean;
+  /** Show only what changed, if the page is mostly as the agent last saw it. */
+  changesOnly?: boolean;
 }
 
-export async function renderTable(work: Work, sight: Sight, { room, find, afterOps }: TableOptions): Promise<string> {
+export async function renderTable(
+  work: Work,
+  sight: Sight,
+  { room, find, changesOnly }: TableOptions,
+): Promise<string> {
   const labels = Map.groupBy(sight.rows, ({ group, shown }) => `${group?.name}\n${shown.label}`);
   const bodies = new Map(
     sight.rows.map((row) => [
@@ -83,12 +87,10 @@ export async function renderTable(work: Work, sight: Sight, { room, find, afterO
     head: [...head, tools.join("\n")],
     rows: new Map(rows.map((row) => [refOf(row), bodies.get(row) ?? ""])),
   };
-  const memory = memoryOf(work);
-  const change = afterOps && !find ? changeSince(memory.table, table) : undefined;
-  const knowsTitle = afterOps && memory.title?.document === table.document && memory.title.line === head[0];
-  remember(memory, table, Boolean(find));
+  const change = changesOnly ? changeSince(memoryOf(work).table, table) : undefined;
+  remember(memoryOf(work), table, Boolean(find));
   const out = [
-    ...(change?.head ?? table.head.slice(knowsTitle ? 1 : 0)).filter(Boolean),
+    ...(change ?? table).head.filter(Boolean),
     ...rowLines(
       rows.filter((row) => !change || change.refs.has(refOf(row))),
       bodies,
