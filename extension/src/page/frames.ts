@@ -1,6 +1,5 @@
 // This document's child frames: which is which, and where each lies.
 import { type Box, centreOf, intersect, isEmpty, type Placement, type Point, plainBox } from "../shared/geometry";
-import { squash } from "../shared/text";
 import { isElement, shadowOf } from "./dom";
 import { isFrame } from "./model/controls";
 import { elementAt } from "./model/hit";
@@ -11,7 +10,6 @@ export interface FrameFacts {
   /** The browser's id for the frame; undefined until it has introduced itself. */
   frameId: number | undefined;
   host: string;
-  title: string;
   at: Placement;
   /** The part of it that shows. */
   box: Box;
@@ -77,7 +75,7 @@ export function frameElement(frameId: number): HTMLIFrameElement | undefined {
   return [...document.querySelectorAll<HTMLIFrameElement>("iframe,frame")].find(holds) ?? allFrames().find(holds);
 }
 
-export function placementOf(frame: HTMLIFrameElement): Placement {
+function placementOf(frame: HTMLIFrameElement): Placement {
   const rect = frame.getBoundingClientRect();
   const style = getComputedStyle(frame);
   const scale = frame.offsetWidth && Math.abs(rect.width - frame.offsetWidth) > 1 ? rect.width / frame.offsetWidth : 1;
@@ -94,7 +92,6 @@ export function frameFacts(frame: HTMLIFrameElement, clip = viewport()): FrameFa
   return {
     frameId: frameIdOf(frame),
     host: URL.parse(frame.src)?.host ?? "",
-    title: squash(frame.title || frame.name || ""),
     at: placementOf(frame),
     box,
     overlaid: !isEmpty(box) && [centreOf(box), ...corners].some((point) => elementAt(point) !== frame),
@@ -108,8 +105,6 @@ export function landsOnFrame(frameId: number, points: Point[]): boolean[] {
 }
 
 /** Another extension's frame, such as a password manager's menu, locks the debugger out of the tab. */
-export function evictForeignFrames(): number {
-  const foreign = allFrames().filter((frame) => frame.src.startsWith("chrome-extension:"));
-  for (const frame of foreign) frame.remove();
-  return foreign.length;
+export function evictForeignFrames(): void {
+  for (const frame of allFrames()) if (frame.src.startsWith("chrome-extension:")) frame.remove();
 }

@@ -1,5 +1,5 @@
 // Brings an element into view, waits for it to hold still, and picks the point to press.
-import { type Box, centreOf, intersect, isEmpty, type Point, plainBox } from "../../shared/geometry";
+import { type Box, centreOf, intersect, isEmpty, type Point } from "../../shared/geometry";
 import { closest, contains } from "../dom";
 import { surfaceOf } from "../model/controls";
 import { type Face, freePoint } from "../model/hit";
@@ -23,7 +23,7 @@ export interface AimOptions {
 }
 
 export type Aim =
-  | { point: Point; box: Box; scrolled: boolean }
+  | { point: Point; scrolled: boolean }
   | { obstacle: "gone" | "moving" | "unreachable" }
   | { obstacle: "covered"; cover: ReturnType<typeof mention> };
 
@@ -67,7 +67,7 @@ export async function aim(run: string, handle: string, options: AimOptions): Pro
   if (!reach?.point)
     return reach?.cover ? { obstacle: "covered", cover: mention(run, reach.cover) } : { obstacle: "unreachable" };
   if (options.guard) armGuard(held, face);
-  return { point: reach.point, box: plainBox(surface.getBoundingClientRect()), scrolled };
+  return { point: reach.point, scrolled };
 }
 
 /** Returns a function that puts the element's scrolling ancestors back where they are now. */
