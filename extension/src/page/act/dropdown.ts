@@ -5,7 +5,7 @@ import { roleOf } from "../aria/role";
 import { checkedOf, expandedOf, isDisabled, isReadOnly, selectedOf } from "../aria/state";
 import { closest, contains, focusedElement, isRendered, parentOf } from "../dom";
 import { declaredKind, isField, isToggle, surfaceOf } from "../model/controls";
-import { shownText } from "../model/label";
+import { captionOf } from "../model/label";
 import { scrolls } from "../model/scrolling";
 import { isVisit, type Visit, walk } from "../model/walk";
 import { asInput } from "../watch/mutations";
@@ -130,7 +130,7 @@ function itemAround(bearer: Element, popup: Element[]): Element {
 }
 
 const labelOfOption = (option: Element): string =>
-  shownText(option) ||
+  captionOf(option) ||
   squash(option.getAttribute("aria-label") ?? (option as HTMLInputElement).labels?.[0]?.textContent ?? "");
 
 const valuesOf = (option: Element): (string | null)[] => [
@@ -169,7 +169,7 @@ function titleOf(option: Element): string {
   const stressed = parts.some(
     (each) => /^(mark|b|strong|em)$/.test(each.localName) || /highlight|match/.test(each.getAttribute("class") ?? ""),
   );
-  return (stressed ? undefined : parts.map((each) => shownText(each)).find(Boolean)) ?? labelOfOption(option);
+  return (stressed ? undefined : parts.map((each) => captionOf(each)).find(Boolean)) ?? labelOfOption(option);
 }
 
 function noteTicks({ ticked }: Session, options: Element[]): void {
@@ -310,7 +310,7 @@ function otherChoices(state: Session, values: string[]): Choice[] {
 function textsShownBy(part: Element): string[] {
   const own = fold([...part.childNodes].map((node) => (node instanceof Text ? node.data : "")).join(""));
   if (!own || !isRendered(part) || part instanceof HTMLLabelElement) return [];
-  return [own, ...own.split(/[,:] ?/), fold(shownText(part))];
+  return [own, ...own.split(/[,:] ?/), fold(captionOf(part))];
 }
 
 /** Whether the widget, apart from its list, shows this choice. `typed` rules out text fields, where it proves nothing. */

@@ -46,14 +46,14 @@ export type Location =
   | { missing: "unknown" | "gone" | "hidden" | "none"; label?: string }
   | { several: Described[]; count: number };
 
-const isShown = (element: Element): boolean => surfaceOf(element) !== undefined;
+const hasSurface = (element: Element): boolean => surfaceOf(element) !== undefined;
 
 export function locate(run: string, query: Query): Location {
   const ledger = ledgerOf(run);
   if (query.ref !== undefined) {
     if (!ledger.has(query.ref)) return { missing: "unknown" };
     const resolved = ledger.resolve(query.ref);
-    if (!resolved || !isShown(resolved.element))
+    if (!resolved || !hasSurface(resolved.element))
       return { missing: resolved ? "hidden" : "gone", label: ledger.labelOf(query.ref) };
     // Once a batch is under way, a new subject is the batch's own doing.
     if (query.purpose !== "any" && watchActivity() === undefined)
@@ -67,7 +67,7 @@ export function locate(run: string, query: Query): Location {
     ...new Set(
       matches
         .slice(0, 2000)
-        .filter(isShown)
+        .filter(hasSurface)
         .map((match) => retarget(match, query.purpose)),
     ),
   ];
@@ -91,7 +91,7 @@ function located(handle: string, ref: number | undefined, label: string): Locate
     secret: isPassword(element),
     disabled: isDisabled(element),
     link: element.closest("a[href]") !== null,
-    hidden: !isShown(element),
+    hidden: !hasSurface(element),
     ...(isFrame(element) ? { inner: { frameId: frameIdOf(element) } } : {}),
   };
 }
@@ -120,7 +120,7 @@ function retarget(element: Element, purpose: Purpose): Element {
   }
   const label = closest(element, (at) => at instanceof HTMLLabelElement) as HTMLLabelElement | null;
   if (label?.control && suits(label.control) && !declaredKind(element)) return label.control;
-  const inner = descendants(element).filter((each) => suits(each) && (purpose === "upload" || isShown(each)));
+  const inner = descendants(element).filter((each) => suits(each) && (purpose === "upload" || hasSurface(each)));
   return (inner.length === 1 ? inner[0] : declaredKind(element) ? undefined : closest(element, suits)) ?? element;
 }
 

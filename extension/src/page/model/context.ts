@@ -2,7 +2,7 @@
 import { squash } from "../../shared/text";
 import { isElement, isRendered, parentOf } from "../dom";
 import { isField } from "./controls";
-import { shownText } from "./label";
+import { captionOf } from "./label";
 import { hasLetter, type RowFacts, readRow, textsOf } from "./row";
 import { stretchOf } from "./stretch";
 
@@ -205,7 +205,7 @@ function headingBefore(element: Element): string {
   for (let at = element.previousElementSibling, tried = 0; at && tried < 12; at = at.previousElementSibling, tried++) {
     const isHeader = at.localName === "header" || /head|title/.test(at.getAttribute("class") ?? "");
     const heading = at.matches(HEADING) ? at : isHeader ? at.querySelector(HEADING) : null;
-    if (heading && isRendered(heading)) return shownText(heading, 60);
+    if (heading && isRendered(heading)) return captionOf(heading, 60);
   }
   return "";
 }

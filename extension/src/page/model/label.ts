@@ -14,7 +14,7 @@ const TELLING_WORD =
 const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
 
 /** The shown text inside an element, without what is typed in its fields. */
-export function shownText(element: Element, limit = 200): string {
+export function captionOf(element: Element, limit = 200): string {
   let text = "";
   let budget = 400;
   const gather = (node: Node): void => {
@@ -50,13 +50,13 @@ export function labelOf(element: Element): string {
     if (hasWords(text)) return text;
   }
   if (isEditorRoot(element)) return "editor";
-  return kind === "select" && !(element instanceof HTMLSelectElement) ? shownText(element, 60) : "";
+  return kind === "select" && !(element instanceof HTMLSelectElement) ? captionOf(element, 60) : "";
 }
 
 const firstAttribute = (element: Element, names: string[]): string | undefined =>
   names.map((name) => element.getAttribute(name)).find(Boolean) ?? undefined;
 
-const contentHint = (element: Element): string => shownText(element, 120).replace(/\p{Co}/gu, "");
+const contentHint = (element: Element): string => captionOf(element, 120).replace(/\p{Co}/gu, "");
 
 function placeholderOf(element: Element): string | undefined {
   const names = ["placeholder", "aria-placeholder", "data-placeholder"];
@@ -128,7 +128,7 @@ function nearbyLabel(element: Element): string | undefined {
     if (!isElement(node) || !isRendered(node)) return undefined;
     if (node.matches(DECLARED) || node.querySelector(DECLARED))
       return node.getBoundingClientRect().height > 2 && node.getAttribute("role") !== "toolbar" ? "" : undefined;
-    return shownText(node, 80) || undefined;
+    return captionOf(node, 80) || undefined;
   };
   const scan = (from: Node, step: "previousSibling" | "nextSibling"): string | undefined => {
     for (let node = from[step], tried = 0; node && tried < 6; node = node[step], tried++) {

@@ -12,7 +12,7 @@ import {
 } from "../aria/state";
 import { isRendered, parentOf } from "../dom";
 import { isEditorInlet, isField, isFileInput } from "./controls";
-import { shownText } from "./label";
+import { captionOf } from "./label";
 import type { Control } from "./survey";
 
 const MOST_OPTIONS = 8;
@@ -52,12 +52,12 @@ export function valueIn({ element, surface, kind }: Control): string {
   if (element instanceof HTMLSelectElement)
     return [...element.selectedOptions].map((option) => squash(option.label)).join(", ");
   if (isFileInput(element)) return [...(element.files ?? [])].map((file) => file.name).join(", ");
-  if (kind === "fill" && isEditorInlet(element)) return shownText(surface, VALUE_LENGTH);
+  if (kind === "fill" && isEditorInlet(element)) return captionOf(surface, VALUE_LENGTH);
   if (isField(element)) return element.value || (element.role === "combobox" ? choiceBeside(element) : "");
   const aria = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
   if (aria !== null) return aria;
   if (checkedOf(element) === "mixed") return "mixed";
-  return kind === "fill" || kind === "select" ? shownText(element, VALUE_LENGTH) : "";
+  return kind === "fill" || kind === "select" ? captionOf(element, VALUE_LENGTH) : "";
 }
 
 /** A searchable dropdown draws its choice beside its empty search box, inside the frame that they share. */
@@ -67,7 +67,7 @@ function choiceBeside(search: HTMLInputElement | HTMLTextAreaElement): string {
     if (box.closest("label") || box.querySelector("label") || box.getBoundingClientRect().height > 120) break;
     const text = [...box.children]
       .filter((part) => !part.contains(search) && isRendered(part) && !part.matches(NOT_A_CHOICE))
-      .map((part) => shownText(part, VALUE_LENGTH))
+      .map((part) => captionOf(part, VALUE_LENGTH))
       .filter(Boolean)
       .join(", ");
     if (text || Number.parseFloat(getComputedStyle(box).borderBottomWidth) > 0) return text;
@@ -121,7 +121,7 @@ function warningOf(element: Element): string {
       .flatMap((id) => root.getElementById(id) ?? [])
       .filter(isRendered);
     return (
-      squash(notes.map((note) => shownText(note)).join(" ")) ||
+      squash(notes.map((note) => captionOf(note)).join(" ")) ||
       (element as HTMLInputElement).validationMessage ||
       "invalid"
     );

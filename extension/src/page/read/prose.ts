@@ -5,7 +5,7 @@ import { withoutGlyphs } from "../aria/generated";
 import { levelOf } from "../aria/role";
 import { isElement, isText } from "../dom";
 import { type Block, TERM_LEVEL } from "./block";
-import { conceals, edgeChild, faceOf, flowsInline, nextChild, showsOwnText } from "./visible";
+import { conceals, edgeChild, flowsInline, nextChild, showsOwnText, wordsOn } from "./visible";
 
 type Zone = "main" | "margin" | "other";
 
@@ -122,7 +122,7 @@ class ProseWriter {
       const alt = squash(element.getAttribute("alt") ?? "");
       if (alt && style.visibility === "visible") this.text += ` (image: ${alt}) `;
     } else if (PADDED.has(tag)) {
-      this.text += ` ${(showsOwnText(style) && faceOf(element)) || ""}`;
+      this.text += ` ${(showsOwnText(style) && wordsOn(element)) || ""}`;
       if (tag === "button") this.writeChildren(element, style);
       this.text += " ";
     } else if (tag === "code" && this.mode !== "code" && flowsInline(style)) {

@@ -43,7 +43,7 @@ export const showsOwnText = (style: CSSStyleDeclaration): boolean =>
 export const flowsInline = (style: CSSStyleDeclaration): boolean => /^(inline|contents|ruby|math)/.test(style.display);
 
 /** The words on a control that has no text nodes to show them. */
-export function faceOf(element: Element): string | undefined {
+export function wordsOn(element: Element): string | undefined {
   if (!(element instanceof HTMLSelectElement)) return buttonValue(element);
   const listed = element.multiple || element.size > 1 ? element.options : element.selectedOptions;
   return [...listed].map((option) => option.label).join(" ");
@@ -111,7 +111,7 @@ class Reader {
     if (conceals(element, style)) return;
     const apart = isApart(element, style);
     if (apart) this.add(" ");
-    const face = faceOf(element);
+    const face = wordsOn(element);
     if (face === undefined) this.readFrom(element, style, edgeChild(element, this.backwards));
     else if (showsOwnText(style)) this.add(face);
     if (apart) this.add(" ");

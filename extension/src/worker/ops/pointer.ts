@@ -123,7 +123,7 @@ export async function clickOn(running: Running, target: Target, how: Clicking = 
   const { tab } = running.work;
   const point = await aimAt(running, target, true);
   const around = (await tab.frames.chain(target.frame)).slice(1);
-  const commits = tab.loading.starts;
+  const { starts } = tab.loading;
   let verdicts: (Verdict | undefined)[] = [];
   let lockedOut = !tab.attached;
   try {
@@ -144,7 +144,7 @@ export async function clickOn(running: Running, target: Target, how: Clicking = 
   const [verdict] = verdicts;
   // No verdict means that the click took the document away.
   if (!verdict) {
-    const left = () => tab.closed || tab.loading.starts > commits || target.frame !== TOP;
+    const left = () => tab.closed || tab.loading.starts > starts || target.frame !== TOP;
     // The browser tells of a closed tab some time after its page has gone.
     await waitUntil(running.work, Date.now() + CLOSING_MS, () => left() || tab.crashed);
     if (left()) return true;

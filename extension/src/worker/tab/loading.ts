@@ -43,9 +43,9 @@ export class Loading {
 
   failed(frame: number, url: string, error: string): void {
     this.ended(frame);
-    // An aborted navigation leaves the old page in place: a download, an empty answer, a refusal to leave.
     if (frame !== 0) return;
     this.aborted = error === "net::ERR_ABORTED";
+    // An aborted navigation leaves the old page in place: a download, an empty answer, a refusal to leave.
     if (this.aborted) return;
     this.commits++;
     this.failure = { url, error };
