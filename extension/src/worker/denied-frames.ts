@@ -1,8 +1,7 @@
-// Pictures and trusted input take in the whole tab, so they must be kept from the denied frames of an allowed page.
-import { Failure } from "../shared/failure";
-import { type Box, boxOutward, intersect, isEmpty, type Point, pointInward } from "../shared/geometry";
+import { type Box, boxOutward, intersect, isEmpty, type Point } from "../shared/geometry";
+import { closedFrame, descend } from "./descend";
 import { rulesOf, siteAllowed } from "./sites";
-import { type Answer, skipFrame, TOP } from "./tab/frames";
+import { skipFrame, TOP } from "./tab/frames";
 import type { Work } from "./work";
 
 async function hasDeniedFrame({ call, tab }: Work): Promise<boolean> {
@@ -26,28 +25,7 @@ export async function deniedBoxes(work: Work): Promise<Box[]> {
   return (await boxesIn(TOP)).filter((box) => !isEmpty(box));
 }
 
-/** Follows an element down through the frames that it leads into, each of which holds the question to the rules. */
-async function refuseDenied(work: Work, message: string, point?: Point): Promise<void> {
-  if (!(await hasDeniedFrame(work))) return;
-  const { frames } = work.tab;
-  const { run } = work.call;
-  await frames.introduceAll();
-  for (let frame = TOP, inner = point; ; ) {
-    const found: Answer<"under"> = await (inner
-      ? frames.call(frame, "under", run, inner)
-      : frames.call(frame, "focused", run));
-    if (!found?.embeds) return;
-    if (found.frame?.frameId === undefined) throw new Failure("site_denied", message);
-    [frame, inner] = [found.frame.frameId, inner && pointInward(inner, found.frame.at)];
-  }
+/** Refuses input at a point, or else at the focus, that could reach a denied frame. */
+export async function refuseDeniedInput(work: Work, point?: Point): Promise<void> {
+  if ((await hasDeniedFrame(work)) && (await descend(work, point)).found?.embeds) throw closedFrame(point);
 }
-
-export const refuseDeniedPoint = (work: Work, point: Point): Promise<void> =>
-  refuseDenied(
-    work,
-    "that point lies in a frame that cannot be read or that the site rules deny; aim elsewhere",
-    point,
-  );
-
-export const refuseDeniedFocus = (work: Work): Promise<void> =>
-  refuseDenied(work, "the focus is in a frame that cannot be read or that the site rules deny; click elsewhere first");

@@ -1,9 +1,8 @@
 // The ops that press and point: click, click_text, click_xy, hover and check.
 import { Failure } from "../../shared/failure";
-import { pointInward } from "../../shared/geometry";
+import { descend } from "../descend";
 import { tellObservers } from "../observers";
 import { TOP } from "../tab/frames";
-import { LockedOut } from "../tab/tab";
 import { ignore } from "../time";
 import { memoryOf } from "../view/refs";
 import { aimAt, clickAt, clickOn, mentioned, mouse } from "./pointer";
@@ -51,21 +50,8 @@ export const clickPoint: Perform = async (running) => {
       `${op.x}, ${op.y} is outside the ${Math.round(now.width / (shot?.scale ?? 1))} by ${Math.round(now.height / (shot?.scale ?? 1))} view; give a point in the screenshot`,
     );
   }
-  // Entering each frame on the way down holds the point to the site rules.
-  let [frame, inner] = [TOP, point];
-  let under = await frames.call(frame, "under", work.call.run, inner);
-  while (under?.frame) {
-    if (under.frame.frameId === undefined) await frames.introduce(frame);
-    const child = await frames.call(frame, "frameIdOfHeld", under.handle);
-    if (child === undefined)
-      throw new Failure(
-        "site_denied",
-        "that point lies in a frame that cannot be read or that the site rules deny; click elsewhere",
-      );
-    [frame, inner] = [child, pointInward(inner, under.frame.at)];
-    under = await frames.call(frame, "under", work.call.run, inner);
-  }
-  if (!(await work.tab.insist())) throw new LockedOut();
+  const { frame, found: under } = await descend(work, point);
+  await work.tab.requireDebugger();
   await running.begin(frame);
   await clickAt(running, point, op);
   await running.settle();
@@ -77,7 +63,7 @@ export const hover: Perform = (running) =>
     "click",
     async (target) => {
       const { tab } = running.work;
-      if (!(await tab.insist())) throw new LockedOut();
+      await tab.requireDebugger();
       const point = await aimAt(running, target);
       await tellObservers((observer) => observer.input?.(running.action, point));
       await mouse(tab, "mouseMoved", point);

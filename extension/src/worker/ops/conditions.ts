@@ -19,9 +19,9 @@ export interface Finding {
 type Noting = Pick<Running, "noteTarget">;
 
 async function isFrameShown(work: Work, frame: number): Promise<boolean> {
-  const chain = await work.tab.frames.chain(frame);
-  for (const [index, child] of chain.slice(0, -1).entries()) {
-    if (!(await work.tab.frames.placeOf(child, chain[index + 1] as number)).shown) return false;
+  const { frames } = work.tab;
+  for (const { child, parent } of await frames.stepsOut(frame)) {
+    if (!(await frames.placeOf(child, parent)).shown) return false;
   }
   return true;
 }

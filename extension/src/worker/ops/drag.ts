@@ -3,10 +3,9 @@
 import type { Protocol } from "devtools-protocol";
 import { Failure } from "../../shared/failure";
 import type { Point } from "../../shared/geometry";
-import { refuseDeniedPoint } from "../denied-frames";
+import { refuseDeniedInput } from "../denied-frames";
 import { tellObservers } from "../observers";
 import { skipFrame } from "../tab/frames";
-import { LockedOut } from "../tab/tab";
 import { ignore, sleep } from "../time";
 import { aimAt, mouse, pointInTop, Slipped } from "./pointer";
 import type { Perform, Running } from "./running";
@@ -34,7 +33,7 @@ export const drag: Perform = (running) =>
   running.on("any", async (source) => {
     const { work, op } = running;
     const { tab } = work;
-    if (!(await tab.insist())) throw new LockedOut();
+    await tab.requireDebugger();
     const named = op.to !== undefined || op.to_text !== undefined;
     const goal = named
       ? await findTarget(
@@ -46,10 +45,10 @@ export const drag: Perform = (running) =>
     const selector = goal && work.call.trace ? await lastingSelectorOf(work, goal).catch(skipFrame) : undefined;
     if (selector) running.step.to_selector = selector;
     // Bringing the goal in first leaves both in view, when they fit there.
-    if (goal) await refuseDeniedPoint(work, await dropPointOf(running, goal));
+    if (goal) await refuseDeniedInput(work, await dropPointOf(running, goal));
     const from = await aimAt(running, source, true);
     const shifted = { x: from.x + (op.dx ?? 0), y: from.y + (op.dy ?? 0) };
-    await Promise.all([from, shifted].map((end) => refuseDeniedPoint(work, end))).catch(async (error) => {
+    await Promise.all([from, shifted].map((end) => refuseDeniedInput(work, end))).catch(async (error) => {
       await tab.frames.housekeep(source.frame, "disarmGuard");
       throw error;
     });

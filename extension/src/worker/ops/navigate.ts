@@ -113,7 +113,7 @@ const travel =
   async (running) => {
     const { work } = running;
     const { tab } = work;
-    if (!(await tab.insist())) throw new LockedOut();
+    await tab.requireDebugger();
     const { entries, currentIndex } =
       await tab.send<Protocol.Page.GetNavigationHistoryResponse>("Page.getNavigationHistory");
     const entry = entries[currentIndex + step];

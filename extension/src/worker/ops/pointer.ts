@@ -5,7 +5,7 @@ import type { mention } from "../../page/act/locate";
 import { Failure } from "../../shared/failure";
 import { type Point, pointOutward } from "../../shared/geometry";
 import { quote } from "../../shared/text";
-import { refuseDeniedPoint } from "../denied-frames";
+import { refuseDeniedInput } from "../denied-frames";
 import { tellObservers } from "../observers";
 import { DocumentGone, TOP } from "../tab/frames";
 import { LockedOut, type Tab } from "../tab/tab";
@@ -48,10 +48,8 @@ export async function pointInTop(
   test = true,
 ): Promise<{ point: Point } | { cover: string | undefined }> {
   const { frames } = work.tab;
-  const chain = await frames.chain(frame);
   let point = inner;
-  for (const [index, child] of chain.slice(0, -1).entries()) {
-    const parent = chain[index + 1] as number;
+  for (const { child, parent } of await frames.stepsOut(frame)) {
     point = pointOutward(point, (await frames.placeOf(child, parent)).at);
     if (test && !(await frames.call(parent, "landsOnFrame", child, [point]))[0]) {
       const cover = await frames.call(parent, "under", work.call.run, point);
@@ -105,7 +103,7 @@ export async function clickAt(
   { count = 1, button = "left", modifiers = [] }: Clicking,
 ): Promise<void> {
   const { tab } = running.work;
-  await refuseDeniedPoint(running.work, point);
+  await refuseDeniedInput(running.work, point);
   await tellObservers((observer) => observer.input?.(running.action, point));
   const keys = { modifiers: modifierBits(modifiers) };
   const events = [mouse(tab, "mouseMoved", point, keys)];

@@ -4,7 +4,6 @@ import { Failure } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
 import { refuseSite } from "../sites";
 import { DocumentGone, TOP } from "../tab/frames";
-import { LockedOut } from "../tab/tab";
 import { ignore } from "../time";
 import { ifBlank } from "../view/gather";
 import type { Work } from "../work";
@@ -52,7 +51,7 @@ export const evaluate: Perform = async (running) => {
       "forbidden",
       "eval is off in the user's browser; use the other ops, or ask the user to set TABWIRE_ALLOW_EVAL=1",
     );
-  if (!(await tab.insist())) throw new LockedOut();
+  await tab.requireDebugger();
   const about = await tab.frames.call(TOP, "about").catch(ifBlank(undefined));
   await running.begin();
   const limit = op.timeout_ms || SCRIPT_MS;

@@ -175,12 +175,9 @@ async function seek(
         "invalid_params",
         `${quote(part)} is no frame, so it cannot be entered; name the iframe before enter-frame`,
       );
-    if (inner.frameId === undefined) {
-      await work.tab.frames.introduce(sought.frame);
-      const again = await work.tab.frames.call(sought.frame, "frameIdOfHeld", sought.location.found.handle);
-      if (again === undefined) break;
-      frame = again;
-    } else frame = inner.frameId;
+    const child = inner.frameId ?? (await work.tab.frames.heldIn(sought.frame, sought.location.found.handle));
+    if (child === undefined) break;
+    frame = child;
   }
   return { frame, location: { missing: "none" } };
 }
@@ -189,11 +186,9 @@ async function seek(
 export async function lastingSelectorOf(work: Work, target: Target): Promise<string | undefined> {
   const { frames } = work.tab;
   const parts = [await frames.call(target.frame, "lastingSelectorOf", target.handle)];
-  const chain = await frames.chain(target.frame);
-  for (const [index, frame] of chain.slice(0, -1).entries()) {
-    const parent = chain[index + 1] as number;
-    await frames.placeOf(frame, parent);
-    parts.unshift(await frames.call(parent, "frameSelector", frame));
+  for (const { child, parent } of await frames.stepsOut(target.frame)) {
+    await frames.placeOf(child, parent);
+    parts.unshift(await frames.call(parent, "frameSelector", child));
   }
   return parts.every(Boolean) ? parts.join(" >> internal:control=enter-frame >> ") : undefined;
 }

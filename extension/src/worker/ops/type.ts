@@ -4,8 +4,9 @@ import type { Content, FieldKind } from "../../page/act/field";
 import { Failure } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
 import { editorText, isFormatted } from "../../shared/typed-text";
-import { refuseDeniedFocus } from "../denied-frames";
-import { DocumentGone, skipFrame, TOP } from "../tab/frames";
+import { refuseDeniedInput } from "../denied-frames";
+import { descend } from "../descend";
+import { DocumentGone, skipFrame } from "../tab/frames";
 import { LockedOut } from "../tab/tab";
 import { ignore } from "../time";
 import { asEventInit, characterKey, type Key, keyEvent, parseChord, press } from "./keyboard";
@@ -127,7 +128,7 @@ async function typePlain(running: Running, target: Target, text: string): Promis
 async function typeInEditor(running: Running, target: Target, text: string, kind: FieldKind): Promise<void> {
   const { tab } = running.work;
   const { frame, handle } = target;
-  if (!(await tab.insist())) throw new LockedOut();
+  await tab.requireDebugger();
   const selectAll = async () => {
     await takeFocus(running, target);
     await press(tab, parseChord("Mod+a"));
@@ -196,25 +197,6 @@ export const type: Perform = (running) =>
     return content.text === text || running.action.secret ? line : `${line}; it shows ${quote(clip(content.text, 80))}`;
   });
 
-/** The focused element and its frame. Entering each frame on the way holds the key to the site rules. */
-async function focusIn({ work }: Running) {
-  const { frames } = work.tab;
-  let frame = TOP;
-  let focused = await frames.call(frame, "focused", work.call.run);
-  while (focused?.frame) {
-    if (focused.frame.frameId === undefined) await frames.introduce(frame);
-    const child = await frames.call(frame, "frameIdOfHeld", focused.handle);
-    if (child === undefined)
-      throw new Failure(
-        "site_denied",
-        "the focus is in a frame that cannot be read or that the site rules deny; click elsewhere first",
-      );
-    frame = child;
-    focused = await frames.call(frame, "focused", work.call.run);
-  }
-  return { frame, focused };
-}
-
 export const key: Perform = async (running) => {
   const { work, op } = running;
   const { tab } = work;
@@ -222,7 +204,7 @@ export const key: Perform = async (running) => {
   const types = chord.text !== undefined && chord.key !== "Enter";
 
   async function pressIn(frame: number, where: string, secret: boolean, handle?: string): Promise<string> {
-    await refuseDeniedFocus(work);
+    await refuseDeniedInput(work);
     if (secret && types) running.markSecret("");
     await running.begin(frame);
     if (!tab.attached && chord.key !== "Enter") await tab.insist();
@@ -239,14 +221,14 @@ export const key: Perform = async (running) => {
     await running.settle();
     const line = `pressed ${running.action.secret ? "a key (hidden)" : quote(op.key ?? "")}${where}`;
     if (chord.key !== "Tab" || work.tab !== tab) return line;
-    const now = (await focusIn(running).catch(skipFrame))?.focused;
+    const now = (await descend(work).catch(skipFrame))?.found;
     if (now && (handle === undefined || !(await tab.frames.call(frame, "hasFocus", handle).catch(skipFrame))))
       running.effects.changed = true;
     return now ? `${line}; the focus is on ${mentioned(now)}` : line;
   }
 
   if (op.ref === undefined && op.selector === undefined) {
-    const { frame, focused } = await focusIn(running);
+    const { frame, found: focused } = await descend(work);
     return pressIn(frame, focused ? ` in ${mentioned(focused)}` : "", focused?.secret ?? false, focused?.handle);
   }
   return running.on("click", async (target) => {

@@ -142,6 +142,18 @@ export class Frames {
     return chain;
   }
 
+  /** Each step from a frame out to the top one. */
+  async stepsOut(frame: number): Promise<{ child: number; parent: number }[]> {
+    const chain = await this.chain(frame);
+    return chain.slice(1).map((parent, index) => ({ child: chain[index] as number, parent }));
+  }
+
+  /** The frame that an element holds, if it can be entered. */
+  async heldIn(parent: number, handle: string): Promise<number | undefined> {
+    await this.introduce(parent);
+    return this.call(parent, "frameIdOfHeld", handle);
+  }
+
   /** Has the children of a frame tell it which of its elements holds which. */
   async introduce(parent: number): Promise<void> {
     const children = (await this.list()).filter((frame) => this.parents.get(frame) === parent);

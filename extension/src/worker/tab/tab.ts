@@ -160,6 +160,11 @@ export class Tab {
     return this.attached;
   }
 
+  /** As insist, for work that cannot be imitated without the debugger. */
+  async requireDebugger(): Promise<void> {
+    if (!(await this.insist())) throw new LockedOut();
+  }
+
   private async connect(): Promise<void> {
     try {
       await chrome.debugger.attach({ tabId: this.id }, "1.3");

@@ -9,7 +9,6 @@ import {
 import { type Box, heightOf, isEmpty, overlaps, widthOf } from "../../shared/geometry";
 import { deniedBoxes } from "../denied-frames";
 import { TOP } from "../tab/frames";
-import { LockedOut } from "../tab/tab";
 import { gather, type Placed } from "../view/gather";
 import { resultOf } from "../view/page";
 import { giveRefs, memoryOf } from "../view/refs";
@@ -71,7 +70,7 @@ export async function screenshot(work: Work, { labels = true }: ScreenshotParams
   const { tab } = work;
   return work.looking({ op: "screenshot" }, async () => {
     tab.dialogs.refuse();
-    if (!(await tab.insist())) throw new LockedOut();
+    await tab.requireDebugger();
     const { about, rows } = await gather(work);
     const masked = await deniedBoxes(work);
     const shot = await tab.send<Protocol.Page.CaptureScreenshotResponse>("Page.captureScreenshot", {
