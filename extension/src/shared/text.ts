@@ -1,5 +1,8 @@
 // Page text is untrusted. These keep it on one line, inside its quotes and valid Unicode.
 
+/** What stands in for a secret. */
+export const HIDDEN = "(hidden)";
+
 /** Collapses white space, and drops the invisible characters that only pad text. */
 export const squash = (text: string): string =>
   text

@@ -12,6 +12,8 @@ interface Message extends Partial<LinkPart> {
   error?: { message: string; data?: ErrorData };
 }
 
+export const serviceGone = (): Failure => new Failure("cancelled", "the service went away");
+
 /** A failure that has a page, or a batch's steps, to show. */
 export class ShownFailure extends Failure {
   constructor(
@@ -71,14 +73,14 @@ class Link {
     if (this.port !== port) return;
     this.port = undefined;
     this.parts = [];
-    for (const { reject } of this.waiting.values()) reject(new Failure("cancelled", "the service went away"));
+    for (const { reject } of this.waiting.values()) reject(serviceGone());
     this.waiting.clear();
     this.onClose(reason);
     this.retry = setTimeout(() => this.connect(), RETRY_MS[this.failures++] ?? RETRY_MS.at(-1));
   }
 
   request<Result>(method: string, params: unknown): Promise<Result> {
-    if (!this.port) return Promise.reject(new Failure("cancelled", "the service went away"));
+    if (!this.port) return Promise.reject(serviceGone());
     const id = this.nextId++;
     const answer = Promise.withResolvers<unknown>();
     this.waiting.set(id, answer);

@@ -14,6 +14,9 @@ import { ignore, sleep } from "./time";
 /** A tab that we have just opened cannot be held up by an old dialog, only by a slow machine. */
 export const NEW_TAB_PATIENCE_MS = 15_000;
 
+export const noSuchTab = (id: number): Failure =>
+  new Failure("no_tab", `there is no tab ${id}; list the tabs with browser_tabs`);
+
 export interface CommonArgs {
   tabId?: number;
   max_chars?: number;
@@ -65,7 +68,7 @@ export class Work {
       await this.enter(id, entry);
     } catch (error) {
       if (!(error instanceof Failure && error.kind === "tab_closed")) throw error;
-      if (id !== this.target) throw new Failure("no_tab", `there is no tab ${id}; list the tabs with browser_tabs`);
+      if (id !== this.target) throw noSuchTab(id);
       const returned = named === undefined && (await this.returnToOpener(id));
       if (!returned) await link.request(LinkForget, { run: this.call.run, tab: id });
       if (!returned) throw error;

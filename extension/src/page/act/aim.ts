@@ -2,14 +2,15 @@
 import { type Box, centreOf, intersect, isEmpty, type Point } from "../../shared/geometry";
 import { closest, contains } from "../dom";
 import { surfaceOf } from "../model/controls";
-import { type Face, freePoint } from "../model/hit";
-import { hasDrifted, ledgerOf, refuseDrift } from "../model/ledger";
+import { freePoint } from "../model/hit";
+import { driftSince } from "../model/identity";
+import { ledgerOf, refuseDrift } from "../model/ledger";
 import { viewport } from "../model/walk";
 import { afterOwnScroll, beforeOwnScroll } from "../watch/changes";
 import { lastMovedAt } from "../watch/motion";
 import { nextFrame } from "../watch/quiet";
 import { armGuard } from "./guard";
-import { heldBy } from "./handles";
+import { faceOf, heldBy } from "./handles";
 import { mention } from "./locate";
 
 const STILLNESS_FRAMES = 40;
@@ -47,7 +48,7 @@ export async function aim(run: string, handle: string, options: AimOptions): Pro
 
     if (moved) await nextFrame();
     scrolled ||= moved;
-    if (moved && (!element.isConnected || hasDrifted(element, held.identity))) {
+    if (moved && (!element.isConnected || driftSince(held.identity, element) !== "none")) {
       await nextFrame();
       afterOwnScroll();
       ledgerOf(run).followScroll(element);
@@ -108,7 +109,7 @@ async function holdsStill(surface: Element): Promise<boolean> {
 export async function dropPoint(handle: string): Promise<Point> {
   const { element, name, identity } = heldBy(handle);
   if (element.isConnected && identity.label) refuseDrift(name, element, identity);
-  const face: Face = { element, surface: surfaceOf(element) ?? element };
+  const face = faceOf(element);
   if (!freePoint(face, viewport()).point) {
     face.surface.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
     await nextFrame();

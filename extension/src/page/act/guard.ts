@@ -5,7 +5,7 @@ import { closest, contains, isRendered, shadowOf } from "../dom";
 import { Contexts } from "../model/context";
 import { declaredKind } from "../model/controls";
 import { elementAt, type Face, reaches } from "../model/hit";
-import { driftOf, identify, succeeds } from "../model/identity";
+import { driftSince, identify, succeeds } from "../model/identity";
 import { wasInferred } from "../model/survey";
 import { inputInHand, onMutations } from "../watch/mutations";
 import { faceOf, type Held } from "./handles";
@@ -65,9 +65,7 @@ function pressOutcome({ mark, reacted, byLeaving, byPress }: Guard): Verdict["pr
   if (byLeaving && !byPress) return "displaced";
   const { element } = mark.face;
   if (!element.isConnected || !isRendered(element)) return "answered";
-  const { identity } = mark.held;
-  const contexts = new Contexts();
-  if (driftOf(identity, identify(element, contexts, identity.bySurroundings), contexts) === "recycled") return "lost";
+  if (driftSince(mark.held.identity, element) === "recycled") return "lost";
   // A click that merely missed, the mark having moved away, is no answer.
   const moved = Math.abs(mark.face.surface.getBoundingClientRect().top - mark.top) > 2;
   return (moved || isDisabled(element)) && (byLeaving || !byPress) ? "lost" : "answered";
@@ -120,7 +118,7 @@ function isOnMark(mark: NonNullable<Guard["mark"]>, hit: Element, pressed: boole
     mark.face = faceOf(successor);
   }
   if (!reaches(mark.face, hit)) return false;
-  const drift = driftOf(identity, identify(mark.face.element, contexts, identity.bySurroundings), contexts);
+  const drift = driftSince(identity, mark.face.element, contexts);
   return drift === "none" || (drift === "relabelled" && pressed);
 }
 

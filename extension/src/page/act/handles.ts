@@ -1,4 +1,6 @@
 // Elements that the worker has in hand for the length of an op.
+
+import { keepNewest } from "../../shared/bounded";
 import { Failure } from "../../shared/failure";
 import { Contexts } from "../model/context";
 import { surfaceOf } from "../model/controls";
@@ -21,7 +23,7 @@ let count = 0;
 export function hold(element: Element, name = "the element", identity?: Identity): string {
   const handle = `${documentToken}:${++count}`;
   held.set(handle, { element, name, identity: identity ?? identify(element, new Contexts()).identity });
-  if (held.size > MOST_HELD) held.delete(held.keys().next().value as string);
+  keepNewest(held, MOST_HELD);
   return handle;
 }
 

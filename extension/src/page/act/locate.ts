@@ -4,6 +4,7 @@ import { nameOf } from "../aria/name";
 import { isDisabled, isPassword } from "../aria/state";
 import { childrenOf, closest, isElement, isRendered } from "../dom";
 import { frameIdOf } from "../frames";
+import { DIALOG } from "../model/context";
 import { declaredKind, hasEditContext, isFileInput, isFrame, isToggle, surfaceOf } from "../model/controls";
 import { labelOf } from "../model/label";
 import { ledgerOf } from "../model/ledger";
@@ -136,9 +137,7 @@ export function descendants(root: Element, found: Element[] = []): Element[] {
 
 /** Names an element that is not the op's own, such as one that covers it. */
 export function mention(run: string, element: Element): { ref: number | undefined; tag: string; label: string } {
-  const subject =
-    closest(element, (at) => declaredKind(at) !== undefined || at.matches("dialog,[role=dialog],[role=alertdialog]")) ??
-    element;
+  const subject = closest(element, (at) => declaredKind(at) !== undefined || at.matches(DIALOG)) ?? element;
   const id = subject.getAttribute("id");
   const mark = id ? `#${id}` : subject.classList[0] ? `.${subject.classList[0]}` : "";
   const tag = subject.localName + (/^[#.][\w-]{1,40}$/.test(mark) ? mark : "");

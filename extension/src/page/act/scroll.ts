@@ -1,7 +1,7 @@
-import { areaOf, intersect } from "../../shared/geometry";
+import { areaOf } from "../../shared/geometry";
 import { closest } from "../dom";
 import { allFrames, frameIdOf } from "../frames";
-import { type Axis, mainScroller, rangeOf, scrolls } from "../model/scrolling";
+import { type Axis, mainScroller, rangeOf, scrolls, shownArea } from "../model/scrolling";
 import { viewport, walk } from "../model/walk";
 import { noteScroll } from "../watch/changes";
 import { expectScroll } from "../watch/quiet";
@@ -20,12 +20,11 @@ export function scroll(handle: string | undefined, dx: number | undefined, dy: n
     ? (closest(elementOf(handle), (at) => scrolls(at, axis)) ?? (page && scrolls(page, axis) ? page : undefined))
     : mainScroller(walk().scrollers, axis);
   if (!box) {
-    const area = (frame: Element) => areaOf(intersect(frame.getBoundingClientRect(), viewport()));
     const [largest] = handle
       ? []
       : allFrames()
-          .filter((frame) => area(frame) > 0.2 * areaOf(viewport()))
-          .sort((a, b) => area(b) - area(a));
+          .filter((frame) => shownArea(frame) > 0.2 * areaOf(viewport()))
+          .sort((a, b) => shownArea(b) - shownArea(a));
     return { frameId: largest && frameIdOf(largest) };
   }
   const { scrollLeft, scrollTop } = box;

@@ -11,7 +11,7 @@ const ITEM = "tr,li,article,[role=row],[role=listitem],[role=article],[role=tree
 export const MENU = "nav,[role=navigation],[role=menubar]";
 const CELL = "td,th,[role=cell],[role=gridcell]";
 const HEADING = "h1,h2,h3,h4,h5,h6,legend,caption,summary,[role=heading]";
-const DIALOG = "dialog,[role=dialog],[role=alertdialog]";
+export const DIALOG = "dialog,[role=dialog],[role=alertdialog]";
 
 export interface Placing {
   row?: RowFacts | undefined;

@@ -110,6 +110,10 @@ export function driftOf(seen: Identity, found: Identified, contexts: Contexts): 
   return seen.listed && !seen.row.length && !seen.captions.length ? "recycled" : "relabelled";
 }
 
+/** As `driftOf`, reading the element the way it was read when seen. */
+export const driftSince = (seen: Identity, element: Element, contexts = new Contexts()): Drift =>
+  driftOf(seen, identify(element, contexts, seen.bySurroundings), contexts);
+
 function isSameRow(seen: Identity, { identity, row }: Identified, contexts: Contexts): boolean {
   if (seen.values !== undefined && row && seen.values !== row.values) return false;
   if (!hasNames(seen, row)) return false;

@@ -1,5 +1,6 @@
 // A control's label: its accessible name, or else the best hint there is.
 import { clip, squash } from "../../shared/text";
+import { withoutGlyphs } from "../aria/generated";
 import { nameOf } from "../aria/name";
 import { masksText } from "../aria/state";
 import { childrenOf, isElement, isRendered, isText, parentOf } from "../dom";
@@ -38,7 +39,7 @@ const hasWords = (text: string): boolean => /[^\s\p{Co}]/u.test(text);
 
 export function labelOf(element: Element): string {
   const name = nameOf(element);
-  if (hasWords(name)) return squash(name.replace(/\p{Co}/gu, ""));
+  if (hasWords(name)) return squash(withoutGlyphs(name));
   const kind = declaredKind(element);
   const takesValue =
     (kind !== undefined && kind !== "click") || isToggle(element) || element.getAttribute("role") === "slider";
@@ -56,7 +57,7 @@ export function labelOf(element: Element): string {
 const firstAttribute = (element: Element, names: string[]): string | undefined =>
   names.map((name) => element.getAttribute(name)).find(Boolean) ?? undefined;
 
-const contentHint = (element: Element): string => captionOf(element, 120).replace(/\p{Co}/gu, "");
+const contentHint = (element: Element): string => withoutGlyphs(captionOf(element, 120));
 
 function placeholderOf(element: Element): string | undefined {
   const names = ["placeholder", "aria-placeholder", "data-placeholder"];

@@ -1,4 +1,6 @@
 // The refs that a run has been shown in this document.
+
+import { keepNewest } from "../../shared/bounded";
 import { Failure } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
 import { isRendered } from "../dom";
@@ -8,6 +10,7 @@ import { type Fate, watchRow } from "./following";
 import {
   changeOfSubject,
   driftOf,
+  driftSince,
   type Identified,
   type Identity,
   identify,
@@ -72,7 +75,7 @@ class Ledger {
   /** The element's ref, if it is still what the agent saw. */
   refOf(element: Element): number | undefined {
     const entry = this.byNode.get(element);
-    return entry && drift(entry, element) === "none" ? entry.ref : undefined;
+    return entry && driftSince(entry.identity, element) === "none" ? entry.ref : undefined;
   }
 
   record(ref: number, element: Element, identity: Identity, ambiguous: boolean): void {
@@ -179,7 +182,7 @@ class Ledger {
     const inRow = seen.row && !seen.row.reread ? [...seen.row.element.querySelectorAll("*")].slice(0, 300) : [];
     const members = [element, ...inRow].filter((member) => {
       const entry = this.byNode.get(member);
-      return entry && drift(entry, member, before) === "none";
+      return entry && driftSince(entry.identity, member, before) === "none";
     });
     const twin = this.byNode.get(element)?.ambiguous && seen.identity.depth ? seen.row?.element : undefined;
     const lastRow = twin?.parentElement?.lastElementChild;
@@ -207,14 +210,6 @@ class Ledger {
   }
 }
 
-const drift = ({ identity }: Entry, element: Element, contexts = new Contexts()) =>
-  driftOf(identity, identify(element, contexts, identity.bySurroundings), contexts);
-
-export function hasDrifted(element: Element, seen: Identity): boolean {
-  const contexts = new Contexts();
-  return driftOf(seen, identify(element, contexts, seen.bySurroundings), contexts) !== "none";
-}
-
 export function refuseDrift(name: string, element: Element, seen: Identity): void {
   const contexts = new Contexts();
   const now = identify(element, contexts, seen.bySurroundings);
@@ -237,6 +232,6 @@ export function ledgerOf(run: string): Ledger {
   const ledger = ledgers.get(run) ?? new Ledger();
   ledgers.delete(run);
   ledgers.set(run, ledger);
-  if (ledgers.size > MOST_RUNS) ledgers.delete(ledgers.keys().next().value as string);
+  keepNewest(ledgers, MOST_RUNS);
   return ledger;
 }

@@ -20,9 +20,10 @@ export function scrolls(box: Element, axis: Axis): boolean {
   return !/hidden|clip/.test(root === "visible" && document.body ? overflowOf(document.body, axis) : root);
 }
 
+export const shownArea = (box: Element): number => areaOf(intersect(box.getBoundingClientRect(), viewport()));
+
 /** What a person's wheel would move: an open dialog's box, else the page, else its largest scrolling box. */
 export function mainScroller(scrollers: Element[], axis: Axis): Element | undefined {
-  const shownArea = (box: Element) => areaOf(intersect(box.getBoundingClientRect(), viewport()));
   const boxes = scrollers
     .filter((box) => scrolls(box, axis) && shownArea(box) > 0)
     .sort((a, b) => shownArea(b) - shownArea(a));

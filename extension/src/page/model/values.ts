@@ -1,5 +1,5 @@
 // A control's state as the table prints it.
-import { clip, quote, squash } from "../../shared/text";
+import { clip, HIDDEN, quote, squash } from "../../shared/text";
 import {
   checkedOf,
   expandedOf,
@@ -81,7 +81,7 @@ export function holdingsOf(control: Control, label: string): string {
   const value = valueIn(control);
   let text = value && value !== label ? ` ▸ ${quote(clip(value, VALUE_LENGTH))}` : "";
   if (value && isField(element)) text = ` ▸ ${quote(clip(value, VALUE_LENGTH))}`;
-  if (isPassword(element) && isField(element) && element.value) text = " ▸ (hidden)";
+  if (isPassword(element) && isField(element) && element.value) text = ` ▸ ${HIDDEN}`;
   const options =
     element instanceof HTMLSelectElement
       ? element.options

@@ -2,6 +2,7 @@
 
 import type { RecordedDOM } from "../../protocol.gen";
 import { plainBox } from "../../shared/geometry";
+import { HIDDEN } from "../../shared/text";
 import { isPassword } from "../aria/state";
 import { isElement, isText, shadowOf } from "../dom";
 import { isFrame } from "../model/controls";
@@ -10,7 +11,6 @@ import { rulesOf, styleText } from "./styles";
 type Attributes = Record<string, string>;
 type TraceNode = string | [name: string, attributes: Attributes, ...children: TraceNode[]];
 
-const HIDDEN = "(hidden)";
 const LEFT_OUT = new Set(["script", "noscript", "base"]);
 const LEFT_OUT_ATTRIBUTES = /^(on|__playwright|(integrity|nonce|srcdoc|sandbox)$)/;
 const TOKEN_NAME = /csrf|xsrf|token|secret/i;

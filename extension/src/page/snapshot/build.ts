@@ -1,6 +1,6 @@
 // Builds the snapshot's tree for one band of the page.
 
-import { clip, squash } from "../../shared/text";
+import { clip, HIDDEN, squash } from "../../shared/text";
 import { generatedText, withoutGlyphs } from "../aria/generated";
 import { isNamedByContent, nameOf } from "../aria/name";
 import { roleOf, WIDGET_ROLES, wordSet } from "../aria/role";
@@ -10,7 +10,7 @@ import { isFrame } from "../model/controls";
 import { labelOf } from "../model/label";
 import { flowsInline } from "../read/visible";
 import type { Band } from "./band";
-import { fieldValue, HIDDEN_VALUE, optionsOf, propertiesOf, statesOf } from "./describe";
+import { fieldValue, optionsOf, propertiesOf, statesOf } from "./describe";
 import type { Child, TreeNode } from "./node";
 
 const MAX_NAME = 900;
@@ -113,7 +113,7 @@ export class TreeBuilder {
         for (const child of this.visit(node, band, underPointer)) content.push(child);
       } else if (visible && isText(node)) {
         const length = node.data.trim().length;
-        content.push(length && masksText(style) ? HIDDEN_VALUE : node.data);
+        content.push(length && masksText(style) ? HIDDEN : node.data);
         this.room -= Math.min(length, this.longestText);
       }
     }

@@ -1,12 +1,10 @@
 // What a snapshot says about one element, apart from its children.
 
-import { clip, squash } from "../../shared/text";
+import { clip, HIDDEN, squash } from "../../shared/text";
 import { levelOf, WIDGET_ROLES } from "../aria/role";
 import { checkedOf, expandedOf, isDisabled, isPassword, isRequired, pressedOf, selectedOf } from "../aria/state";
 import { isField, isFileInput } from "../model/controls";
 import type { Child, TreeNode } from "./node";
-
-export const HIDDEN_VALUE = "(hidden)";
 
 /** For an address, a placeholder or an option's label. */
 const MAX_DETAIL = 200;
@@ -55,7 +53,7 @@ function shortUrl(link: HTMLAnchorElement): string {
 export function fieldValue(element: Element): string | undefined {
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return undefined;
   if (!isField(element) && !isFileInput(element)) return "";
-  if (isPassword(element)) return element.value && HIDDEN_VALUE;
+  if (isPassword(element)) return element.value && HIDDEN;
   const files = element instanceof HTMLInputElement && element.files;
   return files ? [...files].map((file) => file.name).join(", ") : element.value;
 }

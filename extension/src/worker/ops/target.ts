@@ -55,7 +55,7 @@ export function writtenAs({ ref, selector, text }: Naming): string {
 
 export async function findTarget(work: Work, naming: Naming, wanted: Wanted): Promise<Target> {
   const written = writtenAs(naming);
-  let failure = new Failure("not_found", `nothing matches ${written}; look at the page and use a ref`);
+  let failure = absence(written, { missing: "none" });
   const target = await poll(work, wanted.until, async () => {
     const { frame, location } = await seek(work, naming, wanted);
     if ("several" in location) throw await ambiguity(work, written, frame, location);

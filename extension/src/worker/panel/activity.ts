@@ -1,4 +1,6 @@
 // What each run did lately. It is kept in memory only.
+
+import { keepNewest } from "../../shared/bounded";
 import type { Agent, Deed } from "../../shared/panel";
 import { clip, squash } from "../../shared/text";
 import type { Action, Observer } from "../observers";
@@ -38,7 +40,7 @@ export function activityObserver(changed: () => void): Observer {
       const deeds = [deed, ...(runs.get(run)?.deeds ?? [])].slice(0, MOST_DEEDS);
       runs.delete(run);
       runs.set(run, { name, deeds });
-      if (runs.size > MOST_RUNS) runs.delete(runs.keys().next().value as string);
+      keepNewest(runs, MOST_RUNS);
       changed();
     },
   };

@@ -15,7 +15,7 @@ export function onDownload(listener: (item: Item, tab: Tab) => void): () => void
 
 export function followDownloads(tabs: () => Tab[]): void {
   chrome.downloads.onCreated.addListener(async (item) => {
-    const asked = ({ loading }: Tab) => [item.url, item.finalUrl].some((url) => loading.asked.has(url.slice(0, 2000)));
+    const asked = ({ loading }: Tab) => [item.url, item.finalUrl].some((url) => loading.hasAsked(url));
     const find = () =>
       tabs()
         .filter(asked)

@@ -1,5 +1,9 @@
 // The navigations of a tab. webNavigation tells of them even while the debugger is locked out.
 import type { Protocol } from "devtools-protocol";
+import { keepNewest } from "../../shared/bounded";
+
+/** A data: address can be megabytes long. */
+const keyOf = (url: string): string => url.slice(0, 2000);
 
 export class Loading {
   /** The navigations that have begun and not yet ended, by frame. */
@@ -20,7 +24,7 @@ export class Loading {
   /** The top document's HTTP status. */
   status = 0;
   /** The addresses that the tab has lately asked for, by which its downloads are known. */
-  readonly asked = new Set<string>();
+  private readonly asked = new Set<string>();
   askedAt = 0;
   private mainFrame: string | undefined;
   private lastStatus = new Map<string, number>();
@@ -64,9 +68,13 @@ export class Loading {
   }
 
   noteAsked(url: string): void {
-    this.asked.add(url.slice(0, 2000));
+    this.asked.add(keyOf(url));
     this.askedAt = Date.now();
-    if (this.asked.size > 50) this.asked.delete(this.asked.values().next().value as string);
+    keepNewest(this.asked, 50);
+  }
+
+  hasAsked(url: string): boolean {
+    return this.asked.has(keyOf(url));
   }
 
   onEvent(method: string, params: unknown, sessionId?: string): void {

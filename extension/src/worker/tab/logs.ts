@@ -1,11 +1,11 @@
 // What a tab logged, fetched and downloaded while it was driven.
 
 import type { Protocol } from "devtools-protocol";
-import { clip, quote } from "../../shared/text";
+import { keepNewest } from "../../shared/bounded";
+import { clip, HIDDEN, quote } from "../../shared/text";
 import type { Provenance, Source } from "./provenance";
 
 const MOST_ENTRIES = 300;
-const HIDDEN = "(hidden)";
 const CREDENTIAL =
   "pass(?:word|wd|phrase|code)?|pwd|secret|token|api[_-]?key|auth(?:orization)?|session(?:[_-]?id)?|signature|credential|cookie|jwt";
 const IN_QUERY = new RegExp(`([?&#;](?:[\\w.%-]*(?:${CREDENTIAL})|key|code|sig|sid|otp)=)[^&#\\s"]+`, "gi");
@@ -87,7 +87,7 @@ export class Logs {
       return;
     if (method === "Runtime.executionContextCreated") {
       const { id, origin, auxData } = (params as Protocol.Runtime.ExecutionContextCreatedEvent).context;
-      if (this.contexts.size > 500) this.contexts.delete(this.contexts.keys().next().value as string);
+      keepNewest(this.contexts, 500);
       this.contexts.set(`${sessionId}${id}`, { origin, source: this.provenance.of(auxData?.frameId) });
     } else if (method === "Runtime.consoleAPICalled") {
       const { type, args, executionContextId, stackTrace } = params as Protocol.Runtime.ConsoleAPICalledEvent;
@@ -139,7 +139,7 @@ export class Logs {
     if (!/^(http|ws)/.test(request.url)) return;
     if (redirectResponse) this.conclude(requestId, String(redirectResponse.status));
     const outcome = { text: "pending" };
-    if (this.outcomes.size > MOST_ENTRIES) this.outcomes.delete(this.outcomes.keys().next().value as string);
+    keepNewest(this.outcomes, MOST_ENTRIES);
     this.outcomes.set(requestId, outcome);
     const [method, url] = [request.method, request.url.slice(0, 2000)];
     const line = () =>

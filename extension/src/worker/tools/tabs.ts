@@ -25,6 +25,7 @@ import { showPage, withinBudget } from "../view/page";
 import { refNumber } from "../view/refs";
 import { fitting } from "../view/table";
 import type { Work } from "../work";
+import { noSuchTab } from "../work";
 
 function infoOf(work: Work, tab: chrome.tabs.Tab, target = work.tabId ?? work.call.target): TabInfo {
   const id = tab.id as number;
@@ -75,7 +76,7 @@ async function close(work: Work, tabId: number | undefined): Promise<TabsResult>
   const id = tabId ?? work.call.target;
   if (id === undefined) throw new Failure("no_tab", "this run has no target to close; give tabId");
   const info = await chrome.tabs.get(id).catch(ignore);
-  if (!info) throw new Failure("no_tab", `there is no tab ${id}; list the tabs with browser_tabs`);
+  if (!info) throw noSuchTab(id);
   const holder = work.holderOf(id);
   if (holder)
     throw new Failure(
