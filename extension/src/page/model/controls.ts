@@ -16,6 +16,8 @@ const CLICK_INPUTS = new Set(["button", "submit", "reset", "image", "checkbox", 
 const CLICK_ROLES = new Set(
   "button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem slider".split(" "),
 );
+/** Kinds of link that `roleOf` does not know. */
+const PUBLISHING_LINK = /\bdoc-(backlink|biblioref|glossref|noteref)\b/i;
 const FILL_ROLES = new Set(["textbox", "searchbox", "spinbutton"]);
 
 export const isFrame = (element: Element): element is HTMLIFrameElement =>
@@ -69,7 +71,7 @@ export function declaredKind(element: Element): ControlKind | undefined {
   if (isEditorRoot(element)) return "fill";
   if (!element.hasAttribute("role")) return element.hasAttribute("aria-sort") ? "click" : undefined;
   const role = roleOf(element);
-  if (CLICK_ROLES.has(role) || role.match(/^doc-(backlink|biblioref|glossref|noteref)$/)) return "click";
+  if (CLICK_ROLES.has(role) || PUBLISHING_LINK.test(element.role ?? "")) return "click";
   if (FILL_ROLES.has(role)) return "fill";
   if (role === "combobox") return "select";
   return element.hasAttribute("aria-sort") ? "click" : undefined;
