@@ -20,6 +20,7 @@ import { elementOf, hold, releaseAll } from "./act/handles";
 import { lastingSelectorOf, locate, mention } from "./act/locate";
 import { finishRow, followRow } from "./act/own-row";
 import { scroll } from "./act/scroll";
+import { hasScrolledAt, markScrolls } from "./act/scroll-marks";
 import { untrustedClick, untrustedKey, untrustedText } from "./act/untrusted";
 import { dropStaged, expectFiles, giveStaged, receivedFiles, stageBytes, stageFiles, uploadRoute } from "./act/upload";
 import { isPassword } from "./aria/state";
@@ -178,6 +179,8 @@ export const api = {
   optionMark,
   showsChoice,
   scroll,
+  markScrolls,
+  hasScrolledAt,
   dragState,
   expectDrop,
   tookDrop,

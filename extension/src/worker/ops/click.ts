@@ -32,6 +32,9 @@ export const click: Perform = (running) => running.on("click", (target) => click
 export const clickText: Perform = (running) =>
   running.on("click", (target) => clickTarget(running, target), { naming: { text: running.op.text ?? "" } });
 
+const staleScreenshot = (): Failure =>
+  new Failure("stale_ref", "the page has scrolled or changed since the last screenshot; take another first");
+
 export const clickPoint: Perform = async (running) => {
   const { work, op } = running;
   const { frames } = work.tab;
@@ -41,7 +44,7 @@ export const clickPoint: Perform = async (running) => {
     shot &&
     (["document", "scrollX", "scrollY", "width", "height"] as const).some((fact) => shot[fact] !== now[fact])
   ) {
-    throw new Failure("stale_ref", "the page has scrolled or changed since the last screenshot; take another first");
+    throw staleScreenshot();
   }
   const point = { x: (op.x ?? 0) * (shot?.scale ?? 1), y: (op.y ?? 0) * (shot?.scale ?? 1) };
   if (point.x < 0 || point.y < 0 || point.x >= now.width || point.y >= now.height) {
@@ -50,8 +53,11 @@ export const clickPoint: Perform = async (running) => {
       `${op.x}, ${op.y} is outside the ${Math.round(now.width / (shot?.scale ?? 1))} by ${Math.round(now.height / (shot?.scale ?? 1))} view; give a point in the screenshot`,
     );
   }
-  const { frame, found: under } = await descend(work, point);
+  const { frame, found: under, points } = await descend(work, point);
   await work.tab.requireDebugger();
+  for (const [each, inner] of shot ? points : []) {
+    if (await frames.call(each, "hasScrolledAt", work.call.run, inner)) throw staleScreenshot();
+  }
   await running.begin(frame);
   await clickAt(running, point, op);
   await running.settle();

@@ -8,7 +8,7 @@ import {
 } from "../../protocol.gen";
 import { type Box, heightOf, isEmpty, overlaps, widthOf } from "../../shared/geometry";
 import { deniedBoxes } from "../denied-frames";
-import { TOP } from "../tab/frames";
+import { skipFrame, TOP } from "../tab/frames";
 import { gather, type Placed } from "../view/gather";
 import { resultOf } from "../view/page";
 import { giveRefs, memoryOf } from "../view/refs";
@@ -65,6 +65,16 @@ async function encode(canvas: OffscreenCanvas): Promise<string> {
   }
 }
 
+/** Lets `click_xy` tell whether what lies under its point has scrolled since the picture. */
+async function markScrolls(work: Work): Promise<void> {
+  const { frames } = work.tab;
+  // Should this picture fail, the last one must not be judged by the new marks.
+  const last = memoryOf(work).screenshot;
+  if (last) last.document = "";
+  const mark = (frame: number) => frames.call(frame, "markScrolls", work.call.run).catch(skipFrame);
+  await Promise.all((await frames.list()).map(mark));
+}
+
 export async function screenshot(work: Work, { labels = true }: ScreenshotParams): Promise<ScreenshotResult> {
   await work.start();
   const { tab } = work;
@@ -73,6 +83,7 @@ export async function screenshot(work: Work, { labels = true }: ScreenshotParams
     await tab.requireDebugger();
     const { about, rows } = await gather(work);
     const masked = await deniedBoxes(work);
+    await markScrolls(work);
     const shot = await tab.send<Protocol.Page.CaptureScreenshotResponse>("Page.captureScreenshot", {
       format: "jpeg",
       quality: 90,
