@@ -105,3 +105,27 @@ func TestValuesReplaceTheLabelsOfAGiteaIssue(t *testing.T) {
 	tab.Act(harness.Select(labels, "bug"), selectAll(labels, "duplicate")).Lacks("still chosen")
 	tab.Want("document.querySelector('[name=label_ids]').value", "2")
 }
+
+// longList draws five of its 200 options at a time.
+const longList = `<div id="list" role="listbox" style="height: 100px; width: 200px; overflow: auto"><div id="rows" style="height: 4000px; position: relative"></div></div>
+<script>
+chosen = "";
+list.onscroll = draw = () => rows.innerHTML = [0, 1, 2, 3, 4].map((at) => at + Math.floor(list.scrollTop / 20)).map((at) =>
+  "<div role=option aria-selected=" + (chosen == "Item " + at) + " style='position: absolute; height: 20px; top: " + at * 20 + "px'>Item " + at + "</div>").join("");
+list.onclick = ({target}) => { chosen = target.textContent; draw() };
+draw();
+ready = true;
+</script>`
+
+func TestAValueMissingFromALongFilteredListIsNotFound(t *testing.T) {
+	tab := open(t, `<input id="field" role="combobox" aria-controls="list" value="It" onclick="window.list.hidden = false" onblur="window.list.hidden = true">`+
+		longList+`<script>list.hidden = true; furthest = 0; list.addEventListener("scroll", () => furthest = Math.max(furthest, list.scrollTop))</script>`)
+	tab.TryAct(harness.Select("#field", "Nothing")).Refused("not_found")
+	tab.Want("[field.value, chosen, furthest]", []any{"It", "", 3900})
+}
+
+func TestAListboxThatScrollsItselfIsSearched(t *testing.T) {
+	tab := open(t, longList)
+	tab.Act(harness.Select("#list", "Item 30"))
+	tab.Want("chosen", "Item 30")
+}

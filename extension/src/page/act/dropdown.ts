@@ -4,17 +4,16 @@ import { fold, quote, squash } from "../../shared/text";
 import { roleOf } from "../aria/role";
 import { checkedOf, expandedOf, isDisabled, isReadOnly, selectedOf } from "../aria/state";
 import { closest, contains, focusedElement, isRendered, parentOf } from "../dom";
-import { declaredKind, isField, isToggle, surfaceOf } from "../model/controls";
+import { declaredKind, isField, isOptionList, isToggle, surfaceOf } from "../model/controls";
 import { captionOf } from "../model/label";
 import { scrolls } from "../model/scrolling";
 import { isVisit, type Visit, walk } from "../model/walk";
 import { asInput } from "../watch/mutations";
 import { noSuchOption } from "./choice";
-import { heldBy, hold } from "./handles";
+import { heldBy, holdAs } from "./handles";
 import { descendants } from "./locate";
 
 const OPTION_ROLE = /^(option|menuitem|menuitemradio|menuitemcheckbox|treeitem|radio)$/;
-const LIST_ROLE = /^(listbox|radiogroup|menu|tree)$/;
 const TICKED_CLASS = /(^|[\s_-])checked($|\s)/;
 const HIGHLIGHTED_CLASS = /(^|[\s_-])(selected|chosen)($|\s)/;
 
@@ -67,8 +66,7 @@ function widgetOf(control: Element): Element {
 }
 
 const isOpenList = (control: Element): boolean =>
-  LIST_ROLE.test(roleOf(control)) &&
-  descendants(control).some((each) => OPTION_ROLE.test(roleOf(each)) && isRendered(each));
+  isOptionList(control) && descendants(control).some((each) => OPTION_ROLE.test(roleOf(each)) && isRendered(each));
 
 /** Starts choosing, and says whether the options show already. */
 export function beginDropdown(handle: string, name: string): { open: boolean } {
@@ -204,7 +202,7 @@ export function pickOption(value: string): Pick {
   }
   if (!option) {
     const filter = filterField(state);
-    return { filter: filter && hold(filter, "the dropdown's filter") };
+    return { filter: filter && holdAs("filter", filter, "the dropdown's filter") };
   }
   if (isDisabled(option) || /\bdisabled\b/.test(option.getAttribute("class") ?? "")) {
     throw new Failure("not_actionable", `the option ${quote(value)} of ${state.name} is disabled; choose another`);
@@ -212,7 +210,7 @@ export function pickOption(value: string): Pick {
   state.picked = option;
   state.used = true;
   const label = isTitled(option) ? titleOf(option) : labelOfOption(option);
-  return { option: hold(option, `the option ${quote(label)}`), label, chosen: isTicked(option) };
+  return { option: holdAs("option", option, `the option ${quote(label)}`), label, chosen: isTicked(option) };
 }
 
 function filterField(state: Session): Element | undefined {
@@ -227,7 +225,8 @@ function filterField(state: Session): Element | undefined {
 export function scrollOptions(): boolean {
   const last = current().options.at(-1);
   const box = last && closest(last, (at) => at !== document.scrollingElement && scrolls(at, "y"));
-  if (!box || contains(box, current().control)) return false;
+  const { control } = current();
+  if (!box || (box !== control && contains(box, control))) return false;
   const before = box.scrollTop;
   box.scrollBy({
     top: Math.max(box.clientHeight * 0.9, last.getBoundingClientRect().top - box.getBoundingClientRect().top),
@@ -241,11 +240,11 @@ export function refuseOption(value: string): never {
 }
 
 export const isDropdownOpen = (): boolean =>
-  !LIST_ROLE.test(roleOf(current().control)) &&
+  !isOptionList(current().control) &&
   (current().options.some((option) => option.isConnected && surfaceOf(option) !== undefined) ||
     expandedOf(current().control) === true);
 
-const isListShown = ({ control }: Session): boolean => isDropdownOpen() || LIST_ROLE.test(roleOf(control));
+const isListShown = ({ control }: Session): boolean => isDropdownOpen() || isOptionList(control);
 
 export function blurDropdown(): void {
   asInput(() => (focusedElement() as HTMLElement | null)?.blur?.());
@@ -340,6 +339,9 @@ export function dropdownOpener(handle: string): string | undefined {
   // A click on a list that is always shown would land on one of its options.
   if (isOpenList(control)) return undefined;
   if (!used) return handle;
-  // After many picks the op's own handle is no longer held.
-  return hold(descendants(control).find((each) => isField(each) && surfaceOf(each) === each) ?? control, name);
+  return holdAs(
+    "opener",
+    descendants(control).find((each) => isField(each) && surfaceOf(each) === each) ?? control,
+    name,
+  );
 }

@@ -20,8 +20,13 @@ export interface Held {
 const held = new Map<string, Held>();
 let count = 0;
 
-export function hold(element: Element, name = "the element", identity?: Identity): string {
-  const handle = `${documentToken}:${++count}`;
+export const hold = (element: Element, name = "the element", identity?: Identity): string =>
+  holdAs(String(++count), element, name, identity);
+
+/** Replaces what was last held in this slot, so that a long search does not push other handles out. */
+export function holdAs(slot: string, element: Element, name: string, identity?: Identity): string {
+  const handle = `${documentToken}:${slot}`;
+  held.delete(handle);
   held.set(handle, { element, name, identity: identity ?? identify(element, new Contexts()).identity });
   keepNewest(held, MOST_HELD);
   return handle;

@@ -33,6 +33,10 @@ export const isToggle = (element: Element): element is HTMLInputElement =>
 export const isFileInput = (element: Element): element is HTMLInputElement =>
   element instanceof HTMLInputElement && element.type === "file";
 
+/** A custom list that is itself the control, rather than a box that opens one. */
+export const isOptionList = (element: Element): boolean =>
+  !(element instanceof HTMLSelectElement) && /^(listbox|radiogroup|menu|tree)$/.test(roleOf(element));
+
 export const hasEditContext = (element: Element): boolean =>
   Boolean((element as { editContext?: unknown }).editContext);
 

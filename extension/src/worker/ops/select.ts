@@ -15,8 +15,8 @@ export const select: Perform = (running) =>
     const values = op.values ?? [op.value ?? ""];
     const commits = tab.loading.commits;
     const left = () => work.tab !== tab || tab.loading.commits > commits;
-    // A widget may hide the real select and keep in step with it.
-    if (!target.hidden) await aimAt(running, target);
+    // A widget may hide the real select and keep in step with it. In a list, each option is aimed at in its turn.
+    if (!target.hidden && !target.optionList) await aimAt(running, target);
     const chosen = await tab.frames.call(target.frame, "chooseNative", target.handle, values);
     if (!chosen) return chooseCustom(new Dropdown(running, target, left), values, target.name);
     await running.settle();
