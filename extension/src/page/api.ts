@@ -9,10 +9,12 @@ import {
   dropdownOpener,
   isDropdownOpen,
   optionMark,
+  otherChoices,
   pickOption,
   refuseOption,
   scrollOptions,
   showsChoice,
+  standingOf,
 } from "./act/dropdown";
 import { beginTyping, checkTyping, contentOf, copied, endTyping, focus, hasFocus, paste, setValue } from "./act/field";
 import { armGuard, disarmGuard } from "./act/guard";
@@ -177,6 +179,8 @@ export const api = {
   isDropdownOpen,
   blurDropdown,
   optionMark,
+  otherChoices,
+  standingOf,
   showsChoice,
   scroll,
   markScrolls,

@@ -106,6 +106,68 @@ func TestValuesReplaceTheLabelsOfAGiteaIssue(t *testing.T) {
 	tab.Want("document.querySelector('[name=label_ids]').value", "2")
 }
 
+func TestValuesFailWhereEachClickReplacesTheChoice(t *testing.T) {
+	const script = `<script>
+chosen = [];
+draw = () => list.innerHTML = ["Red", "Green", "Blue"].map((name) =>
+  "<li role=option aria-selected=" + chosen.includes(name) + ">" + name).join("");
+pick = ({target}) => chosen = [target.textContent];
+mark = () => { for (const each of list.children) each.ariaSelected = chosen.includes(each.textContent) };
+ready = true;
+</script>`
+	const listbox = `<ul id="list" class="it" role="listbox" aria-multiselectable="true" style="padding: 30px"></ul>`
+	const popup = `<ul id="list" role="listbox" style="position: absolute"></ul>`
+	for name, html := range map[string]string{
+		"marked in place": listbox + `<script>draw(); list.onclick = (event) => { pick(event); mark() }</script>`,
+		"drawn again":     listbox + `<script>draw(); list.onclick = (event) => { pick(event); draw() }</script>`,
+		"dropdown": `<button class="it" role="combobox" aria-controls="list" onclick="list.innerHTML ? list.innerHTML = '' : draw()">Colour</button>` +
+			popup + `<script>list.onclick = (event) => { document.querySelector(".it").textContent = pick(event); list.innerHTML = "" }</script>`,
+		"filtered": `<input id="field" class="it" role="combobox" aria-controls="list">` + popup + `<script>
+field.onclick = field.oninput = () => { draw(); for (const each of [...list.children]) if (!each.textContent.includes(field.value)) each.remove() };
+field.onblur = () => list.innerHTML = "";
+list.onmousedown = (event) => event.preventDefault();
+list.onclick = (event) => { field.value = pick(event); list.innerHTML = "" };
+</script>`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			tab := open(t, script+html)
+			tab.TryAct(selectAll(".it", "Red", "Blue")).Refused("not_applied").Has(`no longer shows "Red" as chosen`)
+			tab.Want("chosen", []string{"Blue"})
+			tab.Act(selectAll(".it", "Green"))
+			tab.Want("chosen", []string{"Green"})
+		})
+	}
+}
+
+func TestValuesAreReadFromTheListWhenTheWidgetShowsACount(t *testing.T) {
+	tab := open(t, toggles+`<button id="box" role="combobox" aria-controls="list" onclick="list.innerHTML ? list.innerHTML = '' : draw()">None</button>
+<ul id="list" role="listbox" aria-multiselectable="true" style="position: absolute"></ul>
+<script>
+chosen.clear();
+list.onclick = (event) => { toggle(event); draw(); box.textContent = chosen.size > 1 ? chosen.size + " chosen" : [...chosen] };
+</script>`)
+	tab.Act(selectAll("#box", "Red", "Blue")).Lacks("read back")
+	tab.Want("[...chosen]", []string{"Red", "Blue"})
+	tab.Want("list.innerHTML", "")
+}
+
+func TestARedrawnListboxThatIgnoresTheClickIsAnError(t *testing.T) {
+	tab := open(t, toggles+`<ul id="list" role="listbox" aria-multiselectable="true" style="padding: 30px"></ul>
+<script>chosen.clear(); draw(); list.onclick = draw</script>`)
+	tab.TryAct(harness.Select("#list", "Red")).Refused("not_applied")
+	tab.Want("chosen.size", 0)
+}
+
+func TestAListboxThatItsOptionsFillIsNotCoveredByThem(t *testing.T) {
+	tab := open(t, toggles+`<ul id="list" role="listbox" aria-multiselectable="true" style="padding: 0; list-style: none"></ul>
+<div id="veil" hidden style="position: fixed; inset: 0"></div>
+<script>chosen.clear(); draw(); list.onclick = (event) => { toggle(event); draw() }</script>`)
+	tab.Act(selectAll("#list", "Red", "Blue"))
+	tab.Eval("veil.hidden = false")
+	tab.TryAct(harness.Select("#list", "Green")).Refused("covered").Has("#veil")
+	tab.Want("[...chosen]", []string{"Red", "Blue"})
+}
+
 // longList draws five of its 200 options at a time.
 const longList = `<div id="list" role="listbox" style="height: 100px; width: 200px; overflow: auto"><div id="rows" style="height: 4000px; position: relative"></div></div>
 <script>

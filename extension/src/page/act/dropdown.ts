@@ -29,6 +29,7 @@ interface Session {
   /** The ticked options by label, as last seen: a filter or a scroll may have taken them out of the list. */
   ticked: Map<string, Element>;
   picked?: Element | undefined;
+  pickedLabel?: string;
   /** Set once an option has been found, after which the widget may hold tags. */
   used?: boolean;
 }
@@ -95,10 +96,24 @@ function ownedLists({ control, widget }: Session): Element[] {
   });
 }
 
+const isOption = (element: Element): boolean => OPTION_ROLE.test(roleOf(element)) && surfaceOf(element) !== undefined;
+
+const optionsIn = (lists: Element[]): Element[] => lists.flatMap((list) => descendants(list)).filter(isOption);
+
+/** Takes up the new options of a list that was drawn again, or they would pass for the widget's tags. */
+function followRedraw(state: Session): void {
+  const { control, options, picked } = state;
+  if (options.every((option) => option.isConnected)) return;
+  const drawn = optionsIn(isOptionList(control) ? [control] : ownedLists(state));
+  if (!drawn.length) return;
+  state.options = drawn;
+  if (picked && !picked.isConnected)
+    state.picked = drawn.find((option) => labelOfOption(option) === state.pickedLabel) ?? picked;
+}
+
 function optionsNow(): Element[] {
   const state = current();
-  const isOption = (each: Element) => OPTION_ROLE.test(roleOf(each)) && surfaceOf(each) !== undefined;
-  const owned = [...ownedLists(state), state.control].flatMap((list) => descendants(list)).filter(isOption);
+  const owned = optionsIn([...ownedLists(state), state.control]);
   if (owned.length) return [...new Set(owned)];
   const fresh = newlyShown(state);
   const freshSet = new Set(fresh);
@@ -208,6 +223,7 @@ export function pickOption(value: string): Pick {
     throw new Failure("not_actionable", `the option ${quote(value)} of ${state.name} is disabled; choose another`);
   }
   state.picked = option;
+  state.pickedLabel = labelOfOption(option);
   state.used = true;
   const label = isTitled(option) ? titleOf(option) : labelOfOption(option);
   return { option: holdAs("option", option, `the option ${quote(label)}`), label, chosen: isTicked(option) };
@@ -239,10 +255,15 @@ export function refuseOption(value: string): never {
   throw noSuchOption(current().name, value, [...current().labelsSeen]);
 }
 
-export const isDropdownOpen = (): boolean =>
-  !isOptionList(current().control) &&
-  (current().options.some((option) => option.isConnected && surfaceOf(option) !== undefined) ||
-    expandedOf(current().control) === true);
+export function isDropdownOpen(): boolean {
+  const state = current();
+  followRedraw(state);
+  return (
+    !isOptionList(state.control) &&
+    (state.options.some((option) => option.isConnected && surfaceOf(option) !== undefined) ||
+      expandedOf(state.control) === true)
+  );
+}
 
 const isListShown = ({ control }: Session): boolean => isDropdownOpen() || isOptionList(control);
 
@@ -256,13 +277,24 @@ export interface Choice {
   ticked: boolean;
 }
 
-/** How the picked option marks itself now, if it is still there, and what is chosen besides the `only` values. */
-export function optionMark(only?: string[]): { mark: "ticked" | "highlighted" | undefined; others: Choice[] } {
+/** How the picked option marks itself now, if it is still there. */
+export function optionMark(): "ticked" | "highlighted" | undefined {
   const state = current();
+  followRedraw(state);
   const { picked } = state;
-  const others = only ? otherChoices(state, only) : [];
-  if (!picked?.isConnected) return { mark: undefined, others };
-  return { mark: isTicked(picked) ? "ticked" : isHighlighted(picked) ? "highlighted" : undefined, others };
+  if (!picked?.isConnected) return undefined;
+  return isTicked(picked) ? "ticked" : isHighlighted(picked) ? "highlighted" : undefined;
+}
+
+/** Whether the open list marks this choice. One that is filtered or scrolled out of it is `absent`, or `was ticked`. */
+export function standingOf(label: string): "marked" | "unmarked" | "was ticked" | "absent" {
+  const state = current();
+  state.options = optionsNow();
+  noteTicks(state, state.options);
+  const bears = (option: Element) => labelOfOption(option) === label || titleOf(option) === label;
+  const options = state.options.filter(bears);
+  if (options.length) return options.some((each) => isTicked(each) || isHighlighted(each)) ? "marked" : "unmarked";
+  return state.ticked.has(label) ? "was ticked" : "absent";
 }
 
 /** The hidden select that a widget keeps in step with. */
@@ -273,7 +305,9 @@ function backingSelect({ widget }: Session): HTMLSelectElement | undefined {
   return selects.length === 1 ? selects[0] : undefined;
 }
 
-function otherChoices(state: Session, values: string[]): Choice[] {
+/** What is chosen besides these values. */
+export function otherChoices(values: string[]): Choice[] {
+  const state = current();
   const { ticked } = state;
   const wanted = new Set(values.map(fold));
   const isOther = (label: string, element?: Element) =>

@@ -14,6 +14,12 @@ const MOST_NAMED = 8;
 
 type Option = Extract<Pick, { option: string }>;
 
+function named(labels: string[]): string {
+  const names = labels.slice(0, MOST_NAMED).map((label) => quote(clip(label, 60)));
+  if (labels.length > MOST_NAMED) names.push(`+${labels.length - MOST_NAMED} more`);
+  return names.join(", ");
+}
+
 export class Dropdown {
   /** Values that the list did not offer and the widget showed already. */
   readonly unoffered: string[] = [];
@@ -48,6 +54,7 @@ export class Dropdown {
     this.open = (await this.frames.call(this.frame, "beginDropdown", handle, name)).open;
     await this.chooseAll(values);
     if (this.running.op.values) await this.dropOthers(values);
+    await this.confirmAll();
     return this.labels;
   }
 
@@ -70,12 +77,11 @@ export class Dropdown {
     await this.close();
     const kept = this.left() ? this.lastOthers : await this.others();
     if (!kept.length) return;
-    const named = kept.slice(0, MOST_NAMED).map(({ label }) => quote(clip(label, 60)));
-    if (kept.length > MOST_NAMED) named.push(`+${kept.length - MOST_NAMED} more`);
+    const names = named(kept.map(({ label }) => label));
     this.running.effects.notes.push(
       this.left()
-        ? `the page left, and these may still be chosen: ${named.join(", ")}`
-        : `still chosen as well: ${named.join(", ")}; remove what you do not want with the widget's own controls`,
+        ? `the page left, and these may still be chosen: ${names}`
+        : `still chosen as well: ${names}; remove what you do not want with the widget's own controls`,
     );
   }
 
@@ -98,18 +104,37 @@ export class Dropdown {
     }
   }
 
-  /** The picked option's mark. It also notes what is chosen besides the op's `values`. */
-  private async readMarks(): Promise<string | undefined> {
+  /** What is chosen besides the op's `values`. It is kept, in case the page leaves. */
+  private async others(): Promise<Choice[]> {
     const { values } = this.running.op;
-    const { mark, others } = await this.frames.call(this.frame, "optionMark", values && [...values, ...this.labels]);
-    this.lastOthers = others;
-    return mark;
+    if (!values || this.left()) return [];
+    this.lastOthers = await this.frames.call(this.frame, "otherChoices", [...values, ...this.labels]);
+    return this.lastOthers;
   }
 
-  private async others(): Promise<Choice[]> {
-    if (this.left()) return [];
-    await this.readMarks();
-    return this.lastOthers;
+  /** Each choice held when it was made, but in some lists a later click replaces it. */
+  private async confirmAll(): Promise<void> {
+    const labels = [...new Set(this.labels)];
+    if (labels.length < 2) return;
+    const shown = this.left() ? [] : await Promise.all(labels.map((label) => this.shows(label)));
+    const unshown = labels.filter((_, index) => !shown[index]);
+    if (!unshown.length) return;
+    if (!this.left()) await this.reopen();
+    const lost: string[] = [];
+    const unread: string[] = [];
+    for (const label of unshown) {
+      const standing = this.left() ? "absent" : await this.frames.call(this.frame, "standingOf", label);
+      if (standing === "unmarked" || (standing === "absent" && shown.includes(true))) lost.push(label);
+      else if (standing !== "marked") unread.push(label);
+    }
+    await this.close();
+    if (lost.length) {
+      throw new Failure(
+        "not_applied",
+        `${this.target.name} no longer shows ${named(lost)} as chosen: a click there may replace the choice. Select one value, or click the options with a modifier key`,
+      );
+    }
+    if (unread.length) this.running.effects.notes.push(`${named(unread)} could not be read back after the last choice`);
   }
 
   private async chooseOne(value: string, last: boolean, again = false): Promise<string> {
@@ -122,11 +147,11 @@ export class Dropdown {
     const { label } = option;
     const shownBefore = await this.shows(label);
     // The click may send the page away.
-    if (this.running.op.values) await this.readMarks();
+    await this.others();
     if (!option.chosen) await this.click(option, value);
     if (this.left()) return label;
 
-    const mark = await this.readMarks();
+    const [mark] = await Promise.all([this.frames.call(this.frame, "optionMark"), this.others()]);
     const marked = mark === "ticked" || (mark === "highlighted" && !shownBefore);
     this.open = await this.frames.call(this.frame, "isDropdownOpen");
     const more = !last || this.lastOthers.some((other) => other.ticked);
