@@ -192,7 +192,7 @@ function noteTicks({ ticked }: Session, options: Element[]): void {
   }
 }
 
-export type Pick = { option: string; label: string; chosen: boolean } | { filter: string | undefined };
+export type Pick = { option: string; label: string; chosen: boolean } | { filter?: string | undefined };
 
 /** The option that bears the value, or else the field, if any, in which typing filters the options. */
 export function pickOption(value: string): Pick {

@@ -206,7 +206,7 @@ export class Dropdown {
       await running.settle();
       pick = await this.pick(value);
     }
-    for (let screens = 0; "filter" in pick && screens < MOST_SCREENS; screens++) {
+    for (let screens = 0; !("option" in pick) && screens < MOST_SCREENS; screens++) {
       if (!(await frames.call(frame, "scrollOptions"))) break;
       for (const _ of [1, 2]) await frames.call(frame, "nextFrame");
       pick = await this.pick(value);
