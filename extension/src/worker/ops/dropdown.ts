@@ -242,7 +242,7 @@ export class Dropdown {
   private async close(): Promise<void> {
     const ways = [
       () => this.frames.call(this.frame, "blurDropdown"),
-      () => clickOn(this.running, this.target).catch(skipFrame),
+      () => this.clickShut().catch(skipFrame),
       () => press(this.tab, parseChord("Escape")),
     ];
     for (const way of ways) {
@@ -251,6 +251,17 @@ export class Dropdown {
       await this.running.settle();
     }
     await this.checkOpen();
+  }
+
+  private async clickShut(): Promise<void> {
+    try {
+      await clickOn(this.running, this.target);
+    } catch (error) {
+      // A control that is labelled by its choice no longer reads as it did.
+      if (!(error instanceof Failure && error.kind === "stale_ref")) throw error;
+      const opener = await this.frames.call(this.frame, "dropdownOpener", this.target.handle);
+      if (opener) await clickOn(this.running, { ...this.target, handle: opener });
+    }
   }
 
   private async checkOpen(): Promise<boolean> {
