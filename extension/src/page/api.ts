@@ -9,10 +9,12 @@ import {
   dropdownOpener,
   isDropdownOpen,
   optionMark,
+  otherChoices,
   pickOption,
   refuseOption,
   scrollOptions,
   showsChoice,
+  standingOf,
 } from "./act/dropdown";
 import { beginTyping, checkTyping, contentOf, copied, endTyping, focus, hasFocus, paste, setValue } from "./act/field";
 import { armGuard, disarmGuard } from "./act/guard";
@@ -20,6 +22,7 @@ import { elementOf, hold, releaseAll } from "./act/handles";
 import { lastingSelectorOf, locate, mention } from "./act/locate";
 import { finishRow, followRow } from "./act/own-row";
 import { scroll } from "./act/scroll";
+import { hasScrolledAt, markScrolls } from "./act/scroll-marks";
 import { untrustedClick, untrustedKey, untrustedText } from "./act/untrusted";
 import { dropStaged, expectFiles, giveStaged, receivedFiles, stageBytes, stageFiles, uploadRoute } from "./act/upload";
 import { isPassword } from "./aria/state";
@@ -176,8 +179,12 @@ export const api = {
   isDropdownOpen,
   blurDropdown,
   optionMark,
+  otherChoices,
+  standingOf,
   showsChoice,
   scroll,
+  markScrolls,
+  hasScrolledAt,
   dragState,
   expectDrop,
   tookDrop,

@@ -1,15 +1,16 @@
 // Brings an element into view, waits for it to hold still, and picks the point to press.
-import { type Box, centreOf, intersect, isEmpty, type Point, plainBox } from "../../shared/geometry";
+import { type Box, centreOf, intersect, isEmpty, type Point } from "../../shared/geometry";
 import { closest, contains } from "../dom";
 import { surfaceOf } from "../model/controls";
-import { type Face, freePoint } from "../model/hit";
-import { hasDrifted, ledgerOf, refuseDrift } from "../model/ledger";
+import { freePoint } from "../model/hit";
+import { driftSince } from "../model/identity";
+import { ledgerOf, refuseDrift } from "../model/ledger";
 import { viewport } from "../model/walk";
 import { afterOwnScroll, beforeOwnScroll } from "../watch/changes";
 import { lastMovedAt } from "../watch/motion";
 import { nextFrame } from "../watch/quiet";
 import { armGuard } from "./guard";
-import { heldBy } from "./handles";
+import { faceOf, heldBy } from "./handles";
 import { mention } from "./locate";
 
 const STILLNESS_FRAMES = 40;
@@ -23,7 +24,7 @@ export interface AimOptions {
 }
 
 export type Aim =
-  | { point: Point; box: Box; scrolled: boolean }
+  | { point: Point; scrolled: boolean }
   | { obstacle: "gone" | "moving" | "unreachable" }
   | { obstacle: "covered"; cover: ReturnType<typeof mention> };
 
@@ -47,7 +48,7 @@ export async function aim(run: string, handle: string, options: AimOptions): Pro
 
     if (moved) await nextFrame();
     scrolled ||= moved;
-    if (moved && (!element.isConnected || hasDrifted(element, held.identity))) {
+    if (moved && (!element.isConnected || driftSince(held.identity, element) !== "none")) {
       await nextFrame();
       afterOwnScroll();
       ledgerOf(run).followScroll(element);
@@ -67,7 +68,7 @@ export async function aim(run: string, handle: string, options: AimOptions): Pro
   if (!reach?.point)
     return reach?.cover ? { obstacle: "covered", cover: mention(run, reach.cover) } : { obstacle: "unreachable" };
   if (options.guard) armGuard(held, face);
-  return { point: reach.point, box: plainBox(surface.getBoundingClientRect()), scrolled };
+  return { point: reach.point, scrolled };
 }
 
 /** Returns a function that puts the element's scrolling ancestors back where they are now. */
@@ -108,7 +109,7 @@ async function holdsStill(surface: Element): Promise<boolean> {
 export async function dropPoint(handle: string): Promise<Point> {
   const { element, name, identity } = heldBy(handle);
   if (element.isConnected && identity.label) refuseDrift(name, element, identity);
-  const face: Face = { element, surface: surfaceOf(element) ?? element };
+  const face = faceOf(element);
   if (!freePoint(face, viewport()).point) {
     face.surface.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
     await nextFrame();

@@ -4,17 +4,16 @@ import { fold, quote, squash } from "../../shared/text";
 import { roleOf } from "../aria/role";
 import { checkedOf, expandedOf, isDisabled, isReadOnly, selectedOf } from "../aria/state";
 import { closest, contains, focusedElement, isRendered, parentOf } from "../dom";
-import { declaredKind, isField, isToggle, surfaceOf } from "../model/controls";
-import { shownText } from "../model/label";
+import { declaredKind, isField, isOptionList, isToggle, surfaceOf } from "../model/controls";
+import { captionOf } from "../model/label";
 import { scrolls } from "../model/scrolling";
 import { isVisit, type Visit, walk } from "../model/walk";
 import { asInput } from "../watch/mutations";
 import { noSuchOption } from "./choice";
-import { heldBy, hold } from "./handles";
+import { heldBy, holdAs } from "./handles";
 import { descendants } from "./locate";
 
 const OPTION_ROLE = /^(option|menuitem|menuitemradio|menuitemcheckbox|treeitem|radio)$/;
-const LIST_ROLE = /^(listbox|radiogroup|menu|tree)$/;
 const TICKED_CLASS = /(^|[\s_-])checked($|\s)/;
 const HIGHLIGHTED_CLASS = /(^|[\s_-])(selected|chosen)($|\s)/;
 
@@ -30,6 +29,7 @@ interface Session {
   /** The ticked options by label, as last seen: a filter or a scroll may have taken them out of the list. */
   ticked: Map<string, Element>;
   picked?: Element | undefined;
+  pickedLabel?: string;
   /** Set once an option has been found, after which the widget may hold tags. */
   used?: boolean;
 }
@@ -67,8 +67,7 @@ function widgetOf(control: Element): Element {
 }
 
 const isOpenList = (control: Element): boolean =>
-  LIST_ROLE.test(roleOf(control)) &&
-  descendants(control).some((each) => OPTION_ROLE.test(roleOf(each)) && isRendered(each));
+  isOptionList(control) && descendants(control).some((each) => OPTION_ROLE.test(roleOf(each)) && isRendered(each));
 
 /** Starts choosing, and says whether the options show already. */
 export function beginDropdown(handle: string, name: string): { open: boolean } {
@@ -97,10 +96,24 @@ function ownedLists({ control, widget }: Session): Element[] {
   });
 }
 
+const isOption = (element: Element): boolean => OPTION_ROLE.test(roleOf(element)) && surfaceOf(element) !== undefined;
+
+const optionsIn = (lists: Element[]): Element[] => lists.flatMap((list) => descendants(list)).filter(isOption);
+
+/** Takes up the new options of a list that was drawn again, or they would pass for the widget's tags. */
+function followRedraw(state: Session): void {
+  const { control, options, picked } = state;
+  if (options.every((option) => option.isConnected)) return;
+  const drawn = optionsIn(isOptionList(control) ? [control] : ownedLists(state));
+  if (!drawn.length) return;
+  state.options = drawn;
+  if (picked && !picked.isConnected)
+    state.picked = drawn.find((option) => labelOfOption(option) === state.pickedLabel) ?? picked;
+}
+
 function optionsNow(): Element[] {
   const state = current();
-  const isOption = (each: Element) => OPTION_ROLE.test(roleOf(each)) && surfaceOf(each) !== undefined;
-  const owned = [...ownedLists(state), state.control].flatMap((list) => descendants(list)).filter(isOption);
+  const owned = optionsIn([...ownedLists(state), state.control]);
   if (owned.length) return [...new Set(owned)];
   const fresh = newlyShown(state);
   const freshSet = new Set(fresh);
@@ -130,7 +143,7 @@ function itemAround(bearer: Element, popup: Element[]): Element {
 }
 
 const labelOfOption = (option: Element): string =>
-  shownText(option) ||
+  captionOf(option) ||
   squash(option.getAttribute("aria-label") ?? (option as HTMLInputElement).labels?.[0]?.textContent ?? "");
 
 const valuesOf = (option: Element): (string | null)[] => [
@@ -169,7 +182,7 @@ function titleOf(option: Element): string {
   const stressed = parts.some(
     (each) => /^(mark|b|strong|em)$/.test(each.localName) || /highlight|match/.test(each.getAttribute("class") ?? ""),
   );
-  return (stressed ? undefined : parts.map((each) => shownText(each)).find(Boolean)) ?? labelOfOption(option);
+  return (stressed ? undefined : parts.map((each) => captionOf(each)).find(Boolean)) ?? labelOfOption(option);
 }
 
 function noteTicks({ ticked }: Session, options: Element[]): void {
@@ -179,7 +192,7 @@ function noteTicks({ ticked }: Session, options: Element[]): void {
   }
 }
 
-export type Pick = { option: string; label: string; chosen: boolean } | { filter: string | undefined };
+export type Pick = { option: string; label: string; chosen: boolean } | { filter?: string | undefined };
 
 /** The option that bears the value, or else the field, if any, in which typing filters the options. */
 export function pickOption(value: string): Pick {
@@ -204,15 +217,16 @@ export function pickOption(value: string): Pick {
   }
   if (!option) {
     const filter = filterField(state);
-    return { filter: filter && hold(filter, "the dropdown's filter") };
+    return { filter: filter && holdAs("filter", filter, "the dropdown's filter") };
   }
   if (isDisabled(option) || /\bdisabled\b/.test(option.getAttribute("class") ?? "")) {
     throw new Failure("not_actionable", `the option ${quote(value)} of ${state.name} is disabled; choose another`);
   }
   state.picked = option;
+  state.pickedLabel = labelOfOption(option);
   state.used = true;
   const label = isTitled(option) ? titleOf(option) : labelOfOption(option);
-  return { option: hold(option, `the option ${quote(label)}`), label, chosen: isTicked(option) };
+  return { option: holdAs("option", option, `the option ${quote(label)}`), label, chosen: isTicked(option) };
 }
 
 function filterField(state: Session): Element | undefined {
@@ -227,7 +241,8 @@ function filterField(state: Session): Element | undefined {
 export function scrollOptions(): boolean {
   const last = current().options.at(-1);
   const box = last && closest(last, (at) => at !== document.scrollingElement && scrolls(at, "y"));
-  if (!box || contains(box, current().control)) return false;
+  const { control } = current();
+  if (!box || (box !== control && contains(box, control))) return false;
   const before = box.scrollTop;
   box.scrollBy({
     top: Math.max(box.clientHeight * 0.9, last.getBoundingClientRect().top - box.getBoundingClientRect().top),
@@ -240,12 +255,17 @@ export function refuseOption(value: string): never {
   throw noSuchOption(current().name, value, [...current().labelsSeen]);
 }
 
-export const isDropdownOpen = (): boolean =>
-  !LIST_ROLE.test(roleOf(current().control)) &&
-  (current().options.some((option) => option.isConnected && surfaceOf(option) !== undefined) ||
-    expandedOf(current().control) === true);
+export function isDropdownOpen(): boolean {
+  const state = current();
+  followRedraw(state);
+  return (
+    !isOptionList(state.control) &&
+    (state.options.some((option) => option.isConnected && surfaceOf(option) !== undefined) ||
+      expandedOf(state.control) === true)
+  );
+}
 
-const isListShown = ({ control }: Session): boolean => isDropdownOpen() || LIST_ROLE.test(roleOf(control));
+const isListShown = ({ control }: Session): boolean => isDropdownOpen() || isOptionList(control);
 
 export function blurDropdown(): void {
   asInput(() => (focusedElement() as HTMLElement | null)?.blur?.());
@@ -257,13 +277,24 @@ export interface Choice {
   ticked: boolean;
 }
 
-/** How the picked option marks itself now, if it is still there, and what is chosen besides the `only` values. */
-export function optionMark(only?: string[]): { mark: "ticked" | "highlighted" | undefined; others: Choice[] } {
+/** How the picked option marks itself now, if it is still there. */
+export function optionMark(): "ticked" | "highlighted" | undefined {
   const state = current();
+  followRedraw(state);
   const { picked } = state;
-  const others = only ? otherChoices(state, only) : [];
-  if (!picked?.isConnected) return { mark: undefined, others };
-  return { mark: isTicked(picked) ? "ticked" : isHighlighted(picked) ? "highlighted" : undefined, others };
+  if (!picked?.isConnected) return undefined;
+  return isTicked(picked) ? "ticked" : isHighlighted(picked) ? "highlighted" : undefined;
+}
+
+/** Whether the open list marks this choice. One that is filtered or scrolled out of it is `absent`, or `was ticked`. */
+export function standingOf(label: string): "marked" | "unmarked" | "was ticked" | "absent" {
+  const state = current();
+  state.options = optionsNow();
+  noteTicks(state, state.options);
+  const bears = (option: Element) => labelOfOption(option) === label || titleOf(option) === label;
+  const options = state.options.filter(bears);
+  if (options.length) return options.some((each) => isTicked(each) || isHighlighted(each)) ? "marked" : "unmarked";
+  return state.ticked.has(label) ? "was ticked" : "absent";
 }
 
 /** The hidden select that a widget keeps in step with. */
@@ -274,7 +305,9 @@ function backingSelect({ widget }: Session): HTMLSelectElement | undefined {
   return selects.length === 1 ? selects[0] : undefined;
 }
 
-function otherChoices(state: Session, values: string[]): Choice[] {
+/** What is chosen besides these values. */
+export function otherChoices(values: string[]): Choice[] {
+  const state = current();
   const { ticked } = state;
   const wanted = new Set(values.map(fold));
   const isOther = (label: string, element?: Element) =>
@@ -310,7 +343,7 @@ function otherChoices(state: Session, values: string[]): Choice[] {
 function textsShownBy(part: Element): string[] {
   const own = fold([...part.childNodes].map((node) => (node instanceof Text ? node.data : "")).join(""));
   if (!own || !isRendered(part) || part instanceof HTMLLabelElement) return [];
-  return [own, ...own.split(/[,:] ?/), fold(shownText(part))];
+  return [own, ...own.split(/[,:] ?/), fold(captionOf(part))];
 }
 
 /** Whether the widget, apart from its list, shows this choice. `typed` rules out text fields, where it proves nothing. */
@@ -340,6 +373,9 @@ export function dropdownOpener(handle: string): string | undefined {
   // A click on a list that is always shown would land on one of its options.
   if (isOpenList(control)) return undefined;
   if (!used) return handle;
-  // After many picks the op's own handle is no longer held.
-  return hold(descendants(control).find((each) => isField(each) && surfaceOf(each) === each) ?? control, name);
+  return holdAs(
+    "opener",
+    descendants(control).find((each) => isField(each) && surfaceOf(each) === each) ?? control,
+    name,
+  );
 }

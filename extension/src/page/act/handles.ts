@@ -1,4 +1,6 @@
 // Elements that the worker has in hand for the length of an op.
+
+import { keepNewest } from "../../shared/bounded";
 import { Failure } from "../../shared/failure";
 import { Contexts } from "../model/context";
 import { surfaceOf } from "../model/controls";
@@ -18,10 +20,15 @@ export interface Held {
 const held = new Map<string, Held>();
 let count = 0;
 
-export function hold(element: Element, name = "the element", identity?: Identity): string {
-  const handle = `${documentToken}:${++count}`;
+export const hold = (element: Element, name = "the element", identity?: Identity): string =>
+  holdAs(String(++count), element, name, identity);
+
+/** Replaces what was last held in this slot, so that a long search does not push other handles out. */
+export function holdAs(slot: string, element: Element, name: string, identity?: Identity): string {
+  const handle = `${documentToken}:${slot}`;
+  held.delete(handle);
   held.set(handle, { element, name, identity: identity ?? identify(element, new Contexts()).identity });
-  if (held.size > MOST_HELD) held.delete(held.keys().next().value as string);
+  keepNewest(held, MOST_HELD);
   return handle;
 }
 

@@ -4,7 +4,16 @@ import { nameOf } from "../aria/name";
 import { isDisabled, isPassword } from "../aria/state";
 import { childrenOf, closest, isElement, isRendered } from "../dom";
 import { frameIdOf } from "../frames";
-import { declaredKind, hasEditContext, isFileInput, isFrame, isToggle, surfaceOf } from "../model/controls";
+import { DIALOG } from "../model/context";
+import {
+  declaredKind,
+  hasEditContext,
+  isFileInput,
+  isFrame,
+  isOptionList,
+  isToggle,
+  surfaceOf,
+} from "../model/controls";
 import { labelOf } from "../model/label";
 import { ledgerOf } from "../model/ledger";
 import { type Described, show } from "../model/showing";
@@ -36,6 +45,7 @@ export interface Located {
   secret: boolean;
   disabled: boolean;
   link: boolean;
+  optionList: boolean;
   hidden: boolean;
   /** Set when the element is itself a frame. */
   inner?: { frameId: number | undefined };
@@ -46,14 +56,14 @@ export type Location =
   | { missing: "unknown" | "gone" | "hidden" | "none"; label?: string }
   | { several: Described[]; count: number };
 
-const isShown = (element: Element): boolean => surfaceOf(element) !== undefined;
+const hasSurface = (element: Element): boolean => surfaceOf(element) !== undefined;
 
 export function locate(run: string, query: Query): Location {
   const ledger = ledgerOf(run);
   if (query.ref !== undefined) {
     if (!ledger.has(query.ref)) return { missing: "unknown" };
     const resolved = ledger.resolve(query.ref);
-    if (!resolved || !isShown(resolved.element))
+    if (!resolved || !hasSurface(resolved.element))
       return { missing: resolved ? "hidden" : "gone", label: ledger.labelOf(query.ref) };
     // Once a batch is under way, a new subject is the batch's own doing.
     if (query.purpose !== "any" && watchActivity() === undefined)
@@ -67,7 +77,7 @@ export function locate(run: string, query: Query): Location {
     ...new Set(
       matches
         .slice(0, 2000)
-        .filter(isShown)
+        .filter(hasSurface)
         .map((match) => retarget(match, query.purpose)),
     ),
   ];
@@ -91,7 +101,8 @@ function located(handle: string, ref: number | undefined, label: string): Locate
     secret: isPassword(element),
     disabled: isDisabled(element),
     link: element.closest("a[href]") !== null,
-    hidden: !isShown(element),
+    optionList: isOptionList(element),
+    hidden: !hasSurface(element),
     ...(isFrame(element) ? { inner: { frameId: frameIdOf(element) } } : {}),
   };
 }
@@ -120,7 +131,7 @@ function retarget(element: Element, purpose: Purpose): Element {
   }
   const label = closest(element, (at) => at instanceof HTMLLabelElement) as HTMLLabelElement | null;
   if (label?.control && suits(label.control) && !declaredKind(element)) return label.control;
-  const inner = descendants(element).filter((each) => suits(each) && (purpose === "upload" || isShown(each)));
+  const inner = descendants(element).filter((each) => suits(each) && (purpose === "upload" || hasSurface(each)));
   return (inner.length === 1 ? inner[0] : declaredKind(element) ? undefined : closest(element, suits)) ?? element;
 }
 
@@ -136,9 +147,7 @@ export function descendants(root: Element, found: Element[] = []): Element[] {
 
 /** Names an element that is not the op's own, such as one that covers it. */
 export function mention(run: string, element: Element): { ref: number | undefined; tag: string; label: string } {
-  const subject =
-    closest(element, (at) => declaredKind(at) !== undefined || at.matches("dialog,[role=dialog],[role=alertdialog]")) ??
-    element;
+  const subject = closest(element, (at) => declaredKind(at) !== undefined || at.matches(DIALOG)) ?? element;
   const id = subject.getAttribute("id");
   const mark = id ? `#${id}` : subject.classList[0] ? `.${subject.classList[0]}` : "";
   const tag = subject.localName + (/^[#.][\w-]{1,40}$/.test(mark) ? mark : "");

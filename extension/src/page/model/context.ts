@@ -2,7 +2,7 @@
 import { squash } from "../../shared/text";
 import { isElement, isRendered, parentOf } from "../dom";
 import { isField } from "./controls";
-import { shownText } from "./label";
+import { captionOf } from "./label";
 import { hasLetter, type RowFacts, readRow, textsOf } from "./row";
 import { stretchOf } from "./stretch";
 
@@ -11,7 +11,7 @@ const ITEM = "tr,li,article,[role=row],[role=listitem],[role=article],[role=tree
 export const MENU = "nav,[role=navigation],[role=menubar]";
 const CELL = "td,th,[role=cell],[role=gridcell]";
 const HEADING = "h1,h2,h3,h4,h5,h6,legend,caption,summary,[role=heading]";
-const DIALOG = "dialog,[role=dialog],[role=alertdialog]";
+export const DIALOG = "dialog,[role=dialog],[role=alertdialog]";
 
 export interface Placing {
   row?: RowFacts | undefined;
@@ -205,7 +205,7 @@ function headingBefore(element: Element): string {
   for (let at = element.previousElementSibling, tried = 0; at && tried < 12; at = at.previousElementSibling, tried++) {
     const isHeader = at.localName === "header" || /head|title/.test(at.getAttribute("class") ?? "");
     const heading = at.matches(HEADING) ? at : isHeader ? at.querySelector(HEADING) : null;
-    if (heading && isRendered(heading)) return shownText(heading, 60);
+    if (heading && isRendered(heading)) return captionOf(heading, 60);
   }
   return "";
 }

@@ -1,9 +1,8 @@
 // The ops that press and point: click, click_text, click_xy, hover and check.
 import { Failure } from "../../shared/failure";
-import { pointInward } from "../../shared/geometry";
+import { descend } from "../descend";
 import { tellObservers } from "../observers";
 import { TOP } from "../tab/frames";
-import { LockedOut } from "../tab/tab";
 import { ignore } from "../time";
 import { memoryOf } from "../view/refs";
 import { aimAt, clickAt, clickOn, mentioned, mouse } from "./pointer";
@@ -33,6 +32,9 @@ export const click: Perform = (running) => running.on("click", (target) => click
 export const clickText: Perform = (running) =>
   running.on("click", (target) => clickTarget(running, target), { naming: { text: running.op.text ?? "" } });
 
+const staleScreenshot = (): Failure =>
+  new Failure("stale_ref", "the page has scrolled or changed since the last screenshot; take another first");
+
 export const clickPoint: Perform = async (running) => {
   const { work, op } = running;
   const { frames } = work.tab;
@@ -42,7 +44,7 @@ export const clickPoint: Perform = async (running) => {
     shot &&
     (["document", "scrollX", "scrollY", "width", "height"] as const).some((fact) => shot[fact] !== now[fact])
   ) {
-    throw new Failure("stale_ref", "the page has scrolled or changed since the last screenshot; take another first");
+    throw staleScreenshot();
   }
   const point = { x: (op.x ?? 0) * (shot?.scale ?? 1), y: (op.y ?? 0) * (shot?.scale ?? 1) };
   if (point.x < 0 || point.y < 0 || point.x >= now.width || point.y >= now.height) {
@@ -51,21 +53,11 @@ export const clickPoint: Perform = async (running) => {
       `${op.x}, ${op.y} is outside the ${Math.round(now.width / (shot?.scale ?? 1))} by ${Math.round(now.height / (shot?.scale ?? 1))} view; give a point in the screenshot`,
     );
   }
-  // Entering each frame on the way down holds the point to the site rules.
-  let [frame, inner] = [TOP, point];
-  let under = await frames.call(frame, "under", work.call.run, inner);
-  while (under?.frame) {
-    if (under.frame.frameId === undefined) await frames.introduce(frame);
-    const child = await frames.call(frame, "frameIdOfHeld", under.handle);
-    if (child === undefined)
-      throw new Failure(
-        "site_denied",
-        "that point lies in a frame that cannot be read or that the site rules deny; click elsewhere",
-      );
-    [frame, inner] = [child, pointInward(inner, under.frame.at)];
-    under = await frames.call(frame, "under", work.call.run, inner);
+  const { frame, found: under, points } = await descend(work, point);
+  await work.tab.requireDebugger();
+  for (const [each, inner] of shot ? points : []) {
+    if (await frames.call(each, "hasScrolledAt", work.call.run, inner)) throw staleScreenshot();
   }
-  if (!(await work.tab.insist())) throw new LockedOut();
   await running.begin(frame);
   await clickAt(running, point, op);
   await running.settle();
@@ -77,7 +69,7 @@ export const hover: Perform = (running) =>
     "click",
     async (target) => {
       const { tab } = running.work;
-      if (!(await tab.insist())) throw new LockedOut();
+      await tab.requireDebugger();
       const point = await aimAt(running, target);
       await tellObservers((observer) => observer.input?.(running.action, point));
       await mouse(tab, "mouseMoved", point);

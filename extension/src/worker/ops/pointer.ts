@@ -5,7 +5,7 @@ import type { mention } from "../../page/act/locate";
 import { Failure } from "../../shared/failure";
 import { type Point, pointOutward } from "../../shared/geometry";
 import { quote } from "../../shared/text";
-import { refuseDeniedPoint } from "../denied-frames";
+import { refuseDeniedInput } from "../denied-frames";
 import { tellObservers } from "../observers";
 import { DocumentGone, TOP } from "../tab/frames";
 import { LockedOut, type Tab } from "../tab/tab";
@@ -48,10 +48,8 @@ export async function pointInTop(
   test = true,
 ): Promise<{ point: Point } | { cover: string | undefined }> {
   const { frames } = work.tab;
-  const chain = await frames.chain(frame);
   let point = inner;
-  for (const [index, child] of chain.slice(0, -1).entries()) {
-    const parent = chain[index + 1] as number;
+  for (const { child, parent } of await frames.stepsOut(frame)) {
     point = pointOutward(point, (await frames.placeOf(child, parent)).at);
     if (test && !(await frames.call(parent, "landsOnFrame", child, [point]))[0]) {
       const cover = await frames.call(parent, "under", work.call.run, point);
@@ -105,7 +103,7 @@ export async function clickAt(
   { count = 1, button = "left", modifiers = [] }: Clicking,
 ): Promise<void> {
   const { tab } = running.work;
-  await refuseDeniedPoint(running.work, point);
+  await refuseDeniedInput(running.work, point);
   await tellObservers((observer) => observer.input?.(running.action, point));
   const keys = { modifiers: modifierBits(modifiers) };
   const events = [mouse(tab, "mouseMoved", point, keys)];
@@ -123,7 +121,7 @@ export async function clickOn(running: Running, target: Target, how: Clicking = 
   const { tab } = running.work;
   const point = await aimAt(running, target, true);
   const around = (await tab.frames.chain(target.frame)).slice(1);
-  const commits = tab.loading.starts;
+  const { starts } = tab.loading;
   let verdicts: (Verdict | undefined)[] = [];
   let lockedOut = !tab.attached;
   try {
@@ -144,7 +142,7 @@ export async function clickOn(running: Running, target: Target, how: Clicking = 
   const [verdict] = verdicts;
   // No verdict means that the click took the document away.
   if (!verdict) {
-    const left = () => tab.closed || tab.loading.starts > commits || target.frame !== TOP;
+    const left = () => tab.closed || tab.loading.starts > starts || target.frame !== TOP;
     // The browser tells of a closed tab some time after its page has gone.
     await waitUntil(running.work, Date.now() + CLOSING_MS, () => left() || tab.crashed);
     if (left()) return true;
