@@ -1,14 +1,13 @@
 // Greets the service, keeps it told of this browser, and keeps the worker there to be called.
 import * as protocol from "../protocol.gen";
-import { Failure } from "../shared/failure";
 import { stopCalls } from "./calls";
-import { link } from "./link";
+import { link, serviceGone } from "./link";
 import { tellObservers } from "./observers";
 import { openOffscreen } from "./offscreen";
 import { isSessionBrowser, sessionPicture, setUpSession } from "./session";
 import { changeState, loadSettings, onStateChange, state } from "./state";
 import { forgetGroups } from "./tab/opening";
-import { adoptAttachedTabs, knownTab, knownTabs, releaseIfIdle } from "./tab/registry";
+import { adoptAttachedTabs, knownTabs, releaseIfIdle } from "./tab/registry";
 import { ignore } from "./time";
 import { forgetRun } from "./view/refs";
 
@@ -88,7 +87,7 @@ export function connect(): void {
     return greeted;
   };
   link.onClose = (reason) => {
-    stopCalls(new Failure("cancelled", "the service went away"));
+    stopCalls(serviceGone());
     changeState({ connected: false, trouble: reason });
     void tellObservers((observer) => observer.disconnected?.());
     // Tabs are let go if the service stays away, but a restart must not cost an open dialog or the logs.
@@ -100,10 +99,7 @@ export function connect(): void {
   link.handle(protocol.LinkSync, (sync: protocol.LinkSyncParams) =>
     changeState({ sync: { ...sync, holds: sync.holds ?? [] } }),
   );
-  link.handle(protocol.LinkPicture, (params: protocol.LinkTabParams) => {
-    knownTab(params.tab)?.drawing.wake();
-    return state.session && sessionPicture(params);
-  });
+  link.handle(protocol.LinkPicture, (params: protocol.LinkTabParams) => state.session && sessionPicture(params));
   link.handle(protocol.LinkReload, () => chrome.runtime.reload());
   link.handle(protocol.LinkRunEnded, async ({ run }: protocol.LinkRunParams) => {
     for (const tab of knownTabs()) forgetRun(tab, run);

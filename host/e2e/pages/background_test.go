@@ -62,15 +62,14 @@ func TestATabThatThePageOpensDoesNotStayInFront(t *testing.T) {
 	details.Want("clicks", []string{"buy"})
 }
 
-func TestABackgroundTabRestsBetweenCallsAndWakesForTheNext(t *testing.T) {
+func TestATabGoesOnWorkingWhenTheUserTurnsToAnother(t *testing.T) {
 	stack := headed(t)
+	id := stack.Browser.UserOpens(t, harness.Serve(t, harness.Pages{"/": workbench}).URL("/"))
+	tab := &harness.Tab{Client: stack.Dial(t), Target: stack.Browser.TabTarget(t, id), TabID: id}
+	defer tab.Target.Close()
+	page := tab.Call("browser_observe", harness.Args{"tabId": id})
 	userAtWork(t, stack)
-	tab := stack.OpenHTML(t, workbench)
-	// An undrawn tab gets about one frame a second, however idle the machine.
-	tab.Eval(`rests = 0; { let last = performance.now(); const count = (now) => {
-		rests = now - last > 700 ? rests + 1 : 0; last = now; if (rests < 2) requestAnimationFrame(count) }; requestAnimationFrame(count) }`)
-	tab.Await("rests === 2")
-	tab.Act(harness.Click(tab.Page.Ref("Paint")), harness.Op("wait", "", "text", "Painted", "timeout_ms", 15000))
-	tab.Want("clicks", []string{"paint"})
+	// The twenty frames would outlast the wait in a tab that is not drawn.
+	tab.Act(harness.Click(page.Ref("Paint")), harness.Op("wait", "", "text", "Painted", "timeout_ms", 15000))
 	redCentre(t, screenshot(t, tab))
 }

@@ -1,9 +1,8 @@
-// Keeps a tab that is out of sight drawn while it is being driven. Undrawn, it gets one frame a second.
+// Keeps a driven tab drawn while it is out of sight, where it would get one frame a second.
+// The tab in front is left alone, since being captured slows its input.
 import { ignore } from "../time";
 import type { Tab } from "./tab";
 
-/** Calls that follow each other share one screencast, and a tab that nobody is calling on costs nothing. */
-const LINGER_MS = 2000;
 /** A screencast that is never acknowledged sends three frames, and has the tab drawn for as long as it runs. */
 const TINY_SCREENCAST = { format: "jpeg", quality: 1, maxWidth: 16, maxHeight: 16 };
 
@@ -12,24 +11,14 @@ let frontTab: number | undefined;
 
 export class Drawing {
   private screencast: "none" | "ours" | "recorder's" = "none";
-  private lingering: number | undefined;
 
   constructor(private readonly tab: Tab) {}
 
   /** Nothing waits for the answer: input goes the same way, and so comes after it. */
-  wake(): void {
-    if (!this.tab.attached) return;
-    clearTimeout(this.lingering);
-    this.lingering = setTimeout(() => this.rest(), LINGER_MS);
-    if (this.screencast !== "none" || this.tab.id === frontTab) return;
+  keepUp(): void {
+    if (!this.tab.attached || this.screencast !== "none" || this.tab.id === frontTab) return;
     this.screencast = "ours";
     this.tab.send("Page.startScreencast", TINY_SCREENCAST).catch(ignore);
-  }
-
-  private rest(): void {
-    if (this.tab.busy || this.screencast !== "ours") return;
-    this.screencast = "none";
-    this.tab.send("Page.stopScreencast").catch(ignore);
   }
 
   /** A tab has one screencast, and the recorder's keeps it drawn as well. */
@@ -40,7 +29,7 @@ export class Drawing {
   /** Call when the screencast has been stopped by another, or by the debugger's leaving. */
   noteStopped(): void {
     this.screencast = "none";
-    if (this.tab.busy) this.wake();
+    this.keepUp();
   }
 }
 
@@ -49,13 +38,13 @@ export function followFrontTab(tabs: () => Tab[]): void {
   const findFront = async (): Promise<void> => {
     const turn = ++asked;
     frontTab = undefined;
-    for (const tab of tabs()) if (tab.busy) tab.drawing.wake();
-    const { id: windowId, focused } = await chrome.windows.getLastFocused();
+    const { id: windowId, focused } = (await chrome.windows.getLastFocused().catch(ignore)) ?? {};
     const [active] = focused && windowId !== undefined ? await chrome.tabs.query({ active: true, windowId }) : [];
-    if (turn === asked) frontTab = active?.id;
+    if (turn !== asked) return;
+    frontTab = active?.id;
+    for (const tab of tabs()) tab.drawing.keepUp();
   };
-  const changed = () => void findFront().catch(ignore);
-  chrome.tabs.onActivated.addListener(changed);
-  chrome.windows.onFocusChanged.addListener(changed);
-  changed();
+  chrome.tabs.onActivated.addListener(findFront);
+  chrome.windows.onFocusChanged.addListener(findFront);
+  void findFront();
 }

@@ -80,9 +80,7 @@ export class Tab {
     const { promise, resolve } = Promise.withResolvers<void>();
     this.queue = promise;
     await earlier;
-    this.drawing.wake();
     return () => {
-      this.drawing.wake();
       this.queued--;
       resolve();
     };
@@ -207,7 +205,7 @@ export class Tab {
         this.command("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 1, mobile: false }),
       );
     }
-    this.drawing.wake();
+    this.drawing.keepUp();
     await Promise.allSettled([enabled, ...steps]);
     this.answered = true;
   }
