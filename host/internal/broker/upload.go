@@ -104,7 +104,7 @@ func (r *uploadRules) resolve(given string) (protocol.LinkFile, fs.FileInfo, err
 		return protocol.LinkFile{}, nil, unreadable(err)
 	case !info.Mode().IsRegular():
 		return protocol.LinkFile{}, nil, errors.New("it is not a regular file")
-	case r.isOurs(path):
+	case r.isProtected(path):
 		return protocol.LinkFile{}, nil, errors.New("browser profiles and Tabwire's own data are never uploaded")
 	}
 	file, err := os.Open(path)
@@ -160,9 +160,8 @@ func isHidden(path string) bool {
 	})
 }
 
-// isOurs compares folders by identity, since names may differ in letter case alone. A profile may be anywhere, and
-// is known by our manifest in it.
-func (r *uploadRules) isOurs(path string) bool {
+// isProtected compares folders by identity, since names may differ in letter case alone.
+func (r *uploadRules) isProtected(path string) bool {
 	var protected []fs.FileInfo
 	for _, folder := range r.protected {
 		if info, err := os.Stat(folder); err == nil {
@@ -174,11 +173,21 @@ func (r *uploadRules) isOurs(path string) bool {
 		if err != nil || slices.ContainsFunc(protected, func(ours fs.FileInfo) bool { return os.SameFile(ours, info) }) {
 			return true
 		}
-		if _, err := os.Stat(filepath.Join(folder, "NativeMessagingHosts", protocol.HostName+".json")); err == nil {
+		if holdsProfiles(folder) {
 			return true
 		}
 	}
 	return false
+}
+
+// holdsProfiles knows a browser's user-data folder by what is in it, since it may be anywhere. A new one has only
+// our manifest, and on Windows it never has that.
+func holdsProfiles(folder string) bool {
+	marks := []string{"Local State", filepath.Join("NativeMessagingHosts", protocol.HostName+".json")}
+	return slices.ContainsFunc(marks, func(mark string) bool {
+		info, err := os.Stat(filepath.Join(folder, mark))
+		return err == nil && !info.IsDir()
+	})
 }
 
 // readFile serves only what a call in flight on this link listed, and only while it is the file that was checked.

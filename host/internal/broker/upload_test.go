@@ -23,10 +23,11 @@ func newTree(t *testing.T) *uploadRules {
 	home := must.Get(filepath.EvalSymlinks(t.TempDir()))
 	in := func(name string) string { return filepath.Join(home, name) }
 	for content, names := range map[string][]string{
-		"public": {"work/ok.txt", "work/sub/ok.txt"},
+		"public": {"work/ok.txt", "work/sub/ok.txt", "work/Local State/ok.txt"},
 		"secret": {
 			"ok.txt", "work2/ok.txt", "work2/sub/ok.txt", "work/.git/ok.txt", "work/.env", "work/data/ok.txt",
 			"work/profile/ok.txt", "work/profile/NativeMessagingHosts/" + protocol.HostName + ".json",
+			"work/edge/Local State", "work/edge/ok.txt", "work/edge/sub/ok.txt",
 		},
 	} {
 		for _, name := range names {
@@ -54,6 +55,7 @@ func TestUploadPaths(t *testing.T) {
 		"out/../ok.txt": "outside",
 		".env":          "hidden", "env": "hidden", ".git/ok.txt": "hidden", ".alias/ok.txt": "hidden", ".git/../ok.txt": "hidden",
 		"data/ok.txt": "own data", "records/ok.txt": "own data", "profile/ok.txt": "profiles",
+		"edge/Local State": "profiles", "edge/sub/ok.txt": "profiles", "Local State/ok.txt": "",
 		"sub": "not a regular file", "pipe": "not a regular file", "": "not a regular file",
 		"missing.txt": "no such file", "loop": "cannot be read", "a\x00b": "cannot be read",
 	} {
@@ -67,7 +69,7 @@ func TestUploadPaths(t *testing.T) {
 
 func TestNoPathReachesASecretOrMissesAPublicFile(t *testing.T) {
 	rules := newTree(t)
-	folders := strings.Fields(".. .. . sub work work2 door out alias .alias .git data records profile loop")
+	folders := strings.Fields(".. .. . sub work work2 door out alias .alias .git data records profile edge loop")
 	rapid.Check(t, func(t *rapid.T) {
 		segments := rapid.SliceOfN(rapid.SampledFrom(folders), 0, 3).Draw(t, "folders")
 		segments = append(segments, rapid.SampledFrom([]string{"ok.txt", "ok.txt", "env", ".env", "leak"}).Draw(t, "file"))
