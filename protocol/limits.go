@@ -18,6 +18,9 @@ const (
 	MaxScreenshotBytes = 700_000
 )
 
+// MaxSessionDownloadBytes is how much a session may download in all before it is closed.
+const MaxSessionDownloadBytes = 1 << 30
+
 // Limits on connections to the socket. The second keeps one client from using up the first.
 const (
 	MaxConnections        = 1024

@@ -147,6 +147,8 @@ export const BatchBudgetMS = 50000;
 export const MaxScreenshotSide = 2000;
 export const MaxScreenshotBytes = 700000;
 
+export const MaxSessionDownloadBytes = 1073741824;
+
 export const MaxConnections = 1024;
 export const MaxProcessConnections = 128;
 

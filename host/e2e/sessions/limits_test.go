@@ -3,6 +3,7 @@ package sessions
 import (
 	"net/http"
 	"os"
+	"path/filepath"
 	"regexp"
 	"runtime"
 	"strconv"
@@ -12,7 +13,9 @@ import (
 	"time"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 	"tabwire/host/internal/records"
+	"tabwire/protocol"
 )
 
 func eval(script string) args { return args{"ops": []args{{"op": "eval", "script": script}}} }
@@ -84,6 +87,43 @@ func TestAgeClosesASessionInTheMiddleOfACall(t *testing.T) {
 	}
 	reply.Refused("session_closed").Has("age limit", "TABWIRE_SESSION_MAX")
 	awaitClosed(t, home, regexp.MustCompile(`s-\w{10}`).FindString(reply.Text), records.ReasonAge)
+	wantNothingLeft(t, home)
+}
+
+func TestTooManyDownloadedBytesCloseASession(t *testing.T) {
+	site := harness.Serve(t, harness.Pages{
+		"/": `<a href="data:text/plain,kept" download="small.txt">Small</a> <a href="/endless" download>Endless</a>`,
+	})
+	site.HandleFunc("/endless", func(w http.ResponseWriter, r *http.Request) {
+		_, _ = w.Write(make([]byte, 64<<10))
+		<-r.Context().Done()
+	})
+	home := serve(t, allowing(site))
+	agent := home.Dial(t)
+	id := idOf(t, agent.Call("browser.open", args{"url": site.URL("/")}))
+	var clicked protocol.ActResult
+	agent.Call("browser.click", args{"selector": "text=Small"}).Decode(&clicked)
+	if len(clicked.Downloads) != 1 {
+		t.Fatalf("downloads = %v", clicked.Downloads)
+	}
+	dir := filepath.Dir(clicked.Downloads[0])
+	agent.Call("browser.click", args{"selector": "text=Endless"})
+	var partial []string
+	harness.Eventually(t, "a partial file", func() bool {
+		partial = must.Get(filepath.Glob(filepath.Join(dir, "*.crdownload")))
+		return len(partial) == 1
+	})
+	// A hole takes no room. Only with the small file is it past the limit.
+	must.Do(os.Truncate(partial[0], protocol.MaxSessionDownloadBytes))
+
+	awaitClosed(t, home, id, records.ReasonDownloads)
+	agent.Try("browser.snapshot", nil).Refused("session_closed").Has("downloads", "1 GB")
+	if left := must.Get(os.ReadDir(dir)); len(left) != 1 || left[0].Name() != "small.txt" {
+		t.Errorf("the downloads left are %v", left)
+	}
+	if notices := recordOf(t, home, id).Notices; len(notices) != 1 {
+		t.Errorf("the notices are %v", notices)
+	}
 	wantNothingLeft(t, home)
 }
 

@@ -56,6 +56,7 @@ func (s *Session) startBrowser(ctx context.Context, exceptions []string) error {
 			<-process.Done()
 			s.close(records.ReasonBrowserExited)
 		}(s.process)
+		go s.watchDownloads()
 		err = s.Browser.Await(ctx)
 	}
 	switch {
@@ -85,7 +86,7 @@ func (s *Session) launchOptions() launcher.Options {
 			"BREAKPAD_DUMP_LOCATION=" + filepath.Join(s.profileDir(), "Crash Reports"),
 		},
 		Preferences: map[string]any{
-			"download.default_directory":                                 filepath.Join(s.manager.Records.Dir(s.ID), "downloads"),
+			"download.default_directory":                                 s.downloadsDir(),
 			"download.prompt_for_download":                               false,
 			"profile.default_content_setting_values.automatic_downloads": 1,
 		},

@@ -184,6 +184,8 @@ func (m *Manager) closedError(record records.Record) error {
 		why += fmt.Sprintf(" (TABWIRE_SESSION_IDLE is %v)", m.Config.SessionIdle)
 	case records.ReasonAge:
 		why += fmt.Sprintf(" (TABWIRE_SESSION_MAX is %v)", m.Config.SessionMax)
+	case records.ReasonDownloads:
+		why += fmt.Sprintf(" (%d GB in all)", protocol.MaxSessionDownloadBytes>>30)
 	default:
 	}
 	kept := "its record is"

@@ -147,6 +147,9 @@ func (s *Session) tearDown(reason records.Reason) {
 		cancel()
 	}
 	s.stopBrowser()
+	if reason == records.ReasonDownloads {
+		s.dropPartialDownloads()
+	}
 	if s.recording {
 		s.recordings = m.recorder.Closed(s)
 	}

@@ -42,6 +42,7 @@ const (
 	ReasonUser           Reason = "closed_by_user"
 	ReasonIdle           Reason = "idle"
 	ReasonAge            Reason = "age"
+	ReasonDownloads      Reason = "downloads"
 	ReasonRunEnded       Reason = "run_ended"
 	ReasonOpenFailed     Reason = "open_failed"
 	ReasonBrowserExited  Reason = "browser_exited"
@@ -54,6 +55,7 @@ var reasonTexts = map[Reason]string{
 	ReasonUser:           "the user closed it",
 	ReasonIdle:           "it was idle too long",
 	ReasonAge:            "it reached the age limit",
+	ReasonDownloads:      "its downloads passed the size limit",
 	ReasonRunEnded:       "its run ended",
 	ReasonOpenFailed:     "it failed to open",
 	ReasonBrowserExited:  "its browser exited",

@@ -51,7 +51,7 @@ func (e entry) Mood() string {
 		return "open"
 	case records.ReasonOpenFailed, records.ReasonBrowserExited, records.ReasonServiceKilled:
 		return "bad"
-	case records.ReasonIdle, records.ReasonAge, records.ReasonServiceStopped:
+	case records.ReasonIdle, records.ReasonAge, records.ReasonDownloads, records.ReasonServiceStopped:
 		return "warn"
 	default:
 		return "calm"
