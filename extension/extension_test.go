@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"tabwire/protocol"
 )
 
 func tree(files map[string]string) fstest.MapFS {
@@ -16,6 +18,12 @@ func tree(files map[string]string) fstest.MapFS {
 		result[name] = &fstest.MapFile{Data: []byte(text)}
 	}
 	return result
+}
+
+func TestTheManifestHasTheProductsVersion(t *testing.T) {
+	if Version != protocol.Version {
+		t.Errorf("static/manifest.json has %s and protocol.Version is %s; change both", Version, protocol.Version)
+	}
 }
 
 func TestEveryEntryIsBundledWithItsImportsAndTheBuild(t *testing.T) {

@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 )
 
-// Version is the product's version. A release build sets it with -ldflags -X.
-var Version = "0.1.0"
+// Version is the product's version. Packages take theirs from the extension's manifest, and a test holds the two equal.
+const Version = "0.1.0"
 
 // The methods that concern the connection and the service.
 const (
