@@ -18,7 +18,8 @@ func installCommand() *cobra.Command {
 		Use:   "install",
 		Short: "Register Tabwire with your browsers and service manager",
 		Long: "Register the native-messaging host, the extension and the service for this user, and print the " +
-			"set-up for MCP clients. It needs no root. Run it again after you upgrade or move the binary.",
+			"set-up for MCP clients. It needs no root. Run it again if you move the binary. To upgrade, replace " +
+			"the binary: the service changes over by itself once it is idle.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			machine, err := usersMachine()
