@@ -8,6 +8,7 @@ const (
 	MaxOps             = 100
 	MaxSelectorChars   = 4096
 	MaxUploadBytes     = 200 << 20
+	MaxUploadFiles     = 1_000
 	DefaultMaxChars    = 12_000
 	MaxChars           = 100_000
 	MaxTimeoutMS       = 60_000

@@ -229,7 +229,7 @@ func (p SessionPressParams) AsOp() Op {
 // SessionWaitParams are the arguments of browser.wait.
 type SessionWaitParams struct {
 	MS          *int   `json:"ms,omitempty" limit:"wait"`
-	Text        string `json:"text,omitempty"`
+	Text        string `json:"text,omitempty" doc:"Text that must appear"`
 	TextGone    string `json:"text_gone,omitempty"`
 	URLIncludes string `json:"url_includes,omitempty"`
 	SessionAction

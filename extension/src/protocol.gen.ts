@@ -140,6 +140,7 @@ export const MaxRequestBytes = 16777216;
 export const MaxOps = 100;
 export const MaxSelectorChars = 4096;
 export const MaxUploadBytes = 209715200;
+export const MaxUploadFiles = 1000;
 export const DefaultMaxChars = 12000;
 export const MaxChars = 100000;
 export const MaxTimeoutMS = 60000;

@@ -19,11 +19,8 @@ import (
 	"tabwire/protocol/endpoint"
 )
 
-const (
-	// pieceBytes keeps a piece of a file, in base64, within one of Chrome's frames.
-	pieceBytes     = 512 << 10
-	maxUploadPaths = 1_000
-)
+// pieceBytes keeps a piece of a file, in base64, within one of Chrome's frames.
+const pieceBytes = 512 << 10
 
 // upload is a file as it was when a call named it.
 type upload struct{ info fs.FileInfo }
@@ -49,8 +46,8 @@ func (b *Broker) resolveUploads(caller *Caller, sent *protocol.LinkCall) (map[st
 	if count == 0 {
 		return nil, nil
 	}
-	if count > maxUploadPaths {
-		return nil, protocol.Errorf(protocol.KindLimit, "a call uploads at most %d files; split it", maxUploadPaths)
+	if count > protocol.MaxUploadFiles {
+		return nil, protocol.Errorf(protocol.KindLimit, "a call uploads at most %d files; split it", protocol.MaxUploadFiles)
 	}
 	paths := b.config.Paths
 	rules := uploadRules{home: paths.Home, cwd: caller.Cwd, protected: []string{paths.State, paths.Data}}

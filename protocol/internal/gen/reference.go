@@ -37,7 +37,7 @@ func toolReference() (string, error) {
 		"RequestMiB": protocol.MaxRequestBytes >> 20, "UploadMB": protocol.MaxUploadBytes >> 20,
 		"MaxOps": protocol.MaxOps, "DefaultChars": protocol.DefaultMaxChars, "MaxChars": protocol.MaxChars,
 		"TabWait": protocol.TabWaitMS, "SessionWait": protocol.SessionWaitMS, "MaxWait": protocol.MaxTimeoutMS,
-		"DownloadGB":   protocol.MaxSessionDownloadBytes >> 30,
+		"UploadFiles": protocol.MaxUploadFiles, "DownloadGB": protocol.MaxSessionDownloadBytes >> 30,
 		"BatchSeconds": protocol.BatchBudgetMS / 1000,
 		"ShotSide":     protocol.MaxScreenshotSide, "ShotKB": protocol.MaxScreenshotBytes / 1000,
 	})
