@@ -3,6 +3,8 @@ package extension
 import (
 	"encoding/json"
 	"strings"
+
+	"tabwire/protocol"
 )
 
 // sessionPermissions let a session's browser answer its gateway's challenge. The user's own browser goes
@@ -10,7 +12,7 @@ import (
 var sessionPermissions = []any{"webRequest", "webRequestAuthProvider"}
 
 // gatewayOrigin is answered by the gateway itself. The worker asks for it to check that the gateway is in use.
-const gatewayOrigin = "http://browser-own.invalid"
+const gatewayOrigin = "http://" + protocol.OwnTrafficHost
 
 // WriteForSessions is Write with the permissions that only headless sessions need.
 // The code is the same, so Write takes the folder as current and leaves it alone.

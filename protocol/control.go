@@ -16,9 +16,6 @@ const (
 	MethodCancel = "cancel"
 )
 
-// LinkUnavailable is the relay's notification that it has no service to offer, with LinkUnavailableParams.
-const LinkUnavailable = "unavailable"
-
 // SessionKeyVariable marks a headless session's browser, whose relay inherits it.
 const SessionKeyVariable = "TABWIRE_SESSION_KEY"
 
@@ -104,9 +101,4 @@ type ServiceLoad struct {
 // CancelParams name the request to stop, by its JSON-RPC id.
 type CancelParams struct {
 	ID json.RawMessage `json:"id"`
-}
-
-// LinkUnavailableParams say why the relay waits or gives up.
-type LinkUnavailableParams struct {
-	Message string `json:"message"`
 }

@@ -44,6 +44,14 @@ const (
 	LinkReadFile = "file.read"
 )
 
+// LinkUnavailable is the relay's notification that it has no service to offer, with LinkUnavailableParams.
+const LinkUnavailable = "unavailable"
+
+// LinkUnavailableParams say why the relay waits or gives up.
+type LinkUnavailableParams struct {
+	Message string `json:"message"`
+}
+
 // LinkHelloParams introduce a browser profile.
 type LinkHelloParams struct {
 	Version string `json:"version"`

@@ -8,8 +8,6 @@ export const MethodShutdown = "service.shutdown";
 /** MethodCancel is a notification with CancelParams. */
 export const MethodCancel = "cancel";
 
-export const LinkUnavailable = "unavailable";
-
 export const SessionKeyVariable = "TABWIRE_SESSION_KEY";
 
 /** Empty is the params of a method that takes none. */
@@ -76,11 +74,6 @@ export interface ServiceLoad {
 /** CancelParams name the request to stop, by its JSON-RPC id. */
 export interface CancelParams {
   id: unknown;
-}
-
-/** LinkUnavailableParams say why the relay waits or gives up. */
-export interface LinkUnavailableParams {
-  message: string;
 }
 
 /** Kind names a cause of failure. It travels as data.kind. */
@@ -186,6 +179,13 @@ export const LinkForget = "tab.forget";
 export const LinkReserve = "refs.reserve";
 /** LinkReadFile reads a file that a call in flight listed: LinkReadParams, LinkReadResult. */
 export const LinkReadFile = "file.read";
+
+export const LinkUnavailable = "unavailable";
+
+/** LinkUnavailableParams say why the relay waits or gives up. */
+export interface LinkUnavailableParams {
+  message: string;
+}
 
 /** LinkHelloParams introduce a browser profile. */
 export interface LinkHelloParams extends LinkStateParams {
@@ -545,6 +545,8 @@ export const MethodSessionClose = "browser.close";
 export const MethodSessionsClose = "sessions.close";
 
 export const LinkPicture = "session.picture";
+
+export const OwnTrafficHost = "browser-own.invalid";
 
 /** InSession is the argument of every tool that works in an open session. */
 export interface InSession {

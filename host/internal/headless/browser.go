@@ -41,7 +41,7 @@ func (s *Session) startBrowser(ctx context.Context, exceptions []string) error {
 		return err
 	}
 	s.gateway, err = egress.Start(egress.Options{
-		Allow: rules, OwnHost: launcher.OwnTrafficHost, ServicePorts: m.ServicePorts, OnRefusal: s.noteRefusal,
+		Allow: rules, OwnHost: protocol.OwnTrafficHost, ServicePorts: m.ServicePorts, OnRefusal: s.noteRefusal,
 	})
 	if err != nil {
 		return fmt.Errorf("cannot start the session's gateway: %w", err)

@@ -41,10 +41,8 @@ type Manager struct {
 // New serves the session tools through the broker.
 func New(options Options) *Manager {
 	m := &Manager{Options: options}
-	for _, method := range protocol.Methods() {
-		if method.Family == protocol.FamilySessions {
-			m.Broker.Handle(method.Name, m.serve)
-		}
+	for _, method := range protocol.MethodsOf(protocol.FamilySessions) {
+		m.Broker.Handle(method.Name, m.serve)
 	}
 	m.Broker.Handle(protocol.MethodSessionsClose, m.serveUserClose)
 	m.Broker.OnRunEnd(func(run *broker.Run) {

@@ -4,11 +4,9 @@ import (
 	"os"
 	"slices"
 	"strings"
-)
 
-// OwnTrafficHost is where a throwaway browser sends the requests of its own that no flag turns off.
-// The name never resolves, and a gateway can drop it without a word.
-const OwnTrafficHost = "browser-own.invalid"
+	"tabwire/protocol"
+)
 
 var commonFlags = []string{
 	"--remote-debugging-pipe",
@@ -37,8 +35,8 @@ var throwawayFlags = []string{
 	"--disable-sync",
 	"--password-store=basic",
 	"--use-mock-keychain",
-	"--gaia-url=https://" + OwnTrafficHost,
-	"--component-updater=url-source=https://" + OwnTrafficHost + "/u",
+	"--gaia-url=https://" + protocol.OwnTrafficHost,
+	"--component-updater=url-source=https://" + protocol.OwnTrafficHost + "/u",
 	// These call the browser's maker in spite of --disable-background-networking.
 	"--disable-features=NetworkTimeServiceQuerying,OptimizationHints,OptimizationGuideModelDownloading," +
 		"AutofillServerCommunication,Translate,MediaRouter,AimEnabled,AimServerEligibilityEnabled,PreconnectToSearch",
