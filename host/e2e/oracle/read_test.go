@@ -40,13 +40,16 @@ func TestReadKeepsStructure(t *testing.T) {
 func TestReadOneMethodOfTheManual(t *testing.T) {
 	manual := harness.ServeDir(t, harness.PythonManual(t))
 	tab := harness.Shared(t, harness.Options{}).Open(t, manual.URL("/library/stdtypes.html#str.zfill"))
-	tab.Call("browser_read", harness.Args{"max_chars": 1000}).Matches(`the start\]\n\*\*str\.zfill\(`).Has("continue with offset")
+	tab.Call("browser_read", harness.Args{"max_chars": 1000}).Matches(`the start\]\n\*\*str\.zfill\(`).
+		Has("Return a copy of the string left filled", "continue with offset").Lacks("Truth Value Testing")
 
-	method := tab.Call("browser_read", harness.Args{"find": "str.removeprefix"}).
-		Has("**str.removeprefix(prefix, /)**\n\nIf the string starts with", "'TestHook'.removeprefix('Test')").
-		Lacks("If the string ends with")
-	if len(method.Text) > 1200 {
-		t.Errorf("one method took %d characters", len(method.Text))
+	for _, find := range []string{"str.removeprefix", "str.removeprefix("} {
+		method := tab.Call("browser_read", harness.Args{"find": find}).
+			Has("**str.removeprefix(prefix, /)**\n\nIf the string starts with the prefix string, return").
+			Has("'TestHook'.removeprefix('Test')").Lacks("If the string ends with")
+		if len(method.Text) > 1200 {
+			t.Errorf("%q took %d characters", find, len(method.Text))
+		}
 	}
 }
 
