@@ -36,6 +36,7 @@ var verbs = map[string]verb{
 	},
 	protocol.MethodNavigate: {
 		words: "URL", byPosition: []string{"url"}, args: cobra.ExactArgs(1), short: "Load a page and show its controls",
+		example: "  tabwire navigate example.com/help --read --find refund",
 	},
 	protocol.MethodObserve: {short: "Show the controls in view", example: "  tabwire observe --find checkout"},
 	protocol.MethodRead:    {short: "Show the page as prose"},

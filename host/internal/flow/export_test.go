@@ -106,6 +106,15 @@ func TestExportFollowsTabs(t *testing.T) {
 	mustParse(t, exported.YAML)
 }
 
+func TestExportKeepsANavigationButNotItsReading(t *testing.T) {
+	exported := export(t, records.KindRun, records.Action{
+		Tool: "browser_navigate", Args: args{"url": "https://a.example/", "read": true, "find": "price"}, TabID: 1,
+	})
+	wantSteps(t, exported, `{url: 'https://a.example/', new_tab: true}`)
+	// A person can write them back in.
+	mustParse(t, strings.Replace(exported.YAML, "new_tab: true", "read: true, find: price", 1))
+}
+
 func TestExportNamesEachOfSeveralSessions(t *testing.T) {
 	session := func(from, to int64) Source {
 		open, reload := opened, records.Action{Tool: "browser.act", Ops: ops{{Op: "reload"}}, Steps: steps{{OK: true}}, TabID: 1}
