@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
+	"tabwire/host/internal/egress"
 	"tabwire/host/internal/must"
 	"tabwire/protocol/endpoint"
 )
@@ -50,7 +52,7 @@ TABWIRE_LOG_LEVEL=debug
 	want := must.Get(read(home, "", nil))
 	want.Run = RunSettings{
 		DenySites: []string{"bank.example", "*.xn--bcher-kva.example"}, UploadRoots: []string{filepath.Join(home, "Mes données")},
-		Eval: new(true), SessionAllow: []string{"localhost:3000", "[::1]:*"},
+		Eval: new(true), SessionAllow: []egress.Rule{egress.NewRule("localhost", 3000), egress.NewRule("::1", 0)},
 	}
 	want.Retention, want.HTTPAddr, want.LogLevel = 36*time.Hour, "127.0.0.1:7331", slog.LevelDebug
 	replace := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(clean) }
@@ -148,6 +150,20 @@ func TestOnlyTheUsualEnvFileMayBeMissing(t *testing.T) {
 	}
 }
 
+func rules(texts ...string) []egress.Rule { return must.Get(parseExceptions(strings.Join(texts, ","))) }
+
+func TestExceptionsAreSpeltOneWayAndBadOnesNamed(t *testing.T) {
+	got := fmt.Sprint(rules(" LocalHost.:03000 ", "bücher.example:*", "[0::1]:80", "[::ffff:10.0.0.1]:80"))
+	if got != "[localhost:3000 xn--bcher-kva.example:* [::1]:80 10.0.0.1:80]" {
+		t.Errorf("got %s", got)
+	}
+	for _, text := range strings.Fields("localhost * *:80 :80 a: a:0 a:65536 a:+1 http://a:80 ::1:80 [fe80::1%eth0]:1") {
+		if _, err := parseExceptions(text); err == nil || !strings.Contains(err.Error(), `"`+text+`"`) {
+			t.Errorf("%q: got %v", text, err)
+		}
+	}
+}
+
 func TestAClientCanOnlyNarrow(t *testing.T) {
 	home := must.Get(filepath.EvalSymlinks(t.TempDir()))
 	in := func(name string) []string { return []string{filepath.Join(home, name)} }
@@ -168,8 +184,9 @@ func TestAClientCanOnlyNarrow(t *testing.T) {
 		{"BROWSER", "", "work", RunSettings{Browser: "work"}},
 		{"ALLOW_SITES", "*.a.test", "b.test", RunSettings{AllowSites: [][]string{{"*.a.test"}, {"b.test"}}}},
 		{"DENY_SITES", "a.test", "b.test", RunSettings{DenySites: []string{"a.test", "b.test"}}},
-		{"SESSION_ALLOW", "", "localhost:*", RunSettings{SessionAllow: []string{"localhost:*"}}},
-		{"SESSION_ALLOW", "a:1,b:*,c:3", "a:*,b:2,c:4,d:5", RunSettings{SessionAllow: []string{"a:1", "b:2"}}},
+		{"SESSION_ALLOW", "", "localhost:*", RunSettings{SessionAllow: rules("localhost:*")}},
+		{"SESSION_ALLOW", "a:1,b:*,c:3", "a:*,b:2,c:4,d:5", RunSettings{SessionAllow: rules("a:1", "b:2")}},
+		{"SESSION_ALLOW", "a:1", "b:1", RunSettings{SessionAllow: []egress.Rule{}}},
 		{"UPLOAD_ROOTS", "", "root2", RunSettings{UploadRoots: in("root2")}},
 		{"UPLOAD_ROOTS", "~/root", "~/root/inner", RunSettings{UploadRoots: in("root/inner")}},
 		{"UPLOAD_ROOTS", "~/root", "~", RunSettings{UploadRoots: in("root")}},
@@ -192,10 +209,10 @@ func TestAClientCanOnlyNarrow(t *testing.T) {
 func TestNarrowedExceptionsAreExactlyWhatBothAllow(t *testing.T) {
 	list := rapid.SliceOfN(rapid.StringMatching(`(a|ab|\[::1\]):(1|12|\*)`), 1, 4)
 	rapid.Check(t, func(t *rapid.T) {
-		service, client := list.Draw(t, "service"), list.Draw(t, "client")
+		service, client := rules(list.Draw(t, "service")...), rules(list.Draw(t, "client")...)
 		host, port := rapid.StringMatching(`a|ab|\[::1\]`).Draw(t, "host"), rapid.StringMatching(`1|12|3`).Draw(t, "port")
-		allows := func(list []string) bool {
-			return slices.Contains(list, host+":"+port) || slices.Contains(list, host+":*")
+		allows := func(list []egress.Rule) bool {
+			return slices.Contains(list, rules(host + ":" + port)[0]) || slices.Contains(list, rules(host + ":*")[0])
 		}
 		if both := intersect(service, client, innerAddress); allows(both) != (allows(service) && allows(client)) {
 			t.Fatalf("got %v", both)
@@ -214,6 +231,20 @@ func FuzzSites(f *testing.F) {
 		}
 		if again, err := parseSites(strings.Join(sites, ",")); err != nil || !slices.Equal(again, sites) {
 			t.Errorf("%q became %q, and then %q, %v", text, sites, again, err)
+		}
+	})
+}
+
+func FuzzExceptions(f *testing.F) {
+	for _, seed := range []string{"localhost:3000", "[::1]:*", " A.b.:80", "[fe80::1%eth0]:1", "*:*"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		list, _ := parseExceptions(text)
+		for _, rule := range list {
+			if again, err := parseExceptions(rule.String()); err != nil || again[0] != rule {
+				t.Errorf("%q reads as %v, which reads as %v, %v", text, rule, again, err)
+			}
 		}
 	})
 }

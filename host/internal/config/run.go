@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"tabwire/host/internal/egress"
 	"tabwire/protocol/endpoint"
 )
 
@@ -22,8 +23,8 @@ type RunSettings struct {
 	DenySites  []string
 	// Eval is nil where nobody has set it.
 	Eval *bool
-	// SessionAllow lists the gateway's exceptions as host:port or host:*, with IPv6 hosts in brackets.
-	SessionAllow []string
+	// SessionAllow lists the gateway's exceptions.
+	SessionAllow []egress.Rule
 }
 
 // AllowEval reports whether scripts may run in the user's browser.
@@ -73,17 +74,19 @@ func (r RunSettings) Narrow(variables map[string]string, home, cwd string) (RunS
 }
 
 // intersect keeps what both lists allow. A nil list is unset, and leaves the other as it is.
-func intersect(service, client []string, inner func(a, b string) string) []string {
+// inner gives the zero value for two items with nothing in common.
+func intersect[T comparable](service, client []T, inner func(a, b T) T) []T {
 	if service == nil {
 		return client
 	}
 	if client == nil {
 		return service
 	}
-	both := []string{}
+	var none T
+	both := []T{}
 	for _, a := range service {
 		for _, b := range client {
-			if common := inner(a, b); common != "" && !slices.Contains(both, common) {
+			if common := inner(a, b); common != none && !slices.Contains(both, common) {
 				both = append(both, common)
 			}
 		}
@@ -106,17 +109,14 @@ func innerFolder(a, b string) string {
 	return ""
 }
 
-func innerAddress(a, b string) string {
-	covers := func(wide, narrow string) bool {
-		return wide == narrow || wide == narrow[:strings.LastIndexByte(narrow, ':')]+":*"
-	}
+func innerAddress(a, b egress.Rule) egress.Rule {
 	switch {
-	case covers(a, b):
+	case a.Includes(b):
 		return b
-	case covers(b, a):
+	case b.Includes(a):
 		return a
 	}
-	return ""
+	return egress.Rule{}
 }
 
 // Within reports whether path is folder or lies under it, by whole segments. It follows no links.

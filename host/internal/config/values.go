@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/net/idna"
 
+	"tabwire/host/internal/egress"
 	"tabwire/protocol/endpoint"
 )
 
@@ -77,8 +78,8 @@ func parseListenAddr(text string) (string, error) {
 }
 
 // parseList reads items that were cut apart, and leaves out the empty ones.
-func parseList(items []string, parse func(string) (string, error)) ([]string, error) {
-	list := []string{}
+func parseList[T any](items []string, parse func(string) (T, error)) ([]T, error) {
+	var list []T
 	for _, item := range items {
 		if item = strings.TrimSpace(item); item == "" {
 			continue
@@ -144,17 +145,14 @@ func parseSites(text string) ([]string, error) {
 	})
 }
 
-func parseExceptions(text string) ([]string, error) {
-	return parseList(strings.Split(text, ","), func(address string) (string, error) {
+func parseExceptions(text string) ([]egress.Rule, error) {
+	return parseList(strings.Split(text, ","), func(address string) (egress.Rule, error) {
 		name, port, err := net.SplitHostPort(address)
 		host, ok := parseHost(name)
 		number, portErr := strconv.ParseUint(port, 10, 16)
 		if err != nil || !ok || port != "*" && (portErr != nil || number == 0) {
-			return "", fmt.Errorf("%q is not an address such as localhost:3000 or localhost:*", address)
+			return egress.Rule{}, fmt.Errorf("%q is not an address such as localhost:3000 or localhost:*", address)
 		}
-		if port != "*" {
-			port = strconv.FormatUint(number, 10)
-		}
-		return host + ":" + port, nil
+		return egress.NewRule(strings.Trim(host, "[]"), uint16(number)), nil
 	})
 }

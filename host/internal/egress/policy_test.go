@@ -1,7 +1,9 @@
 package egress
 
 import (
+	"net"
 	"net/netip"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -12,9 +14,14 @@ import (
 
 func allow(t testing.TB, list string) []Rule {
 	t.Helper()
-	rules, err := ParseRules(strings.Split(list, ","))
-	if err != nil {
-		t.Fatal(err)
+	var rules []Rule
+	for text := range strings.SplitSeq(list, ",") {
+		host, port, err := net.SplitHostPort(strings.TrimSpace(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		number, _ := strconv.ParseUint(port, 10, 16) // * becomes 0.
+		rules = append(rules, NewRule(host, uint16(number)))
 	}
 	return rules
 }
@@ -77,14 +84,6 @@ func TestExceptions(t *testing.T) {
 	}
 }
 
-func TestBadRulesAreNamed(t *testing.T) {
-	for _, text := range []string{"", "localhost", "*", "*:80", ":80", "a:0", "a:65536", "a:+1", "http://a:80", "::1:80"} {
-		if _, err := ParseRule(text); err == nil || !strings.Contains(err.Error(), `"`+text+`"`) {
-			t.Errorf("ParseRule(%q) = %v", text, err)
-		}
-	}
-}
-
 func TestPolicyProperties(t *testing.T) {
 	hosts := []string{"localhost", "a.localhost", "site.example", "127.0.0.1", "::1", "10.0.0.1"}
 	ports := rapid.SampledFrom([]uint16{80, 443, 3000, 7000})
@@ -114,21 +113,6 @@ func TestPolicyProperties(t *testing.T) {
 		policy.Allow = policy.Allow[:len(policy.Allow)/2]
 		if !allowed && policy.Judge(host, to) == nil {
 			t.Fatal("fewer rules allow more")
-		}
-	})
-}
-
-func FuzzParseRule(f *testing.F) {
-	for _, seed := range []string{"localhost:3000", "[::1]:*", " A.b.:80", "[fe80::1%eth0]:1", "*:*"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		rule, err := ParseRule(text)
-		if err != nil {
-			return
-		}
-		if again, err := ParseRule(rule.String()); err != nil || again != rule {
-			t.Errorf("%q reads as %v, which reads as %v, %v", text, rule, again, err)
 		}
 	})
 }

@@ -1,10 +1,8 @@
 package egress
 
 import (
-	"fmt"
 	"net"
 	"net/netip"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,40 +16,14 @@ type Rule struct {
 	port uint16
 }
 
-var (
-	hostName = regexp.MustCompile(`^[a-z0-9_-]+(\.[a-z0-9_-]+)*$`)
-	// localhostAddrs are what localhost and its subdomains mean, whatever DNS says.
-	localhostAddrs = []netip.Addr{netip.AddrFrom4([4]byte{127, 0, 0, 1}), netip.IPv6Loopback()}
-)
+// localhostAddrs are what localhost and its subdomains mean, whatever DNS says.
+var localhostAddrs = []netip.Addr{netip.AddrFrom4([4]byte{127, 0, 0, 1}), netip.IPv6Loopback()}
 
-// ParseRule reads host:port, where the port may be *.
-func ParseRule(text string) (Rule, error) {
-	host, port, err := net.SplitHostPort(strings.TrimSpace(text))
-	rule := Rule{host: canonicalHost(host)}
-	if _, notAddr := netip.ParseAddr(rule.host); err != nil || notAddr != nil && !hostName.MatchString(rule.host) {
-		return Rule{}, fmt.Errorf("%q is not host:port; write it like localhost:3000, [::1]:8080 or localhost:*", text)
-	}
-	if port != "*" {
-		number, err := strconv.ParseUint(port, 10, 16)
-		if err != nil || number == 0 {
-			return Rule{}, fmt.Errorf("the port of %q must be a number from 1 to 65535, or *", text)
-		}
-		rule.port = uint16(number)
-	}
-	return rule, nil
-}
+// NewRule allows a name or an address without brackets, at one port or, for 0, at any.
+func NewRule(host string, port uint16) Rule { return Rule{host: canonicalHost(host), port: port} }
 
-// ParseRules reads a list of rules.
-func ParseRules(texts []string) ([]Rule, error) {
-	rules := make([]Rule, len(texts))
-	for i, text := range texts {
-		var err error
-		if rules[i], err = ParseRule(text); err != nil {
-			return nil, err
-		}
-	}
-	return rules, nil
-}
+// Includes reports whether other is the same rule, or the same host at fewer ports.
+func (r Rule) Includes(other Rule) bool { return r.host == other.host && r.coversPort(other.port) }
 
 func (r Rule) String() string {
 	if r.port == 0 {

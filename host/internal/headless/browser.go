@@ -31,17 +31,14 @@ func (m *Manager) extensionDir() string {
 func (s *Session) profileDir() string { return filepath.Join(s.manager.profilesDir(), s.ID) }
 
 // startBrowser returns once the browser takes calls. Whatever it started, stopBrowser ends.
-func (s *Session) startBrowser(ctx context.Context, exceptions []string) error {
+func (s *Session) startBrowser(ctx context.Context, exceptions []egress.Rule) error {
 	m := s.manager
-	rules, err := egress.ParseRules(exceptions)
+	err := extension.WriteForSessions(m.extensionDir())
 	if err != nil {
-		return protocol.Errorf(protocol.KindInvalidParams, "TABWIRE_SESSION_ALLOW: %v", err)
-	}
-	if err := extension.WriteForSessions(m.extensionDir()); err != nil {
 		return err
 	}
 	s.gateway, err = egress.Start(egress.Options{
-		Allow: rules, OwnHost: protocol.OwnTrafficHost, ServicePorts: m.ServicePorts, OnRefusal: s.noteRefusal,
+		Allow: exceptions, OwnHost: protocol.OwnTrafficHost, ServicePorts: m.ServicePorts, OnRefusal: s.noteRefusal,
 	})
 	if err != nil {
 		return fmt.Errorf("cannot start the session's gateway: %w", err)
