@@ -107,7 +107,9 @@ func TestTooManyDownloadedBytesCloseASession(t *testing.T) {
 		t.Fatalf("downloads = %v", clicked.Downloads)
 	}
 	dir := filepath.Dir(clicked.Downloads[0])
-	agent.Call("browser.click", args{"selector": "text=Endless"})
+	// The click waits for its download, so the closing cuts it short.
+	cut := make(chan harness.Reply, 1)
+	go func() { cut <- agent.Try("browser.click", args{"selector": "text=Endless"}) }()
 	var partial []string
 	harness.Eventually(t, "a partial file", func() bool {
 		partial = must.Get(filepath.Glob(filepath.Join(dir, "*.crdownload")))
@@ -116,8 +118,8 @@ func TestTooManyDownloadedBytesCloseASession(t *testing.T) {
 	// A hole takes no room. Only with the small file is it past the limit.
 	must.Do(os.Truncate(partial[0], protocol.MaxSessionDownloadBytes))
 
+	(<-cut).Refused("session_closed").Has("downloads", "1 GB")
 	awaitClosed(t, home, id, records.ReasonDownloads)
-	agent.Try("browser.snapshot", nil).Refused("session_closed").Has("downloads", "1 GB")
 	if left := must.Get(os.ReadDir(dir)); len(left) != 1 || left[0].Name() != "small.txt" {
 		t.Errorf("the downloads left are %v", left)
 	}
