@@ -51,6 +51,8 @@ func TestReadOneMethodOfTheManual(t *testing.T) {
 			t.Errorf("%q took %d characters", find, len(method.Text))
 		}
 	}
+	tab.Call("browser_navigate", harness.Args{"url": manual.URL("/library/functions.html"), "read": true, "find": "divmod"}).
+		Has("**divmod(a, b)**").Lacks("Return the absolute value")
 }
 
 func TestAssertSeesOnlyShownText(t *testing.T) {
