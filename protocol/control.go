@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 )
 
-// Version is the product's version. A release build sets it with -ldflags -X.
-var Version = "0.1.0"
+// Version is the product's version. Packages take theirs from the extension's manifest, and a test holds the two equal.
+const Version = "0.1.0"
 
 // The methods that concern the connection and the service.
 const (
@@ -15,9 +15,6 @@ const (
 	// MethodCancel is a notification with CancelParams.
 	MethodCancel = "cancel"
 )
-
-// LinkUnavailable is the relay's notification that it has no service to offer, with LinkUnavailableParams.
-const LinkUnavailable = "unavailable"
 
 // SessionKeyVariable marks a headless session's browser, whose relay inherits it.
 const SessionKeyVariable = "TABWIRE_SESSION_KEY"
@@ -104,9 +101,4 @@ type ServiceLoad struct {
 // CancelParams name the request to stop, by its JSON-RPC id.
 type CancelParams struct {
 	ID json.RawMessage `json:"id"`
-}
-
-// LinkUnavailableParams say why the relay waits or gives up.
-type LinkUnavailableParams struct {
-	Message string `json:"message"`
 }

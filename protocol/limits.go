@@ -8,6 +8,7 @@ const (
 	MaxOps             = 100
 	MaxSelectorChars   = 4096
 	MaxUploadBytes     = 200 << 20
+	MaxUploadFiles     = 1_000
 	DefaultMaxChars    = 12_000
 	MaxChars           = 100_000
 	MaxTimeoutMS       = 60_000
@@ -17,6 +18,9 @@ const (
 	MaxScreenshotSide  = 2_000
 	MaxScreenshotBytes = 700_000
 )
+
+// MaxSessionDownloadBytes is how much a session may download in all before it is closed.
+const MaxSessionDownloadBytes = 1 << 30
 
 // Limits on connections to the socket. The second keeps one client from using up the first.
 const (

@@ -31,17 +31,14 @@ func (m *Manager) extensionDir() string {
 func (s *Session) profileDir() string { return filepath.Join(s.manager.profilesDir(), s.ID) }
 
 // startBrowser returns once the browser takes calls. Whatever it started, stopBrowser ends.
-func (s *Session) startBrowser(ctx context.Context, exceptions []string) error {
+func (s *Session) startBrowser(ctx context.Context, exceptions []egress.Rule) error {
 	m := s.manager
-	rules, err := egress.ParseRules(exceptions)
+	err := extension.WriteForSessions(m.extensionDir())
 	if err != nil {
-		return protocol.Errorf(protocol.KindInvalidParams, "TABWIRE_SESSION_ALLOW: %v", err)
-	}
-	if err := extension.WriteForSessions(m.extensionDir()); err != nil {
 		return err
 	}
 	s.gateway, err = egress.Start(egress.Options{
-		Allow: rules, OwnHost: launcher.OwnTrafficHost, ServicePorts: m.ServicePorts, OnRefusal: s.noteRefusal,
+		Allow: exceptions, OwnHost: protocol.OwnTrafficHost, ServicePorts: m.ServicePorts, OnRefusal: s.noteRefusal,
 	})
 	if err != nil {
 		return fmt.Errorf("cannot start the session's gateway: %w", err)
@@ -56,6 +53,7 @@ func (s *Session) startBrowser(ctx context.Context, exceptions []string) error {
 			<-process.Done()
 			s.close(records.ReasonBrowserExited)
 		}(s.process)
+		go s.watchDownloads()
 		err = s.Browser.Await(ctx)
 	}
 	switch {
@@ -85,7 +83,7 @@ func (s *Session) launchOptions() launcher.Options {
 			"BREAKPAD_DUMP_LOCATION=" + filepath.Join(s.profileDir(), "Crash Reports"),
 		},
 		Preferences: map[string]any{
-			"download.default_directory":                                 filepath.Join(s.manager.Records.Dir(s.ID), "downloads"),
+			"download.default_directory":                                 s.downloadsDir(),
 			"download.prompt_for_download":                               false,
 			"profile.default_content_setting_values.automatic_downloads": 1,
 		},

@@ -41,10 +41,8 @@ type Manager struct {
 // New serves the session tools through the broker.
 func New(options Options) *Manager {
 	m := &Manager{Options: options}
-	for _, method := range protocol.Methods() {
-		if method.Family == protocol.FamilySessions {
-			m.Broker.Handle(method.Name, m.serve)
-		}
+	for _, method := range protocol.MethodsOf(protocol.FamilySessions) {
+		m.Broker.Handle(method.Name, m.serve)
 	}
 	m.Broker.Handle(protocol.MethodSessionsClose, m.serveUserClose)
 	m.Broker.OnRunEnd(func(run *broker.Run) {
@@ -184,6 +182,8 @@ func (m *Manager) closedError(record records.Record) error {
 		why += fmt.Sprintf(" (TABWIRE_SESSION_IDLE is %v)", m.Config.SessionIdle)
 	case records.ReasonAge:
 		why += fmt.Sprintf(" (TABWIRE_SESSION_MAX is %v)", m.Config.SessionMax)
+	case records.ReasonDownloads:
+		why += fmt.Sprintf(" (%d GB in all)", protocol.MaxSessionDownloadBytes>>30)
 	default:
 	}
 	kept := "its record is"
