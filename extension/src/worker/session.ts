@@ -1,9 +1,9 @@
 // What only a headless session's browser does.
 
-import type { LinkSession, LinkTabParams } from "../protocol.gen";
+import { type LinkSession, type LinkTabParams, OwnTrafficHost } from "../protocol.gen";
 
 // The gateway answers this address itself, and nothing else can.
-const GATEWAY_URL = "http://browser-own.invalid/";
+const GATEWAY_URL = `http://${OwnTrafficHost}/`;
 
 /** Known before the service says so, since only a session's manifest has webRequest. */
 export const isSessionBrowser = chrome.webRequest !== undefined;
