@@ -4,7 +4,7 @@ import { parentOf } from "../dom";
 import { isControl, survey } from "./survey";
 import { type Walk, walk } from "./walk";
 
-const TELLING_ATTRIBUTES = ["aria-label", "title", "alt", "placeholder", "name", "data-testid", "class"];
+const TELLING_ATTRIBUTES = new Set(["aria-label", "title", "alt", "placeholder", "name", "data-testid", "class"]);
 
 /** Walks everything but the items of long lists that lack one of the words. */
 export function walkMentioning(words: string[]): Walk {
@@ -17,19 +17,29 @@ function mayMention(item: Element, words: string[]): boolean {
   const missing = words.filter((word) => !text.includes(word));
   if (!missing.length) return true;
   let hidden = "";
-  for (const element of [item, ...item.querySelectorAll("*")]) {
+  for (let element: Element | null = item; element; element = nextWithin(item, element)) {
+    const tag = element.localName;
     // What a shadow root, a frame or an outside label holds cannot be told from here.
-    if (element.shadowRoot || element.localName.includes("-") || element.localName === "iframe") return true;
-    if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
+    if (element.shadowRoot || tag.includes("-") || tag === "iframe") return true;
+    if (tag === "input" || tag === "textarea") {
       if (element === item || parentOf(element) === item.parentElement) return true;
-      hidden += ` ${element.value}`;
+      hidden += ` ${(element as HTMLInputElement).value}`;
     }
     if (!element.hasAttributes()) continue;
-    if (element.hasAttribute("aria-labelledby")) return true;
-    for (const name of TELLING_ATTRIBUTES) hidden += ` ${element.getAttribute(name) ?? ""}`;
+    for (const name of element.getAttributeNames()) {
+      if (name === "aria-labelledby") return true;
+      if (TELLING_ATTRIBUTES.has(name)) hidden += ` ${element.getAttribute(name)}`;
+    }
   }
   const folded = fold(hidden);
   return missing.every((word) => folded.includes(word));
+}
+
+/** The next element in document order. Over thousands of items, this is far quicker than a query for each. */
+function nextWithin(root: Element, from: Element): Element | null {
+  let next = from.firstElementChild;
+  for (let at = from; !next && at !== root; at = at.parentElement as Element) next = at.nextElementSibling;
+  return next;
 }
 
 /** The controls of the whole page that could bear all of these texts. */
