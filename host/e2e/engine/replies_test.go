@@ -111,8 +111,8 @@ func TestFindNarrowsTheReplyOfANavigationOrABatch(t *testing.T) {
 func TestOpsAreNumberedOnlyWhenOneFails(t *testing.T) {
 	tab := open(t, `<input aria-label="Name"><button>Send</button>`)
 	name, send := harness.Type(tab.Page.Ref("Name"), "Ada"), harness.Click(tab.Page.Ref("Send"))
-	tab.Act(name, send).Matches(`^typed into e\d+ "Name"\nclicked e\d+ "Send"\npage changed\n`)
-	tab.TryAct(name, briefly(harness.Click("#absent"))).Has("op 2 (click) failed", "1. typed into", "2. click failed")
+	tab.Act(name, send).Matches(`^typed "Ada" into e\d+ "Name"\nclicked e\d+ "Send"\npage changed\n`)
+	tab.TryAct(name, briefly(harness.Click("#absent"))).Has("op 2 (click) failed", "1. typed", "2. click failed")
 }
 
 func TestNavigateCanAnswerWithProse(t *testing.T) {

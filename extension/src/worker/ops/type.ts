@@ -2,7 +2,7 @@
 
 import type { Content, FieldKind } from "../../page/act/field";
 import { Failure } from "../../shared/failure";
-import { clip, quote } from "../../shared/text";
+import { clip, HIDDEN, quote } from "../../shared/text";
 import { editorText, isFormatted } from "../../shared/typed-text";
 import { refuseDeniedInput } from "../denied-frames";
 import { descend } from "../descend";
@@ -171,7 +171,7 @@ export const type: Perform = (running) =>
     const text = op.text ?? "";
     const kind = await tab.frames.call(target.frame, "checkTyping", target.handle, text);
     await aimAt(running, target);
-    const line = `typed ${running.action.secret ? "(hidden) " : ""}into ${target.name}`;
+    const line = `typed ${running.action.secret ? HIDDEN : quote(clip(text, 60))} into ${target.name}`;
     if (kind === "rich" || kind === "code") {
       if (!(await tab.frames.call(target.frame, "focus", target.handle))) await clickOn(running, target);
       await typeInEditor(running, target, text, kind);
@@ -219,7 +219,7 @@ export const key: Perform = async (running) => {
       );
     } else await orUntrusted(running, () => Promise.reject(new LockedOut()), imitate);
     await running.settle();
-    const line = `pressed ${running.action.secret ? "a key (hidden)" : quote(op.key ?? "")}${where}`;
+    const line = `pressed ${running.action.secret ? `a key ${HIDDEN}` : quote(op.key ?? "")}${where}`;
     if (chord.key !== "Tab" || work.tab !== tab) return line;
     const now = (await descend(work).catch(skipFrame))?.found;
     if (now && (handle === undefined || !(await tab.frames.call(frame, "hasFocus", handle).catch(skipFrame))))
