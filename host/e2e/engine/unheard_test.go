@@ -96,3 +96,19 @@ draw = () => { list.innerHTML = Array.from({ length: 300 }, () => "<button oncli
 	tab.Act(harness.Click(pages[4].Ref("Entry 1201")), harness.Click(tab.Page.Ref("Stay")))
 	tab.Want("[hit, stayed]", []any{"Entry 1201", true})
 }
+
+// Here each item is the root of its own part of the page, so the question names it twice.
+func TestListenersAreFoundOnTheItemsOfOneLongList(t *testing.T) {
+	tab := open(t, `<body><script>
+picked = [];
+for (let n = 1; n <= 1500; n++) {
+  const item = document.body.appendChild(document.createElement("p"));
+  item.append("Item " + n);
+  item.addEventListener("click", () => picked.push(n));
+}
+</script>`)
+	tab.Act(harness.Click(tab.Observe().Ref("Item 2")))
+	tab.Eval(`document.querySelectorAll("p")[1199].scrollIntoView()`)
+	tab.Act(harness.Click(tab.Observe().Ref("Item 1201")))
+	tab.Want("picked", []int{2, 1201})
+}

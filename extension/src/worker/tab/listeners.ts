@@ -39,6 +39,12 @@ interface Inquiry {
   told?: string;
 }
 
+/** A root may be one of the elements too. The debugger spells a node out once, and then only refers to it. */
+function nodeIdsOf(listed: Protocol.Runtime.DeepSerializedValue[]): (number | undefined)[] {
+  const spelt = new Map(listed.filter(({ value }) => value).map((node) => [node.weakLocalObjectReference, node.value]));
+  return listed.map((node) => (node.value ?? spelt.get(node.weakLocalObjectReference ?? -1))?.backendNodeId);
+}
+
 export class Listeners {
   private readonly inquiries = new Map<number, Inquiry>();
   private readonly crowded = new WeakSet<World>();
@@ -73,8 +79,7 @@ export class Listeners {
     if (!world) return {};
     const asked = await worlds.evaluate(world, "tabwire.question()", WITH_NODE_IDS);
     worlds.release(world, asked);
-    const listed: { value?: { backendNodeId: number } }[] = asked.deepSerializedValue?.value ?? [];
-    const nodes = listed.map((node) => node.value?.backendNodeId);
+    const nodes = nodeIdsOf(asked.deepSerializedValue?.value ?? []);
     // Asking through a content script's object makes the renderer crash soon after, so we take the page's own.
     const pagesOwn = async (backendNodeId: number | undefined) =>
       (await this.tab.send<Protocol.DOM.ResolveNodeResponse>("DOM.resolveNode", { backendNodeId }, world.sessionId))
