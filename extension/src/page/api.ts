@@ -43,6 +43,7 @@ import { elementAt } from "./model/hit";
 
 import { forgetLook, look, walkAsSeen } from "./model/look";
 import { confirmShown } from "./model/showing";
+import { forgetWalk } from "./model/walk";
 import { showsText } from "./read/shown";
 import { domSnapshot } from "./record/dom-snapshot";
 import { lastingSelector } from "./selectors/lasting";
@@ -130,11 +131,13 @@ export const api = {
   nextFrame: async () => void (await nextFrame()),
   report: (earlier: string[], unexplained: boolean) => {
     endOps();
+    forgetWalk();
     releaseAll();
     return endWatch(earlier, unexplained);
   },
   endOps: () => {
     endOps();
+    forgetWalk();
     dropWatch();
   },
   followRow,

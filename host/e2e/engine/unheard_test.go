@@ -112,3 +112,38 @@ for (let n = 1; n <= 1500; n++) {
 	tab.Act(harness.Click(tab.Observe().Ref("Item 1201")))
 	tab.Want("picked", []int{2, 1201})
 }
+
+func TestAnotherLookAtAHugePageShowsWhatAStyleSheetLaidOverIt(t *testing.T) {
+	tab := open(t, `<style id="sheet">#ask { display: none }</style><body><script>
+style = (rule) => sheet.sheet.insertRule(rule, sheet.sheet.cssRules.length);
+for (let n = 1; n <= 3000; n++)
+  document.body.insertAdjacentHTML("beforeend", "<p><button>Row " + n + "</button>" + (n === 2000 ? "<span id=ask><button>Agree</button></span>" : ""));
+</script>`)
+	tab.Observe().Lacks("covered")
+	tab.Eval(`style("body::after { content: ''; position: fixed; inset: 0 }")`)
+	wantRows(t, tab.Observe(), `click "Row 2" ⊘ covered`)
+	tab.Eval(`style("#ask { display: block; position: fixed; inset: 30%; z-index: 1 }")`)
+	wantRows(t, tab.Observe(), `click "Agree"`)
+}
+
+func TestWhatAStyleSheetShowsWhileAnOpWaitsIsNotItsDoing(t *testing.T) {
+	tab := open(t, `<style id="sheet">div { visibility: hidden }</style><button>Other</button><div><button id="idle">Nothing</button><p>Welcome back</p></div>`)
+	tab.Observe()
+	tab.Observe()
+	tab.Eval(`void setTimeout(() => sheet.sheet.deleteRule(0), 700)`)
+	tab.Act(harness.Click("#idle")).Has("page did NOT change").Lacks("Welcome back")
+}
+
+func TestWhatAToolDoesToAStyleSheetShowsInItsReplyAndLater(t *testing.T) {
+	tab := open(t, `<style id="sheet"></style><button>Save</button> <button id="undo">Undo</button><script>
+const offer = (name, work) => document.modelContext.registerTool({ name, description: name, execute: () => (work(), "done") });
+offer("hide", () => sheet.sheet.insertRule("#undo { display: none }"));
+offer("show", () => sheet.sheet.deleteRule(0));
+</script>`)
+	for range 3 {
+		tab.Act(harness.Op("tool", "", "name", "hide")).Has("page changed", "gone: ")
+		wantLabels(t, tab.Observe(), "Save")
+		tab.Act(harness.Op("tool", "", "name", "show")).Has("page changed", `click "Undo"`)
+		wantLabels(t, tab.Observe(), "Save", "Undo")
+	}
+}

@@ -2,8 +2,7 @@
 // it is spent only on the controls that something floats over, and on a few samples.
 import { type Box, centreOf, intersect, overlaps } from "../../shared/geometry";
 import { contains } from "../dom";
-import { freePoint, type Reach } from "./hit";
-import { lastingHit } from "./lasting-hit";
+import { elementAt, freePoint, type Reach } from "./hit";
 import type { Control } from "./survey";
 import { isVisit, type Visit, type Walk } from "./walk";
 
@@ -29,7 +28,7 @@ export function reachTester(walked: Walk, inView: Control[], view: Box): (contro
   // A veil drawn by a pseudo-element, or a modal's backdrop, is in no walk; the samples find it.
   const samples = [0.1, 0.5, 0.9].flatMap((at) => clear[Math.floor(at * clear.length)] ?? []);
   const isReached = (control: Control) => {
-    const hit = lastingHit(centre(control));
+    const hit = elementAt(centre(control));
     return (hit !== null && contains(control.surface, hit)) || test(control).point !== undefined;
   };
   const trusted = new Set(samples.every(isReached) ? clear : []);

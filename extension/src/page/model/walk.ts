@@ -14,7 +14,7 @@ import { childrenOf, isElement, isText, parentOf, shadowOf } from "../dom";
 import { observeRoot, stillness } from "../watch/mutations";
 import { countControls } from "./census";
 import { type ControlKind, declaredKind, hasEditContext, isFileInput, isFrame, isToggle } from "./controls";
-import { lastingHit } from "./lasting-hit";
+import { elementAt } from "./hit";
 
 const UNSEEN = new Set(["script", "style", "template", "noscript", "head", "option", "optgroup", "datalist", "br"]);
 const LONG_LIST = 150;
@@ -71,7 +71,7 @@ export const isVisit = (item: Visit | Text): item is Visit => (item as Partial<V
 
 let latest: { walked: Walk; of: string; until: number } | undefined;
 
-/** A page can move unheard, as through its style sheets, so no call takes the walk of an earlier one on trust. */
+/** A page can move unheard, as through its style sheets, so no walk outlasts a call or the ops of a batch. */
 export function forgetWalk(): void {
   latest = undefined;
 }
@@ -253,7 +253,7 @@ class Walker {
       [right - 55, top + 45],
       [left + 45, middle],
     ] as const;
-    for (const hit of [...spots.map(([x, y]) => lastingHit({ x, y })), document.activeElement]) {
+    for (const hit of [...spots.map(([x, y]) => elementAt({ x, y })), document.activeElement]) {
       let stray: Element | undefined;
       let at = hit;
       for (; at && !this.visits.has(at); at = parentOf(at)) {

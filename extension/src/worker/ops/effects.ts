@@ -17,6 +17,8 @@ import { settle, waitUntil } from "./settle";
 const DOWNLOAD_MS = 20_000;
 const NEW_TAB_MS = 1500;
 const MOST_DIALOGS = 10;
+/** How long it may be taken on trust that the page is as it was seen. An op can wait seconds for its element. */
+const AS_SEEN_MS = 50;
 
 /** What a tab showed before its popup was followed, so that what the popup did to it can be told. */
 const textsWhenLeft = new WeakMap<Tab, string[]>();
@@ -44,7 +46,7 @@ export class Effects {
   /** Whether any op had a timer, a request or a pause that could explain a late change. */
   private hadAftermath = false;
   /** Whether the batch found the page drawn as the agent last saw it. */
-  private asSeen: Promise<boolean> | undefined;
+  private asSeen: { answer: Promise<boolean>; until: number } | undefined;
   private interceptsChooser = false;
   private listening: { tab: Tab; stop: (() => void)[] } | undefined;
 
@@ -62,7 +64,7 @@ export class Effects {
 
   /** Call while the op's element is sought, so that the watch need not wait for this. */
   prepareWatch(): void {
-    this.asSeen ??= this.work.tab.rendering.isAsStudied();
+    this.asSeen ??= { answer: this.work.tab.rendering.isAsStudied(), until: Date.now() + AS_SEEN_MS };
   }
 
   expectTab(): void {
@@ -148,7 +150,7 @@ export class Effects {
   /** Starts the watch on the page without taking its dialogs for the op's. */
   async watch(frame = TOP): Promise<void> {
     const frames = new Set([TOP, frame, ...memoryOf(this.work).frames]);
-    const asSeen = !this.changed && (await this.asSeen) === true;
+    const asSeen = !this.changed && Date.now() < (this.asSeen?.until ?? 0) && (await this.asSeen?.answer) === true;
     await Promise.all(
       [...frames].map(async (each) => {
         const begun = this.work.tab.frames.call(
