@@ -134,6 +134,24 @@ func TestWhatAStyleSheetShowsWhileAnOpWaitsIsNotItsDoing(t *testing.T) {
 	tab.Act(harness.Click("#idle")).Has("page did NOT change").Lacks("Welcome back")
 }
 
+// Nothing ties a change that comes by a message to the click, so the reply waits to see whether it is a ticker's.
+func TestTheRowsOfAReplyAreNoOlderThanItsNewText(t *testing.T) {
+	const late = `<p id="state">Idle</p><button id="next" hidden>Next</button> <span id="skip">Skip</span><script>
+const worker = new Worker(URL.createObjectURL(new Blob(["onmessage = () => setTimeout(() => postMessage(1), 400)"])));
+onmessage = () => { state.textContent = "Started"; worker.postMessage(1) };
+worker.onmessage = () => { next.hidden = false; skip.onclick = () => {}; document.body.append(" Ready") };
+</script>`
+	site := harness.Serve(t, harness.Pages{
+		"/top":    `<button onclick="postMessage(1, '*')">Go</button>` + late,
+		"/framed": `<button onclick="frames[0].postMessage(1, '*')">Go</button><iframe src="/late"></iframe>`,
+		"/late":   late,
+	})
+	for _, path := range []string{"/top", "/framed"} {
+		tab := stack(t).Open(t, site.URL(path))
+		wantRows(t, tab.Act(harness.Click(tab.Page.Ref("Go"))).Has("Ready"), `click "Next"`, `click "Skip"`)
+	}
+}
+
 func TestWhatAToolDoesToAStyleSheetShowsInItsReplyAndLater(t *testing.T) {
 	tab := open(t, `<style id="sheet"></style><button>Save</button> <button id="undo">Undo</button><script>
 const offer = (name, work) => document.modelContext.registerTool({ name, description: name, execute: () => (work(), "done") });

@@ -16,6 +16,8 @@ const COSMETIC = /focus|hover|ripple|touched|pristine|dirty|modality/i;
 export interface Changes {
   changed: boolean;
   texts: NewText[];
+  /** Whether the report waited, and so let the page go on. */
+  waited?: boolean;
 }
 
 interface Change {
@@ -58,6 +60,7 @@ class Watch {
   private readonly complaints: NewText[] = [];
   private scrolled = false;
   private edited = false;
+  private waited = false;
   /** Counts the batches of mutations that were not a ticker's. */
   activity = 0;
 
@@ -193,6 +196,7 @@ class Watch {
       const end = performance.now() + TICK_WAIT_MS;
       ticking().length < suspects.length && performance.now() < end;
     ) {
+      this.waited = true;
       await sleep(25);
     }
     for (const [node, aspect] of ticking()) this.changes.get(node)?.delete(aspect);
@@ -249,7 +253,8 @@ class Watch {
       ...asNewText(fresh),
       ...passed.map(([, text]) => text).filter(({ text }) => !/^(loading|saving|please wait)/i.test(text)),
     ];
-    return { changed: silently || real.length + texts.length + appeared.length > 0 || this.hasVanished(viewed), texts };
+    const changed = silently || real.length + texts.length + appeared.length > 0 || this.hasVanished(viewed);
+    return { changed, texts, waited: this.waited };
   }
 
   private isFresh(text: Text): boolean {

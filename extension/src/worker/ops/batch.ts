@@ -167,9 +167,9 @@ export async function runBatch(work: Work, ops: Op[], bare = false): Promise<Act
           lead.push(changed ? "page changed" : "page did NOT change");
         lead.push(...newTextLine(report.texts, Math.min(NEW_TEXT_ROOM, work.maxChars / 3)));
         if (effects.stillLoading) lead.push("still loading");
-        return lead;
+        return { lines: lead, waited: report.waited === true };
       });
-      if (read && !failure) page = await showProse(work, await reported, { find });
+      if (read && !failure) page = await showProse(work, (await reported).lines, { find });
       else page = await showPage(work, reported, failure ? {} : { changesOnly: !bare && !find, find });
     }
   } catch (error) {

@@ -1,6 +1,5 @@
 // What ops set off: dialogs, navigations, new tabs, downloads and changes to the page.
 import type { Changes } from "../../page/watch/changes";
-import type { NewText } from "../../page/watch/texts";
 import type { Op } from "../../protocol.gen";
 import { quote } from "../../shared/text";
 import { siteAllowed } from "../sites";
@@ -294,7 +293,7 @@ export class Effects {
   }
 
   /** Ends the watch, and says what changed. `wantsText` is false when the whole page is new anyway. */
-  async report(wantsText: boolean): Promise<{ changed: boolean; texts: NewText[] }> {
+  async report(wantsText: boolean): Promise<Changes> {
     const { frames } = this.work.tab;
     if (!wantsText || !this.watched.size) {
       for (const frame of new Set([TOP, ...this.watched.keys()])) frames.call(frame, "endOps").catch(ignore);
@@ -311,6 +310,7 @@ export class Effects {
     return {
       changed: this.changed || reports.some((each) => each.changed),
       texts: reports.flatMap((each) => each.texts),
+      waited: reports.some((each) => each.waited),
     };
   }
 }

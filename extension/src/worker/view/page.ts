@@ -28,21 +28,20 @@ export function resultOf(work: Work, about: Pick<About, "url" | "title">, lines:
   return { text, tabId: work.tab.id, url: work.tab.logs.maskAddress(about.url), title: about.title.toWellFormed() };
 }
 
+/** A lead that took finding out. If that `waited` on the page, rows gathered meanwhile may be older than it. */
+type LateLead = Promise<{ lines: string[]; waited: boolean }>;
+
 /** `lead` is what the reply says before the page. The table's rows are gathered while that is still being found out. */
-export async function showPage(
-  work: Work,
-  lead: string[] | Promise<string[]>,
-  options: PageOptions = {},
-): Promise<PageResult> {
+export async function showPage(work: Work, lead: string[] | LateLead, options: PageOptions = {}): Promise<PageResult> {
   const isTable = !options.root && (options.view ?? work.call.view) !== "snapshot";
   const gathering = isTable ? gather(work, options) : undefined;
   gathering?.catch(ignore);
-  const lines = await lead;
+  const { lines, waited } = Array.isArray(lead) ? { lines: lead, waited: false } : await lead;
   const room = work.maxChars - [...work.notes, ...lines, ""].join("\n").length;
   if (!gathering) {
     const { text, about } = await renderSnapshot(work, { room, find: options.find, root: options.root });
     return resultOf(work, about, [...lines, text]);
   }
-  const sight = await gathering;
+  const sight = await (waited ? gathering.then(() => gather(work, options)) : gathering);
   return resultOf(work, sight.about, [...lines, await renderTable(work, sight, { room, ...options })]);
 }
