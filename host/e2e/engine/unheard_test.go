@@ -96,3 +96,72 @@ draw = () => { list.innerHTML = Array.from({ length: 300 }, () => "<button oncli
 	tab.Act(harness.Click(pages[4].Ref("Entry 1201")), harness.Click(tab.Page.Ref("Stay")))
 	tab.Want("[hit, stayed]", []any{"Entry 1201", true})
 }
+
+// Here each item is the root of its own part of the page, so the question names it twice.
+func TestListenersAreFoundOnTheItemsOfOneLongList(t *testing.T) {
+	tab := open(t, `<body><script>
+picked = [];
+for (let n = 1; n <= 1500; n++) {
+  const item = document.body.appendChild(document.createElement("p"));
+  item.append("Item " + n);
+  item.addEventListener("click", () => picked.push(n));
+}
+</script>`)
+	tab.Act(harness.Click(tab.Observe().Ref("Item 2")))
+	tab.Eval(`document.querySelectorAll("p")[1199].scrollIntoView()`)
+	tab.Act(harness.Click(tab.Observe().Ref("Item 1201")))
+	tab.Want("picked", []int{2, 1201})
+}
+
+func TestAnotherLookAtAHugePageShowsWhatAStyleSheetLaidOverIt(t *testing.T) {
+	tab := open(t, `<style id="sheet">#ask { display: none }</style><body><script>
+style = (rule) => sheet.sheet.insertRule(rule, sheet.sheet.cssRules.length);
+for (let n = 1; n <= 3000; n++)
+  document.body.insertAdjacentHTML("beforeend", "<p><button>Row " + n + "</button>" + (n === 2000 ? "<span id=ask><button>Agree</button></span>" : ""));
+</script>`)
+	tab.Observe().Lacks("covered")
+	tab.Eval(`style("body::after { content: ''; position: fixed; inset: 0 }")`)
+	wantRows(t, tab.Observe(), `click "Row 2" ⊘ covered`)
+	tab.Eval(`style("#ask { display: block; position: fixed; inset: 30%; z-index: 1 }")`)
+	wantRows(t, tab.Observe(), `click "Agree"`)
+}
+
+func TestWhatAStyleSheetShowsWhileAnOpWaitsIsNotItsDoing(t *testing.T) {
+	tab := open(t, `<style id="sheet">div { visibility: hidden }</style><button>Other</button><div><button id="idle">Nothing</button><p>Welcome back</p></div>`)
+	tab.Observe()
+	tab.Observe()
+	tab.Eval(`void setTimeout(() => sheet.sheet.deleteRule(0), 700)`)
+	tab.Act(harness.Click("#idle")).Has("page did NOT change").Lacks("Welcome back")
+}
+
+// Nothing ties a change that comes by a message to the click, so the reply waits to see whether it is a ticker's.
+func TestTheRowsOfAReplyAreNoOlderThanItsNewText(t *testing.T) {
+	const late = `<p id="state">Idle</p><button id="next" hidden>Next</button> <span id="skip">Skip</span><script>
+const worker = new Worker(URL.createObjectURL(new Blob(["onmessage = () => setTimeout(() => postMessage(1), 400)"])));
+onmessage = () => { state.textContent = "Started"; worker.postMessage(1) };
+worker.onmessage = () => { next.hidden = false; skip.onclick = () => {}; document.body.append(" Ready") };
+</script>`
+	site := harness.Serve(t, harness.Pages{
+		"/top":    `<button onclick="postMessage(1, '*')">Go</button>` + late,
+		"/framed": `<button onclick="frames[0].postMessage(1, '*')">Go</button><iframe src="/late"></iframe>`,
+		"/late":   late,
+	})
+	for _, path := range []string{"/top", "/framed"} {
+		tab := stack(t).Open(t, site.URL(path))
+		wantRows(t, tab.Act(harness.Click(tab.Page.Ref("Go"))).Has("Ready"), `click "Next"`, `click "Skip"`)
+	}
+}
+
+func TestWhatAToolDoesToAStyleSheetShowsInItsReplyAndLater(t *testing.T) {
+	tab := open(t, `<style id="sheet"></style><button>Save</button> <button id="undo">Undo</button><script>
+const offer = (name, work) => document.modelContext.registerTool({ name, description: name, execute: () => (work(), "done") });
+offer("hide", () => sheet.sheet.insertRule("#undo { display: none }"));
+offer("show", () => sheet.sheet.deleteRule(0));
+</script>`)
+	for range 3 {
+		tab.Act(harness.Op("tool", "", "name", "hide")).Has("page changed", "gone: ")
+		wantLabels(t, tab.Observe(), "Save")
+		tab.Act(harness.Op("tool", "", "name", "show")).Has("page changed", `click "Undo"`)
+		wantLabels(t, tab.Observe(), "Save", "Undo")
+	}
+}
