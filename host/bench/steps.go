@@ -79,16 +79,16 @@ func (b *bench) takeSteps(p *player, page stepPage) map[string]sample {
 	p.rest()
 	taken["observe"] = p.measure(page.shows, p.observe)
 	seen := taken["observe"].replies[0]
-	if p.name == tabwireName {
-		taken[afterChange] = p.observeChanged(page.shows)
-	}
 	if page.button != "" {
 		p.rest()
 		taken["click"] = p.measure(page.relabelled, func() string { return p.click(seen, page.button) })
 		p.tab.Want("state.clicked", []string{page.clickedID})
-		if _, usesDelta := p.driver.(agentBrowser); usesDelta {
+		if _, usesDelta := p.driver.(agentBrowser); usesDelta && p.rounds == 0 {
 			taken[withoutDelta] = p.measure(page.relabelled, p.observe)
 		}
+	}
+	if p.name == tabwireName {
+		taken[afterChange] = p.observeChanged(page.shows)
 	}
 	if page.hasForm {
 		p.rest()

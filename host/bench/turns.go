@@ -16,6 +16,8 @@ type player struct {
 	*rig
 	driver
 	tab *harness.Target
+	// rounds is how many it has finished.
+	rounds int
 }
 
 // samples holds one tool's rounds, by the name of the step or job.
@@ -67,12 +69,16 @@ func (b *bench) inTurns(t *scope, forJobs bool, allowance time.Duration, round f
 	play := func(e *entrant, contender tool) {
 		if e.player == nil {
 			e.player = b.join(e.scope, contender, forJobs)
+
+		}
+		if taken[contender.name] == nil {
 			taken[contender.name] = samples{}
 		}
 		start := time.Now()
 		for name, s := range round(e.player) {
 			taken[contender.name][name] = append(taken[contender.name][name], s)
 		}
+		e.player.rounds++
 		b.leave(e.player)
 		e.spent += time.Since(start)
 	}
