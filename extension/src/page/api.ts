@@ -40,7 +40,6 @@ import {
 } from "./frames";
 import { isFrame } from "./model/controls";
 import { elementAt } from "./model/hit";
-
 import { forgetLook, look, walkAsSeen } from "./model/look";
 import { confirmShown } from "./model/showing";
 import { forgetWalk } from "./model/walk";

@@ -37,3 +37,6 @@ export async function sessionPicture({ tab }: LinkTabParams): Promise<{ data: st
   const params = { format: "jpeg", quality: 70, optimizeForSpeed: true };
   return (await chrome.debugger.sendCommand({ tabId: tab }, "Page.captureScreenshot", params)) as { data: string };
 }
+
+/** A tool as this browser's callers know it, for advice in a reply. */
+export const toolFor = (verb: "read" | "logs"): string => `browser${isSessionBrowser ? "." : "_"}${verb}`;

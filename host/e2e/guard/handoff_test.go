@@ -204,5 +204,5 @@ func TestHandoffIsRefusedInASession(t *testing.T) {
 	client := sharedDesk(t).Dial(t)
 	client.Call("browser.open", args{"url": "about:blank"})
 	client.Call("browser.act", args{"ops": []args{op("eval", "script", "origin")}}).Has(`returned "null"`)
-	client.Try("browser.act", args{"ops": []args{handoff(1)}}).Refused("forbidden").Has("headless session")
+	client.Try("browser.act", args{"ops": []args{handoff(1)}}).Refused("forbidden").Has("headless session").Lacks("browser.act")
 }

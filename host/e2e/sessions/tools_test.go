@@ -115,3 +115,10 @@ func TestWithNoBrowserOpenSaysWhatToInstallAndTakesNoPlace(t *testing.T) {
 	}
 	harness.TextReply(t, home.CLI(t, "sessions").Stdout).Has("No sessions")
 }
+
+func TestAdviceInAReplyNamesASessionsOwnTools(t *testing.T) {
+	site := harness.Serve(t, harness.Pages{"/": `<button>Hello</button>`})
+	agent := serve(t, allowing(site)).Dial(t)
+	agent.Call("browser.open", args{"url": site.URL("/"), "view": "table"})
+	agent.Call("browser.snapshot", args{"find": "Goodbye"}).Has("browser.read with find").Lacks("browser_")
+}

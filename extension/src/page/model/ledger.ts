@@ -22,7 +22,7 @@ import { controlsMentioning } from "./search";
 
 const MOST_ENTRIES = 20_000;
 /** A ref whose node has gone is kept for a successor, but a page that keeps redrawing must not fill the heap. */
-const MOST_GONE = 1000;
+const MOST_GONE = 500;
 const SWEEP_EVERY = 100;
 const MOST_RUNS = 32;
 

@@ -12,6 +12,7 @@ import { Failure } from "../../shared/failure";
 import { quote } from "../../shared/text";
 import { asFailure, ShownFailure } from "../link";
 import { tellObservers } from "../observers";
+import { toolFor } from "../session";
 import { ignore } from "../time";
 import { resultOf, showPage, withinBudget } from "../view/page";
 import { showProse } from "../view/prose";
@@ -110,7 +111,7 @@ function newTextLine(texts: NewText[], room: number): string[] {
     ).length || Math.min(1, all.length);
   return all.length
     ? [
-        `new text: ${all.slice(0, shown).join(" | ")}${all.length > shown ? ` (+${all.length - shown} more; browser_read has all)` : ""}`,
+        `new text: ${all.slice(0, shown).join(" | ")}${all.length > shown ? ` (+${all.length - shown} more; ${toolFor("read")} has all)` : ""}`,
       ]
     : [];
 }

@@ -2,6 +2,7 @@
 import type { Changes } from "../../page/watch/changes";
 import type { Op } from "../../protocol.gen";
 import { quote } from "../../shared/text";
+import { toolFor } from "../session";
 import { siteAllowed } from "../sites";
 import { onDownload } from "../tab/downloads";
 import { skipFrame, TOP } from "../tab/frames";
@@ -270,7 +271,7 @@ export class Effects {
         this.notes.push(`download: ${quote(item.filename)}`);
       } else if (item?.state === "in_progress")
         this.notes.push(
-          `download not finished, or waiting for the user; browser_logs with kind "downloads" will give its path`,
+          `download not finished, or waiting for the user; ${toolFor("logs")} with kind "downloads" will give its path`,
         );
       else this.notes.push(`download failed (${item?.error ?? "removed"})`);
     }

@@ -30,7 +30,7 @@ export const handoff: Perform = async (running) => {
   if (state.session)
     throw new Failure(
       "forbidden",
-      "handoff needs a person, and nobody sees a headless session; do this in the user's browser, with browser_act",
+      "handoff needs a person, and nobody sees a headless session; do this in the user's own browser",
     );
   const text = clip((op.text ?? "").trim(), MOST_CHARS).toWellFormed();
   if (!text) throw new Failure("invalid_params", "handoff needs text: say what the user should do, such as to sign in");

@@ -2,6 +2,7 @@
 import type { About } from "../../page/api";
 import type { Row } from "../../page/model/look";
 import { clip, quote, squash } from "../../shared/text";
+import { toolFor } from "../session";
 import type { Work } from "../work";
 import { changeSince, remember } from "./change";
 import type { Placed, Sight } from "./gather";
@@ -101,7 +102,7 @@ export async function renderTable(
   if (!rows.length && !sight.rows.length)
     out.push(
       find
-        ? `no control matches ${quote(clip(find, 60))}; browser_read with find searches the text`
+        ? `no control matches ${quote(clip(find, 60))}; ${toolFor("read")} with find searches the text`
         : "no controls in view",
     );
   out.push(...lists, ...closed);
@@ -113,7 +114,7 @@ export async function renderTable(
     const shown = fitting(texts, room - out.join("\n").length - FOOT_ROOM);
     out.push("text:", ...shown);
     if (shown.length < texts.length)
-      out.push(`+${texts.length - shown.length} more lines; raise max_chars or use browser_read`);
+      out.push(`+${texts.length - shown.length} more lines; raise max_chars or use ${toolFor("read")}`);
   }
   return out.join("\n");
 }
