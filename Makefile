@@ -1,6 +1,6 @@
 # docs/development.md explains these targets. Each installs what it lacks.
 
-export PATH := $(PATH):/usr/local/go/bin:$(CURDIR)/.cache/tools/bin
+export PATH := $(PATH):/usr/local/go/bin:$(CURDIR)/.cache/tools/linter/bin
 export CGO_ENABLED := 0
 # With the same flags everywhere, the build, the linters and the tests compile each package once.
 export GOFLAGS += -trimpath
