@@ -20,7 +20,9 @@ func twoSteps() *Results {
 		}},
 	}
 	r.Jobs = Comparisons{
-		{"job", map[string]*Cost{tabwireName: {MS: 1, Calls: 2, Tokens: 1}, "a": {MS: 9, Calls: 2, Tokens: 9}}},
+		{"job", map[string]*Cost{
+			tabwireName: {MS: 1, Calls: 2, Tokens: 1}, "a": {MS: 9, Calls: 2, Tokens: 9}, "b": {MS: 8, Calls: 5, Tokens: 20},
+		}},
 	}
 	return r
 }

@@ -1,3 +1,4 @@
+// Pictures and trusted input take in the whole tab, so they must be kept from the denied frames of an allowed page.
 import { type Box, boxOutward, intersect, isEmpty, type Point } from "../shared/geometry";
 import { closedFrame, descend } from "./descend";
 import { rulesOf, siteAllowed } from "./sites";
