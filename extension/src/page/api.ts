@@ -26,49 +26,23 @@ import { hasScrolledAt, markScrolls } from "./act/scroll-marks";
 import { untrustedClick, untrustedKey, untrustedText } from "./act/untrusted";
 import { dropStaged, expectFiles, giveStaged, receivedFiles, stageBytes, stageFiles, uploadRoute } from "./act/upload";
 import { isPassword } from "./aria/state";
+import { documentCalls } from "./document";
 import { focusedElement } from "./dom";
-import {
-  adopt,
-  embedded,
-  embeds,
-  evictForeignFrames,
-  frameElement,
-  frameFacts,
-  frameIdOf,
-  introduce,
-  landsOnFrame,
-} from "./frames";
+import { embeds, frameCalls, frameFacts, frameIdOf } from "./frames";
 import { isFrame } from "./model/controls";
 import { elementAt } from "./model/hit";
-import { forgetLook, look, walkAsSeen } from "./model/look";
-import { confirmShown } from "./model/showing";
+import { forgetLook, walkAsSeen } from "./model/look";
 import { forgetWalk } from "./model/walk";
-import { showsText } from "./read/shown";
+import { readingCalls } from "./read/calls";
 import { domSnapshot } from "./record/dom-snapshot";
-import { lastingSelector } from "./selectors/lasting";
 import { documentToken } from "./token";
-import { callTool, toolLines } from "./tools";
-import { prose, snapshot } from "./views";
+import { callTool } from "./tools";
+import { viewCalls } from "./views";
 import { afterOwnScroll, beforeOwnScroll, beginWatch, dropWatch, endWatch } from "./watch/changes";
 import { stopObserving } from "./watch/mutations";
-import { beginOp, endOps, looksUnfinished, nextFrame, quiet, tellHook } from "./watch/quiet";
+import { beginOp, endOps, nextFrame, quietCalls, tellHook } from "./watch/quiet";
 
-const about = () => ({
-  document: documentToken,
-  url: location.href,
-  origin: self.origin,
-  title: document.title,
-  width: innerWidth,
-  height: innerHeight,
-  scrollX,
-  scrollY,
-});
-
-export type About = ReturnType<typeof about>;
-
-function withAbout<T extends object>(answer: T | number) {
-  return typeof answer === "number" ? { document: documentToken, roots: answer } : { ...answer, ...about() };
-}
+export type { About } from "./document";
 
 function describe(run: string, element: Element | null) {
   if (!element || element === document.body || element === document.documentElement) return undefined;
@@ -83,39 +57,15 @@ function describe(run: string, element: Element | null) {
 }
 
 export const api = {
-  about,
-  look: async (run: string, options: Parameters<typeof look>[1]) => {
-    const tools = window === top ? await toolLines() : [];
-    const answer = look(run, options);
-    return withAbout(typeof answer === "number" ? answer : { ...answer, tools });
-  },
-  snapshot: (run: string, options: Parameters<typeof snapshot>[1]) => withAbout(snapshot(run, options)),
-  prose: () => ({ ...prose(), ...about() }),
-  confirmShown,
-  showsText,
-
+  ...documentCalls,
+  ...viewCalls,
+  ...readingCalls,
+  ...frameCalls,
+  ...quietCalls,
   focused: (run: string) => describe(run, focusedElement()),
   under: (run: string, point: Point) => describe(run, elementAt(point)),
 
-  introduce,
-  adopt,
-  embedded,
-  landsOnFrame,
-  evictForeignFrames,
-  frame: (frameId: number) => {
-    const element = frameElement(frameId);
-    return (
-      element && {
-        ...frameFacts(element),
-        shown: element.checkVisibility({ visibilityProperty: true }) && element.clientWidth > 0,
-      }
-    );
-  },
   frameIdOfHeld: (handle: string) => frameIdOf(elementOf(handle)),
-  frameSelector: (frameId: number) => {
-    const element = frameElement(frameId);
-    return element && lastingSelector(element);
-  },
 
   /** Starts an op, and the batch's watch too if this is its first in this frame. */
   begin: (watching: string | undefined, asSeen: boolean) => {
@@ -123,8 +73,6 @@ export const api = {
     beginOp();
     return { document: documentToken, texts };
   },
-  quiet,
-  looksUnfinished,
   beforeOwnScroll,
   afterOwnScroll,
   nextFrame: async () => void (await nextFrame()),

@@ -1,9 +1,11 @@
 // This document's child frames: which is which, and where each lies.
 import { type Box, centreOf, intersect, isEmpty, type Placement, type Point, plainBox } from "../shared/geometry";
+import { frameMark } from "../shared/marks";
 import { isElement, shadowOf } from "./dom";
 import { isFrame } from "./model/controls";
 import { elementAt } from "./model/hit";
 import { viewport } from "./model/walk";
+import { lastingSelector } from "./selectors/lasting";
 import { documentToken } from "./token";
 
 export interface FrameFacts {
@@ -108,3 +110,30 @@ export function landsOnFrame(frameId: number, points: Point[]): boolean[] {
 export function evictForeignFrames(): void {
   for (const frame of allFrames()) if (frame.src.startsWith("chrome-extension:")) frame.remove();
 }
+
+/** Collects the frames that a rendering meets, and gives the mark to write for each. */
+export function markingFrames(): { frames: FrameFacts[]; mark: (frame: Element) => string } {
+  const frames: FrameFacts[] = [];
+  return { frames, mark: (frame) => frameMark(frames.push(frameFacts(frame as HTMLIFrameElement)) - 1) };
+}
+
+export const frameCalls = {
+  introduce,
+  adopt,
+  embedded,
+  landsOnFrame,
+  evictForeignFrames,
+  frame: (frameId: number) => {
+    const element = frameElement(frameId);
+    return (
+      element && {
+        ...frameFacts(element),
+        shown: element.checkVisibility({ visibilityProperty: true }) && element.clientWidth > 0,
+      }
+    );
+  },
+  frameSelector: (frameId: number) => {
+    const element = frameElement(frameId);
+    return element && lastingSelector(element);
+  },
+};

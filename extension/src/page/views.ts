@@ -1,15 +1,18 @@
-// The renderings of this frame other than the table: the snapshot and prose. Refs and child
+// The renderings of this frame's controls: the table and the snapshot. Refs and child
 // frames are left as marks for the worker to fill in.
-import { frameMark, refMark } from "../shared/marks";
+
+import { refMark } from "../shared/marks";
 import { elementOf } from "./act/handles";
-import { type FrameFacts, frameFacts } from "./frames";
+import { about } from "./document";
+import { type FrameFacts, markingFrames } from "./frames";
 import { type Asking, askAbout, learn } from "./model/listeners";
-import { forgetLook } from "./model/look";
-import { type Shown, show } from "./model/showing";
+import { forgetLook, type LookOptions, look } from "./model/look";
+import { confirmShown, type Shown, show } from "./model/showing";
 import { survey, wasInferred } from "./model/survey";
 import { forgetWalk, walk } from "./model/walk";
-import { readProse } from "./read/prose";
 import { snapshotTree } from "./snapshot/tree";
+import { documentToken } from "./token";
+import { toolLines } from "./tools";
 
 export interface SnapshotOptions extends Asking {
   root?: string | undefined;
@@ -23,13 +26,8 @@ export interface Snapshot {
   frames: FrameFacts[];
 }
 
-function markingFrames(): { frames: FrameFacts[]; mark: (frame: Element) => string } {
-  const frames: FrameFacts[] = [];
-  return { frames, mark: (frame) => frameMark(frames.push(frameFacts(frame as HTMLIFrameElement)) - 1) };
-}
-
 /** As with `look`, a number asks for listeners to be looked up first. */
-export function snapshot(run: string, options: SnapshotOptions): Snapshot | number {
+function snapshot(run: string, options: SnapshotOptions): Snapshot | number {
   // What is learnt of listeners here may outdate the table's study.
   forgetLook();
   if (options.heard) learn(options.heard);
@@ -54,7 +52,16 @@ export function snapshot(run: string, options: SnapshotOptions): Snapshot | numb
   };
 }
 
-export function prose(): ReturnType<typeof readProse> & { frames: FrameFacts[] } {
-  const { frames, mark } = markingFrames();
-  return { ...readProse(mark), frames };
+function withAbout<T extends object>(answer: T | number) {
+  return typeof answer === "number" ? { document: documentToken, roots: answer } : { ...answer, ...about() };
 }
+
+export const viewCalls = {
+  look: async (run: string, options: LookOptions) => {
+    const tools = window === top ? await toolLines() : [];
+    const answer = look(run, options);
+    return withAbout(typeof answer === "number" ? answer : { ...answer, tools });
+  },
+  snapshot: (run: string, options: SnapshotOptions) => withAbout(snapshot(run, options)),
+  confirmShown,
+};

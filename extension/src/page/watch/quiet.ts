@@ -131,3 +131,5 @@ export async function quiet(limitMs: number): Promise<Quiet> {
     } else if (pending) await sleep(5);
   }
 }
+
+export const quietCalls = { quiet, looksUnfinished };

@@ -164,7 +164,7 @@ export async function runBatch(work: Work, ops: Op[], bare = false): Promise<Act
     else {
       const reported = effects.report(!leavesPage(ops[steps.length - 1])).then((report) => {
         changed = report.changed;
-        if (!bare && (effects.watching || changed || !failure))
+        if (!bare && (effects.page.begun || changed || !failure))
           lead.push(changed ? "page changed" : "page did NOT change");
         lead.push(...newTextLine(report.texts, Math.min(NEW_TEXT_ROOM, work.maxChars / 3)));
         if (effects.stillLoading) lead.push("still loading");

@@ -106,7 +106,7 @@ export const assert: Perform = async (running) => {
   let { holds, text } = await judge(work, op, 0, running);
   if (!holds && Date.now() < running.until) {
     // What comes while it waits is a change, which the reply must tell of.
-    if (!effects.watching) await effects.watch();
+    if (!effects.page.begun) await effects.page.begin();
     ({ holds, text } = await judge(work, op, running.until, running));
   }
   if (!holds) throw new Failure("assert_failed", `FAIL: ${text}`);
@@ -117,7 +117,7 @@ export const wait: Perform = async (running) => {
   const { work, op, effects } = running;
   const { tab } = work;
   await running.announce();
-  if (!effects.watching) await effects.watch();
+  if (!effects.page.begun) await effects.page.begin();
   const commits = tab.loading.commits;
   if (op.ms !== undefined) {
     const end = Date.now() + op.ms;

@@ -5,23 +5,19 @@ import { quote } from "../../shared/text";
 import { toolFor } from "../session";
 import { siteAllowed } from "../sites";
 import { onDownload } from "../tab/downloads";
-import { skipFrame, TOP } from "../tab/frames";
+import { TOP } from "../tab/frames";
 import { giveFocusBack, groupForRun, noteOpener } from "../tab/opening";
 import { onTabOpened } from "../tab/registry";
 import type { Tab } from "../tab/tab";
 import { ignore, sleep } from "../time";
 import { memoryOf } from "../view/refs";
 import { NEW_TAB_PATIENCE_MS, type Work } from "../work";
+import { PageWatch } from "./page-watch";
 import { settle, waitUntil } from "./settle";
 
 const DOWNLOAD_MS = 20_000;
 const NEW_TAB_MS = 1500;
 const MOST_DIALOGS = 10;
-/** How long it may be taken on trust that the page is as it was seen. An op can wait seconds for its element. */
-const AS_SEEN_MS = 50;
-
-/** What a tab showed before its popup was followed, so that what the popup did to it can be told. */
-const textsWhenLeft = new WeakMap<Tab, string[]>();
 
 export const leavesPage = (op: Op | undefined): boolean => /^(navigate|back|forward|reload)$/.test(op?.op ?? "");
 
@@ -38,19 +34,20 @@ export class Effects {
   /** Set by an op that means to open the file chooser. */
   wantsChooser = false;
   private op: Op | undefined;
-  private watched = new Map<number, { document: string; texts: string[] }>();
   private opened: Tab[] = [];
   private started: number[] = [];
   private expected = { tab: 0, download: 0 };
   private marks = { commits: 0, starts: 0, requests: 0 };
   /** Whether any op had a timer, a request or a pause that could explain a late change. */
   private hadAftermath = false;
-  /** Whether the batch found the page drawn as the agent last saw it. */
-  private asSeen: { answer: Promise<boolean>; until: number } | undefined;
   private interceptsChooser = false;
   private listening: { tab: Tab; stop: (() => void)[] } | undefined;
 
-  constructor(private readonly work: Work) {}
+  readonly page: PageWatch;
+
+  constructor(private readonly work: Work) {
+    this.page = new PageWatch(work);
+  }
 
   startOp(op: Op): void {
     this.op = op;
@@ -60,11 +57,6 @@ export class Effects {
     this.stillLoading = false;
     this.wantsChooser = false;
     this.hadAftermath ||= /^(wait|assert|dialog|eval|tool|handoff)$/.test(op.op);
-  }
-
-  /** Call while the op's element is sought, so that the watch need not wait for this. */
-  prepareWatch(): void {
-    this.asSeen ??= { answer: this.work.tab.rendering.isAsStudied(), until: Date.now() + AS_SEEN_MS };
   }
 
   expectTab(): void {
@@ -142,44 +134,12 @@ export class Effects {
     this.marks = { commits: tab.loading.commits, starts: tab.loading.starts, requests: tab.requests.awaitedCount };
   }
 
-  async begin(frame: number): Promise<void> {
-    this.arm();
-    await this.watch(frame);
-  }
-
-  /** Starts the watch on the page without taking its dialogs for the op's. */
-  async watch(frame = TOP): Promise<void> {
-    const frames = new Set([TOP, frame, ...memoryOf(this.work).frames]);
-    const asSeen = !this.changed && Date.now() < (this.asSeen?.until ?? 0) && (await this.asSeen?.answer) === true;
-    await Promise.all(
-      [...frames].map(async (each) => {
-        const begun = this.work.tab.frames.call(
-          each,
-          "begin",
-          this.watched.get(each)?.document,
-          asSeen && each === TOP,
-        );
-        const answer = await (each === frame && each !== TOP
-          ? begun
-          : begun.catch((error) =>
-              error.kind === "page_blocked" && each === TOP ? Promise.reject(error) : skipFrame(error),
-            ));
-        if (answer?.texts) this.watched.set(each, { document: answer.document, texts: answer.texts });
-        if (!answer) memoryOf(this.work).frames = memoryOf(this.work).frames.filter((other) => other !== each);
-      }),
-    );
-  }
-
-  get watching(): boolean {
-    return this.watched.size > 0;
-  }
-
   async settle(timeoutMs?: number): Promise<void> {
     const { work } = this;
     for (let moves = 0; moves < 5; moves++) {
       const { tab } = work;
       const diverted = () => this.opened.length > 0 || this.started.length > 0 || this.stayed;
-      const outcome = await settle(work, { frames: [...this.watched.keys()], marks: this.marks, diverted, timeoutMs });
+      const outcome = await settle(work, { frames: this.page.frames, marks: this.marks, diverted, timeoutMs });
       this.stillLoading = outcome.gaveUp;
       this.hadAftermath ||= outcome.waited || tab.requests.awaitedCount > this.marks.requests;
       if (tab.loading.commits > this.marks.commits) {
@@ -236,19 +196,14 @@ export class Effects {
     const returned = await this.work.returnToOpener(popup.id);
     if (!returned) return false;
     this.notes.push(returned);
-    const texts = textsWhenLeft.get(this.work.tab);
-    if (texts) this.watched.set(TOP, { document: "", texts });
+    this.page.resume();
     this.arm();
     return true;
   }
 
   private leaveTab(): void {
-    const { tab } = this.work;
-    for (const frame of tab.closed ? [] : this.watched.keys()) tab.frames.call(frame, "endOps").catch(ignore);
-    const texts = this.watched.get(TOP)?.texts;
-    if (texts) textsWhenLeft.set(tab, texts);
+    this.page.leave();
     this.stopListening();
-    this.watched = new Map();
     this.changed = true;
   }
 
@@ -295,23 +250,7 @@ export class Effects {
 
   /** Ends the watch, and says what changed. `wantsText` is false when the whole page is new anyway. */
   async report(wantsText: boolean): Promise<Changes> {
-    const { frames } = this.work.tab;
-    if (!wantsText || !this.watched.size) {
-      for (const frame of new Set([TOP, ...this.watched.keys()])) frames.call(frame, "endOps").catch(ignore);
-      return { changed: this.changed, texts: [] };
-    }
-    const unexplained = !this.hadAftermath && !this.changed;
-    const reports = await Promise.all(
-      [...this.watched].map(([frame, { texts }]) =>
-        frames
-          .callFor(2000, frame, "report", texts, unexplained)
-          .catch((error): Changes => skipFrame(error) ?? { changed: true, texts: [] }),
-      ),
-    );
-    return {
-      changed: this.changed || reports.some((each) => each.changed),
-      texts: reports.flatMap((each) => each.texts),
-      waited: reports.some((each) => each.waited),
-    };
+    const changes = await this.page.report(wantsText, !this.hadAftermath && !this.changed);
+    return { ...changes, changed: this.changed || changes.changed };
   }
 }

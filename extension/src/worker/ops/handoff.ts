@@ -39,7 +39,7 @@ export const handoff: Perform = async (running) => {
   await running.announce();
   // Dialogs, file choosers and new tabs are the user's from here on.
   effects.stopListening();
-  if (!effects.watching) await effects.watch().catch(ignore);
+  if (!effects.page.begun) await effects.page.begin().catch(ignore);
   work.signal.throwIfAborted();
 
   const { tab } = work;

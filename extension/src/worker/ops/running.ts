@@ -48,7 +48,8 @@ export class Running {
   /** Call just before the first input: from here on, what the page does is the op's doing. */
   async begin(frame = TOP): Promise<void> {
     await this.announce();
-    await this.effects.begin(frame);
+    this.effects.arm();
+    await this.effects.page.begin(frame);
   }
 
   async noteTarget(target: Target): Promise<void> {
@@ -69,7 +70,6 @@ export class Running {
     options: { naming?: Naming; evenDisabled?: boolean } = {},
   ): Promise<T> {
     const { naming = { ref: this.op.ref, selector: this.op.selector }, evenDisabled = false } = options;
-    this.effects.prepareWatch();
     for (let tries = 0; ; tries++) {
       const target = await findTarget(this.work, naming, { purpose, until: this.until, evenDisabled });
       await this.noteTarget(target);

@@ -15,7 +15,7 @@ async function scrollIn(running: Running, target?: Target): Promise<string> {
   let outcome = await frames.call(frame, "scroll", target?.handle, op.dx, op.dy);
   while ("frameId" in outcome && outcome.frameId !== undefined) {
     frame = outcome.frameId;
-    await running.effects.watch(frame);
+    await running.effects.page.begin(frame);
     outcome = await frames.call(frame, "scroll", undefined, op.dx, op.dy);
   }
   if ("frameId" in outcome) return target && work.tab.attached ? turnWheel(running, target) : NOTHING_SCROLLS;

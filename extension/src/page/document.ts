@@ -1,0 +1,18 @@
+// What every answer says of the document that gave it.
+
+import { documentToken } from "./token";
+
+export const about = () => ({
+  document: documentToken,
+  url: location.href,
+  origin: self.origin,
+  title: document.title,
+  width: innerWidth,
+  height: innerHeight,
+  scrollX,
+  scrollY,
+});
+
+export type About = ReturnType<typeof about>;
+
+export const documentCalls = { about };
