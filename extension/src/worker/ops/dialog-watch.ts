@@ -1,0 +1,45 @@
+// Answers the dialogs that an op sets off, as the op asks, and says how.
+import type { Op } from "../../protocol.gen";
+import type { Dialog } from "../tab/dialogs";
+import type { Tab } from "../tab/tab";
+
+const MOST_NOTED = 10;
+
+export class DialogWatch {
+  /** Whether the current op's "leave this page?" prompt was dismissed. */
+  stayed = false;
+  /** Whether any op of the batch met a dialog. */
+  metAny = false;
+  private op: Op | undefined;
+  private noted = 0;
+
+  constructor(private readonly note: (text: string) => void) {}
+
+  startOp(op: Op): void {
+    this.op = op;
+    this.stayed = false;
+    this.noted = 0;
+  }
+
+  answerIn(tab: Tab): void {
+    tab.dialogs.policy = {
+      accept: this.op?.dialog === "accept",
+      text: this.op?.dialog_text,
+      answered: (dialog, accepted) => this.answered(tab, dialog, accepted),
+    };
+  }
+
+  /** Later dialogs in this tab are the page's own. */
+  leave(tab: Tab): void {
+    tab.dialogs.policy = undefined;
+  }
+
+  private answered({ dialogs }: Tab, dialog: Dialog, accepted: boolean): void {
+    const stayed = dialog.type === "beforeunload" && !accepted;
+    this.metAny = true;
+    this.stayed ||= stayed;
+    const hint = accepted || !dialogs.mayAccept(dialog) ? "" : '; to accept it, repeat with dialog:"accept"';
+    const outcome = accepted ? "accepted" : stayed ? "dismissed, so the navigation was cancelled" : "dismissed";
+    if (this.noted++ < MOST_NOTED) this.note(`${dialogs.describe(dialog)} ${outcome}${hint}`);
+  }
+}

@@ -1,0 +1,88 @@
+// The tabs that ops open, and which of them the work goes on in.
+import { TOP } from "../tab/frames";
+import { giveFocusBack, groupForRun, noteOpener } from "../tab/opening";
+import { onTabOpened } from "../tab/registry";
+import type { Tab } from "../tab/tab";
+import { ignore } from "../time";
+import type { Work } from "../work";
+import type { DialogWatch } from "./dialog-watch";
+import type { DownloadWatch } from "./download-watch";
+import { waitUntil } from "./settle";
+
+const NEW_TAB_MS = 1500;
+const FIRST_PAGE_MS = 20_000;
+
+export class OpenedWatch {
+  private opened: Tab[] = [];
+  private expectedUntil = 0;
+
+  constructor(
+    private readonly work: Work,
+    private readonly note: (text: string) => void,
+    private readonly dialogs: DialogWatch,
+    private readonly downloads: DownloadWatch,
+  ) {}
+
+  /** Whether a tab has opened that is not yet told of. */
+  get any(): boolean {
+    return this.opened.length > 0;
+  }
+
+  has(tab: Tab): boolean {
+    return this.opened.includes(tab);
+  }
+
+  expect(): void {
+    this.expectedUntil = Date.now() + NEW_TAB_MS;
+  }
+
+  /** Listens until the returned function is called. */
+  listen(tab: Tab): () => void {
+    const stops = [
+      onTabOpened((opener, opened) => opener === tab.id && this.adopt(opened)),
+      tab.listen((method) => method === "Page.windowOpen" && this.expect()),
+    ];
+    return () => {
+      for (const stop of stops) stop();
+      for (const opened of this.opened) this.dialogs.leave(opened);
+    };
+  }
+
+  private adopt(tab: Tab): void {
+    this.opened.push(tab);
+    // Attaching at once gives the best chance to be there before its first dialog.
+    this.dialogs.answerIn(tab);
+    tab.requests.begin();
+    tab.attach(0).catch(ignore);
+    giveFocusBack(tab.id).catch(ignore);
+  }
+
+  async awaitExpected(): Promise<void> {
+    await waitUntil(this.work, this.expectedUntil, () => this.any);
+    this.expectedUntil = 0;
+  }
+
+  /** Tells of the opened tabs, and gives the one to go on in, if any has stayed open. */
+  async choose(): Promise<Tab | undefined> {
+    const { work, downloads } = this;
+    const opener = work.tab;
+    if (!this.any) return undefined;
+    // A tab that is opened only for a download closes again.
+    const decided = (tab: Tab) => tab.closed || !tab.loading.pending.has(TOP) || downloads.any;
+    await waitUntil(work, Date.now() + FIRST_PAGE_MS, () => this.opened.every(decided));
+    const aborted = (tab: Tab) => tab.loading.starts > 0 && !tab.loading.commits && !tab.loading.pending.has(TOP);
+    if (this.opened.some(aborted)) await waitUntil(work, Date.now() + NEW_TAB_MS, () => downloads.any);
+    const all = this.opened.splice(0);
+    const tabs = all.filter((tab) => !tab.closed && !(downloads.any && !tab.loading.commits));
+    const last = tabs.at(-1);
+    for (const tab of all) {
+      if (tab !== last) this.dialogs.leave(tab);
+      if (tab.closed && !downloads.any) this.note(`new tab ${tab.id} opened and closed itself`);
+    }
+    for (const tab of tabs) {
+      await Promise.all([noteOpener(tab.id, opener.id), groupForRun(work.call, tab.id)]);
+      this.note(`new tab ${tab.id}${tab === last ? ", now the target" : ""}`);
+    }
+    return last;
+  }
+}
