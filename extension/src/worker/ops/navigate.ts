@@ -4,10 +4,11 @@ import { Failure } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
 import { addressToOpen, isWebPage, refuseSite } from "../sites";
 import { TOP } from "../tab/frames";
+import { loadFailure } from "../tab/load-failure";
 import { LockedOut, type Tab } from "../tab/tab";
 import { ignore } from "../time";
 import type { Perform, Running } from "./running";
-import { loadFailure, waitUntil } from "./settle";
+import { waitUntil } from "./settle";
 
 const ANSWER_MS = 30_000;
 

@@ -1,10 +1,8 @@
 // Waits until the page has finished what an op set off, and no longer.
 import type { Quiet } from "../../page/watch/quiet";
 import { Failure } from "../../shared/failure";
-import { clip, quote } from "../../shared/text";
-import { ShownFailure } from "../link";
-import { refuseSite } from "../sites";
 import { DocumentGone, skipFrame, TOP } from "../tab/frames";
+import { loadFailure } from "../tab/load-failure";
 import { ignore, sleep } from "../time";
 import type { Work } from "../work";
 
@@ -31,12 +29,6 @@ export async function waitUntil(work: Work, until: number, done: () => boolean):
     await sleep(3);
   }
   return done();
-}
-
-export function loadFailure(work: Work, url: string, error: string): Failure {
-  refuseSite(work.call, url);
-  const message = `${quote(clip(work.tab.logs.maskAddress(url), 200))} failed to load: ${error}; check the address and that its server is up`;
-  return new ShownFailure(message, { kind: "load_failed", url });
 }
 
 export async function settle(
