@@ -1,5 +1,4 @@
 // Runs a batch of ops and writes its reply.
-import type { NewText } from "../../page/watch/texts";
 import {
   type ActResult,
   BatchBudgetMS,
@@ -9,14 +8,12 @@ import {
   type Step,
 } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
-import { quote } from "../../shared/text";
 import { asFailure, ShownFailure } from "../link";
 import { tellObservers } from "../observers";
-import { toolFor } from "../session";
 import { ignore } from "../time";
+import { newTextLine } from "../view/new-text";
 import { resultOf, showPage, withinBudget } from "../view/page";
 import { showProse } from "../view/prose";
-import { fitting } from "../view/table";
 import type { Work } from "../work";
 import { check, click, clickPoint, clickText, hover } from "./click";
 import { assert, wait } from "./conditions";
@@ -99,21 +96,6 @@ async function runOp(work: Work, op: Op, effects: Effects, steps: Step[]): Promi
     await running.announce();
     await tellObservers((observer) => observer.afterOp?.(running.action, step));
   }
-}
-
-function newTextLine(texts: NewText[], room: number): string[] {
-  const ordered = texts.toSorted((a, b) => Number(b.notice) - Number(a.notice));
-  const all = [...new Set(ordered.map(({ text }) => quote(text)))];
-  const shown =
-    fitting(
-      all.map((text) => `${text} |`),
-      room,
-    ).length || Math.min(1, all.length);
-  return all.length
-    ? [
-        `new text: ${all.slice(0, shown).join(" | ")}${all.length > shown ? ` (+${all.length - shown} more; ${toolFor("read")} has all)` : ""}`,
-      ]
-    : [];
 }
 
 const range = (from: number, to: number): string => (from === to ? `op ${from}` : `ops ${from}-${to}`);
