@@ -6,6 +6,7 @@ import { isFrame } from "./model/controls";
 import { elementAt } from "./model/hit";
 import { viewport } from "./model/walk";
 import { lastingSelector } from "./selectors/lasting";
+import { contentPlacement } from "./sight/placement";
 import { documentToken } from "./token";
 
 export interface FrameFacts {
@@ -77,24 +78,13 @@ export function frameElement(frameId: number): HTMLIFrameElement | undefined {
   return [...document.querySelectorAll<HTMLIFrameElement>("iframe,frame")].find(holds) ?? allFrames().find(holds);
 }
 
-function placementOf(frame: HTMLIFrameElement): Placement {
-  const rect = frame.getBoundingClientRect();
-  const style = getComputedStyle(frame);
-  const scale = frame.offsetWidth && Math.abs(rect.width - frame.offsetWidth) > 1 ? rect.width / frame.offsetWidth : 1;
-  return {
-    x: rect.left + (frame.clientLeft + Number.parseFloat(style.paddingLeft)) * scale,
-    y: rect.top + (frame.clientTop + Number.parseFloat(style.paddingTop)) * scale,
-    scale,
-  };
-}
-
 export function frameFacts(frame: HTMLIFrameElement, clip = viewport()): FrameFacts {
   const box = plainBox(intersect(frame.getBoundingClientRect(), intersect(clip, viewport())));
   const corners = [box.left + 6, box.right - 6].flatMap((x) => [box.top + 6, box.bottom - 6].map((y) => ({ x, y })));
   return {
     frameId: frameIdOf(frame),
     host: URL.parse(frame.src)?.host ?? "",
-    at: placementOf(frame),
+    at: contentPlacement(frame),
     box,
     overlaid: !isEmpty(box) && [centreOf(box), ...corners].some((point) => elementAt(point) !== frame),
   };

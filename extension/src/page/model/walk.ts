@@ -11,6 +11,7 @@ import {
 } from "../../shared/geometry";
 import { masksText } from "../aria/state";
 import { childrenOf, isElement, isText, parentOf, shadowOf } from "../dom";
+import { viewport } from "../sight/overflow";
 import { observeRoot, stillness } from "../watch/mutations";
 import { countControls } from "./census";
 import { type ControlKind, declaredKind, hasEditContext, isFileInput, isFrame, isToggle } from "./controls";
@@ -66,7 +67,7 @@ export interface WalkOptions {
   whole?: (item: Element) => boolean;
 }
 
-export const viewport = (): Box => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeight });
+export { viewport };
 export const isVisit = (item: Visit | Text): item is Visit => (item as Partial<Visit>).content !== undefined;
 
 let latest: { walked: Walk; of: string; until: number } | undefined;

@@ -1,0 +1,88 @@
+// What a box does with content that does not fit it, and which positioned boxes count as its content.
+import { type Box, cornersOf, EVERYWHERE, grown, type Point } from "../../shared/geometry";
+import { isDrawing } from "./placement";
+
+/** `scroll` includes `overflow: hidden`, which the keyboard's focus and a page's own scroll bars move. */
+export type Overflow = "visible" | "cut" | "scroll";
+
+const UNCLIPPED = /^(inline|contents|ruby.*|table-(row|column|header|footer).*)$/;
+const CONTAINS_PAINT = /paint|strict|content/;
+const HOLDING_PROPERTIES = ["transform", "translate", "rotate", "scale", "perspective", "offsetPath"] as const;
+
+export const viewport = (): Box => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeight });
+
+export function overflowOf(element: Element, style: CSSStyleDeclaration, display: string): Overflow {
+  if (element instanceof SVGElement) {
+    const frames = element instanceof SVGForeignObjectElement || !(isDrawing(element) || element.ownerSVGElement);
+    return frames && style.overflow !== "visible" ? "cut" : "visible";
+  }
+  if (UNCLIPPED.test(display) || element === document.documentElement) return "visible";
+  const { overflow } = style;
+  if (overflow === "visible" || givesOverflowToViewport(element)) return containsPaint(style) ? "cut" : "visible";
+  return overflow.includes("clip") ? "cut" : "scroll";
+}
+
+const containsPaint = (style: CSSStyleDeclaration): boolean =>
+  CONTAINS_PAINT.test(style.contain) || style.contentVisibility !== "visible";
+
+const givesOverflowToViewport = (element: Element): boolean =>
+  element === document.body && getComputedStyle(document.documentElement).overflow === "visible";
+
+/** Until it nears the view, a box with `content-visibility: auto` has a size that says nothing of its content. */
+export const awaitsLayout = (element: Element, style: CSSStyleDeclaration): boolean =>
+  style.contentVisibility === "auto" && !element.firstElementChild?.checkVisibility({ contentVisibilityAuto: true });
+
+/** The opening through which a clipping box shows its content, in its own coordinates. */
+export function openingOf(element: Element, style: CSSStyleDeclaration, own: Box, overflow: Overflow): Box {
+  if (element instanceof SVGElement) return own;
+  const { clientLeft: left, clientTop: top } = element;
+  // In quirks mode the body reports the viewport's size as its own.
+  const inner =
+    element === document.body
+      ? own
+      : { left, top, right: left + element.clientWidth, bottom: top + element.clientHeight };
+  if (overflow === "scroll") return inner;
+  const both = containsPaint(style) || style.overflow === "clip";
+  if (both) return grown(inner, Number.parseFloat(style.overflowClipMargin) || 0);
+  const far = Math.sqrt(EVERYWHERE.right);
+  return style.overflowX === "clip" ? { ...inner, top: -far, bottom: far } : { ...inner, left: -far, right: far };
+}
+
+/** How far the opening can travel over the content from where it is now: the four extremes. */
+export function travelOf(box: Element, style: CSSStyleDeclaration): Point[] {
+  const [across, down] = [box.scrollWidth - box.clientWidth, box.scrollHeight - box.clientHeight];
+  if (across <= 0 && down <= 0) return [{ x: 0, y: 0 }];
+  const { scrollLeft, scrollTop } = box;
+  const backwards = startsAtFarEnd(style, box !== document.scrollingElement);
+  const left = -scrollLeft - (scrollLeft < 0 || (!scrollLeft && backwards.x) ? across : 0);
+  const top = -scrollTop - (scrollTop < 0 || (!scrollTop && backwards.y) ? down : 0);
+  return cornersOf({ left, top, right: left + across, bottom: top + down });
+}
+
+/** The axes along which scrolling starts at the right or the bottom. */
+function startsAtFarEnd(style: CSSStyleDeclaration, mayFlex: boolean): { x: boolean; y: boolean } {
+  const { writingMode } = style;
+  let [inline, block] = [(style.direction === "rtl") !== (writingMode === "sideways-lr"), writingMode.endsWith("-rl")];
+  if (mayFlex && style.display.endsWith("flex")) {
+    const [main, cross] = [style.flexDirection.endsWith("reverse"), style.flexWrap === "wrap-reverse"];
+    const row = style.flexDirection.startsWith("row");
+    [inline, block] = [inline !== (row ? main : cross), block !== (row ? cross : main)];
+  }
+  return writingMode === "horizontal-tb" ? { x: inline, y: block } : { x: block, y: inline };
+}
+
+/** Whether the element is the containing block of the fixed boxes in it, and so of the absolute ones. */
+export function holdsFixed(element: Element, style: CSSStyleDeclaration, display: string): boolean {
+  if (display === "contents" || element === document.documentElement) return false;
+  if (element instanceof SVGForeignObjectElement) return true;
+  const { willChange } = style;
+  if (style.filter !== "none" || style.backdropFilter !== "none" || willChange.includes("filter")) return true;
+  if (display === "inline") return false;
+  return (
+    HOLDING_PROPERTIES.some((name) => style[name] !== "none") ||
+    /transform(?!-)|translate|rotate|scale|perspective(?!-)|contain/.test(willChange) ||
+    style.transformStyle === "preserve-3d" ||
+    style.contain.includes("layout") ||
+    containsPaint(style)
+  );
+}
