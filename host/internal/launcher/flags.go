@@ -22,6 +22,8 @@ var headlessFlags = []string{
 	"--headless",
 	"--window-size=1280,900",
 	"--mute-audio",
+	// It would report no pointer at all, and pages keep what shows on hover from such a device.
+	"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 	// Nobody can see the debugging banner, and it would resize the page when it comes and goes.
 	"--silent-debugger-extension-api",
 }
@@ -68,7 +70,9 @@ func (o Options) arguments() []string {
 
 // mergeLists joins repeated feature lists, because the browser would heed only the last of each.
 func mergeLists(flags []string) []string {
-	lists := []string{"--enable-features", "--disable-features", "--enable-blink-features", "--disable-blink-features"}
+	lists := []string{
+		"--enable-features", "--disable-features", "--enable-blink-features", "--disable-blink-features", "--blink-settings",
+	}
 	var merged []string
 	position := map[string]int{}
 	for _, flag := range flags {
