@@ -36,8 +36,10 @@ const (
 	LinkState = "state"
 	// LinkHold makes a tab the run's target and holds it, or fails with KindTabHeld: LinkTabParams.
 	LinkHold = "tab.hold"
-	// LinkForget drops the run's hold on a tab, and its target if that is the tab: LinkTabParams.
+	// LinkForget drops the run's hold on a closed tab, which stays its target if it was: LinkTabParams.
 	LinkForget = "tab.forget"
+	// LinkSwap is a notification with LinkSwapParams.
+	LinkSwap = "tab.swap"
 	// LinkReserve hands out ref numbers that the run has never used: LinkReserveParams, LinkReserveResult.
 	LinkReserve = "refs.reserve"
 	// LinkReadFile reads a file that a call in flight listed: LinkReadParams, LinkReadResult.
@@ -116,6 +118,8 @@ type LinkCall struct {
 	RunName string `json:"run_name"`
 	// Target is the run's last target in this browser.
 	Target int `json:"target,omitempty"`
+	// Lost says why the run has no Target any more. A call that begins by navigating then opens a tab.
+	Lost string `json:"lost,omitempty"`
 	// Args are the tool's validated params.
 	Args any `json:"args"`
 	// View is how replies show the page unless the tool says otherwise.
@@ -150,7 +154,15 @@ type LinkFile struct {
 type LinkStatusResult struct {
 	TabAttached bool `json:"tab_attached"`
 	Target      *Tab `json:"target,omitempty"`
-	Paused      bool `json:"paused"`
+	// Lost says why the target is gone, if it is.
+	Lost   string `json:"lost,omitempty"`
+	Paused bool   `json:"paused"`
+}
+
+// LinkSwapParams say that the browser has given a tab another id, as when it discards one.
+type LinkSwapParams struct {
+	From int `json:"from"`
+	To   int `json:"to"`
 }
 
 // LinkCancelParams name the call to stop.

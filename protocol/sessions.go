@@ -157,12 +157,16 @@ type SessionOpenParams struct {
 	Trace       bool      `json:"trace,omitempty"`
 	Viewport    *Viewport `json:"viewport,omitempty"`
 	View        string    `json:"view,omitempty" enum:"snapshot,table"`
+	Dialog      string    `json:"dialog,omitempty" enum:"accept,dismiss"`
+	DialogText  *string   `json:"dialog_text,omitempty"`
 	Budget
 }
 
 // SessionNavigateParams are the arguments of browser.navigate.
 type SessionNavigateParams struct {
-	URL string `json:"url"`
+	URL        string  `json:"url"`
+	Dialog     string  `json:"dialog,omitempty" enum:"accept,dismiss"`
+	DialogText *string `json:"dialog_text,omitempty"`
 	InSession
 	Budget
 }

@@ -67,6 +67,9 @@ type OnTab struct {
 	TabID int `json:"tabId,omitempty" min:"0"`
 }
 
+// NamedTab is the tab that a call names, or 0.
+func (o OnTab) NamedTab() int { return o.TabID }
+
 // Budget is the argument of every tool that returns page text.
 type Budget struct {
 	MaxChars int `json:"max_chars,omitempty" limit:"chars"`
@@ -88,11 +91,12 @@ type TabsParams struct {
 
 // NavigateParams are the arguments of browser_navigate.
 type NavigateParams struct {
-	URL    string `json:"url"`
-	Dialog string `json:"dialog,omitempty" enum:"accept,dismiss" doc:"Answer to a leave-this-page prompt"`
-	NewTab bool   `json:"new_tab,omitempty"`
-	Find   string `json:"find,omitempty" doc:"Then list only matching controls, as observe does"`
-	Read   bool   `json:"read,omitempty" doc:"Return prose instead, as browser_read does, with find too"`
+	URL        string  `json:"url"`
+	Dialog     string  `json:"dialog,omitempty" enum:"accept,dismiss" doc:"Answer to a leave-this-page or sign-in prompt"`
+	DialogText *string `json:"dialog_text,omitempty" doc:"user:password"`
+	NewTab     bool    `json:"new_tab,omitempty"`
+	Find       string  `json:"find,omitempty" doc:"Then list only matching controls, as observe does"`
+	Read       bool    `json:"read,omitempty" doc:"Return prose instead, as browser_read does, with find too"`
 	OnTab
 	Budget
 }

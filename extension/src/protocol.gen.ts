@@ -173,8 +173,10 @@ export const LinkHello = "hello";
 export const LinkState = "state";
 /** LinkHold makes a tab the run's target and holds it, or fails with KindTabHeld: LinkTabParams. */
 export const LinkHold = "tab.hold";
-/** LinkForget drops the run's hold on a tab, and its target if that is the tab: LinkTabParams. */
+/** LinkForget drops the run's hold on a closed tab, which stays its target if it was: LinkTabParams. */
 export const LinkForget = "tab.forget";
+/** LinkSwap is a notification with LinkSwapParams. */
+export const LinkSwap = "tab.swap";
 /** LinkReserve hands out ref numbers that the run has never used: LinkReserveParams, LinkReserveResult. */
 export const LinkReserve = "refs.reserve";
 /** LinkReadFile reads a file that a call in flight listed: LinkReadParams, LinkReadResult. */
@@ -249,6 +251,8 @@ export interface LinkCall {
   run_name: string;
   /** Target is the run's last target in this browser. */
   target?: number;
+  /** Lost says why the run has no Target any more. A call that begins by navigating then opens a tab. */
+  lost?: string;
   /** Args are the tool's validated params. */
   args: unknown;
   /** View is how replies show the page unless the tool says otherwise. */
@@ -283,7 +287,15 @@ export interface LinkFile {
 export interface LinkStatusResult {
   tab_attached: boolean;
   target?: Tab;
+  /** Lost says why the target is gone, if it is. */
+  lost?: string;
   paused: boolean;
+}
+
+/** LinkSwapParams say that the browser has given a tab another id, as when it discards one. */
+export interface LinkSwapParams {
+  from: number;
+  to: number;
 }
 
 /** LinkCancelParams name the call to stop. */
@@ -577,11 +589,15 @@ export interface SessionOpenParams extends Budget {
   trace?: boolean;
   viewport?: Viewport;
   view?: "snapshot" | "table";
+  dialog?: "accept" | "dismiss";
+  dialog_text?: string;
 }
 
 /** SessionNavigateParams are the arguments of browser.navigate. */
 export interface SessionNavigateParams extends InSession, Budget {
   url: string;
+  dialog?: "accept" | "dismiss";
+  dialog_text?: string;
 }
 
 /** SessionSnapshotParams are the arguments of browser.snapshot. */
@@ -733,6 +749,7 @@ export interface TabsParams extends OnTab, Budget {
 export interface NavigateParams extends OnTab, Budget {
   url: string;
   dialog?: "accept" | "dismiss";
+  dialog_text?: string;
   new_tab?: boolean;
   find?: string;
   read?: boolean;

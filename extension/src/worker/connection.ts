@@ -8,6 +8,7 @@ import { isSessionBrowser, sessionPicture, setUpSession } from "./session";
 import { changeState, loadSettings, onStateChange, state } from "./state";
 import { forgetGroups } from "./tab/opening";
 import { adoptAttachedTabs, knownTabs, releaseIfIdle } from "./tab/registry";
+import { restoreSwaps } from "./tab/swaps";
 import { ignore } from "./time";
 import { forgetRun } from "./view/refs";
 
@@ -46,6 +47,7 @@ async function greet(): Promise<void> {
   const [stored] = await Promise.all([
     chrome.storage.session.get<{ epoch?: string; focusedAt?: number }>(["epoch", "focusedAt"]),
     state.settings.profile ? undefined : loadSettings(),
+    restoreSwaps(),
   ]);
   const epoch = stored.epoch ?? crypto.randomUUID();
   // A browser that has just been started is the one that its user has in mind.

@@ -5,11 +5,14 @@ import { link } from "./link";
 import { type Action, tellObservers } from "./observers";
 import { isWebPage, refuseSite, siteAllowed } from "./sites";
 import { state } from "./state";
+import { blank, isWarningRefusal, showsWarning } from "./tab/closed-pages";
 import { restricted } from "./tab/frames";
-import { activeTab, openTab, takeOpener } from "./tab/opening";
+import { warningFailure } from "./tab/load-failure";
+import { activeTab, forgetOpener, livingOpener, openTab } from "./tab/opening";
 import { noteAttachedTabs, releaseIfIdle, tabOf } from "./tab/registry";
+import { lendSize } from "./tab/size";
+import { presentId } from "./tab/swaps";
 import type { Tab } from "./tab/tab";
-import { ignore, sleep } from "./time";
 
 /** A tab that we have just opened cannot be held up by an old dialog, only by a slow machine. */
 export const NEW_TAB_PATIENCE_MS = 15_000;
@@ -25,6 +28,10 @@ export interface CommonArgs {
 export interface Entry {
   /** The call begins by leaving the page, so it matters little what the tab shows now. */
   leaving?: boolean;
+  /** The call begins by loading a page of the tab's history. */
+  loading?: boolean;
+  /** The call begins by handing the tab to the user. */
+  forUser?: boolean;
   /** The call could do harm in a tab that the agent did not mean. */
   blind?: boolean;
 }
@@ -35,7 +42,6 @@ export class Work {
   readonly maxChars: number;
   private current: Tab | undefined;
   private endTurn: (() => void) | undefined;
-  private target: number | undefined;
   private actions = 0;
 
   constructor(
@@ -43,7 +49,6 @@ export class Work {
     readonly signal: AbortSignal,
   ) {
     this.maxChars = (call.args as CommonArgs).max_chars || DefaultMaxChars;
-    this.target = call.target;
   }
 
   get tab(): Tab {
@@ -59,22 +64,51 @@ export class Work {
     return state.sync.holds.find((hold) => hold.tab === tab && hold.run !== this.call.run)?.run_name;
   }
 
-  /** Takes the call's tab: the one named, else the run's target, else the active one. */
+  /** The run's target, by the id that it has now. */
+  get target(): number | undefined {
+    const id = this.current?.id ?? this.call.target;
+    return id === undefined ? undefined : presentId(id);
+  }
+
+  /** The tab that the call names, by the id that it has now. */
+  get named(): number | undefined {
+    const { tabId } = this.call.args as CommonArgs;
+    return tabId ? presentId(tabId) : undefined;
+  }
+
+  /** Takes the call's tab: the one named, else the run's target, else the active one if the run never had any. */
   async start(entry: Entry = {}): Promise<void> {
-    const named = (this.call.args as CommonArgs).tabId;
-    const id = named ?? this.target;
-    if (id === undefined) return this.startOnActive(entry);
+    const { named, target } = this;
+    const id = named ?? target;
+    if (id === undefined)
+      return this.call.lost
+        ? this.startAfresh(`the target was lost when ${this.call.lost}`)
+        : this.startOnActive(entry);
     try {
       await this.enter(id, entry);
     } catch (error) {
       if (!(error instanceof Failure && error.kind === "tab_closed")) throw error;
-      if (id !== this.target) throw noSuchTab(id);
-      const returned = named === undefined && (await this.returnToOpener(id));
-      if (!returned) await link.request(LinkForget, { run: this.call.run, tab: id });
-      if (!returned) throw error;
-      if (entry.blind) throw new Failure("tab_closed", `${returned}. Nothing was done; look at that tab first`);
-      this.notes.push(returned);
+      if (presentId(id) !== id) return this.start(entry);
+      if (id !== target) throw noSuchTab(id);
+      await link.request(LinkForget, { run: this.call.run, tab: id });
+      if (named !== undefined) throw error;
+      if (entry.leaving) return this.startAfresh(`tab ${id} was closed`);
+      const opener = await livingOpener(id);
+      if (opener === undefined) throw error;
+      if (entry.blind)
+        throw new Failure(
+          "tab_closed",
+          `tab ${id} was closed, so nothing was done; observe to go back to its opener, tab ${opener}, or select another`,
+        );
+      await this.enter(opener, entry, NEW_TAB_PATIENCE_MS);
+      await forgetOpener(id);
+      this.notes.push(`tab ${id} has closed; back on its opener, tab ${opener}`);
     }
+  }
+
+  private async startAfresh(loss: string): Promise<void> {
+    await this.startOnNew();
+    this.notes.push(`${loss}, so this is a new tab`);
   }
 
   private async startOnActive(entry: Entry): Promise<void> {
@@ -97,10 +131,10 @@ export class Work {
 
   /** If the closed tab was a popup, makes its opener the target again and says so. */
   async returnToOpener(closed: number): Promise<string | undefined> {
-    const opener = await takeOpener(closed);
+    const opener = await livingOpener(closed);
     if (opener === undefined) return undefined;
     await this.enter(opener, {}, NEW_TAB_PATIENCE_MS);
-    await link.request(LinkForget, { run: this.call.run, tab: closed });
+    await Promise.all([forgetOpener(closed), link.request(LinkForget, { run: this.call.run, tab: closed })]);
     return `tab ${closed} closed itself; back on its opener, tab ${opener}`;
   }
 
@@ -122,25 +156,36 @@ export class Work {
     // The run may lead its own tab away from a denied site, but has no other say over such a tab.
     if (info && !(entry.leaving && id === this.target)) refuseSite(this.call, info.url || info.pendingUrl || "");
     if (info && !entry.leaving && !isWebPage(info.url ?? "")) throw restricted(id, info.url ?? "");
-    if (info?.discarded && !entry.leaving) {
-      throw new Failure(
-        "restricted_page",
-        `tab ${id} was discarded by the browser to save memory; navigate it to its address to load it again`,
-      );
-    }
     if (id !== this.target || !state.sync.holds.some((hold) => hold.tab === id && hold.run === run))
       await link.request(LinkHold, { run, tab: id });
-    this.target = id;
     this.current = tab;
     tab.call = this.call;
-    if (info && (info.discarded || !isWebPage(info.url ?? ""))) await blank(id);
-    // A page that is still loading may be slow to answer for that reason alone.
-    const patience = patienceMs ?? (info?.status === "loading" && !entry.leaving ? 6000 : undefined);
-    await tab
-      .attach(patience)
-      .catch((error) => (entry.leaving && error.kind === "page_blocked" ? undefined : Promise.reject(error)));
+    if (info) tab.discarded = info.discarded && !entry.leaving;
+    if (info && entry.leaving && (info.discarded || !isWebPage(info.url ?? ""))) await blank(id);
+    // A page that is still loading may be slow to answer for that reason alone, and a discarded one never does.
+    const loadingMs = info?.status === "loading" && !entry.leaving ? 6000 : undefined;
+    if (await this.attach(tab.discarded ? 0 : (patienceMs ?? loadingMs), entry)) {
+      if (!entry.leaving && !entry.loading && !entry.forUser) throw warningFailure(this);
+      if (entry.leaving) await blank(id).then(() => this.attach(patienceMs, entry));
+    }
+    if (info && !info.width && !state.session) await lendSize(tab, info);
     noteAttachedTabs();
     await tellObservers((observer) => observer.callStarted?.(tab, this.call));
+  }
+
+  /** Returns whether a security warning keeps the debugger out. */
+  private async attach(patienceMs: number | undefined, { leaving, loading }: Entry): Promise<boolean> {
+    const { tab } = this;
+    try {
+      await tab.attach(patienceMs);
+    } catch (error) {
+      if (isWarningRefusal(error)) return true;
+      const { kind } = error as Failure;
+      const needsNoPage =
+        kind === "page_blocked" ? leaving || tab.discarded : kind === "page_crashed" && (leaving || loading);
+      if (!needsNoPage) throw error;
+    }
+    return showsWarning(tab);
   }
 
   leave(): void {
@@ -167,15 +212,5 @@ export class Work {
     } finally {
       await tellObservers((observer) => observer.afterOp?.(action, step));
     }
-  }
-}
-
-/** The debugger cannot attach to the browser's own pages, so the tab is emptied first. */
-async function blank(id: number): Promise<void> {
-  await chrome.tabs.update(id, { url: "about:blank" });
-  for (let tries = 0; tries < 500; tries++) {
-    const info = await chrome.tabs.get(id).catch(ignore);
-    if (!info || (info.url === "about:blank" && info.status === "complete")) return;
-    await sleep(10);
   }
 }

@@ -28,16 +28,6 @@ func TestAPopupIsFollowedAndItsOpenerIsTheTargetAgain(t *testing.T) {
 	}
 }
 
-func TestAClosedTargetIsAnErrorOnce(t *testing.T) {
-	stack := headless(t)
-	tab := open(t, `<button>Mine</button>`)
-	tab.Target.Close()
-	stack.Browser.Worker(t).Await(fmt.Sprintf("chrome.tabs.get(%d).then(() => false, () => true)", tab.TabID))
-	stack.Browser.UserOpens(t, harness.Serve(t, harness.Pages{"/": `<button>Theirs</button>`}).URL("/"))
-	tab.Try("browser_observe", nil).Refused("tab_closed").Lacks(`click "Theirs"`)
-	tab.Observe().Has("Theirs")
-}
-
 func TestACrashedTabSaysSoAndCanBeLoadedAgain(t *testing.T) {
 	site := harness.Serve(t, harness.Pages{"/": `<button>Save</button>`})
 	// A site of its own, so that the crash takes no other page with it.
@@ -78,11 +68,7 @@ func TestFiftyTabsAreListedWithoutWakingAny(t *testing.T) {
 
 	agent.Try("browser_observe", harness.Args{"tabId": settings}).Refused("restricted_page").Has("chrome://")
 	agent.Call("browser_observe", harness.Args{"tabId": inspected}).Has(`click "Reply"`)
-	if reply := agent.Try("browser_observe", harness.Args{"tabId": discarded}); reply.Failed {
-		reply.Has("discarded")
-	} else {
-		reply.Has(`click "Reply"`)
-	}
+	agent.Call("browser_observe", harness.Args{"tabId": discarded}).Has("discarded", `click "Reply"`)
 }
 
 func TestCallersThatShareAConnectionKeepToTheirOwnTabs(t *testing.T) {

@@ -70,9 +70,11 @@ type Broker struct {
 	changed chan struct{}
 	// lostUntil is set after an unreadable state file. Until then, a lasting run that seems new may be one it held.
 	lostUntil time.Time
-	ownAddrs  []string
-	httpAddr  string
-	stopping  bool
+	// lapsed holds the names of the lasting runs that idled out with a target, and when.
+	lapsed   map[string]time.Time
+	ownAddrs []string
+	httpAddr string
+	stopping bool
 }
 
 // New makes a broker, with the named runs and the browsers that the last one left.
@@ -94,6 +96,7 @@ func New(options Options) (*Broker, error) {
 		handlers: map[string]Handler{},
 		onNotice: map[string]func(*Browser, json.RawMessage){},
 		runs:     map[string]*Run{},
+		lapsed:   map[string]time.Time{},
 		profiles: map[string]*Browser{},
 		sessions: map[string]*Browser{},
 		changed:  make(chan struct{}),

@@ -34,24 +34,9 @@ type Browser struct {
 	// reloaded is the outdated build that it was last told to replace.
 	reloaded string
 
-	// targets has an entry for every run that has called it, with a tab or one of the constants below.
+	// targets has an entry for every run that has called it, with a tab or one of the constants in target.go.
 	targets map[*Run]int
 	holds   map[int]*hold
-}
-
-const (
-	noTarget = 0
-	// voidTarget was a tab, and the run may not know that it is gone.
-	voidTarget = -1
-	// closedTarget is noTarget, provided that the answer which says so reaches the run. Otherwise it is void.
-	closedTarget = -2
-)
-
-// voidIfClosed is for when an answer may have been lost. It needs b.mu.
-func (br *Browser) voidIfClosed(run *Run) {
-	if br.targets[run] == closedTarget {
-		br.targets[run] = voidTarget
-	}
 }
 
 func (b *Broker) newBrowser(key string) *Browser {

@@ -19,19 +19,13 @@ func (b *Broker) forwardToUser(ctx context.Context, call *Call) (json.RawMessage
 	if isTabs {
 		argument = tabs.Browser
 	}
-	listing := isTabs && (tabs.Action == "" || tabs.Action == "list")
-	if !listing && b.takeLoss(call.Run) {
-		return nil, protocol.Errorf(protocol.KindRunLost,
-			"this run's target tab and refs were lost when the service restarted, so nothing was done; "+
-				"pick a tab with browser_tabs, and observe it again")
-	}
 	browser, err := b.choose(ctx, call.Caller, argument)
 	if err != nil {
 		return nil, err
 	}
 	// Merely looking at another browser's tabs must not move a run that is at work.
 	b.moveRun(call.Run, browser, func(from *Browser) bool {
-		return from == nil || argument != "" && (from.targets[call.Run] == noTarget || from.targets[call.Run] == closedTarget)
+		return from == nil || argument != "" && from.targets[call.Run] == noTarget
 	})
 	for _, hook := range b.onForward {
 		b.safely("forwarding "+call.Method, func() { hook(call, browser) })
@@ -41,17 +35,6 @@ func (b *Broker) forwardToUser(ctx context.Context, call *Call) (json.RawMessage
 		b.moveRun(call.Run, browser, func(*Browser) bool { return true })
 	}
 	return result, err
-}
-
-func (b *Broker) takeLoss(run *Run) bool {
-	b.mu.Lock()
-	lost := run.lost
-	run.lost = false
-	b.mu.Unlock()
-	if lost {
-		b.save()
-	}
-	return lost
 }
 
 func (b *Broker) moveRun(run *Run, to *Browser, allowed func(from *Browser) bool) {
@@ -86,7 +69,7 @@ func (br *Browser) Forward(
 		if err != nil {
 			return nil, err
 		}
-		if sent.Target, err = br.target(call.Run, method, args); err != nil {
+		if err := br.aim(call.Run, &sent); err != nil {
 			return nil, err
 		}
 		result, err := l.exchange(ctx, method, &sent, uploads)
@@ -113,38 +96,6 @@ func (br *Browser) newLinkCall(call *Call, args any) protocol.LinkCall {
 		sent.Trace, sent.Video = call.Trace, call.Video
 	}
 	return sent
-}
-
-// target returns the run's last target here. One that is void fails the next call that could act on some other tab
-// in its place.
-func (br *Browser) target(run *Run, method string, args any) (int, error) {
-	b := br.broker
-	b.mu.Lock()
-	target := br.targets[run]
-	fail := target == voidTarget && needsOldTab(method, args)
-	if fail {
-		br.targets[run] = closedTarget
-	} else if run.ctx.Err() == nil {
-		br.targets[run] = target
-	}
-	b.mu.Unlock()
-	if fail {
-		b.save()
-		return 0, protocol.Errorf(protocol.KindRunLost,
-			"this run's target tab and refs are gone, as the tab closed or the browser restarted, so nothing was done; "+
-				"pick a tab with browser_tabs, and observe it again")
-	}
-	return max(target, noTarget), nil
-}
-
-func needsOldTab(method string, args any) bool {
-	switch args := args.(type) {
-	case *protocol.TabsParams:
-		return args.Action == "select" || args.Action == "close"
-	case *protocol.NavigateParams:
-		return !args.NewTab
-	}
-	return method != protocol.MethodStatus
 }
 
 func (l *link) exchange(
@@ -224,7 +175,7 @@ func (br *Browser) noteOutcome(call *Call, method string, result json.RawMessage
 	br.broker.mu.Lock()
 	defer br.broker.mu.Unlock()
 	if answer, answered := errors.AsType[*protocol.Error](err); err != nil && (!answered || answer.Data.Kind == protocol.KindTimeout) {
-		br.voidIfClosed(call.Run)
+		br.doubtKnowledge(call.Run)
 	}
 	tab := call.outcome.TabID
 	if tab == 0 && err != nil {

@@ -37,7 +37,7 @@ func (br *Browser) hold(params protocol.LinkTabParams) error {
 		br.holds[params.Tab] = &hold{run: run, used: now}
 		br.targets[run] = params.Tab
 		if !br.IsSession() {
-			run.browser = br
+			run.browser, run.lost = br, ""
 		}
 		return nil
 	})
@@ -47,9 +47,6 @@ func (br *Browser) forget(params protocol.LinkTabParams) error {
 	return br.changeTab(params, func(run *Run) error {
 		if h := br.holds[params.Tab]; h != nil && h.run == run {
 			delete(br.holds, params.Tab)
-		}
-		if br.targets[run] == params.Tab {
-			br.targets[run] = closedTarget
 		}
 		return nil
 	})
@@ -82,16 +79,6 @@ func (br *Browser) dropRun(run *Run) bool {
 	delete(br.targets, run)
 	maps.DeleteFunc(br.holds, func(_ int, h *hold) bool { return h.run == run })
 	return visited
-}
-
-// voidTabs is for a browser that has restarted, and may give the old tab ids to other tabs. It needs b.mu.
-func (br *Browser) voidTabs() {
-	clear(br.holds)
-	for run, target := range br.targets {
-		if target != noTarget {
-			br.targets[run] = voidTarget
-		}
-	}
 }
 
 func (b *Broker) lapseHolds(now time.Time) {

@@ -119,6 +119,12 @@ func (l *link) notice(request wire.Request) {
 			b.mu.Unlock()
 			go browser.sync()
 		}
+	case request.Method == protocol.LinkSwap:
+		var swap protocol.LinkSwapParams
+		if json.Unmarshal(request.Params, &swap) == nil {
+			browser.swapTab(swap)
+			go browser.sync()
+		}
 	case handle != nil:
 		l.notices.push(len(request.Params), func() {
 			b.safely(request.Method, func() { handle(browser, request.Params) })

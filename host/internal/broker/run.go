@@ -44,8 +44,8 @@ type Run struct {
 	inFlight    int
 	used        time.Time
 	browser     *Browser
-	// lost makes the next tab tool fail, because what the run knew is gone.
-	lost       bool
+	// lost says why the target that the run had is gone with no trace. It stands until the run takes a tab.
+	lost       string
 	nextRef    int
 	refCeiling int
 }
@@ -95,13 +95,15 @@ func (b *Broker) join(conn *connection, hello *protocol.HelloParams) (*Run, erro
 			return nil, protocol.Errorf(protocol.KindLimit, "there are %d named runs already; reuse a name", maxNamedRuns)
 		}
 		run = b.addRun(&Run{Name: hello.Name, Key: hello.Run, owned: hello.Own || hello.Run == ""})
-		run.lost = !run.owned && time.Now().Before(b.lostUntil)
+		if !run.owned {
+			run.lost = b.inheritedLoss(run.Key)
+		}
 	}
 	if run.owned && (hello.Own || hello.Run == "") && run.owner == nil {
 		run.owner, run.ownerPID = conn, hello.PID
 	}
 	if hello.Resume != "" && hello.Resume != run.ID {
-		run.lost = true
+		run.lost = cmp.Or(run.lost, lostWithService)
 	}
 	run.connections++
 	return run, nil
@@ -179,7 +181,13 @@ func (b *Broker) lapseRuns(now time.Time) {
 			return ownerGone || run.Key != "" && run.connections == 0 && now.Sub(run.used) >= b.timing.RunIdle
 		}
 		if due() {
-			go b.endRunIf(run, due)
+			go b.endRunIf(run, func() bool {
+				ends := due()
+				if ends && !run.owned && b.hadTarget(run) {
+					b.noteLapse(run.Key, time.Now())
+				}
+				return ends
+			})
 		}
 	}
 }

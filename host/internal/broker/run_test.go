@@ -21,6 +21,15 @@ func endedRuns() (chan string, func(*Broker)) {
 	return ended, func(b *Broker) { b.OnRunEnd(func(run *Run) { ended <- run.Name }) }
 }
 
+func (a agent) hasLost(why string) {
+	a.t.Helper()
+	for range 2 {
+		a.refused(protocol.KindRunLost, why, observe, nil)
+		a.refused(protocol.KindRunLost, why, protocol.MethodAct, args{"ops": []args{{"op": "key", "key": "Enter"}}})
+		a.refused(protocol.KindRunLost, why, protocol.MethodTabs, args{"action": "close"})
+	}
+}
+
 func TestATabIsHeldUntilItsRunEnds(t *testing.T) {
 	ended, setup := endedRuns()
 	r := newRig(t, Timing{}, setup)
@@ -44,7 +53,8 @@ func TestATabIsHeldUntilItsRunEnds(t *testing.T) {
 	bob.drives("p/7", observe, args{"tabId": 7})
 
 	must.Do(f.ask(protocol.LinkForget, protocol.LinkTabParams{Run: bob.RunID(), Tab: 7}, nil))
-	bob.observes("p/1")
+	eventually(t, "the hold to go", func() bool { return f.holder(7) == "" })
+	bob.observes("p/7") // It is for the extension to say that the tab has closed.
 }
 
 func TestAHoldLapsesButNotDuringACall(t *testing.T) {
@@ -77,7 +87,13 @@ func TestALastingRunOutlivesItsConnectionsUntilItIdles(t *testing.T) {
 		r.lapseRuns(time.Now().Add(protocol.RunIdle))
 		return len(ended) > 0
 	})
-	r.agent(hello{Run: "cli"}).observes("p/1")
+	r.crash(nil)
+	r.browser("p", 1)
+	third := r.agent(hello{Run: "cli"})
+	third.hasLost("unused for too long")
+	third.drives("p/7", observe, args{"tabId": 7})
+	third.observes("p/7")
+	r.agent(hello{Run: "another"}).observes("p/1")
 }
 
 func TestAnOwnedRunEndsWithItsOwnerAlone(t *testing.T) {
@@ -133,7 +149,7 @@ func TestNamedRunsSurviveACrash(t *testing.T) {
 	}
 }
 
-func TestALostRunFailsOnce(t *testing.T) {
+func TestALostRunFailsUntilItTakesATab(t *testing.T) {
 	for name, c := range map[string]struct {
 		hello hello
 		alter func(string) string
@@ -153,16 +169,17 @@ func TestALostRunFailsOnce(t *testing.T) {
 			}
 			f := r.browser("p", 1)
 			a.drives("p", protocol.MethodTabs, nil)
-			a.refused(protocol.KindRunLost, "nothing was done", observe, nil)
+			a.hasLost("the service restarted")
 			if len(f.calls) > 0 {
 				t.Error("the call reached the browser")
 			}
-			a.observes("p/1")
+			a.drives("p/7", observe, args{"tabId": 7})
+			a.observes("p/7")
 		})
 	}
 }
 
-func TestARestartedBrowserFailsOnce(t *testing.T) {
+func TestARestartedBrowserVoidsEveryTarget(t *testing.T) {
 	r := newRig(t, Timing{}, nil)
 	f := r.browser("p", 1)
 	ada, bob := r.agent(hello{}), r.agent(hello{})
@@ -173,30 +190,35 @@ func TestARestartedBrowserFailsOnce(t *testing.T) {
 		t.Errorf("holds outlived their tabs: %v", f.greeted.Holds)
 	}
 	ada.refused(protocol.KindRunLost, "restarted", observe, args{"tabId": 7})
-	ada.observes("p/1")
+	r.browser("other", 0)
+	ada.drives("other", protocol.MethodTabs, args{"browser": "chromium-2"})
+	ada.hasLost("browser or its extension restarted")
+	ada.drives("p/3", observe, args{"tabId": 3})
+	ada.observes("p/3")
 	bob.drives("p/9", protocol.MethodTabs, args{"action": "new", "tabId": 9})
 	bob.observes("p/9")
 }
 
-func TestAClosedTargetIsStillAnErrorIfTheAnswerThatSaidSoWasLost(t *testing.T) {
-	for name, loseAnswer := range map[string]func(*rig, *fake){
-		"link":    func(_ *rig, f *fake) { f.Close() },
-		"service": func(r *rig, _ *fake) { r.crash(nil) },
-	} {
-		t.Run(name, func(t *testing.T) {
-			r := newRig(t, Timing{}, nil)
-			f := r.browser("p", 1)
-			a := r.agent(hello{Run: "cli"})
-			inFlight := a.later(t.Context(), observe, args{"tabId": 7, "find": "stall"})
-			receive(t, f.calls)
-			must.Do(f.ask(protocol.LinkForget, protocol.LinkTabParams{Run: a.RunID(), Tab: 7}, nil))
-			loseAnswer(r, f)
-			_ = receive(t, inFlight)
-			r.browser("p", 1)
-			a.refused(protocol.KindRunLost, "nothing was done", observe, nil)
-			a.observes("p/1")
-		})
-	}
+func TestASwappedTabKeepsItsRunAndItsHold(t *testing.T) {
+	r := newRig(t, Timing{}, nil)
+	f := r.browser("p", 1)
+	ada := r.agent(hello{Name: "ada"})
+	ada.drives("p/7", observe, args{"tabId": 7})
+	must.Do(f.Notify(protocol.LinkSwap, protocol.LinkSwapParams{From: 7, To: 8}))
+	eventually(t, "the hold to move", func() bool { return f.holder(8) == ada.RunID() })
+	r.agent(hello{}).refused(protocol.KindTabHeld, "ada", observe, args{"tabId": 8})
+	ada.observes("p/8")
+}
+
+// The released version stored a target that had closed as -2, and went on to the active tab.
+func TestAClosedTargetInAnOlderFileStaysLost(t *testing.T) {
+	r := newRig(t, Timing{}, nil)
+	r.browser("p", 1)
+	a := r.agent(hello{Run: "cli"})
+	a.drives("p/7", observe, args{"tabId": 7})
+	r.crash(func(saved string) string { return strings.Replace(saved, a.RunID()+`":7`, a.RunID()+`":-2`, 1) })
+	r.browser("p", 1)
+	a.hasLost("nothing was done")
 }
 
 func TestAnOwnerThatLeftDuringARestartIsNoticed(t *testing.T) {

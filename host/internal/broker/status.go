@@ -26,7 +26,7 @@ func (b *Broker) status(ctx context.Context, call *Call) (protocol.StatusResult,
 	}
 	status.ExtensionConnected = browser != nil && !isSilence(err)
 	status.TabAttached, status.Target = live.TabAttached, live.Target
-	lines := []string{headline(status, err)}
+	lines := []string{headline(status, live.Lost, err)}
 	if live.Paused {
 		lines = append(lines, "Paused: the user has stopped every agent, and only they can resume, in the extension's popup.")
 	}
@@ -76,7 +76,7 @@ func isSilence(err error) bool {
 		protocol.IsKind(err, protocol.KindNoExtension)
 }
 
-func headline(status protocol.StatusResult, err error) string {
+func headline(status protocol.StatusResult, lost string, err error) string {
 	const attach = "browser_observe attaches to %s; browser_tabs and browser_navigate pick or open another."
 	switch target := status.Target; {
 	case !status.ExtensionConnected:
@@ -86,6 +86,9 @@ func headline(status protocol.StatusResult, err error) string {
 		return fmt.Sprintf("No extension connected for this run: %v.", err)
 	case err != nil:
 		return fmt.Sprintf("Extension connected, no tab attached: %v.", err)
+	case lost != "":
+		return fmt.Sprintf("Extension connected, no tab attached. The target was lost when %s; "+
+			"select a tab with browser_tabs, or open one with browser_navigate.", lost)
 	case target == nil:
 		return "Extension connected, no tab attached. " + fmt.Sprintf(attach, "the active tab")
 	case !status.TabAttached:

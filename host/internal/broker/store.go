@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"sync"
@@ -34,17 +35,30 @@ type savedState struct {
 	Version  int                     `json:"version"`
 	Runs     map[string]savedRun     `json:"runs"`
 	Browsers map[string]savedBrowser `json:"browsers"`
+	Lapsed   map[string]time.Time    `json:"lapsed,omitempty"`
 }
 
 type savedRun struct {
-	Key        string    `json:"key"`
-	Name       string    `json:"name"`
-	Owned      bool      `json:"owned,omitempty"`
-	OwnerPID   int       `json:"owner_pid,omitempty"`
-	Used       time.Time `json:"used"`
-	Browser    string    `json:"browser,omitempty"`
-	Lost       bool      `json:"lost,omitempty"`
-	RefCeiling int       `json:"ref_ceiling,omitempty"`
+	Key      string    `json:"key"`
+	Name     string    `json:"name"`
+	Owned    bool      `json:"owned,omitempty"`
+	OwnerPID int       `json:"owner_pid,omitempty"`
+	Used     time.Time `json:"used"`
+	Browser  string    `json:"browser,omitempty"`
+	Lost     bool      `json:"lost,omitempty"`
+	// Idled tells a loss by idling from one by a restart.
+	Idled      bool `json:"idled,omitempty"`
+	RefCeiling int  `json:"ref_ceiling,omitempty"`
+}
+
+func (r savedRun) loss() string {
+	switch {
+	case r.Idled:
+		return lostByIdling
+	case r.Lost:
+		return lostWithService
+	}
+	return ""
 }
 
 type savedBrowser struct {
@@ -87,7 +101,7 @@ func (b *Broker) save() {
 	}
 	if b.store.written = data; err != nil {
 		b.log.Error("cannot save the runs", "error", err)
-		// An unreadable file makes runs fail once, where a stale one would send them to an earlier target.
+		// An unreadable file makes runs lose their targets, where a stale one would send them to an earlier target.
 		b.store.written, _ = nil, os.Truncate(path, 0)
 	}
 }
@@ -103,14 +117,17 @@ func (b *Broker) saveUse(now time.Time) {
 
 // snapshot needs b.mu.
 func (b *Broker) snapshot() savedState {
-	state := savedState{Version: stateVersion, Runs: map[string]savedRun{}, Browsers: map[string]savedBrowser{}}
+	state := savedState{
+		Version: stateVersion, Runs: map[string]savedRun{}, Browsers: map[string]savedBrowser{}, Lapsed: maps.Clone(b.lapsed),
+	}
 	for id, run := range b.runs {
 		if run.Key == "" {
 			continue
 		}
 		saved := savedRun{
 			Key: run.Key, Name: run.Name, Owned: run.owned, OwnerPID: run.ownerPID,
-			Used: run.used.Truncate(useInterval), Lost: run.lost, RefCeiling: run.refCeiling,
+			Used: run.used.Truncate(useInterval), Lost: run.lost != "", Idled: run.lost == lostByIdling,
+			RefCeiling: run.refCeiling,
 		}
 		if run.browser != nil {
 			saved.Browser = run.browser.key
@@ -152,10 +169,11 @@ func (b *Broker) restore() error {
 		return fmt.Errorf("%s was written by a newer Tabwire; upgrade this one, or delete that file", b.statePath())
 	}
 	if err != nil || state.Version < stateVersion {
-		b.log.Warn("the saved runs are unreadable; each will fail once", "error", err)
+		b.log.Warn("the saved runs are unreadable; each has lost its target", "error", err)
 		b.lostUntil = now.Add(b.timing.RunIdle)
 		return nil
 	}
+	maps.Copy(b.lapsed, state.Lapsed)
 	for id, saved := range state.Runs {
 		// An owner gets a fresh spell to come back in, however long it had idled.
 		used := saved.Used.Add(useInterval)
@@ -165,8 +183,10 @@ func (b *Broker) restore() error {
 		if now.Sub(used) < b.timing.RunIdle {
 			b.addRun(&Run{
 				ID: id, Key: saved.Key, Name: saved.Name, owned: saved.Owned, ownerPID: saved.OwnerPID,
-				used: used, lost: saved.Lost, refCeiling: saved.RefCeiling,
+				used: used, lost: saved.loss(), refCeiling: saved.RefCeiling,
 			})
+		} else if saved.Lost || state.Browsers[saved.Browser].Targets[id] != noTarget {
+			b.noteLapse(saved.Key, used.Add(b.timing.RunIdle))
 		}
 	}
 	for key, saved := range state.Browsers {
@@ -192,7 +212,7 @@ func (b *Broker) restoreBrowser(key string, saved savedBrowser, now time.Time) {
 	for id, target := range saved.Targets {
 		if run := b.runs[id]; run != nil {
 			browser.targets[run] = target
-			browser.voidIfClosed(run)
+			browser.doubtKnowledge(run)
 		}
 	}
 	for tab, h := range saved.Holds {

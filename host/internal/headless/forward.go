@@ -41,12 +41,16 @@ func twinOf(params any) twin {
 	}
 	switch p := params.(type) {
 	case *protocol.SessionOpenParams:
-		t.method, t.args = protocol.MethodNavigate, &protocol.NavigateParams{URL: p.URL, Budget: less(p.Budget)}
+		t.method, t.args = protocol.MethodNavigate, &protocol.NavigateParams{
+			URL: p.URL, Dialog: p.Dialog, DialogText: p.DialogText, Budget: less(p.Budget),
+		}
 		if p.URL == "" {
 			t.method, t.args = protocol.MethodObserve, &protocol.ObserveParams{Budget: less(p.Budget)}
 		}
 	case *protocol.SessionNavigateParams:
-		t.method, t.args = protocol.MethodNavigate, &protocol.NavigateParams{URL: p.URL, Budget: less(p.Budget)}
+		t.method, t.args = protocol.MethodNavigate, &protocol.NavigateParams{
+			URL: p.URL, Dialog: p.Dialog, DialogText: p.DialogText, Budget: less(p.Budget),
+		}
 	case *protocol.SessionSnapshotParams:
 		t.method, t.args = protocol.MethodObserve, &protocol.ObserveParams{Find: p.Find, Budget: less(p.Budget)}
 		t.scope = cmp.Or(p.Ref, p.Selector)

@@ -35,18 +35,21 @@ type Manager struct {
 	mu sync.Mutex
 	// sessions are oldest first. One stays until its closing is complete.
 	sessions []*Session
-	stopped  bool
+	// meant holds the sessions that each run has opened and not given up, the one that it means last.
+	meant   map[*broker.Run][]*Session
+	stopped bool
 }
 
 // New serves the session tools through the broker.
 func New(options Options) *Manager {
-	m := &Manager{Options: options}
+	m := &Manager{Options: options, meant: map[*broker.Run][]*Session{}}
 	for _, method := range protocol.MethodsOf(protocol.FamilySessions) {
 		m.Broker.Handle(method.Name, m.serve)
 	}
 	m.Broker.Handle(protocol.MethodSessionsClose, m.serveUserClose)
 	m.Broker.OnRunEnd(func(run *broker.Run) {
 		m.closeAll(records.ReasonRunEnded, func(s *Session) bool { return s.Run == run })
+		m.forgetRun(run)
 	})
 	return m
 }
@@ -113,6 +116,7 @@ func (m *Manager) admit(call *broker.Call, params *protocol.SessionOpenParams) (
 	}
 	s := newSession(m, record, call.Run, params)
 	m.sessions = append(m.sessions, s)
+	m.mean(s)
 	return s, nil
 }
 
@@ -147,11 +151,11 @@ func (m *Manager) find(run *broker.Run, id string) (*Session, error) {
 			"session is required over HTTP; give the id that browser.open returned")
 	}
 	if id == "" {
-		if s := m.latest(func(s *Session) bool { return s.Run == run && !s.ending() }); s != nil {
+		if s := m.meantBy(run); s != nil {
 			return s, nil
 		}
 	}
-	s := m.latest(func(s *Session) bool { return s.ID == id || id == "" && s.Run == run })
+	s := m.latest(func(s *Session) bool { return s.ID == id || id == "" && s.Run == run && s.ending() })
 	switch {
 	case s != nil && s.Run == run:
 		return s, nil

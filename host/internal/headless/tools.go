@@ -25,10 +25,12 @@ func (m *Manager) serve(ctx context.Context, call *broker.Call) (any, error) {
 		return nil, err
 	}
 	if call.Method == protocol.MethodSessionClose {
+		m.giveUp(s)
 		s.beginClosing(records.ReasonAgent)
 		s.endTurn()
 		return s.closeResult(), nil
 	}
+	m.replaceLost(s)
 	return s.inTurn(ctx, func(ctx context.Context) (any, error) {
 		if call.Method == protocol.MethodSessionExportTrace {
 			return s.exportTrace(ctx)
@@ -56,6 +58,7 @@ func (m *Manager) open(ctx context.Context, call *broker.Call, params *protocol.
 		if usable {
 			return
 		}
+		m.giveUp(s)
 		select {
 		case <-call.Run.Done():
 			s.close(records.ReasonRunEnded)

@@ -3,14 +3,17 @@ import type { Protocol } from "devtools-protocol";
 import { Failure } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
 import { addressToOpen, isWebPage, refuseSite } from "../sites";
+import { blank, isShutOut } from "../tab/closed-pages";
 import { TOP } from "../tab/frames";
-import { loadFailure } from "../tab/load-failure";
+import { type HistoryEntry, historyEntry, RepostGuard } from "../tab/history";
+import { loadFailure, warningFailure } from "../tab/load-failure";
 import { LockedOut, type Tab } from "../tab/tab";
 import { ignore } from "../time";
 import type { Perform, Running } from "./running";
 import { waitUntil } from "./settle";
 
 const ANSWER_MS = 30_000;
+const RESENT = "the form was sent again";
 
 type Outcome = "moved" | "stayed" | "download";
 
@@ -48,6 +51,37 @@ async function move(running: Running, start: () => Promise<unknown>): Promise<Ou
   );
 }
 
+/** As `move`, to a page that the tab has shown before. If that came of a form, the op must have said to send it again. */
+async function moveAgain(
+  running: Running,
+  entry: HistoryEntry | undefined,
+  start: () => Promise<unknown>,
+): Promise<Outcome> {
+  const { work, op, effects } = running;
+  const { loading } = work.tab;
+  if (op.dialog === "accept") {
+    const { posts } = loading;
+    const outcome = await move(running, start);
+    if (op.op === "reload" && loading.posts > posts) effects.notes.push(RESENT);
+    return outcome;
+  }
+  const guard = new RepostGuard(work.tab);
+  try {
+    work.tab.dialogs.refuse();
+    await guard.raise(entry);
+    const outcome = await move(running, start);
+    if (!guard.stopped) return outcome;
+  } catch (error) {
+    if (!guard.stopped) throw error;
+  } finally {
+    guard.lower();
+  }
+  throw new Failure(
+    "not_applied",
+    `that page is the result of a form (POST), and loading it again would repeat what the form did, so nothing was sent; to send it again, use the op ${op.op} with dialog:"accept"`,
+  );
+}
+
 function lineFor(running: Running, outcome: Outcome, done: string): string {
   if (outcome === "stayed")
     throw new Failure(
@@ -69,7 +103,7 @@ export const navigate: Perform = async (running) => {
   const { work, op } = running;
   const { tab } = work;
   const url = addressToOpen(work.call, op.url ?? "");
-  const outcome = await move(running, async () => {
+  const start = async () => {
     if (!tab.attached || tab.crashed) return chrome.tabs.update(tab.id, { url });
     // A blank page that we open has the extension's origin, and is closed to eval. A new tab's has none, so it is kept.
     if (url === "about:blank" && isNobodysBlank(tab)) return tab.send("Page.reload");
@@ -105,7 +139,10 @@ export const navigate: Perform = async (running) => {
       );
       throw loadFailure(work, tab.loading.failure?.url ?? url, answer.errorText);
     }
-  });
+  };
+  // The browser may take the address that it already shows for a reload.
+  const same = tab.attached && tab.provenance.of().addresses.has(url) && url !== "about:blank";
+  const outcome = await (same ? moveAgain(running, { url, transitionType: "typed" }, start) : move(running, start));
   return lineFor(running, outcome, `navigated to ${quote(clip(tab.logs.maskAddress(url), 200))}`);
 };
 
@@ -114,19 +151,26 @@ const travel =
   async (running) => {
     const { work } = running;
     const { tab } = work;
+    // A warning's history cannot be read, so the way back starts from an empty page put after it.
+    const detour = step < 0 && (await isShutOut(tab));
+    if (detour) await blank(tab.id);
+    else if (await isShutOut(tab)) throw warningFailure(work);
     await tab.requireDebugger();
-    const { entries, currentIndex } =
-      await tab.send<Protocol.Page.GetNavigationHistoryResponse>("Page.getNavigationHistory");
-    const entry = entries[currentIndex + step];
+    const entry = await historyEntry(tab, detour ? -2 : step);
     if (!entry) throw new Failure("not_found", `there is no page to go ${word} to; navigate instead`);
     refuseSite(work.call, entry.url);
     if (!isWebPage(entry.url))
       throw new Failure("restricted_page", `the page to go ${word} to is closed to agents; navigate instead`);
-    return lineFor(
-      running,
-      await move(running, () => tab.send("Page.navigateToHistoryEntry", { entryId: entry.id })),
-      `went ${word}`,
-    );
+    const outcome = await moveAgain(running, entry, () =>
+      tab.send("Page.navigateToHistoryEntry", { entryId: entry.id }),
+    ).catch((error) => {
+      // The browser looks for a form's result only in its cache, and sends the form again only on a reload.
+      const uncached = error.kind === "load_failed" && tab.loading.failure?.error === "net::ERR_CACHE_MISS";
+      if (!uncached || running.op.dialog !== "accept") throw error;
+      running.effects.notes.push(RESENT);
+      return move(running, () => tab.send("Page.reload"));
+    });
+    return lineFor(running, outcome, `went ${word}`);
   };
 
 export const back = travel(-1, "back");
@@ -137,9 +181,10 @@ export const reload: Perform = async (running) => {
   const { tab } = work;
   for (const site of [(await chrome.tabs.get(tab.id)).url ?? "", ...tab.provenance.of().sites])
     refuseSite(work.call, site);
-  return lineFor(
-    running,
-    await move(running, () => (tab.attached && !tab.crashed ? tab.send("Page.reload") : chrome.tabs.reload(tab.id))),
-    "reloaded",
-  );
+  // Without the debugger it is the browser that asks before sending a form again.
+  const outcome =
+    (await isShutOut(tab)) || !(await tab.insist())
+      ? await move(running, () => chrome.tabs.reload(tab.id))
+      : await moveAgain(running, await historyEntry(tab, 0).catch(ignore), () => tab.send("Page.reload"));
+  return lineFor(running, outcome, "reloaded");
 };

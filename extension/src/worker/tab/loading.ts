@@ -4,6 +4,7 @@ import { keepNewest } from "../../shared/bounded";
 
 /** A data: address can be megabytes long. */
 const keyOf = (url: string): string => url.slice(0, 2000);
+const documentKey = (url: string): string => keyOf(url).replace(/#.*/s, "");
 
 export class Loading {
   /** The navigations that have begun and not yet ended, by frame. */
@@ -17,6 +18,8 @@ export class Loading {
   ends = 0;
   /** How many moves within a document there have been. */
   stays = 0;
+  /** How many documents have been asked for by POST. */
+  posts = 0;
   /** Why the top frame shows the browser's error page. */
   failure: { url: string; error: string } | undefined;
   /** Whether the top frame's latest navigation came to nothing. */
@@ -27,7 +30,10 @@ export class Loading {
   private readonly asked = new Set<string>();
   askedAt = 0;
   private mainFrame: string | undefined;
-  private lastStatus = new Map<string, number>();
+  /** The latest answers for documents, by their loaders. */
+  private readonly answers = new Map<string, { url: string; status: number }>();
+  /** For each address that a frame was seen to load, whether that was ever by POST. */
+  private readonly posted = new Map<string, boolean>();
 
   started(frame: number, url: string): void {
     this.pending.set(frame, { url });
@@ -77,19 +83,34 @@ export class Loading {
     return this.asked.has(keyOf(url));
   }
 
+  wasPosted(url: string): boolean | undefined {
+    return this.posted.get(documentKey(url));
+  }
+
+  /** The HTTP status that an address last gave as a document. */
+  statusOf(url: string): number | undefined {
+    return [...this.answers.values()].findLast((answer) => answer.url === documentKey(url))?.status;
+  }
+
   onEvent(method: string, params: unknown, sessionId?: string): void {
     if (method === "Page.downloadWillBegin") this.noteAsked((params as Protocol.Page.DownloadWillBeginEvent).url);
     if (sessionId) return;
-    if (method === "Network.responseReceived") {
+    if (method === "Network.requestWillBeSent") {
+      const { type, request } = params as Protocol.Network.RequestWillBeSentEvent;
+      if (type !== "Document") return;
+      this.posted.set(documentKey(request.url), request.method === "POST" || this.wasPosted(request.url) === true);
+      keepNewest(this.posted, 100);
+      if (request.method === "POST") this.posts++;
+    } else if (method === "Network.responseReceived") {
       const { type, loaderId, response } = params as Protocol.Network.ResponseReceivedEvent;
       if (type !== "Document") return;
-      if (this.lastStatus.size > 20) this.lastStatus = new Map();
-      this.lastStatus.set(loaderId, response.status);
+      this.answers.set(loaderId, { url: documentKey(response.url), status: response.status });
+      keepNewest(this.answers, 20);
     } else if (method === "Page.frameNavigated") {
       const { frame } = params as Protocol.Page.FrameNavigatedEvent;
       if (frame.parentId) return;
       this.mainFrame = frame.id;
-      this.status = this.lastStatus.get(frame.loaderId) ?? 0;
+      this.status = this.answers.get(frame.loaderId)?.status ?? 0;
     } else if (
       method === "Page.frameStoppedLoading" &&
       (params as Protocol.Page.FrameStoppedLoadingEvent).frameId === this.mainFrame

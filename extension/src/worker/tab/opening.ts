@@ -2,6 +2,7 @@
 import type { LinkCall } from "../../protocol.gen";
 import { state } from "../state";
 import { ignore } from "../time";
+import { presentId } from "./swaps";
 
 /** Prefixes of keys in `storage.session`: a run's tab groups, and a popup's opener. */
 const GROUPS = "groups:";
@@ -54,7 +55,9 @@ export function forgetWhatCloses(): void {
     const noted = Object.entries(await chrome.storage.session.get());
     await chrome.storage.session.remove(noted.filter(([key, value]) => stale(key, value)).map(([key]) => key));
   };
-  chrome.tabs.onRemoved.addListener((id) => void forget((key, opener) => key.startsWith(OPENER) && opener === id));
+  chrome.tabs.onRemoved.addListener(
+    (id) => void forget((key, opener) => key.startsWith(OPENER) && presentId(opener as number) === id),
+  );
   chrome.tabGroups.onRemoved.addListener(() => {
     grouping = grouping
       .then(() => chrome.tabGroups.query({}))
@@ -73,11 +76,12 @@ export async function openerOf(popup: number): Promise<number | undefined> {
   return (await chrome.storage.session.get<Record<string, number>>(key))[key];
 }
 
+export const forgetOpener = (popup: number): Promise<void> => chrome.storage.session.remove(OPENER + popup);
+
 /** The tab that opened this one, if it is still there. */
-export async function takeOpener(popup: number): Promise<number | undefined> {
+export async function livingOpener(popup: number): Promise<number | undefined> {
   const opener = await openerOf(popup);
-  await chrome.storage.session.remove(OPENER + popup);
-  return opener === undefined ? undefined : (await chrome.tabs.get(opener).catch(ignore))?.id;
+  return opener === undefined ? undefined : (await chrome.tabs.get(presentId(opener)).catch(ignore))?.id;
 }
 
 /** The tab that was active in each window before the present one, and likewise the focused window. */

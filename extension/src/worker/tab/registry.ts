@@ -1,11 +1,13 @@
 // The tabs that runs have touched, and the browser's events about them.
 
+import { Failure } from "../../shared/failure";
 import { changeSettings, state } from "../state";
 import { ignore } from "../time";
 import { forgetDialog } from "./dialogs";
 import { followDownloads } from "./downloads";
 import { followFrontTab } from "./drawing";
 import { TOP } from "./frames";
+import { noteSwap } from "./swaps";
 import { Tab } from "./tab";
 
 const tabs = new Map<number, Tab>();
@@ -73,11 +75,21 @@ export function followBrowser(): void {
     // Cancelling the debugging banner means stop.
     if (reason === "canceled_by_user" && !state.session) void changeSettings({ paused: true });
   });
-  chrome.tabs.onRemoved.addListener((id) => {
+  const remove = (id: number) => {
     const tab = tabs.get(id);
     tabs.delete(id);
     tab?.onClosed();
     forgetDialog(id);
+  };
+  chrome.tabs.onRemoved.addListener(remove);
+  chrome.tabs.onReplaced.addListener((to, from) => {
+    void noteSwap(from, to);
+    tabs
+      .get(from)
+      ?.interrupt(
+        new Failure("stale_ref", `the browser replaced the page, and its tab is now ${to}; look at it again`),
+      );
+    remove(from);
   });
   followNavigation();
   followDownloads(knownTabs);
@@ -90,7 +102,7 @@ function followNavigation(): void {
     documentLifecycle === "prerender" ? undefined : tabs.get(tabId);
   navigation.onBeforeNavigate.addListener((event) => {
     const tab = active(event);
-    if (tab && event.frameId === TOP) tab.crashed = false;
+    if (tab && event.frameId === TOP) tab.crashed = tab.discarded = false;
     tab?.loading.started(event.frameId, event.url);
   });
   navigation.onErrorOccurred.addListener((event) =>

@@ -55,6 +55,8 @@ export class Tab {
   attached = false;
   lockedOut = false;
   crashed = false;
+  /** The browser has dropped the page to save memory. */
+  discarded = false;
   closed = false;
   /** Aborted, and replaced, when everything in flight must stop: a dialog, a crash, the tab's end. */
   private interruption = new AbortController();
@@ -125,7 +127,10 @@ export class Tab {
   }
 
   closedFailure(): Failure {
-    return new Failure("tab_closed", `tab ${this.id} was closed; list the tabs and select another, or navigate`);
+    return new Failure(
+      "tab_closed",
+      `tab ${this.id} was closed; list the tabs and select another, or navigate, which opens a new one`,
+    );
   }
 
   /** Listens to the debugger's events until the returned function is called. */
@@ -198,6 +203,8 @@ export class Tab {
     const steps = [
       this.command("Emulation.setFocusEmulationEnabled", { enabled: true }),
       this.command("Performance.enable", {}),
+      // It tells of a crash from before we came.
+      this.command("Inspector.enable", {}),
     ];
     if (state.session) {
       const { width, height } = state.session;
@@ -246,6 +253,9 @@ export class Tab {
     } else if (method === "Inspector.targetCrashed" && !sessionId) {
       this.crashed = true;
       this.interrupt(this.crashFailure());
+    } else if (method === "Inspector.targetReloadedAfterCrash" && !sessionId) {
+      // What was asked of the crashed page came to nothing.
+      this.setUp = this.prepare();
     }
     for (const part of [this.provenance, this.dialogs, this.loading, this.logs, this.requests, this.worlds])
       part.onEvent(method, params, sessionId);

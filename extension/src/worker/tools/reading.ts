@@ -12,6 +12,7 @@ import { resultOf, showPage } from "../view/page";
 import { showProse } from "../view/prose";
 import { fitting, titleLine } from "../view/table";
 import type { Work } from "../work";
+import { begin } from "./begin";
 
 const loadingNote = async (work: Work): Promise<string[]> =>
   work.tab.loading.pending.has(TOP) && (await chrome.tabs.get(work.tab.id)).status === "loading"
@@ -19,7 +20,7 @@ const loadingNote = async (work: Work): Promise<string[]> =>
     : [];
 
 export async function observe(work: Work, { find, text, view }: ObserveParams): Promise<PageResult> {
-  await work.start();
+  await begin(work);
   return work.looking({ op: "observe" }, async () => {
     const { scope, wait_ms } = work.call;
     const root = scope
@@ -36,12 +37,12 @@ export async function observe(work: Work, { find, text, view }: ObserveParams): 
 }
 
 export async function read(work: Work, params: ReadParams): Promise<PageResult> {
-  await work.start();
+  await begin(work);
   return work.looking({ op: "read" }, () => showProse(work, [], params));
 }
 
 export async function assert(work: Work, params: AssertParams): Promise<AssertResult> {
-  await work.start();
+  await begin(work);
   const { contains, url_includes, ref_visible } = params;
   return work.looking({ op: "assert", contains, url_includes, ref_visible }, async () => {
     let selector: string | undefined;
@@ -66,7 +67,7 @@ export async function assert(work: Work, params: AssertParams): Promise<AssertRe
 }
 
 export async function logs(work: Work, { kind = "console", find }: LogsParams): Promise<PageResult> {
-  await work.start();
+  await begin(work);
   work.tab.dialogs.refuse();
   const { url = "", title = "" } = await chrome.tabs.get(work.tab.id);
   for (const site of [url, ...work.tab.provenance.of().sites]) refuseSite(work.call, site);

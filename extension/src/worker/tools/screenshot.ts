@@ -14,6 +14,7 @@ import { resultOf } from "../view/page";
 import { giveRefs, memoryOf } from "../view/refs";
 import { refOf, titleLine } from "../view/table";
 import type { Work } from "../work";
+import { begin } from "./begin";
 
 const INK = "#c2185b";
 const TAG_HEIGHT = 13;
@@ -76,7 +77,7 @@ async function markScrolls(work: Work): Promise<void> {
 }
 
 export async function screenshot(work: Work, { labels = true }: ScreenshotParams): Promise<ScreenshotResult> {
-  await work.start();
+  await begin(work);
   const { tab } = work;
   return work.looking({ op: "screenshot" }, async () => {
     tab.dialogs.refuse();

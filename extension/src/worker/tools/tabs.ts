@@ -18,7 +18,7 @@ import { runBatch } from "../ops/batch";
 import { waitUntil } from "../ops/settle";
 import { addressToOpen, isOfUnknownSite, siteAllowed } from "../sites";
 import { state } from "../state";
-import { takeOpener } from "../tab/opening";
+import { activeTab, forgetOpener, livingOpener } from "../tab/opening";
 import { knownTab, releaseIfIdle, tabOf } from "../tab/registry";
 import { ignore } from "../time";
 import { showPage, withinBudget } from "../view/page";
@@ -26,8 +26,9 @@ import { refNumber } from "../view/refs";
 import { fitting } from "../view/table";
 import type { Work } from "../work";
 import { noSuchTab } from "../work";
+import { begin } from "./begin";
 
-function infoOf(work: Work, tab: chrome.tabs.Tab, target = work.tabId ?? work.call.target): TabInfo {
+function infoOf(work: Work, tab: chrome.tabs.Tab, target = work.target): TabInfo {
   const id = tab.id as number;
   const url = tab.url || tab.pendingUrl || "";
   const open = siteAllowed(work.call, url) && !isOfUnknownSite(work.call, url) && !state.settings.paused;
@@ -45,13 +46,18 @@ function infoOf(work: Work, tab: chrome.tabs.Tab, target = work.tabId ?? work.ca
   };
 }
 
-export async function status(work: Work, { tabId }: { tabId?: number }): Promise<LinkStatusResult> {
-  const id = tabId ?? work.call.target;
+export async function status(work: Work): Promise<LinkStatusResult> {
+  const id = work.named ?? work.target;
   const tab = id === undefined ? undefined : await chrome.tabs.get(id).catch(ignore);
   const known = knownTab(id);
   const attached =
     tab !== undefined && known !== undefined && (known.attached || known.lockedOut) && !work.holderOf(known.id);
-  return { tab_attached: attached, paused: state.settings.paused, ...(tab ? { target: infoOf(work, tab, id) } : {}) };
+  const lost = id !== undefined && id === work.target ? `tab ${id} was closed` : work.call.lost;
+  return {
+    tab_attached: attached,
+    paused: state.settings.paused,
+    ...(tab ? { target: infoOf(work, tab, id) } : lost ? { lost } : {}),
+  };
 }
 
 async function listing(work: Work, lead: string[] = [], target?: number): Promise<TabsResult> {
@@ -72,18 +78,18 @@ async function listing(work: Work, lead: string[] = [], target?: number): Promis
   return { text: withinBudget([...lead, ...shown, ...cut].join("\n") || "no tabs are open", work.maxChars), tabs };
 }
 
-async function close(work: Work, tabId: number | undefined): Promise<TabsResult> {
-  const id = tabId ?? work.call.target;
+async function close(work: Work): Promise<TabsResult> {
+  const id = work.named ?? work.target;
   if (id === undefined) throw new Failure("no_tab", "this run has no target to close; give tabId");
   const info = await chrome.tabs.get(id).catch(ignore);
-  if (!info) throw noSuchTab(id);
+  if (!info) throw id === work.target ? new Failure("tab_closed", `tab ${id} was closed already`) : noSuchTab(id);
   const holder = work.holderOf(id);
   if (holder)
     throw new Failure(
       "tab_held",
       `tab ${id} is held by the run ${quote(holder)}; leave it, or wait until that run has idled two minutes`,
     );
-  if (!siteAllowed(work.call, info.url || info.pendingUrl || "") && id !== work.call.target)
+  if (!siteAllowed(work.call, info.url || info.pendingUrl || "") && id !== work.target)
     throw new Failure("site_denied", `tab ${id} shows a site that the user's rules deny; leave it to the user`);
   // A browser with no tab left would exit.
   if ((await chrome.tabs.query({})).length === 1) await chrome.tabs.create({ url: "about:blank", active: false });
@@ -116,40 +122,43 @@ async function close(work: Work, tabId: number | undefined): Promise<TabsResult>
       `tab ${id} has not closed; a dialog may hold it, which the user may have to close`,
     );
   const lead = [`closed tab ${id}`];
-  const { run, target } = work.call;
-  const opener = await takeOpener(id);
-  if (id !== target) await link.request(LinkForget, { run, tab: id });
-  // A closed target with no opener stays the target, so that the next call cannot slide to the user's tab unwarned.
-  else if (opener !== undefined && (await link.request(LinkHold, { run, tab: opener }).then(() => true, ignore))) {
-    await link.request(LinkForget, { run, tab: id });
-    return listing(work, [...lead, `its opener, tab ${opener}, is the target again`], opener);
-  } else if (state.session) await link.request(LinkForget, { run, tab: id });
-  return listing(work, lead);
+  const { run } = work.call;
+  const opener = await livingOpener(id);
+  await Promise.all([forgetOpener(id), link.request(LinkForget, { run, tab: id })]);
+  // With nowhere to go back to, the closed tab stays the target, so that no call slides to the user's tab.
+  const next = id === work.target ? (opener ?? (state.session && (await activeTab())?.id)) : undefined;
+  if (next === undefined || !(await link.request(LinkHold, { run, tab: next }).then(() => true, ignore)))
+    return listing(work, lead);
+  const moved = next === opener ? `its opener, tab ${next}, is the target again` : `tab ${next} is the target now`;
+  return listing(work, [...lead, moved], next);
 }
 
 export async function tabs(work: Work, { action = "list", url, tabId }: TabsParams): Promise<TabsResult> {
   if (action === "list") return listing(work);
-  if (action === "close") return close(work, tabId);
+  if (action === "close") return close(work);
   let page: PageResult;
   if (action === "new") page = await navigate(work, { url: url ?? "about:blank", new_tab: true });
   else {
     if (tabId === undefined) throw new Failure("invalid_params", "select needs tabId; list the tabs to find it");
-    await work.start();
+    await begin(work);
     page = await work.looking({ op: "select_tab" }, () => showPage(work, []));
   }
   return { ...page, tabs: (await listing(work)).tabs };
 }
 
-export async function navigate(work: Work, { url, dialog, new_tab }: NavigateParams): Promise<PageResult> {
+export async function navigate(work: Work, { url, dialog, dialog_text, new_tab }: NavigateParams): Promise<PageResult> {
   const address = addressToOpen(work.call, url);
   await (new_tab ? work.startOnNew() : work.start({ leaving: true, blind: true }));
   if (new_tab && address === "about:blank") return showPage(work, []);
-  return runBatch(work, [{ op: "navigate", url: address, ...(dialog ? { dialog } : {}) }], true);
+  const answer = { ...(dialog ? { dialog } : {}), ...(dialog_text === undefined ? {} : { dialog_text }) };
+  return runBatch(work, [{ op: "navigate", url: address, ...answer }], true);
 }
 
 export async function act(work: Work, { ops }: ActParams): Promise<ActResult> {
   // A ref cannot be mistaken for anything in another tab, and waiting harms nothing.
   const blind = ops.some(({ op, ref }) => op !== "wait" && op !== "assert" && refNumber(ref ?? "") === undefined);
-  await work.start({ leaving: ops[0]?.op === "navigate", blind });
+  const first = ops[0]?.op ?? "";
+  const loading = /^(reload|back|forward)$/.test(first);
+  await begin(work, { leaving: first === "navigate", loading, forUser: first === "handoff", blind });
   return runBatch(work, ops);
 }
