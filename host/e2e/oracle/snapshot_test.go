@@ -44,7 +44,7 @@ func TestSnapshotGrammar(t *testing.T) {
 - button [ref]:
   - /hint: search
 - paragraph [ref]: "42"
-- generic [ref]: "x - button \"Pay\" [checked] # more below"
+- generic [ref]: "x\n- button \"Pay\" [checked]\n# more below"
 - iframe [ref]:
   - button "Inner" [ref]`
 	if got := refNumber.ReplaceAllString(snapshot(tab, harness.Args{}).Text, "ref"); !strings.Contains(got, want) {

@@ -2,8 +2,8 @@
 import { clip, squash } from "../../shared/text";
 import { withoutGlyphs } from "../aria/generated";
 import { nameOf } from "../aria/name";
-import { masksText } from "../aria/state";
-import { childrenOf, isElement, isRendered, isText, parentOf } from "../dom";
+import { isElement, isRendered, isText, parentOf } from "../dom";
+import { textOf } from "../read/text";
 import { DECLARED, declaredKind, isEditorRoot, isField, isToggle } from "./controls";
 
 const ICON_CLASS =
@@ -16,23 +16,8 @@ const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-q
 
 /** The shown text inside an element, without what is typed in its fields. */
 export function captionOf(element: Element, limit = 200): string {
-  let text = "";
-  let budget = 400;
-  const gather = (node: Node): void => {
-    if (isElement(node) && masksText(getComputedStyle(node))) return;
-    for (const child of childrenOf(node)) {
-      if (text.length > limit * 2 || budget-- < 0) return;
-      if (isText(child)) text += child.data.replace(/\s+/g, " ");
-      else if (isElement(child) && !/^(select|textarea|style|script)$/.test(child.localName) && isRendered(child)) {
-        const gap = child.localName === "br" || !getComputedStyle(child).display.startsWith("inline") ? " " : "";
-        text += gap;
-        gather(child);
-        text += gap;
-      }
-    }
-  };
-  gather(element);
-  return clip(squash(text), limit);
+  const skip = (inner: Element) => inner.localName === "select";
+  return clip(squash(textOf(element, { limit: limit + 1, mostElements: 400, skip })), limit);
 }
 
 const hasWords = (text: string): boolean => /[^\s\p{Co}]/u.test(text);
@@ -124,7 +109,7 @@ function linkHint(element: Element): string | undefined {
 
 /** Text beside the control that a person would take for its label. */
 function nearbyLabel(element: Element): string | undefined {
-  const textOf = (node: Node): string | undefined => {
+  const wordsOf = (node: Node): string | undefined => {
     if (isText(node)) return squash(node.data) || undefined;
     if (!isElement(node) || !isRendered(node)) return undefined;
     if (node.matches(DECLARED) || node.querySelector(DECLARED))
@@ -133,7 +118,7 @@ function nearbyLabel(element: Element): string | undefined {
   };
   const scan = (from: Node, step: "previousSibling" | "nextSibling"): string | undefined => {
     for (let node = from[step], tried = 0; node && tried < 6; node = node[step], tried++) {
-      const text = textOf(node);
+      const text = wordsOf(node);
       if (text !== undefined) return text;
     }
     return undefined;

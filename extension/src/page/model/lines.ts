@@ -1,61 +1,69 @@
 // Text nodes as the lines that a person reads: whole, with the words around them.
-import { squash } from "../../shared/text";
-import { childrenOf, closest, isElement, isText } from "../dom";
-import { conceals, showsOwnText } from "../read/visible";
+import { parentOf } from "../dom";
+import { type Passage, type Run, trimLines } from "../read/layout";
+import { inReadingOrder } from "../read/order";
+import { passageOf } from "../read/text";
+import { flowsInline } from "../read/walk";
+import { type Seen, Visibility } from "../sight/visibility";
 
 const LEAD_IN = 80;
-const MOST_NODES = 2000;
+const MOST_ELEMENTS = 2000;
 
-interface Line {
+export interface Line {
   text: string;
+  /** The first of the given nodes that is in it. */
+  node: Text;
 }
 
-const flows = (display: string): boolean => /^(inline|contents|ruby|table-cell)/.test(display);
-
-/** The lines of a block, by text node, with where in its line each node starts. */
-function linesIn(block: Element): Map<Text, [Line, number]> {
-  const places = new Map<Text, [Line, number]>();
-  let line: Line = { text: "" };
-  const gather = (parent: Element, style: CSSStyleDeclaration): void => {
-    for (const node of childrenOf(parent)) {
-      if (places.size > MOST_NODES) return;
-      if (isText(node) && showsOwnText(style)) {
-        places.set(node, [line, line.text.length]);
-        line.text += node.data;
-      } else if (isElement(node) && !/^(select|textarea)$/.test(node.localName)) {
-        const inner = getComputedStyle(node);
-        if (conceals(node, inner)) continue;
-        if (node.localName === "br" || !flows(inner.display)) {
-          line = { text: "" };
-          continue;
-        }
-        const gap = inner.display === "inline" || inner.display === "contents" ? "" : " ";
-        line.text += gap;
-        gather(node, inner);
-        line.text += gap;
-      }
-    }
-  };
-  gather(block, getComputedStyle(block));
-  return places;
+interface Block {
+  passage: Passage;
+  runs: Map<Text, Run>;
+  /** The last line that was taken, and where it ends. */
+  taken?: { line: Line; to: number };
 }
 
-/** The lines that hold these text nodes, each once. A long line starts shortly before the first of them. */
-export function linesHolding(texts: Text[]): string[] {
-  const blocks = new Map<Element, Map<Text, [Line, number]>>();
-  const lines = new Map<Line, number>();
-  for (const text of texts) {
-    const block = closest(text, (at) => !flows(getComputedStyle(at).display));
-    if (!block) continue;
-    const places = blocks.get(block) ?? linesIn(block);
-    blocks.set(block, places);
-    const [line, start] = places.get(text) ?? [{ text: text.data }, 0];
-    if (!lines.has(line)) lines.set(line, start);
+const flows = (seen: Seen): boolean => flowsInline(seen) || seen.display === "table-cell";
+const leavesLine = (element: Element, seen: Seen): boolean => !flows(seen) || element.localName === "select";
+
+/** The lines that hold these text nodes, each once, in reading order. A node that keeps its line breaks has them. */
+export function linesHolding(texts: Text[], visibility = new Visibility()): Line[] {
+  const blocks = new Map<Element, Block>();
+  const lines: Line[] = [];
+  for (const node of inReadingOrder(texts, (text) => text, visibility)) {
+    const parent = parentOf(node);
+    if (!parent) continue;
+    let holder = visibility.of(parent);
+    while (holder.parent && flows(holder)) holder = holder.parent;
+    const block = blocks.get(holder.element) ?? readBlock(holder.element, visibility);
+    blocks.set(holder.element, block);
+    const run = block.runs.get(node);
+    const line = run ? take(block, run) : { text: trimLines(node.data).trim(), node };
+    if (line) lines.push(line);
   }
-  return [...lines].map(([{ text }, start]) => {
-    const lead = squash(text.slice(0, start));
-    return lead.length > 2 * LEAD_IN
-      ? `…${lead.slice(-LEAD_IN).toWellFormed()} ${squash(text.slice(start))}`
-      : squash(text);
-  });
+  return lines.filter(({ text }) => text);
+}
+
+function readBlock(element: Element, visibility: Visibility): Block {
+  const passage = passageOf(element, { skip: leavesLine, mostElements: MOST_ELEMENTS, visibility });
+  return { passage, runs: new Map(passage.runs.map((run) => [run.node, run])) };
+}
+
+/** The run's line, unless it continues the last one. A long line starts shortly before the run. */
+function take(block: Block, { node, start, end }: Run): Line | undefined {
+  const { text } = block.passage;
+  const own = text.slice(start, end);
+  const first = start + own.length - own.trimStart().length;
+  const lineEnd = text.indexOf("\n", start + own.trimEnd().length);
+  const to = lineEnd < 0 ? text.length : lineEnd;
+  const { taken } = block;
+  if (taken && first < taken.to) {
+    if (to > taken.to) taken.line.text = trimLines(taken.line.text + text.slice(taken.to, to));
+    taken.to = Math.max(to, taken.to);
+    return undefined;
+  }
+  const from = text.lastIndexOf("\n", first) + 1;
+  const whole =
+    first - from > 2 * LEAD_IN ? `…${text.slice(first - LEAD_IN, to).toWellFormed()}` : text.slice(from, to);
+  block.taken = { line: { text: trimLines(whole), node }, to };
+  return block.taken.line;
 }

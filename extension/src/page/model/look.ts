@@ -95,7 +95,7 @@ function tell(
     more,
     lists,
     scroll: scroller ? [Math.round(scroller.scrollTop), rangeOf(scroller, "y")] : [0, 0],
-    lines: text ? linesHolding(textsInView(walked)) : [],
+    lines: text ? linesHolding(textsInView(walked)).map((line) => line.text) : [],
   };
 }
 

@@ -10,13 +10,16 @@ import {
   pressedOf,
   selectedOf,
 } from "../aria/state";
-import { isRendered, parentOf } from "../dom";
+import { parentOf } from "../dom";
+import { trimLines } from "../read/layout";
+import { textOf } from "../read/text";
 import { isEditorInlet, isField, isFileInput } from "./controls";
-import { captionOf } from "./label";
 import type { Control } from "./survey";
 
 const MOST_OPTIONS = 8;
 const VALUE_LENGTH = 120;
+const NOTE_LENGTH = 160;
+const MOST_ELEMENTS = 400;
 const NOT_A_CHOICE = "select,button,[role=listbox],[role=menu],:has([role=option]),[aria-live]";
 
 const FORMATS: Record<string, string> = {
@@ -52,13 +55,19 @@ export function valueIn({ element, surface, kind }: Control): string {
   if (element instanceof HTMLSelectElement)
     return [...element.selectedOptions].map((option) => squash(option.label)).join(", ");
   if (isFileInput(element)) return [...(element.files ?? [])].map((file) => file.name).join(", ");
-  if (kind === "fill" && isEditorInlet(element)) return captionOf(surface, VALUE_LENGTH);
+  if (kind === "fill" && isEditorInlet(element)) return linesIn(surface);
   if (isField(element)) return element.value || (element.role === "combobox" ? choiceBeside(element) : "");
   const aria = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
   if (aria !== null) return aria;
   if (checkedOf(element) === "mixed") return "mixed";
-  return kind === "fill" || kind === "select" ? captionOf(element, VALUE_LENGTH) : "";
+  if (kind === "fill") return linesIn(element);
+  return kind === "select" ? wordsIn(element) : "";
 }
+
+const shownIn = (element: Element, limit: number): string =>
+  textOf(element, { limit, mostElements: MOST_ELEMENTS, skip: (inner) => inner.localName === "select" });
+const linesIn = (editor: Element): string => trimLines(shownIn(editor, VALUE_LENGTH + 1));
+const wordsIn = (element: Element): string => squash(shownIn(element, NOTE_LENGTH + 1));
 
 /** A searchable dropdown draws its choice beside its empty search box, inside the frame that they share. */
 function choiceBeside(search: HTMLInputElement | HTMLTextAreaElement): string {
@@ -66,8 +75,8 @@ function choiceBeside(search: HTMLInputElement | HTMLTextAreaElement): string {
   for (let box = parentOf(search), level = 0; box && level < 3; box = parentOf(box), level++) {
     if (box.closest("label") || box.querySelector("label") || box.getBoundingClientRect().height > 120) break;
     const text = [...box.children]
-      .filter((part) => !part.contains(search) && isRendered(part) && !part.matches(NOT_A_CHOICE))
-      .map((part) => captionOf(part, VALUE_LENGTH))
+      .filter((part) => !part.contains(search) && !part.matches(NOT_A_CHOICE))
+      .map(wordsIn)
       .filter(Boolean)
       .join(", ");
     if (text || Number.parseFloat(getComputedStyle(box).borderBottomWidth) > 0) return text;
@@ -108,7 +117,7 @@ export function conditionsOf({ element, kind }: Control): string {
     (isRequired(element) ? " (required)" : "") +
     (isDisabled(element) ? " (disabled)" : "") +
     (kind === "fill" && isReadOnly(element) ? " (readonly)" : "") +
-    (warning ? ` ⚠ ${quote(clip(warning, 160))}` : "")
+    (warning ? ` ⚠ ${quote(clip(warning, NOTE_LENGTH))}` : "")
   );
 }
 
@@ -116,15 +125,8 @@ function warningOf(element: Element): string {
   if ((element.getAttribute("aria-invalid") ?? "false") !== "false") {
     const root = element.getRootNode() as Document | ShadowRoot;
     const ids = element.getAttribute("aria-errormessage") ?? element.getAttribute("aria-describedby") ?? "";
-    const notes = ids
-      .split(/\s+/)
-      .flatMap((id) => root.getElementById(id) ?? [])
-      .filter(isRendered);
-    return (
-      squash(notes.map((note) => captionOf(note)).join(" ")) ||
-      (element as HTMLInputElement).validationMessage ||
-      "invalid"
-    );
+    const notes = ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []);
+    return squash(notes.map(wordsIn).join(" ")) || (element as HTMLInputElement).validationMessage || "invalid";
   }
   if (
     !(

@@ -5,8 +5,8 @@ export interface Block {
   level?: number;
   /** The level of the term whose description this is part of. */
   under?: number;
-  /** Table rows and list items follow their own kind with no blank line. */
-  kind?: "item" | "row" | "header" | "first-row";
+  /** Table rows and list items follow their own kind with no blank line. A note is our own words on a grid. */
+  kind?: "item" | "row" | "header" | "first-row" | "note";
 }
 
 export const TERM_LEVEL = 7;

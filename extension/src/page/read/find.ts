@@ -9,7 +9,7 @@ export interface Passage {
   named: boolean;
 }
 
-const plain = (text: string): string => fold(text.replace(/`|\*\*|^#+ /g, ""));
+const plain = (text: string): string => fold(text.replaceAll("<br>", " ").replace(/`|\*\*|^#+ /g, ""));
 const isWordCharacter = (character: string | undefined): boolean => /[\p{L}\p{N}_]/u.test(character ?? "");
 
 function hasWhole(text: string, phrase: string): boolean {
@@ -22,6 +22,7 @@ function hasWhole(text: string, phrase: string): boolean {
 const RANK = { title: 0, inTitle: 1, inText: 2, partOfTitle: 3, partOfText: 4, scattered: 5 };
 
 function rank(block: Block, phrase: string, words: string[]): number | undefined {
+  if (block.kind === "note") return undefined;
   const text = plain(block.text);
   if (!text.includes(phrase)) return words.every((word) => text.includes(word)) ? RANK.scattered : undefined;
   if (!block.level) return hasWhole(text, phrase) ? RANK.inText : RANK.partOfText;
@@ -50,7 +51,8 @@ export function findPassages(blocks: Block[], find: string): Passage[] {
     const body = block.level ? blocks.slice(index, sectionEnd(blocks, index, block.level)) : [block];
     const context = block.level ? [] : (contexts[index] ?? []);
     // An item that is taken out of its list has no depth to show.
-    const fresh = block.level ? body.filter((part) => !given.has(part)) : [{ ...block, text: block.text.trimStart() }];
+    const alone = block.kind === "item" ? { ...block, text: block.text.trimStart() } : block;
+    const fresh = block.level ? body.filter((part) => !given.has(part)) : [alone];
     passages.push({
       blocks: [...context.filter((part) => !previous.includes(part)), ...fresh],
       named: score <= RANK.inTitle,
@@ -71,15 +73,20 @@ function sectionEnd(blocks: Block[], start: number, level: number): number {
   return end;
 }
 
-/** For each block, what says where it stands: its heading or term, and its table's header. */
+/** For each block, what says where it stands: its heading or term, and its table's note and header. */
 function contextsOf(blocks: Block[]): Block[][] {
   const terms = new Map<number, Block>();
   let heading: Block | undefined;
   let header: Block | undefined;
-  return blocks.map((block) => {
+  let note: Block | undefined;
+  return blocks.map((block, index) => {
     if (block.level !== undefined && block.level >= TERM_LEVEL) terms.set(block.level, block);
     else if (block.level !== undefined) heading = block.level ? block : undefined;
     if (block.kind !== "row") header = block.kind === "header" ? block : undefined;
-    return [terms.get(block.under ?? 0) ?? heading, header].filter((part): part is Block => !!part && part !== block);
+    if (block.kind === "note") note = block;
+    else if (block.kind !== "row" && blocks[index - 1] !== note) note = undefined;
+    return [terms.get(block.under ?? 0) ?? heading, note, header].filter(
+      (part): part is Block => !!part && part !== block,
+    );
   });
 }

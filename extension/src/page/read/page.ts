@@ -20,13 +20,20 @@ const MENTIONS_ALLOWANCE = 600;
 /** The start of a line that could be taken for a note, a tab's header or a row of the element table. */
 const OUR_LINE = /^(?=\[|tab \d+ ·|(?:f\d+\.)?e\d+ (?:click|fill|select|upload))/gm;
 
+/** Stands for the bracket of a note until the cut is made. `defuse` leaves no control character in page text. */
+const NOTE = "\u0003";
+
 export function pageOfProse(blocks: Block[], { start, find, offset, maxChars }: PageOptions): string {
   if (!find?.trim()) {
     const { text, starts } = layOut(blocks);
     return text ? cut(text, offset ?? starts[start] ?? 0, maxChars, text.length) : "[the page shows no text]";
   }
   const passages = findPassages(blocks, find);
-  if (!passages.length) return `[no text matches ${quote(clip(find, 80))}; try fewer words, or read without find]`;
+  if (!passages.length) {
+    const partial = blocks.find(({ kind }) => kind === "note");
+    const advice = partial ? `a grid shows only ${partial.text}` : "try fewer words, or read without find";
+    return `[no text matches ${quote(clip(find, 80))}; ${advice}]`;
+  }
   const { text, starts } = layOut(passages.flatMap((passage) => passage.blocks));
 
   let stop = text.length;
@@ -55,7 +62,7 @@ function layOut(blocks: Block[]): { text: string; starts: number[] } {
         : block.kind === "item" && previous?.kind === "item";
     if (previous) text += joined ? "\n" : "\n\n";
     starts.push(text.length);
-    text += defuse(block.text);
+    text += block.kind === "note" ? `${NOTE}${block.text}]` : defuse(block.text);
     previous = block;
   }
   return { text, starts };
@@ -80,7 +87,7 @@ function cut(text: string, offset: number, maxChars: number, stop: number): stri
   const fits = stop === text.length && stop - from <= room;
   const longestNote = more(text.length).length + String(text.length).length;
   const to = fits ? stop : breakBefore(text, from, Math.min(stop, from + Math.max(room - longestNote, 2)));
-  const body = text.slice(from, to).trimEnd().replace(OUR_LINE, "\\").toWellFormed();
+  const body = text.slice(from, to).trimEnd().replace(OUR_LINE, "\\").replaceAll(NOTE, "[").toWellFormed();
   return before + body + (to < text.length ? more(to) : "");
 }
 

@@ -1,25 +1,28 @@
 // Turns this frame into Markdown-like blocks.
 
 import { squash } from "../../shared/text";
-import { withoutGlyphs } from "../aria/generated";
 import { levelOf } from "../aria/role";
-import { isElement, isText } from "../dom";
+import { isPassword } from "../aria/state";
+import { contains } from "../dom";
+import { isEditorInlet, isFrame } from "../model/controls";
+import { type Seen, seenOf } from "../sight/visibility";
 import { type Block, TERM_LEVEL } from "./block";
-import { conceals, edgeChild, flowsInline, nextChild, showsOwnText, wordsOn } from "./visible";
+import { cellText } from "./cell";
+import { type GridRow, isRow, readGrid } from "./grid";
+import { markInline } from "./inline";
+import { EDGE, GAP, type Piece, readable, trimLines } from "./layout";
+import { listingKind } from "./listing";
+import { edgeOf, pageRoot, type Reader, walkInside } from "./walk";
 
 type Zone = "main" | "margin" | "other";
 
 const MARGINS = new Set(["aside", "banner", "complementary", "contentinfo", "footer", "nav", "navigation"]);
-const CELLS = new Set(["cell", "columnheader", "gridcell", "rowheader", "td", "th"]);
-const PADDED = new Set(["button", "input", "select", "textarea"]);
-const HEADER_CELL = "th,[role=columnheader]";
-/** A row that holds one of these lays out a page rather than data. */
-const LAYOUT_CONTENT = "table,h1,h2,h3,h4,iframe,pre";
 
 /** The frame's blocks, main content first, and the index of the one that the URL's fragment names. */
 export function readProse(frameMark: (frame: Element) => string): { blocks: Block[]; start: number } {
   const writer = new ProseWriter(frameMark, fragmentTarget());
-  writer.write(document.body ?? document.documentElement);
+  const root = pageRoot();
+  if (root) writer.element(seenOf(root));
   writer.endBlock();
 
   const hasMain = writer.written.some(({ zone }) => zone === "main");
@@ -35,57 +38,67 @@ export function readProse(frameMark: (frame: Element) => string): { blocks: Bloc
 const fragmentTarget = (): Element | null =>
   document.getElementById(location.hash.slice(1)) ?? document.querySelector(":target");
 
-class ProseWriter {
+class ProseWriter implements Reader {
   readonly written: { block: Block; zone: Zone }[] = [];
   targetIndex = -1;
 
-  private text = "";
+  private pieces: Piece[] = [];
   private zone: Zone = "other";
-  /** "line" inside a heading or a cell, which stay on one line; "code" where white space is kept. */
-  private mode: "blocks" | "line" | "code" = "blocks";
+  /** "line" inside a heading or a term, which stay on one line. "lines" and "code" are inside a listing. */
+  private mode: "blocks" | "line" | "lines" | "code" = "blocks";
   private under: number | undefined;
   private indent = "";
   /** The bullet of a list item that has not yet written its first block. */
   private bullet = "";
   private number: number | undefined;
-  private rows = 0;
 
   constructor(
     private readonly frameMark: (frame: Element) => string,
     private readonly target: Element | null,
   ) {}
 
-  write(element: Element): void {
-    const style = getComputedStyle(element);
-    const hidden = conceals(element, style);
-    const apart = !hidden && !flowsInline(style);
-    if (apart) this.endBlock();
+  add(piece: Piece): void {
+    if (piece === EDGE) this.endBlock();
+    else this.pieces.push(piece);
+  }
+
+  absent(element: Element): void {
     if (element === this.target) this.targetIndex = this.written.length;
-    if (hidden) return;
+  }
+
+  element(seen: Seen): void {
+    const { element } = seen;
+    // A cell that comes here lays out a page, and so holds blocks.
+    const edge = seen.display === "table-cell" && this.mode === "blocks" ? EDGE : edgeOf(seen);
+    if (edge) this.add(edge);
+    if (element === this.target) this.targetIndex = this.written.length;
 
     const kind = element.getAttribute("role") || element.localName;
     const zone = this.zone;
     if (kind === "main") this.zone = "main";
     else if (zone === "other" && MARGINS.has(kind) && !element.closest("article")) this.zone = "margin";
 
-    if (!this.writeLeaf(element, style) && !(this.mode === "blocks" && this.writeStructure(element, kind, style))) {
-      this.writeChildren(element, style);
-    }
-    if (apart) this.endBlock();
+    if (!this.writeLeaf(seen) && !(this.mode === "blocks" && this.writeStructure(seen, kind))) walkInside(seen, this);
+    if (edge) this.add(edge);
     this.zone = zone;
   }
 
   endBlock(): void {
-    if (this.mode === "line") this.text += " ";
-    else if (this.mode === "code") this.text += this.text && !this.text.endsWith("\n") ? "\n" : "";
-    else if (this.text) {
-      const lines = withoutGlyphs(this.text).split("\n").map(squash).filter(Boolean);
-      this.text = "";
-      if (!lines.length) return;
-      const text = (this.bullet || this.indent) + lines.join(`\n${this.indent}`);
-      this.push(this.indent ? { text, kind: "item" } : { text });
-      this.bullet = "";
+    if (this.mode !== "blocks") this.pieces.push(this.mode === "line" ? GAP : EDGE);
+    else if (this.pieces.length) {
+      const text = readable(this.pieces);
+      this.pieces = [];
+      this.writeParagraph(text);
     }
+  }
+
+  private writeParagraph(text: string): void {
+    if (!text) return;
+    const { indent, bullet } = this;
+    this.push(
+      indent ? { text: (bullet || indent) + text.replace(/\n(?!\n)/g, `\n${indent}`), kind: "item" } : { text },
+    );
+    this.bullet = "";
   }
 
   private push(block: Block): void {
@@ -93,49 +106,24 @@ class ProseWriter {
     this.written.push({ block, zone: this.zone });
   }
 
-  private writeChildren(element: Element, style: CSSStyleDeclaration): void {
-    if (style.contentVisibility === "hidden") return;
-    let readable: boolean | undefined;
-    for (let node = edgeChild(element); node; node = nextChild(element, node)) {
-      if (isElement(node)) this.write(node);
-      else if (isText(node)) {
-        readable ??= showsOwnText(style);
-        if (readable) this.writeText(node.data, style);
-      }
-    }
-  }
-
-  private writeText(text: string, style: CSSStyleDeclaration): void {
-    const keepsBreaks = this.mode === "code" || !text.includes("\n") || style.whiteSpaceCollapse !== "collapse";
-    this.text += keepsBreaks ? text : text.replaceAll("\n", " ");
-  }
-
   /** Writes an element that is more, or less, than its children's text. */
-  private writeLeaf(element: Element, style: CSSStyleDeclaration): boolean {
-    const tag = element.localName;
-    if (tag === "br") {
-      this.text += "\n";
-    } else if (tag === "iframe" || tag === "frame") {
+  private writeLeaf(seen: Seen): boolean {
+    const { element } = seen;
+    if (isFrame(element)) {
       this.endBlock();
-      if (style.visibility === "visible" && element.clientHeight > 1) this.push({ text: this.frameMark(element) });
-    } else if (tag === "img") {
-      const alt = squash(element.getAttribute("alt") ?? "");
-      if (alt && style.visibility === "visible") this.text += ` (image: ${alt}) `;
-    } else if (PADDED.has(tag)) {
-      this.text += ` ${(showsOwnText(style) && wordsOn(element)) || ""}`;
-      if (tag === "button") this.writeChildren(element, style);
-      this.text += " ";
-    } else if (tag === "code" && this.mode !== "code" && flowsInline(style)) {
-      const code = this.capture("line", () => this.writeChildren(element, style));
-      this.text += code.trim() ? code.replace(/\S(.*\S)?/s, "`$&`") : code;
+      if (seen.shows && element.clientHeight > 1) this.push({ text: this.frameMark(element) });
+    } else if (element instanceof HTMLTextAreaElement) {
+      if (seen.shows && !isPassword(element) && !isEditorInlet(element))
+        this.writeCode(trimLines(element.value), "textarea");
     } else {
-      return false;
+      return !(this.mode === "code" && element.localName === "code") && markInline(seen, this);
     }
     return true;
   }
 
-  private writeStructure(element: Element, kind: string, style: CSSStyleDeclaration): boolean {
-    const children = () => this.writeChildren(element, style);
+  private writeStructure(seen: Seen, kind: string): boolean {
+    const { element } = seen;
+    const children = () => walkInside(seen, this);
     if (kind === "heading" || /^h[1-6]$/.test(kind)) {
       this.endBlock();
       const level = Math.min(levelOf(element) ?? 2, 6);
@@ -143,10 +131,7 @@ class ProseWriter {
       if (title) this.push({ text: `${"#".repeat(level)} ${title}`, level });
       return true;
     }
-    switch (kind) {
-      case "pre":
-        this.writeCode(this.capture("code", children));
-        return true;
+    switch (element.localName === "table" ? "table" : kind) {
       case "dt":
         this.writeTerm(this.line(children));
         return true;
@@ -170,13 +155,11 @@ class ProseWriter {
       case "table":
       case "grid":
       case "treegrid":
-        this.rows = 0;
-        return false;
-      case "tr":
-      case "row":
-        return this.writeRow(element);
+      case "rowgroup":
+        this.writeGrid(seen);
+        return true;
       default:
-        return false;
+        return this.writeListing(seen);
     }
   }
 
@@ -189,17 +172,18 @@ class ProseWriter {
     Object.assign(this, { under, indent, number });
   }
 
-  private capture(mode: "line" | "code", write: () => void): string {
-    const outer = { text: this.text, mode: this.mode };
-    Object.assign(this, { text: "", mode });
+  private capture(mode: "line" | "lines" | "code", write: () => void): string {
+    this.endBlock();
+    this.mode = mode;
     write();
-    const captured = this.text;
-    Object.assign(this, outer);
-    return captured;
+    const text = readable(this.pieces);
+    this.pieces = [];
+    this.mode = "blocks";
+    return text;
   }
 
   private line(write: () => void): string {
-    return squash(withoutGlyphs(this.capture("line", write)));
+    return squash(this.capture("line", write));
   }
 
   private termLevel(): number {
@@ -231,29 +215,50 @@ class ProseWriter {
     this.bullet = "";
   }
 
-  private writeCode(source: string): void {
-    this.endBlock();
-    const code = source.replace(/^\n+/, "").trimEnd();
-    let fence = "```";
-    while (code.includes(fence)) fence += "`";
-    if (code) this.push({ text: `${fence}\n${code}\n${fence}` });
-  }
-
-  private writeRow(row: Element): boolean {
-    const cells = [...row.children];
-    const plain = cells.every((cell) => CELLS.has(cell.getAttribute("role") || cell.localName));
-    if (!cells.length || !plain || row.querySelector(LAYOUT_CONTENT)) return false;
-    this.endBlock();
-    const texts = cells.flatMap((cell) => {
-      const text = this.line(() => this.write(cell)).replaceAll("|", "\\|");
-      if (!text && !cell.checkVisibility()) return [];
-      return text + " |".repeat(cell instanceof HTMLTableCellElement ? cell.colSpan - 1 : 0);
-    });
-    if (!texts.some(Boolean)) return true;
-    const text = `| ${texts.join(" | ")} |`;
-    if (this.rows++) this.push({ text, kind: "row" });
-    else if (!cells.at(-1)?.matches(HEADER_CELL)) this.push({ text, kind: "first-row" });
-    else this.push({ text: `${text}\n|${"---|".repeat(texts.length)}`, kind: "header" });
+  private writeListing(seen: Seen): boolean {
+    const kind = listingKind(seen);
+    if (!kind) return false;
+    const text = this.capture(kind, () => walkInside(seen, this));
+    if (kind === "code" && (text.includes("\n") || seen.element.localName === "pre")) this.writeCode(text);
+    else this.writeParagraph(text);
     return true;
   }
+
+  private writeCode(code: string, label = ""): void {
+    if (!code) return;
+    this.endBlock();
+    let fence = "```";
+    while (code.includes(fence)) fence += "`";
+    this.push({ text: `${fence}${label}\n${code}\n${fence}` });
+  }
+
+  private writeGrid(seen: Seen): void {
+    const { items, extent } = readGrid(seen, (cell) => cellText(cell, markInline));
+    const target = this.target && contains(seen.element, this.target) ? this.target : undefined;
+    this.endBlock();
+    let last: Block | undefined;
+    for (const item of items) {
+      if (!isRow(item)) {
+        if ("text" in item) this.add(item);
+        else this.element(item);
+        continue;
+      }
+      this.endBlock();
+      if (target && item.parts.some((part) => contains(part, target))) this.targetIndex = this.written.length;
+      if (!item.cells.some(Boolean)) continue;
+      if (extent && !last) this.push({ text: `${extent}; scroll or page the grid for the rest`, kind: "note" });
+      const text = rowLine(item);
+      if (item.header && last?.kind === "header") last.text = last.text.replace(/\n.*$/, (rule) => `\n${text}${rule}`);
+      else {
+        if (last) last = { text, kind: "row" };
+        else if (item.header) last = { text: `${text}\n|${"---|".repeat(item.cells.length)}`, kind: "header" };
+        else last = { text, kind: "first-row" };
+        this.push(last);
+      }
+    }
+  }
 }
+
+const escaped = (cell: string): string =>
+  /[|\n]/.test(cell) ? cell.replaceAll("|", "\\|").replaceAll("\n", "<br>") : cell;
+const rowLine = ({ cells }: GridRow): string => `| ${cells.map(escaped).join(" | ")} |`;

@@ -1,7 +1,9 @@
 // Finds where a phrase might be from the page's raw text, so that styles are read only there.
 
 import { lower, Scan } from "../selectors/scan";
-import { isShown } from "./visible";
+import { Visibility } from "../sight/visibility";
+import { drawsChildren } from "./order";
+import { pageRoot } from "./walk";
 
 function occurrences(text: string, word: string): number {
   let count = 0;
@@ -15,11 +17,11 @@ export const wordsOf = (phrase: string): string[] => [
 
 export class TextSearch {
   readonly scan = new Scan();
+  readonly visibility = new Visibility();
   private readonly whole: string;
-  private readonly shown = new Map<Element, boolean>();
 
-  constructor(private readonly root: Element = document.body ?? document.documentElement) {
-    this.whole = lower(this.scan.text(root));
+  constructor(private readonly root: Element | null = pageRoot()) {
+    this.whole = root ? lower(this.scan.text(root)) : "";
   }
 
   /** The phrase's words with how often the page has each, hidden text included, the rarest first. */
@@ -44,12 +46,18 @@ export class TextSearch {
     return longest;
   }
 
-  /** For each place where the word is written, the smallest element around it, if that is shown. */
+  /** For each place where the word is written, the smallest element around it, if that may show it. */
   *shownHolders(word: string): Generator<Element> {
+    if (!this.root) return;
     for (const holder of this.holders(this.root, word, occurrences(this.whole, word))) {
       const drawn = holder.closest("select") ?? holder;
-      if (isShown(drawn, this.shown)) yield drawn;
+      if (this.mayShowText(drawn)) yield drawn;
     }
+  }
+
+  private mayShowText(element: Element): boolean {
+    const seen = this.visibility.of(element);
+    return !seen.absent && drawsChildren(element) && !seen.faded;
   }
 
   private *holders(element: Element, word: string, count: number): Generator<Element> {

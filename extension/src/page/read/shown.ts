@@ -2,7 +2,7 @@
 
 import { clip, fold, squash } from "../../shared/text";
 import { TextSearch, wordsOf } from "./search";
-import { textAround } from "./visible";
+import { passageAround } from "./text";
 
 const PASSAGE_MARGIN = 30;
 const MAX_PASSAGE = 200;
@@ -17,7 +17,7 @@ export function showsText(text: string): { found: boolean; nearest?: string } {
   const [rarest] = search.wordsByRarity(wanted);
   if (!rarest) return { found: false };
   for (const holder of search.shownHolders(rarest.word)) {
-    if (fold(textAround(holder, wanted.length)).includes(wanted)) return { found: true };
+    if (fold(passageAround(holder, wanted.length, search.visibility).text).includes(wanted)) return { found: true };
   }
   const stems = wordsOf(wanted).map((word) => word.slice(0, STEM_LENGTH));
   return { found: false, nearest: similarPassage(search, wanted) ?? similarPassage(search, stems.join(" ")) };
@@ -31,7 +31,7 @@ function similarPassage(search: TextSearch, phrase: string): string | undefined 
   const anchors = new Set([search.longestPartOf(phrase), ...words.map(({ word }) => word)].filter(Boolean));
   for (const word of anchors.values().take(MAX_TRIES)) {
     for (const holder of search.shownHolders(word).take(MAX_TRIES)) {
-      const around = squash(textAround(holder, reach));
+      const around = squash(passageAround(holder, reach, search.visibility).text);
       const at = around.toLowerCase().indexOf(word);
       if (at < 0) continue;
       const passage = excerpt(around, at - reach, at + word.length + reach);

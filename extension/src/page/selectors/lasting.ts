@@ -3,7 +3,8 @@
 import { squash } from "../../shared/text";
 import { isNamedByContent, labelTextsOf, nameOf, withNameCache } from "../aria/name";
 import { roleOf } from "../aria/role";
-import { isShown, shownText } from "../read/visible";
+import { textOf } from "../read/text";
+import { seenOf } from "../sight/visibility";
 import { isVisible } from "./match-css";
 import { TEST_ID_ATTRIBUTES } from "./parse";
 import { queryWithin } from "./query";
@@ -151,10 +152,10 @@ function captionsOf(scan: Scan, element: Element, except?: Element): Caption[] {
   const captions: Caption[] = [];
   let budget = MAX_CAPTION_SEARCH;
   const visit = (at: Element, depth: number): void => {
-    if (budget-- <= 0 || at === except || at.matches("select,:read-write") || !isShown(at)) return;
+    if (budget-- <= 0 || at === except || at.matches("select,:read-write") || seenOf(at).absent) return;
     if (depth && except && at.matches("button,[role=button]")) return;
     const text = scan.ownTexts(at).map(squash).find(usable);
-    if (text && shownText(at, MAX_TEXT).trim()) captions.push({ text, depth });
+    if (text && textOf(at, { limit: MAX_TEXT }).trim()) captions.push({ text, depth });
     for (const child of scan.children(at)) visit(child, depth + 1);
   };
   visit(element, 0);

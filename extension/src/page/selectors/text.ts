@@ -3,7 +3,7 @@
 import { fold } from "../../shared/text";
 import { parentOf } from "../dom";
 import { TextSearch } from "../read/search";
-import { shownText, textAround } from "../read/visible";
+import { passageAround, textOf } from "../read/text";
 
 /** The innermost shown elements that bear the text. If it is the whole text of some, only those. */
 export function elementsWithText(text: string): Element[] {
@@ -22,15 +22,16 @@ export function bearersOf(
   const [rarest] = search.wordsByRarity(wanted);
   if (!rarest?.count) return [];
 
+  const { visibility } = search;
   const bearers = new Map<Element, string>();
   const tried = new Set<Element>();
   for (const holder of search.shownHolders(rarest.word)) {
     if (bearers.size >= most) break;
     for (let at: Element | null = holder; at && !tried.has(at); at = parentOf(at)) {
       tried.add(at);
-      const own = fold(shownText(at));
+      const own = fold(textOf(at, { visibility }));
       if (own.includes(wanted)) bearers.set(at, own);
-      if (bearers.has(at) || !fold(textAround(at, wanted.length)).includes(wanted)) break;
+      if (bearers.has(at) || !fold(passageAround(at, wanted.length, visibility).text).includes(wanted)) break;
     }
   }
 

@@ -1,7 +1,7 @@
 // The horizontal band of the page that a snapshot covers, and how the rest is skipped unvisited.
 
+import { type Box, heightOf } from "../../shared/geometry";
 import { focusedElement, isElement, parentOf, shadowOf } from "../dom";
-import { edgeChild, nextChild } from "../read/visible";
 
 /** From this many children on, a list in page order is searched rather than walked. */
 const LONG_LIST = 200;
@@ -35,8 +35,8 @@ export class Band {
   ) {}
 
   /** Whether the element lies wholly outside the band. One with no height says nothing about where its children are. */
-  excludes(element: Element, box: DOMRect): boolean {
-    if (!box.height || this.pinned.has(element)) return false;
+  excludes(element: Element, box: Box): boolean {
+    if (!heightOf(box) || this.pinned.has(element)) return false;
     const below = box.top >= this.bottom;
     const above = box.bottom <= this.top && box.top + element.scrollHeight <= this.top;
     this.skippedBelow ||= below;
@@ -44,20 +44,21 @@ export class Band {
     return above || below;
   }
 
-  /** The element's rendered children, less the far ends of a long list. */
-  *childrenOf(element: Element): Generator<Node> {
-    const items = (shadowOf(element) ?? element).children;
-    const range = items.length >= LONG_LIST && !element.matches("details:not([open]),slot") && this.rangeIn(items);
-    if (!range) {
-      for (let node = edgeChild(element); node; node = nextChild(element, node)) yield node;
-      return;
-    }
-    const [from, to] = range;
+  /** The children of a long list, less its far ends. Undefined for any other element. */
+  nearChildren(element: Element): Iterable<Node> | undefined {
+    const holder = shadowOf(element) ?? element;
+    const range =
+      holder.childElementCount >= LONG_LIST && element.localName !== "slot" && this.rangeIn(holder.children);
+    return range ? this.childrenIn(holder, range) : undefined;
+  }
+
+  private *childrenIn(holder: ParentNode, [from, to]: [from: number, to: number]): Generator<Node> {
+    const items = holder.children;
     this.skippedAbove ||= from > 0;
     this.skippedBelow ||= to < items.length;
-    const floating = new Set([...this.pinned].filter((pinned) => pinned.parentNode === items[0]?.parentNode));
+    const floating = new Set([...this.pinned].filter((pinned) => pinned.parentNode === holder));
     const end = items[to];
-    for (let node = from ? (items[from] as Node) : edgeChild(element); node && node !== end; node = node.nextSibling) {
+    for (let node = from ? (items[from] as Node) : holder.firstChild; node && node !== end; node = node.nextSibling) {
       if (isElement(node)) floating.delete(node);
       yield node;
     }

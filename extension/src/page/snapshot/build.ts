@@ -1,16 +1,20 @@
 // Builds the snapshot's tree for one band of the page.
 
+import { isEmpty } from "../../shared/geometry";
 import { clip, HIDDEN, squash } from "../../shared/text";
-import { generatedText, withoutGlyphs } from "../aria/generated";
+import { generatedText } from "../aria/generated";
 import { isNamedByContent, nameOf } from "../aria/name";
 import { roleOf, WIDGET_ROLES, wordSet } from "../aria/role";
-import { masksText } from "../aria/state";
-import { focusedElement, isElement, isText } from "../dom";
+import { focusedElement } from "../dom";
 import { isFrame } from "../model/controls";
 import { labelOf } from "../model/label";
-import { flowsInline } from "../read/visible";
+import { type Piece, readable, words } from "../read/layout";
+import { listingKind } from "../read/listing";
+import { edgeOf, flowsInline, type Reader, walkInside, walkNodes } from "../read/walk";
+import { areasOf } from "../sight/painted";
+import { type Seen, Visibility } from "../sight/visibility";
 import type { Band } from "./band";
-import { fieldValue, optionsOf, propertiesOf, statesOf } from "./describe";
+import { fieldValue, isPresented, optionsOf, propertiesOf, statesOf } from "./describe";
 import type { Child, TreeNode } from "./node";
 
 const MAX_NAME = 900;
@@ -24,18 +28,28 @@ const TEXT_HOLDERS = wordSet("cell columnheader gridcell heading row rowheader t
 
 /** What an element is, which stays the same from one band to the next. */
 interface Facts {
-  style: CSSStyleDeclaration;
-  box: DOMRect;
+  seen: Seen;
   role: string;
   control?: boolean;
+  listing?: boolean;
   generated?: [before: string, after: string];
 }
 
-export class TreeBuilder {
-  /** Whether the last build stopped early, because what it had could not fit. */
-  overflowed = false;
+type Content = (TreeNode | Piece)[];
+
+const isNode = (item: TreeNode | Piece): item is TreeNode => typeof item === "object" && "role" in item;
+const verbatim = (text: string): Piece => ({ text, spacing: "preserve" });
+
+export class TreeBuilder implements Reader {
   private room = 0;
-  private readonly facts = new Map<Element, Facts | undefined>();
+  private band!: Band;
+  /** What the element that is being read holds so far. */
+  private content: Content = [];
+  private underPointer = false;
+  /** Inside a listing, a box with no role is a line of the text rather than a node. */
+  private inListing = false;
+  private readonly facts = new Map<Element, Facts>();
+  private readonly visibility = new Visibility();
   private readonly focused = focusedElement();
 
   constructor(
@@ -43,98 +57,145 @@ export class TreeBuilder {
     private readonly maxChars: number,
   ) {}
 
+  /** Whether the last build stopped early, because what it had could not fit. */
+  get done(): boolean {
+    return this.room < 0;
+  }
+
   build(root: Element, band: Band): Child[] {
     // Twice the budget, since some of what is counted is later merged away.
     this.room = this.maxChars * 2;
-    this.overflowed = false;
-    const children = this.tidy(this.visit(root, band, false));
+    this.band = band;
+    this.content = [];
+    const seen = this.visibility.of(root);
+    if (!seen.absent) this.element(seen);
+    const children = this.tidy(this.content);
     return root === document.body ? unwrap(children) : children;
   }
 
-  private factsOf(element: Element): Facts | undefined {
-    if (!this.facts.has(element)) {
-      const style = getComputedStyle(element);
-      const drawn = style.display !== "none" && style.display !== "";
-      const role = isFrame(element) ? "iframe" : roleOf(element);
-      this.facts.set(element, drawn ? { style, box: element.getBoundingClientRect(), role } : undefined);
-    }
-    return this.facts.get(element);
+  add(piece: Piece): void {
+    this.content.push(piece);
+    if (typeof piece !== "string") this.room -= Math.min(piece.text.trim().length, this.longestText);
   }
 
-  private visit(element: Element, band: Band, underPointer: boolean): Child[] {
-    const facts = this.factsOf(element);
-    if (!facts || band.excludes(element, facts.box)) return [];
-    if (element.localName === "br") return [" "];
-    const { style, box } = facts;
-    const visible = style.visibility === "visible";
-    const pointer = visible && !underPointer && style.cursor === "pointer";
-    const content = this.contentOf(element, facts, band, underPointer || pointer);
-    const inline = flowsInline(style);
-    const flattened = () => (inline ? content : [" ", ...content, " "]);
-    if (!visible) return flattened();
+  masked(): void {
+    this.add(words(HIDDEN));
+  }
+
+  element(met: Seen): void {
+    const facts = this.factsOf(met);
+    const { seen } = facts;
+    const { element, style, box } = seen;
+    if (this.band.excludes(element, box)) return;
+    if (element.localName === "br") {
+      walkInside(seen, this);
+      return;
+    }
+    const visible = isPresented(seen);
+    const pointer = visible && !this.underPointer && style.cursor === "pointer";
+    const content = this.contentOf(facts, visible, pointer);
+    const inline = flowsInline(seen);
+    if (!visible) {
+      this.flatten(seen, content);
+      return;
+    }
 
     facts.control ??= WIDGET_ROLES.has(facts.role) || this.isControl(element);
     const { control } = facts;
     const role = facts.role === "none" || (inline && TEXT_STYLES.has(facts.role)) ? "generic" : facts.role;
     const wrapper = role === "generic" && !control && !element.matches("[aria-label],[aria-labelledby]");
-    if (wrapper && (inline || facts.role === "none")) return flattened();
+    if (wrapper && (inline || this.inListing || facts.role === "none")) {
+      this.flatten(seen, content);
+      return;
+    }
 
     const options = element instanceof HTMLSelectElement ? optionsOf(element) : undefined;
     const own = options?.children ?? unwrap(this.tidy(content));
-    if (wrapper && own.length <= 1 && typeof own[0] !== "string") return [" ", ...own, " "];
+    const [only] = own;
+    if (wrapper && own.length <= 1 && typeof only !== "string") {
+      this.flatten(seen, only ? [only] : []);
+      return;
+    }
     const { name, children } = wrapper ? { name: "", children: own } : nameAndChildren(element, role, control, own);
-    if (role === "img" && !name && !control && !children.length) return [];
+    if (role === "img" && !name && !control && !children.length) return;
 
     this.room -= SHORTEST_LINE;
-    const hasRef = box.width > 0 && box.height > 0 && style.pointerEvents !== "none";
+    const hasRef = !isEmpty(box) && style.pointerEvents !== "none";
     const states = statesOf(element, role, element === this.focused && element !== document.body);
     const properties = propertiesOf(element, role, name);
     // An icon button or a field with no name would otherwise be just a role.
     const hint = control && !name && !(children.length && role === "generic") && labelOf(element);
     if (hint) properties.unshift(["hint", clip(hint, MAX_HINT)]);
-    return [{ element, role, name, states, hasRef, pointer, control, properties, children, note: options?.note }];
+    const note = options?.note;
+    this.content.push({ element, role, name, states, hasRef, pointer, control, properties, children, note });
   }
 
-  private contentOf(element: Element, facts: Facts, band: Band, underPointer: boolean): Child[] {
-    const { style } = facts;
-    const visible = style.visibility === "visible";
-    const value = fieldValue(element);
-    if (value !== undefined) return visible ? [value] : [];
-    if (element instanceof HTMLSelectElement || style.contentVisibility === "hidden") return [];
-
-    facts.generated ??= [generatedText(element, "::before"), generatedText(element, "::after")];
-    const content: Child[] = [facts.generated[0]];
-    for (const node of band.childrenOf(element)) {
-      if (this.room < 0) {
-        this.overflowed = true;
-        break;
-      }
-      if (isElement(node)) {
-        for (const child of this.visit(node, band, underPointer)) content.push(child);
-      } else if (visible && isText(node)) {
-        const length = node.data.trim().length;
-        content.push(length && masksText(style) ? HIDDEN : node.data);
-        this.room -= Math.min(length, this.longestText);
-      }
+  private factsOf(seen: Seen): Facts {
+    const { element } = seen;
+    let facts = this.facts.get(element);
+    if (!facts) {
+      facts = { seen, role: isFrame(element) ? "iframe" : roleOf(element) };
+      this.facts.set(element, facts);
     }
-    return [...content, facts.generated[1]];
+    return facts;
+  }
+
+  /** Adds an element's content with no node of its own. */
+  private flatten(seen: Seen, content: Content): void {
+    const edge = edgeOf(seen);
+    if (edge) this.content.push(edge);
+    for (const item of content) this.content.push(item);
+    if (edge) this.content.push(edge);
+  }
+
+  private contentOf(facts: Facts, visible: boolean, pointer: boolean): Content {
+    const { seen } = facts;
+    const { element } = seen;
+    const value = fieldValue(element);
+    if (value !== undefined) return visible ? [verbatim(value)] : [];
+    if (element instanceof HTMLSelectElement || facts.role === "iframe") return [];
+
+    facts.generated ??= visible ? [generatedText(element, "::before"), generatedText(element, "::after")] : ["", ""];
+    facts.listing ??= element.firstElementChild !== null && listingKind(seen) !== undefined;
+    const [before, after] = facts.generated;
+    const { content: outer, underPointer, inListing } = this;
+    const content: Content = before ? [words(before)] : [];
+    this.content = content;
+    this.underPointer ||= pointer;
+    this.inListing ||= facts.listing;
+    const near = this.band.nearChildren(element);
+    if (near) walkNodes(seen, near, this);
+    else walkInside(seen, this);
+    if (after) content.push(words(after));
+    this.content = outer;
+    this.underPointer = underPointer;
+    this.inListing = inListing;
+    // An image can have no children, so the areas of its map stand before it.
+    if (element instanceof HTMLImageElement) for (const area of areasOf(element)) this.element(seen.child(area));
+    return content;
   }
 
   private get longestText(): number {
     return Math.min(MAX_TEXT, Math.ceil(this.maxChars / 3));
   }
 
-  /** Merges neighbouring runs of text, and drops the empty ones. */
-  private tidy(content: Child[]): Child[] {
-    const merged: Child[] = [];
-    for (const child of content) {
-      const last = merged.at(-1);
-      if (typeof child === "string" && typeof last === "string") merged[merged.length - 1] = last + child;
-      else merged.push(child);
+  /** Lays out each stretch of text between the nodes, and drops the empty ones. */
+  private tidy(content: Content): Child[] {
+    const children: Child[] = [];
+    let pieces: Piece[] = [];
+    const endText = (): void => {
+      const text = pieces.length ? readable(pieces) : "";
+      if (text) children.push(clip(text, this.longestText));
+      pieces = [];
+    };
+    for (const item of content) {
+      if (isNode(item)) {
+        endText();
+        children.push(item);
+      } else pieces.push(item);
     }
-    return merged
-      .map((child) => (typeof child === "string" ? clip(squash(withoutGlyphs(child)), this.longestText) : child))
-      .filter(Boolean);
+    endText();
+    return children;
   }
 }
 
@@ -160,7 +221,9 @@ function nameAndChildren(
   if (fromContent && !textOnly && TEXT_HOLDERS.has(role)) return { name: "", children };
   const full = nameOf(element);
   const name = full.length > MAX_NAME ? "" : full;
-  const repeated = textOnly ? children[0] === name : control && fromContent && children.every(isDecoration);
+  const repeated = textOnly
+    ? squash(children.join(" ")) === name
+    : control && fromContent && children.every(isDecoration);
   // A field's value is never a repetition, even if it equals the label.
   return { name, children: name && repeated && fieldValue(element) === undefined ? [] : children };
 }

@@ -3,12 +3,17 @@
 import { clip, HIDDEN, squash } from "../../shared/text";
 import { levelOf, WIDGET_ROLES } from "../aria/role";
 import { checkedOf, expandedOf, isDisabled, isPassword, isRequired, pressedOf, selectedOf } from "../aria/state";
-import { isField, isFileInput } from "../model/controls";
+import { declaredKind, isField, isFileInput, surfaceOf } from "../model/controls";
+import type { Seen } from "../sight/visibility";
 import type { Child, TreeNode } from "./node";
 
 /** For an address, a placeholder or an option's label. */
 const MAX_DETAIL = 200;
 const MAX_OPTIONS = 25;
+
+/** Whether the element shows, or is a control that a person works through something that does. */
+export const isPresented = (seen: Seen): boolean =>
+  seen.shows || (!seen.absent && declaredKind(seen.element) !== undefined && surfaceOf(seen.element) !== undefined);
 
 export function statesOf(element: Element, role: string, focused: boolean): string[] {
   // A styled checkbox is often a visible label with a hidden input.

@@ -3,11 +3,11 @@
 import { fold } from "../../shared/text";
 import { roleOf, WIDGET_ROLES } from "../aria/role";
 import { isPassword } from "../aria/state";
-import { closest, contains, isRendered, parentOf } from "../dom";
+import { closest, contains, parentOf } from "../dom";
 import { TextSearch } from "../read/search";
-import { shownText } from "../read/visible";
+import { textOf } from "../read/text";
 import { bearersOf } from "../selectors/text";
-import { fieldValue } from "./describe";
+import { fieldValue, isPresented } from "./describe";
 
 export const MAX_MATCHES = 200;
 
@@ -27,7 +27,7 @@ export function matchingParts(root: Element, phrase: string): Element[] {
     .select(root, MAYBE_NAMED)
     .values()
     .filter((element) => NAMING_ATTRIBUTES.some((name) => holds(element.getAttribute(name))) || holdsValue(element))
-    .filter(isRendered)
+    .filter((element) => isPresented(search.visibility.of(element)))
     .take(MAX_MATCHES);
 
   const bearers = bearersOf(search, phrase, MAX_MATCHES).map(({ element }) => element);
@@ -50,7 +50,7 @@ function withLabelled(element: Element): Element[] {
 
 function contextOf(hit: Element): Element {
   const item = closest(hit, (at) => ["article", "listitem", "row"].includes(roleOf(at)));
-  if (item && shownText(item, MAX_CONTEXT).replace(/\s+/g, "").length < MAX_CONTEXT) return item;
+  if (item && textOf(item, { limit: MAX_CONTEXT }).replace(/\s+/g, "").length < MAX_CONTEXT) return item;
   const isWhole = (at: Element) => WIDGET_ROLES.has(roleOf(at)) || getComputedStyle(at).display !== "inline";
   return closest(hit, (at) => at.matches("a[href],button")) ?? closest(hit, isWhole) ?? hit;
 }

@@ -34,10 +34,11 @@ const NOT_A_STRING = /^(y|n|yes|no|true|false|on|off|null|~|[-+]?\.(inf|nan))$/i
 function scalar(text: string): string {
   const quoted = quote(text);
   const plain =
-    !/^[-[\]&*,?!>|@"'#%]/.test(text) &&
+    !/^[-[\]&*,?!>|@"'#%\s]|\s$/.test(text) &&
     !BREAKS_PLAIN.test(text) &&
     !NOT_A_STRING.test(text) &&
     !/\\[ubf]/.test(quoted) &&
+    !/[\n\r\t]/.test(text) &&
     Number.isNaN(Number(text));
   return plain ? text : quoted;
 }

@@ -2,6 +2,7 @@
 
 import { clip, quote } from "../../shared/text";
 import { withNameCache } from "../aria/name";
+import { pageRoot } from "../read/walk";
 import { Band, overlayHolders } from "./band";
 import { TreeBuilder } from "./build";
 import { MAX_MATCHES, matchingParts } from "./matches";
@@ -21,11 +22,13 @@ const MEASURING: Marks = { refMark: () => "f0.e0000", frameMark: () => "f0.e0000
 
 const ABOVE = "# more above; scroll, or use find";
 const BELOW = "# more below; scroll, or use find";
+const NOTHING = "# nothing is shown";
 const CUT = "# cut here to fit; ask for one element, or use find";
 const MORE_MATCHES = "# more matches; narrow the search";
 
 export function snapshotTree(options: TreeOptions): string {
-  const root = options.root ?? document.body ?? document.documentElement;
+  const root = options.root ?? pageRoot();
+  if (!root) return NOTHING;
   const builder = new TreeBuilder(options.isControl, options.maxChars);
   const lines = withNameCache(() =>
     options.find?.trim()
@@ -69,10 +72,10 @@ function viewLines(builder: TreeBuilder, root: Element, maxChars: number): Line[
       ...(band.skippedBelow ? [note(BELOW)] : []),
     ];
     const lines = framed(tree);
-    if (builder.overflowed || sizeOf(lines) > maxChars) {
+    if (builder.done || sizeOf(lines) > maxChars) {
       return fitting ?? cutToFit(framed(dialogsFirst(builder, band, pinned, root) ?? tree), maxChars, CUT);
     }
-    fitting = lines.length ? lines : [note("# nothing is shown")];
+    fitting = lines.length ? lines : [note(NOTHING)];
     const span = band.bottom - band.top;
     if (band.skippedBelow) band = new Band(band.top, band.bottom + span, pinned);
     else if (band.skippedAbove) band = new Band(band.top - span, band.bottom, pinned);

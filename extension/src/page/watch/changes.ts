@@ -4,11 +4,18 @@ import { sleep } from "../../shared/sleep";
 import { squash } from "../../shared/text";
 import { closest, isElement, isText } from "../dom";
 import { isVisit, textsInView, type Visit, type Walk, walk } from "../model/walk";
+import { inReadingOrder } from "../read/order";
+import { shownTextsIn } from "../read/text";
+import { Visibility } from "../sight/visibility";
+import { Glimpses } from "./glimpses";
 import { onMutations } from "./mutations";
-import { asNewText, isLabelText, isNotice, type NewText, shownTextsIn } from "./texts";
+import { asLines, isLabelText, isNotice, type NewText } from "./texts";
 import { changesByItself, isTick, noteStillTicking, noteUnprompted, subjectOf } from "./volatility";
 
 const MOST_TRACKED = 1000;
+const MOST_TEXTS_IN_NODE = 40;
+/** By when something that fades in can be seen. */
+const FADE_MS = 50;
 const TICK_WAIT_MS = 1100;
 /** Marks that follow the pointer and the focus, and mean nothing by themselves. */
 const COSMETIC = /focus|hover|ripple|touched|pristine|dirty|modality/i;
@@ -55,9 +62,8 @@ class Watch {
   private readonly changes = new Map<Node, Map<string, Change>>();
   private readonly arrived = new Set<Node>();
   private readonly departed = new Set<string>();
-  /** Text that was shown at some moment, in case it is gone again by the end. */
-  private readonly glimpsed = new Map<Text, NewText>();
-  private readonly complaints: NewText[] = [];
+  private readonly glimpses = new Glimpses();
+  private complaint?: { text: string; notice: true; node: Node };
   private scrolled = false;
   private edited = false;
   private waited = false;
@@ -109,11 +115,13 @@ class Watch {
   }
 
   noteComplaint(field: HTMLInputElement): void {
-    if (field.validationMessage) this.complaints.push({ text: field.validationMessage, notice: true });
+    if (field.validationMessage) this.complaint ??= { text: field.validationMessage, notice: true, node: field };
   }
 
   note(records: MutationRecord[], byInput: boolean): void {
     let counted = false;
+    const shown: Text[] = [];
+    const visibility = new Visibility();
     for (const record of records.slice(0, MOST_TRACKED)) {
       const [node, aspect] = subjectOf(record);
       if (!byInput && isTick(record)) {
@@ -130,8 +138,9 @@ class Watch {
         times: 0,
       };
       aspects.set(aspect, { ...change, byInput: change.byInput || byInput, times: change.times + 1 });
-      this.noteText(record);
+      shown.push(...this.noteText(record, visibility));
     }
+    this.glimpses.note(shown, visibility);
     if (counted) this.activity++;
   }
 
@@ -144,8 +153,10 @@ class Watch {
       : null;
   }
 
-  private noteText({ type, target, addedNodes, removedNodes, attributeName, oldValue }: MutationRecord): void {
-    if (this.arrived.size > MOST_TRACKED) return;
+  /** Notes what came and went, and returns the text that came and is shown. */
+  private noteText(record: MutationRecord, visibility: Visibility): Text[] {
+    const { type, target, addedNodes, removedNodes, attributeName, oldValue } = record;
+    if (this.arrived.size > MOST_TRACKED) return [];
     if (type === "characterData" && this.departed.size < MOST_TRACKED) this.departed.add(squash(oldValue ?? ""));
     for (const node of removedNodes) {
       if (!this.arrived.has(node) && this.departed.size < MOST_TRACKED && (node.textContent?.length ?? 0) < 20_000) {
@@ -161,14 +172,25 @@ class Watch {
       type === "attributes" &&
       isElement(target) &&
       (unhidden || (attributeName === "class" && target.childElementCount < 6 && isNotice(target)));
+    const shown: Text[] = [];
     for (const node of type === "childList" ? addedNodes : type === "characterData" || revealed ? [target] : []) {
       this.arrived.add(node);
-      if (this.glimpsed.size > 60 || this.arrived.size > 100) continue;
-      for (const text of shownTextsIn(node)) {
-        if (!isLabelText(text) && !(revealed && this.before.has(text)))
-          this.glimpsed.set(text, { text: squash(text.data), notice: isNotice(text) });
-      }
+      if (this.glimpses.full || this.arrived.size > 100) continue;
+      const texts = shownTextsIn(node, MOST_TEXTS_IN_NODE, visibility);
+      shown.push(...texts.filter((text) => !(revealed && this.before.has(text))));
     }
+    return shown;
+  }
+
+  /** What arrives transparent and fades in is shown with no further mutation. */
+  noteFading(element: Element): void {
+    if (this.glimpses.full || !this.isFresh(element)) return;
+    setTimeout(() => {
+      if (watch !== this) return;
+      const visibility = new Visibility();
+      const texts = shownTextsIn(element, MOST_TEXTS_IN_NODE, visibility).filter((text) => !this.before.has(text));
+      this.glimpses.note(texts, visibility);
+    }, FADE_MS);
   }
 
   private realChanges(): [Node, string, Change][] {
@@ -226,14 +248,14 @@ class Watch {
           : !this.isFresh(text) || inTouched(text)) && !isTicker(text),
     );
     const viewed = new Set(inView);
+    const visibility = new Visibility();
+    const shownIn = (node: Node) => shownTextsIn(node, MOST_TEXTS_IN_NODE, visibility);
     const elsewhere = [...this.arrived]
       .slice(0, 100)
-      .flatMap((node) => (node.isConnected ? shownTextsIn(node) : []))
+      .flatMap(shownIn)
       .filter((text) => !viewed.has(text) && inTouched(text));
     const seen = new Set(this.beforeTexts);
-    const fresh = [
-      ...new Set([...this.passedBy.flatMap((text) => shownTextsIn(text)), ...appeared, ...elsewhere]),
-    ].filter((text) => {
+    const fresh = [...new Set([...this.passedBy.flatMap(shownIn), ...appeared, ...elsewhere])].filter((text) => {
       const words = squash(text.data);
       const again = seen.has(words) || this.departed.has(words);
       // The same error after a second try is news, though the same row drawn again is not.
@@ -242,23 +264,20 @@ class Watch {
         (!again || (this.isFresh(text) && isNotice(text)) || (!this.departed.has(words) && this.isRewritten(text)))
       );
     });
-    const passed = [...this.glimpsed].filter(
-      ([text, { text: words }]) =>
-        !seen.has(words) &&
-        !shownTextsIn(text).length &&
-        (isNotice(text) || !text.parentNode || !this.changes.has(text.parentNode)),
+    const lines = asLines(fresh, visibility);
+    // A count that ran up to its end did not come and go.
+    const isStep = (text: Text) => text.parentNode !== null && this.changes.has(text.parentNode);
+    const gone = this.glimpses.gone({ known: seen, lines, isStep }, visibility);
+    const all = [...(this.complaint ? [this.complaint] : []), ...lines, ...gone];
+    const texts = (all.length > lines.length ? inReadingOrder(all, ({ node }) => node, visibility) : all).map(
+      withoutNode,
     );
-    const texts = [
-      ...this.complaints.slice(0, 1),
-      ...asNewText(fresh),
-      ...passed.map(([, text]) => text).filter(({ text }) => !/^(loading|saving|please wait)/i.test(text)),
-    ];
     const changed = silently || real.length + texts.length + appeared.length > 0 || this.hasVanished(viewed);
     return { changed, texts, waited: this.waited };
   }
 
-  private isFresh(text: Text): boolean {
-    return this.arrived.has(text) || closest(text, (at) => this.arrived.has(at)) !== null;
+  private isFresh(node: Node): boolean {
+    return this.arrived.has(node) || closest(node, (at) => this.arrived.has(at)) !== null;
   }
 
   /** Whether an element's only text was changed to other words. */
@@ -267,6 +286,8 @@ class Watch {
     return typeof old === "string" && old !== text.data && this.arrived.size <= 4;
   }
 }
+
+const withoutNode = ({ text, notice, gone }: NewText): NewText => ({ text, notice, gone });
 
 const isClockTick = (old: string, now: string): boolean =>
   /\d:\d\d:\d\d/.test(now) && old.replace(/\d/g, "") === now.replace(/\d/g, "");
@@ -277,6 +298,8 @@ onMutations((records, byInput) => (watch ? watch.note(records, byInput) : noteUn
 
 const LISTENERS: Record<string, (event: Event) => void> = {
   scroll: () => watch?.noteScroll(),
+  animationstart: (event) => watch?.noteFading(event.target as Element),
+  transitionstart: (event) => watch?.noteFading(event.target as Element),
   toggle: () => watch?.noteEdit(),
   invalid: (event) => watch?.noteComplaint(event.target as HTMLInputElement),
 };
@@ -305,7 +328,7 @@ export async function endWatch(earlier: string[], unexplained: boolean): Promise
     if (watch) return await watch.report(unexplained);
     const seen = new Set(earlier);
     const texts = textsInView(walk()).filter((text) => !seen.has(squash(text.data)) && !isLabelText(text));
-    return { changed: true, texts: asNewText(texts) };
+    return { changed: true, texts: asLines(texts, new Visibility()).map(withoutNode) };
   } finally {
     dropWatch();
   }

@@ -4,7 +4,7 @@ import { DEBOUNCE_MS, HOOK_EVENT, type HookMessage, LONGEST_TIMER_MS } from "../
 import { sleep } from "../../shared/sleep";
 import { isRendered } from "../dom";
 import { DECLARED } from "../model/controls";
-import { shownText } from "../read/visible";
+import { textOf } from "../read/text";
 import { watchActivity } from "./changes";
 
 const PATIENT_MS = 1500;
@@ -95,7 +95,7 @@ function isLoading(): boolean {
 export function looksUnfinished(): boolean {
   if (!document.body || document.getElementsByTagName("*").length > 3000) return false;
   if ([...document.querySelectorAll(BUSY)].some(isRendered)) return true;
-  const text = shownText(document.body, 2000);
+  const text = textOf(document.body, { limit: 2000 });
   return (
     /(loading|please wait|saving|searching|working)[^\n]{0,20}(\.\.\.|…)|^loading$/im.test(text) ||
     (text.length < 80 && !document.querySelector(DECLARED))

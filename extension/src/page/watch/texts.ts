@@ -1,10 +1,12 @@
 // Which text is worth telling the agent of, and how it is put.
 import { clip } from "../../shared/text";
-import { childrenOf, closest, isElement, isRendered, isText, parentOf } from "../dom";
+import { closest } from "../dom";
 import { declaredKind } from "../model/controls";
-import { linesHolding } from "../model/lines";
-import { showsOwnText } from "../read/visible";
+import { type Line, linesHolding } from "../model/lines";
+import type { Visibility } from "../sight/visibility";
 
+const MOST_TEXTS = 200;
+const LONGEST_LINE = 400;
 const NOTICE = "[role=alert],[role=status],[role=alertdialog],[aria-live=polite],[aria-live=assertive],output";
 const NOTICE_CLASS = /error|alert|toast|flash|invalid|warning|success|notif|snack|message/i;
 
@@ -12,6 +14,8 @@ export interface NewText {
   text: string;
   /** An alert, an error or a toast. */
   notice: boolean;
+  /** Set if it was shown for a while, and no longer is. */
+  gone?: boolean;
 }
 
 export function isNotice(node: Node): boolean {
@@ -26,20 +30,13 @@ export const isLabelText = (text: Text): boolean =>
   closest(text, (at) => declaredKind(at) !== undefined || (at instanceof HTMLLabelElement && at.control !== null)) !==
   null;
 
-/** The first shown text nodes in a node, in view or not. */
-export function shownTextsIn(node: Node, found: Text[] = []): Text[] {
-  if (found.length > 40) return found;
-  if (isText(node)) {
-    const parent = /\S/.test(node.data) ? parentOf(node) : null;
-    if (parent && parent.localName !== "textarea" && isRendered(parent) && showsOwnText(getComputedStyle(parent)))
-      found.push(node);
-  } else if (isElement(node) && isRendered(node)) for (const child of childrenOf(node)) shownTextsIn(child, found);
-  return found;
-}
-
-export function asNewText(texts: Text[]): NewText[] {
-  const groups = Map.groupBy(texts.slice(0, 200), isNotice);
-  return [true, false].flatMap((notice) =>
-    linesHolding(groups.get(notice) ?? []).map((text) => ({ text: clip(text, 400), notice })),
-  );
+/** The lines that hold these texts, in reading order. Of very many, notices are the last to go. */
+export function asLines(texts: Text[], visibility: Visibility): (Line & NewText)[] {
+  const notices = new Set(texts.slice(0, 5 * MOST_TEXTS).filter(isNotice));
+  const kept = [...new Set([...notices, ...texts])].slice(0, MOST_TEXTS);
+  return linesHolding(kept, visibility).map(({ text, node }) => ({
+    text: clip(text, LONGEST_LINE),
+    notice: notices.has(node),
+    node,
+  }));
 }

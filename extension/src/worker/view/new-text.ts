@@ -4,17 +4,17 @@ import { quote } from "../../shared/text";
 import { toolFor } from "../session";
 import { fitting } from "./table";
 
+/** In reading order. Where not all fit, notices are the last to go. */
 export function newTextLine(texts: NewText[], room: number): string[] {
-  const ordered = texts.toSorted((a, b) => Number(b.notice) - Number(a.notice));
-  const all = [...new Set(ordered.map(({ text }) => quote(text)))];
-  const shown =
-    fitting(
-      all.map((text) => `${text} |`),
-      room,
-    ).length || Math.min(1, all.length);
-  return all.length
-    ? [
-        `new text: ${all.slice(0, shown).join(" | ")}${all.length > shown ? ` (+${all.length - shown} more; ${toolFor("read")} has all)` : ""}`,
-      ]
-    : [];
+  const write = ({ text, gone }: NewText) => quote(text) + (gone ? " (gone again)" : "");
+  const all = [...new Set(texts.map(write))];
+  if (!all.length) return [];
+  const ranked = [...new Set([...texts.filter(({ notice }) => notice).map(write), ...all])];
+  const fits = fitting(
+    ranked.map((text) => `${text} |`),
+    room,
+  );
+  const kept = new Set(ranked.slice(0, Math.max(1, fits.length)));
+  const rest = all.length > kept.size ? ` (+${all.length - kept.size} more; ${toolFor("read")} has all)` : "";
+  return [`new text: ${all.filter((text) => kept.has(text)).join(" | ")}${rest}`];
 }

@@ -1,0 +1,56 @@
+// Which part of a grid is there to be read, where it draws only a part.
+
+import { virtualLists } from "../model/scrolling";
+import type { Seen } from "../sight/visibility";
+import type { GridRow } from "./grid";
+
+const MOST_RANGES = 5;
+
+/** Such as `rows 1-23 of 5000, columns 1-8, 30 of 30`. Header rows are not counted. */
+export function extentOf(
+  grid: Seen,
+  rows: GridRow[],
+  columns: number[],
+  lastRow: Seen | undefined,
+): string | undefined {
+  const { ariaRowCount, ariaColCount } = grid.element;
+  const down = Number(ariaRowCount) ? declaredRows(rows, Number(ariaRowCount)) : measuredRows(grid, lastRow);
+  const across =
+    columns.length &&
+    Number(ariaColCount) > columns.length &&
+    `columns ${rangesOf(columns)} of ${Number(ariaColCount)}`;
+  return [down, across].filter(Boolean).join(", ") || undefined;
+}
+
+function declaredRows(rows: GridRow[], count: number): string | undefined {
+  const start = rows.findIndex(({ header }) => !header);
+  if (start < 0) return undefined;
+  const body = rows.slice(start);
+  const numbered = body.every(({ index }) => index);
+  // Some grids number their data from 1, and so leave the headers out of the count.
+  const headers = numbered ? Math.min(start, Math.min(...body.map(({ index }) => Number(index))) - 1) : start;
+  const total = count < 0 ? "an unknown number" : count - headers;
+  const shown = numbered ? [...new Set(body.map(({ index }) => Number(index) - headers))] : body;
+  if (shown.length >= Number(total)) return undefined;
+  return numbered ? `rows ${rangesOf(shown as number[])} of ${total}` : `${shown.length} rows of ${total}`;
+}
+
+function measuredRows(grid: Seen, lastRow: Seen | undefined): string | undefined {
+  const scrollers: Element[] = [];
+  // The box that scrolls may be inside the grid, or just around it.
+  const beyond = grid.parent?.parent?.parent;
+  for (let at = lastRow?.parent; at && at !== beyond; at = at.parent)
+    if (at.overflow === "scroll") scrollers.push(at.element);
+  return virtualLists(scrollers, [])[0];
+}
+
+function rangesOf(numbers: number[]): string {
+  const ranges: [from: number, to: number][] = [];
+  for (const number of numbers.toSorted((a, b) => a - b)) {
+    const last = ranges.at(-1);
+    if (last?.[1] === number - 1) last[1] = number;
+    else ranges.push([number, number]);
+  }
+  const written = ranges.map(([from, to]) => (from === to && ranges.length > 1 ? `${from}` : `${from}-${to}`));
+  return written.slice(0, MOST_RANGES).join(" and ") + (written.length > MOST_RANGES ? " and others" : "");
+}
