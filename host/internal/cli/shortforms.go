@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"maps"
 	"reflect"
 	"regexp"
 	"slices"
@@ -12,7 +13,7 @@ import (
 )
 
 // shortForm runs one op. Its words are the op's arguments in upper case, in brackets if optional and with dots
-// if repeated. ELEMENT is a ref or a selector. The op's other arguments are flags.
+// if repeated. ELEMENT is a ref or a selector. Every argument of the op is also a flag.
 type shortForm struct{ op, words, short string }
 
 // The ops navigate and assert have none, since tools of the same names are verbs.
@@ -22,7 +23,7 @@ var shortForms = []shortForm{
 	{"click_xy", "X Y", "Click at a point of the last screenshot"},
 	{"hover", "ELEMENT", "Move the pointer over an element"},
 	{"drag", "ELEMENT [TO]", "Drag an element"},
-	{"type", "ELEMENT TEXT", "Replace a field's text"},
+	{"type", "[ELEMENT] TEXT", "Replace a field's text, or with no element send keys to the focus"},
 	{"select", "ELEMENT VALUES...", "Choose options by label or value"},
 	{"check", "ELEMENT", "Tick a box, or untick it with --checked=false"},
 	{"key", "KEY [ELEMENT]", "Press a key or chord"},
@@ -38,7 +39,12 @@ var shortForms = []shortForm{
 	{"handoff", "TEXT", "Ask the user to do something in the tab"},
 }
 
-var refPattern = regexp.MustCompile(`^(f\d+\.)?e\d+$`)
+var (
+	refPattern    = regexp.MustCompile(`^(f\d+\.)?e\d+$`)
+	numberPattern = regexp.MustCompile(`^[-+]?\.?\d`)
+	// elementLike is what is left of `type ELEMENT $TEXT` when the variable is empty.
+	elementLike = regexp.MustCompile(`^((f\d+\.)?e\d+|#[A-Za-z][\w-]*|(text|label|role|placeholder|css|xpath)=.+)$`)
+)
 
 func init() {
 	for _, form := range shortForms {
@@ -53,13 +59,20 @@ func (f shortForm) command() *cobra.Command {
 		Short:   f.short,
 		Long:    rule.Doc,
 		GroupID: groupOps,
-		Args:    f.wordCount(),
 	}
 	flagNames := slices.Concat(rule.Args(), protocol.OpCommonArgs)
-	opArgs := slices.DeleteFunc(without(protocol.ArgsOf(reflect.TypeFor[protocol.Op]()), f.byPosition()...),
+	opArgs := slices.DeleteFunc(slices.Clone(protocol.ArgsOf(reflect.TypeFor[protocol.Op]())),
 		func(arg protocol.Arg) bool { return !slices.Contains(flagNames, arg.Name) })
+	for i, arg := range opArgs {
+		for _, s := range f.slots() {
+			if slices.Contains(s.args(), arg.Name) && !s.isNumber() {
+				opArgs[i].Doc = "In place of the word " + s.word
+			}
+		}
+	}
 	collectOp := addFlags(cmd, opArgs)
 	collectCall := addFlags(cmd, without(protocol.ArgsOf(reflect.TypeFor[protocol.ActParams]()), "ops"))
+	cmd.Args = func(_ *cobra.Command, words []string) error { return f.fill(collectOp(), words) }
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		op, call := collectOp(), collectCall()
 		if err := f.fill(op, words); err != nil {
@@ -71,55 +84,98 @@ func (f shortForm) command() *cobra.Command {
 	return cmd
 }
 
-func (f shortForm) wordCount() cobra.PositionalArgs {
-	most := len(strings.Fields(f.words))
-	least := most - strings.Count(f.words, "[")
-	switch {
-	case strings.HasSuffix(f.words, "..."):
-		return cobra.MinimumNArgs(least)
-	case least == most:
-		return cobra.ExactArgs(most)
+// slot is one word of a short form.
+type slot struct {
+	word               string
+	optional, repeated bool
+}
+
+func (f shortForm) slots() []slot {
+	var slots []slot
+	for word := range strings.FieldsSeq(f.words) {
+		slots = append(slots, slot{strings.Trim(word, "[]."), word[0] == '[', strings.HasSuffix(word, "...")})
 	}
-	return cobra.RangeArgs(least, most)
+	return slots
 }
 
-func (f shortForm) names() []string {
-	return strings.Fields(strings.NewReplacer("[", "", "]", "", ".", "", "|dismiss", "").Replace(strings.ToLower(f.words)))
-}
-
-// byPosition names the arguments that need no flag. DY keeps one, since a negative word would read as a flag.
-func (f shortForm) byPosition() []string {
-	names := slices.DeleteFunc(f.names(), func(name string) bool { return name == "dy" })
-	if slices.Contains(names, "element") {
-		names = append(names, "ref", "selector")
+// args are the op's arguments that the word can stand for.
+func (s slot) args() []string {
+	switch s.word {
+	case "ELEMENT":
+		return []string{"ref", "selector"}
+	case "VALUES":
+		return []string{"values", "value"}
+	case "accept|dismiss":
+		return []string{"accept"}
 	}
-	return append(names, "value")
+	return []string{strings.ToLower(s.word)}
 }
 
+func (s slot) isNumber() bool { return s.word == "DY" }
+
+func (s slot) givenIn(op arguments) bool {
+	return slices.ContainsFunc(s.args(), func(name string) bool { return op[name] != nil })
+}
+
+// fill gives the words to the arguments that no flag has given. An optional one takes a word only if one is to spare.
 func (f shortForm) fill(op arguments, words []string) error {
+	slots, flagged := f.slots(), maps.Clone(op)
 	op["op"] = f.op
-	for i, name := range f.names() {
-		if i == len(words) {
-			break
+	spare := len(words)
+	for _, s := range slots {
+		if !s.optional && !s.givenIn(flagged) {
+			spare--
 		}
-		var value any = words[i]
+	}
+	if f.op == "type" && len(words) == 1 && !slots[0].givenIn(flagged) && !slots[1].givenIn(flagged) &&
+		elementLike.MatchString(words[0]) {
+		return usageErrorf("%q looks like an element, and TEXT is missing; to type these very characters, give --text", words[0])
+	}
+	for _, s := range slots {
 		switch {
-		case name == "element" && refPattern.MatchString(words[i]):
-			name = "ref"
-		case name == "element":
-			name = "selector"
-		case name == "values" && len(words) == i+1:
-			name = "value"
-		case name == "values" || name == "paths":
-			value = words[i:]
-		case name == "accept" && words[i] != "accept" && words[i] != "dismiss":
-			return usageErrorf("answer with accept or dismiss, not %q", words[i])
-		case name == "accept":
-			value = words[i] == "accept"
+		case s.isNumber():
+			// A number is never an element, nor the reverse.
+			if len(words) == 0 || !numberPattern.MatchString(words[0]) {
+				continue
+			}
+		case s.givenIn(flagged), s.optional && spare <= 0:
+			continue
+		case len(words) == 0:
+			return usageErrorf("%s is missing", s.word)
 		}
-		if err := op.set(name, value); err != nil {
+		count := 1
+		if s.repeated {
+			count = len(words)
+		} else if s.optional {
+			spare--
+		}
+		if err := s.set(op, words[:count]); err != nil {
 			return err
 		}
+		words = words[count:]
 	}
-	return nil
+	if len(words) == 0 {
+		return nil
+	}
+	if i := slices.IndexFunc(slots, func(s slot) bool { return s.givenIn(flagged) }); i >= 0 {
+		return usageErrorf("%q is a word too many, since a flag gives %s", words[0], slots[i].word)
+	}
+	return usageErrorf("%q is a word too many; quote a text that has spaces", words[0])
+}
+
+func (s slot) set(op arguments, words []string) error {
+	name, word := s.args()[0], words[0]
+	switch {
+	case name == "ref" && !refPattern.MatchString(word):
+		return op.set("selector", word)
+	case name == "values" && len(words) == 1:
+		return op.set("value", word)
+	case s.repeated:
+		return op.set(name, words)
+	case name == "accept" && word != "accept" && word != "dismiss":
+		return usageErrorf("answer with accept or dismiss, not %q", word)
+	case name == "accept":
+		return op.set(name, word == "accept")
+	}
+	return op.set(name, word)
 }
