@@ -60,3 +60,19 @@ func TestAPasswordIsStoredNowhere(t *testing.T) {
 		"/api?q=(hidden)", "wrong: (hidden)", "typed (hidden)", "bad (hidden)", "Spread (hidden) widely",
 	}, nil)
 }
+
+func TestASignInAnswerIsStoredNowhere(t *testing.T) {
+	site := harness.Serve(t, harness.Pages{
+		"/": `<button id="ask" onclick="said = prompt('Who?').split(':')[1]; console.log(said); document.title = said">Ask</button>`,
+	})
+	s := open(t, site.URL("/"), "TABWIRE_LOG_LEVEL=debug")
+	// Nothing challenges this one, as when the browser is signed in already.
+	s.Call("browser.navigate", args{"url": site.URL("/?again"), "dialog": "accept", "dialog_text": "ada:Zq9Kv7-first"})
+	s.act(harness.Op("click", "#ask", "dialog", "accept", "dialog_text", "ada:Zq9Kv7-second"))
+	s.Call("browser.navigate", args{"url": site.URL("/?echo=Zq9Kv7-first")})
+	closed := s.close()
+
+	expectNowhere(t, s.home.Dir, "Zq9Kv7")
+	flow := s.home.CLI(t, "flow", "export", closed.Session)
+	expect(t, "the flow", flow.Stdout, []string{"dialog_text", "FLOW_SIGN_IN"}, []string{"Zq9Kv7"})
+}

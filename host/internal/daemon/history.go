@@ -7,6 +7,7 @@ import (
 
 	"tabwire/host/internal/broker"
 	"tabwire/host/internal/history"
+	"tabwire/host/internal/records"
 	"tabwire/protocol"
 )
 
@@ -49,6 +50,11 @@ func historyEntry(done *broker.Finished) (entry history.Entry, typed []string) {
 		ops = []protocol.Op{params.AsOp()}
 	case *protocol.NavigateParams:
 		entry.URL = cmp.Or(entry.URL, params.URL)
+		typed = records.TypedTexts(protocol.Op{DialogText: params.DialogText})
+	case *protocol.SessionNavigateParams:
+		typed = records.TypedTexts(protocol.Op{DialogText: params.DialogText})
+	case *protocol.SessionOpenParams:
+		typed = records.TypedTexts(protocol.Op{DialogText: params.DialogText})
 	case *protocol.TabsParams:
 		entry.Action, entry.Tab = params.Action, cmp.Or(entry.Tab, params.TabID)
 	case *protocol.AssertParams:
@@ -61,18 +67,13 @@ func historyEntry(done *broker.Finished) (entry history.Entry, typed []string) {
 		entry.Failure = done.Err.Data.Kind
 	}
 	if len(ops) == 0 {
-		return entry, nil // A navigation's one step would only repeat the call.
+		return entry, typed // A navigation's one step would only repeat the call.
 	}
 	for _, step := range done.Steps {
 		entry.Steps = append(entry.Steps, history.Step{Op: step.Op, Target: step.Target, OK: step.OK})
 	}
 	for _, op := range ops {
-		if op.Text != nil && (op.Op == "type" || op.Op == "dialog") {
-			typed = append(typed, *op.Text)
-		}
-		if op.DialogText != nil {
-			typed = append(typed, *op.DialogText)
-		}
+		typed = append(typed, records.TypedTexts(op)...)
 	}
 	return entry, typed
 }

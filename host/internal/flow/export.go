@@ -140,7 +140,7 @@ func (x *exporter) action(t *trail, action records.Action) {
 	tab := cmp.Or(int(named), t.target)
 	switch {
 	case action.Tool == protocol.MethodSessionOpen:
-		t.opened = x.add(t, "open", action.Tool, x.kept(args, "url", "viewport", "view"))
+		t.opened = x.add(t, "open", action.Tool, x.kept(args, "url", "viewport", "view", "dialog", "dialog_text"))
 		t.arrive(t.opened, action.TabID)
 	case action.Ops != nil || action.Tool == protocol.MethodAssert:
 		x.batch(t, action, tab)
@@ -166,7 +166,7 @@ func (x *exporter) navigate(t *trail, action records.Action, args map[string]any
 	if !fresh {
 		x.moveTo(t, tab)
 	}
-	with := x.kept(args, "url", "dialog")
+	with := x.kept(args, "url", "dialog", "dialog_text")
 	if fresh {
 		with["new_tab"] = true
 	}

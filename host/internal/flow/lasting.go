@@ -81,12 +81,15 @@ func (x *exporter) selector(op, written, found, target string) string {
 	return asLiteral(found)
 }
 
+// labels name the variables for arguments that a record hides whole.
+var labels = map[string]string{"dialog_text": "sign in"}
+
 // kept returns those of a call's arguments that matter to a replay.
 func (x *exporter) kept(args map[string]any, names ...string) map[string]any {
 	with := map[string]any{}
 	for _, name := range names {
 		if value, given := args[name]; given {
-			with[name] = x.value(value, "")
+			with[name] = x.value(value, labels[name])
 		}
 	}
 	return with

@@ -93,7 +93,7 @@ func (r *recording) write(m protocol.LinkRecordParams) (justStopped bool) {
 		return false
 	}
 	// A single key is no password; the snapshot after it gives the field's whole value.
-	if a := m.Action; a != nil && a.Op.Op != "key" && (a.Secret || a.Step != nil && a.Step.Secret) {
+	if a := m.Action; a != nil && (records.SignsIn(a.Op) || a.Op.Op != "key" && (a.Secret || a.Step != nil && a.Step.Secret)) {
 		r.masker.Learn(records.TypedTexts(a.Op)...)
 	}
 	if m.Video != nil && r.record.Video {

@@ -21,11 +21,20 @@ var urlInText = regexp.MustCompile(`(?i)\b(?:https?|wss?)://[^\s"<>]+`)
 type passwords struct{ mask.Masker }
 
 func (p passwords) with(action Action) passwords {
-	for i, step := range action.Steps {
-		if i >= len(action.Ops) || !step.Secret {
+	// A tool that navigates has its answer to a dialog among its arguments.
+	var answer protocol.Op
+	if data, err := json.Marshal(action.Args); err == nil {
+		_ = json.Unmarshal(data, &answer)
+	}
+	ops := action.Ops
+	if answer.DialogText != nil {
+		ops = []protocol.Op{{DialogText: answer.DialogText}}
+	}
+	for i, op := range ops {
+		if !SignsIn(op) && (i >= len(action.Steps) || !action.Steps[i].Secret) {
 			continue
 		}
-		for _, text := range TypedTexts(action.Ops[i]) {
+		for _, text := range TypedTexts(op) {
 			if len(text) >= mask.MinSearched {
 				p.Learn(text)
 			}
@@ -39,7 +48,7 @@ func (p passwords) mask(action Action) Action {
 	var suspects []string
 	action.Ops, action.Steps = slices.Clone(action.Ops), slices.Clone(action.Steps)
 	for i, op := range action.Ops {
-		harmless := i < len(action.Steps) && action.Steps[i].OK && !action.Steps[i].Secret
+		harmless := i < len(action.Steps) && action.Steps[i].OK && !action.Steps[i].Secret && !SignsIn(op)
 		if typed := TypedTexts(op); !harmless || slices.ContainsFunc(typed, p.Is) {
 			suspects = append(suspects, typed...)
 			op = WithoutTypedText(op)
@@ -71,7 +80,27 @@ func TypedTexts(op protocol.Op) []string {
 	if typesCharacter(op.Key) {
 		texts = append(texts, op.Key)
 	}
+	if _, password, _ := strings.Cut(dialogAnswer(op), ":"); SignsIn(op) {
+		texts = append(texts, password)
+	}
 	return texts
+}
+
+// SignsIn reports whether an op answers a dialog with what may be user:password. Its form must tell, since a
+// browser that is signed in already shows no challenge.
+func SignsIn(op protocol.Op) bool {
+	_, password, _ := strings.Cut(dialogAnswer(op), ":")
+	return password != "" && !strings.HasPrefix(password, " ") && !strings.HasPrefix(password, "//")
+}
+
+func dialogAnswer(op protocol.Op) string {
+	switch {
+	case op.Op == "dialog" && op.Text != nil:
+		return *op.Text
+	case op.DialogText != nil:
+		return *op.DialogText
+	}
+	return ""
 }
 
 func typesCharacter(key string) bool {
@@ -115,6 +144,9 @@ func (p passwords) maskArgs(args any) any {
 	}
 	delete(fields, "ops")
 	delete(fields, "session")
+	if _, given := fields["dialog_text"]; given {
+		fields["dialog_text"] = Hidden
+	}
 	if len(fields) == 0 {
 		return nil
 	}

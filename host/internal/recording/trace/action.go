@@ -28,7 +28,7 @@ func (w *Writer) action(at float64, action protocol.RecordedAction) error {
 	op, step, masker := action.Op, *action.Step, w.masker
 	typed := records.TypedTexts(op)
 	// An op that failed may have been meant for a password field.
-	if action.Secret || step.Secret || !step.OK || slices.ContainsFunc(typed, masker.Is) {
+	if action.Secret || step.Secret || !step.OK || records.SignsIn(op) || slices.ContainsFunc(typed, masker.Is) {
 		op, masker = records.WithoutTypedText(op), masker.With(typed...)
 		for _, text := range typed {
 			quoted, _ := json.Marshal(text)
