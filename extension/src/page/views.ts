@@ -31,7 +31,8 @@ function snapshot(run: string, options: SnapshotOptions): Snapshot | number {
   // What is learnt of listeners here may outdate the table's study.
   forgetLook();
   if (options.heard) learn(options.heard);
-  const { unsure } = survey(walk());
+  const walked = walk();
+  const { unsure } = survey(walked);
   const roots = askAbout(unsure, options);
   if (roots) return roots;
   forgetWalk();
@@ -41,6 +42,7 @@ function snapshot(run: string, options: SnapshotOptions): Snapshot | number {
     ...(options.root ? { root: elementOf(options.root) } : {}),
     ...(options.find ? { find: options.find } : {}),
     maxChars: options.maxChars,
+    walked,
     isControl: wasInferred,
     refMark: (element) => refMark(elements.push(element) - 1),
     frameMark: mark,

@@ -107,7 +107,8 @@ class Walker {
   run(): Walk {
     const start = document.documentElement;
     const root: Visit = {
-      element: start,
+      // A document that was opened and not written to has no element.
+      element: start ?? document.createElement("html"),
       rect: this.view,
       clip: this.outer,
       cursor: "",

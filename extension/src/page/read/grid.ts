@@ -14,6 +14,7 @@ const GRIDS = new Set(["grid", "table", "treegrid"]);
 const LAYOUT_CONTENT = "table,h1,h2,h3,h4,iframe,pre,[role=row]";
 /** A grid that pins or recycles its rows draws far fewer than this. */
 const MOST_MEASURED = 2000;
+const MOST_HEAD_ROWS = 5;
 const MOST_COLUMNS = 1000;
 
 export interface GridRow {
@@ -64,6 +65,7 @@ export function readGrid(grid: Seen, readCell: (cell: Seen) => string = cellText
   const measured = parts.length <= MOST_MEASURED && !isPlainTable(grid, parts);
   const joined = inRowOrder(measured || parts.some(({ index }) => index) ? join(parts, measured) : parts, measured);
   if (measured) for (const row of joined) row.cells = inCellOrder(row.cells, grid.style.direction === "rtl");
+  markFilterRows(joined);
   const { rows, columns } = aligned(joined);
   // The rows take the places of the first parts, so that what stands between two rows of a table stays there.
   const waiting = rows.values();
@@ -205,6 +207,15 @@ function inRowOrder(rows: Part[], measured: boolean): Part[] {
   return measured
     ? sortWithinBoxes(sorted, ({ seen, cells }) => (heightOf(seen.box) ? seen : (cells[0]?.seen ?? seen)).box.top)
     : sorted;
+}
+
+/** A row of fields that shares its box with the headers, and not with the data, is part of the head. */
+function markFilterRows(rows: Part[]): void {
+  const head = rows[0]?.header ? rows[0].seen.parent : undefined;
+  const inHead = rows.findIndex(({ seen }) => seen.parent !== head);
+  if (inHead < 0 || inHead > MOST_HEAD_ROWS) return;
+  for (const row of rows.slice(0, inHead))
+    row.header ||= [row.seen, ...row.others].some(({ element }) => element.querySelector("input,select"));
 }
 
 function inCellOrder(cells: Cell[], rightToLeft: boolean): Cell[] {

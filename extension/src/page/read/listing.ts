@@ -2,10 +2,9 @@
 
 import { isEditorRoot } from "../model/controls";
 import type { Seen } from "../sight/visibility";
-import { flowsInline } from "./walk";
+import { flowsInline, keepsColumns } from "./walk";
 
 const STRUCTURE = "p,pre,table,ul,ol,dl,h1,h2,h3,h4,h5,h6,iframe,[role=row],[role=listitem],[role=heading]";
-const FIXED_WIDTH = /mono|courier|consolas|menlo/i;
 
 /** In "code" the columns matter too. */
 export function listingKind(seen: Seen): "code" | "lines" | undefined {
@@ -14,7 +13,7 @@ export function listingKind(seen: Seen): "code" | "lines" | undefined {
   if (flowsInline(seen) || !element.firstChild) return undefined;
   const { whiteSpace } = style;
   if (whiteSpace === "normal" && !isEditorRoot(element)) return undefined;
-  const code = whiteSpace === "pre" || FIXED_WIDTH.test(style.fontFamily);
+  const code = keepsColumns(style);
   if ((whiteSpace === "nowrap" && !code) || element.querySelector(STRUCTURE)) return undefined;
   return code ? "code" : "lines";
 }

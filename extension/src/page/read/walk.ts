@@ -11,6 +11,7 @@ const CONTROLS = new Set(["button", "input", "select", "textarea"]);
 const INLINE = /^(inline|contents|ruby|math)/;
 /** Boxes that draw no white space between their children. */
 const DROPS_SPACE = /(flex|grid|table|group|row)$/;
+const FIXED_WIDTH = /mono|courier|consolas|menlo/i;
 const SPACING_MATTERS = /^\s|\s$|\s\s|[\t\n\r]/;
 
 export interface Reader {
@@ -59,7 +60,8 @@ export function walkInside(seen: Seen, reader: Reader, after?: Node): void {
   } else if (tag === "input" || tag === "select") {
     const face = wordsOn(element);
     if (face && seen.shows && !masksText(seen.style)) reader.add(words(face));
-  } else {
+  } else if (isBlankLine(seen)) reader.add(BREAK);
+  else {
     const holder = shadowOf(element) ?? element;
     const order = readingOrder(seen, holder);
     if (order) {
@@ -78,6 +80,21 @@ export function walkInside(seen: Seen, reader: Reader, after?: Node): void {
     }
   }
 }
+
+/** Terminals and code editors draw an empty line as an empty box, as tall as the next. */
+function isBlankLine(seen: Seen): boolean {
+  const { element, style } = seen;
+  if (seen.display !== "block" || element.localName !== "div") return false;
+  const inner = element.firstChild;
+  if (inner && (inner.nodeName !== "SPAN" || inner.nextSibling || inner.textContent)) return false;
+  if (!keepsColumns(style) || shadowOf(element) || !seen.shows) return false;
+  const neighbour = element.previousElementSibling ?? element.nextElementSibling;
+  return element.clientHeight > 1 && Math.abs(element.clientHeight - (neighbour?.clientHeight ?? 0)) <= 1;
+}
+
+/** Whether the style is that of code, in which it matters where on its line a character stands. */
+export const keepsColumns = ({ whiteSpace, fontFamily }: CSSStyleDeclaration): boolean =>
+  whiteSpace === "pre" || (whiteSpace !== "normal" && FIXED_WIDTH.test(fontFamily));
 
 /** Walks some of the element's children, for a reader that skips the others unvisited. */
 export function walkNodes(parent: Seen, nodes: Iterable<Node>, reader: Reader): void {

@@ -34,6 +34,7 @@ export function queryText(scan: Scan, scope: Scope, match: TextMatch): Element[]
     if (bearsText(scan, element, match)) found.push(element);
     for (const child of scan.children(element)) visit(child);
   };
-  visit(scope instanceof Document ? scope.documentElement : scope);
+  const root = scope instanceof Document ? scope.firstElementChild : scope;
+  if (root) visit(root);
   return found;
 }

@@ -1,7 +1,8 @@
 // The horizontal band of the page that a snapshot covers, and how the rest is skipped unvisited.
 
-import { type Box, heightOf } from "../../shared/geometry";
+import { type Box, heightOf, isEmpty, overlaps } from "../../shared/geometry";
 import { focusedElement, isElement, parentOf, shadowOf } from "../dom";
+import { isVisit, type Visit, type Walk } from "../model/walk";
 
 /** From this many children on, a list in page order is searched rather than walked. */
 const LONG_LIST = 200;
@@ -11,17 +12,29 @@ const SLACK = 24;
 const OVERLAYS = "dialog[open],[popover],[role=dialog],[role=alertdialog],[role=alert]";
 
 /** Elements that hold something which may float in view, wherever their own boxes are. */
-export function overlayHolders(): Set<Element> {
+export function overlayHolders(walked: Walk): Set<Element> {
   const holders = new Set<Element>();
   const inView = (element: Element | null) => {
     const box = element?.getBoundingClientRect();
     return !!box && box.bottom > 0 && box.top < innerHeight;
   };
   const centre = document.elementFromPoint(innerWidth / 2, innerHeight / 2);
-  for (const overlay of [...document.querySelectorAll(OVERLAYS), focusedElement(), centre].filter(inView)) {
+  for (const overlay of [...document.querySelectorAll(OVERLAYS), ...straysIn(walked), focusedElement(), centre].filter(
+    inView,
+  )) {
     for (let at = overlay; at && !holders.has(at); at = parentOf(at)) holders.add(at);
   }
   return holders;
+}
+
+/** What lies in view although a box around it does not. */
+function straysIn({ root, view }: Walk): Element[] {
+  const gather = (visit: Visit, away: boolean): Element[] => {
+    const inView = overlaps(visit.rect, view);
+    if (inView && away) return [visit.element];
+    return visit.content.filter(isVisit).flatMap((inner) => gather(inner, away || !(inView || isEmpty(visit.rect))));
+  };
+  return gather(root, false);
 }
 
 export class Band {

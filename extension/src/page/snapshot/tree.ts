@@ -2,6 +2,7 @@
 
 import { clip, quote } from "../../shared/text";
 import { withNameCache } from "../aria/name";
+import type { Walk } from "../model/walk";
 import { pageRoot } from "../read/walk";
 import { Band, overlayHolders } from "./band";
 import { TreeBuilder } from "./build";
@@ -12,6 +13,8 @@ export interface TreeOptions extends Marks {
   root?: Element;
   find?: string;
   maxChars: number;
+  /** The element table's walk, which has found what floats in view. */
+  walked: Walk;
   /** Whether an element with no widget role is clickable. */
   isControl(element: Element): boolean;
 }
@@ -33,7 +36,7 @@ export function snapshotTree(options: TreeOptions): string {
   const lines = withNameCache(() =>
     options.find?.trim()
       ? foundLines(builder, root, options.find, options.maxChars)
-      : viewLines(builder, root, options.maxChars),
+      : viewLines(builder, root, options),
   );
   return lines.map((line) => line(options)).join("\n");
 }
@@ -55,8 +58,8 @@ function cutToFit(lines: Line[], maxChars: number, ending: string): Line[] {
 }
 
 /** Covers what is in view, then as much below it, and last above it, as the budget allows. */
-function viewLines(builder: TreeBuilder, root: Element, maxChars: number): Line[] {
-  const pinned = overlayHolders().add(root);
+function viewLines(builder: TreeBuilder, root: Element, { maxChars, walked }: TreeOptions): Line[] {
+  const pinned = overlayHolders(walked).add(root);
   const height = Math.max(innerHeight, 100);
   const box = root.getBoundingClientRect();
   const outOfView = root !== document.body && (box.bottom <= 0 || box.top >= height);
