@@ -411,6 +411,23 @@ export interface Step {
   to_selector?: string;
 }
 
+export const LinkPDFText = "pdf.text";
+
+export const MaxPDFBytes = 33554432;
+
+/** LinkPDFParams carry a PDF in base64. */
+export interface LinkPDFParams {
+  data: string;
+}
+
+/** LinkPDFResult is the text of a PDF's first pages: all of them, unless that would pass a limit. */
+export interface LinkPDFResult {
+  pages?: string[];
+  total: number;
+  /** Fault says why there are no pages. */
+  fault?: "encrypted" | "damaged";
+}
+
 /** LinkRecord is a notification from the extension with LinkRecordParams. */
 export const LinkRecord = "record";
 /** LinkRecordFlush is a request to the extension with LinkRecordFlushParams. Its answer follows everything recorded up to then. */

@@ -1,5 +1,6 @@
 // What every answer says of the document that gave it.
 
+import { pdfCalls } from "./pdf";
 import { documentToken } from "./token";
 
 export const about = () => ({
@@ -11,8 +12,9 @@ export const about = () => ({
   height: innerHeight,
   scrollX,
   scrollY,
+  ...(document.contentType === "application/pdf" ? { pdf: true } : {}),
 });
 
 export type About = ReturnType<typeof about>;
 
-export const documentCalls = { about };
+export const documentCalls = { about, ...pdfCalls };

@@ -8,15 +8,22 @@ import (
 	"strings"
 
 	"tabwire/host/internal/cli"
+	"tabwire/host/internal/pdftext"
 	"tabwire/host/internal/relay"
 )
 
 func main() {
+	var err error
+	switch args := os.Args[1:]; {
 	// A host manifest cannot give arguments, but Chrome passes the calling extension's origin as the first.
-	if len(os.Args) < 2 || !strings.HasPrefix(os.Args[1], "chrome-extension://") {
-		os.Exit(cli.Main(os.Args[1:]))
+	case len(args) > 0 && strings.HasPrefix(args[0], "chrome-extension://"):
+		err = relay.Run(context.Background(), os.Stdin, os.Stdout)
+	case len(args) == 2 && args[0] == pdftext.ChildArg:
+		err = pdftext.Child(args[1], os.Stdin, os.Stdout)
+	default:
+		os.Exit(cli.Main(args))
 	}
-	if err := relay.Run(context.Background(), os.Stdin, os.Stdout); err != nil {
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "tabwire:", err)
 		os.Exit(1)
 	}

@@ -37,7 +37,11 @@ type Options struct {
 	// ExtensionBuild is the build that a browser should be running.
 	ExtensionBuild string
 	Timing         Timing
+	ReadPDF        PDFReader
 }
+
+// PDFReader takes the text out of a PDF that an extension has fetched.
+type PDFReader func(context.Context, protocol.LinkPDFParams) (protocol.LinkPDFResult, error)
 
 // Handler serves a method. The result is encoded as JSON, or passed on as it is if it is a json.RawMessage.
 type Handler func(ctx context.Context, call *Call) (any, error)
@@ -48,6 +52,7 @@ type Broker struct {
 	log            *slog.Logger
 	extensionBuild string
 	timing         Timing
+	readPDF        PDFReader
 	store          store
 	peers          peers
 	// life and lastCallID make up the ids of forwarded calls.
@@ -91,6 +96,7 @@ func New(options Options) (*Broker, error) {
 			Answer:    cmp.Or(t.Answer, 55*time.Second),
 			Sweep:     cmp.Or(t.Sweep, 2*time.Second),
 		},
+		readPDF:  options.ReadPDF,
 		peers:    peers{byPID: map[int]*peer{}},
 		life:     rand.Text()[:4] + "-",
 		handlers: map[string]Handler{},

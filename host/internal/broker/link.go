@@ -93,6 +93,9 @@ func (l *link) handle(ctx context.Context, request wire.Request) (any, error) {
 	case protocol.LinkReadFile:
 		wire.Release(ctx)
 		return withParams(request, l.readFile)
+	case protocol.LinkPDFText:
+		wire.Release(ctx)
+		return withParams(request, func(p protocol.LinkPDFParams) (protocol.LinkPDFResult, error) { return l.broker.readPDF(ctx, p) })
 	}
 	return nil, protocol.Errorf(protocol.KindUnknownMethod, "the service has no %.60q for extensions", request.Method)
 }

@@ -10,6 +10,7 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"sync"
@@ -21,6 +22,7 @@ import (
 	"tabwire/extension"
 	"tabwire/host/internal/broker"
 	"tabwire/host/internal/config"
+	"tabwire/host/internal/pdftext"
 	"tabwire/protocol"
 	"tabwire/protocol/endpoint"
 )
@@ -121,7 +123,10 @@ func runByUnit() bool {
 
 func (s *service) start() error {
 	var err error
-	s.broker, err = broker.New(broker.Options{Config: s.config, Log: s.log, ExtensionBuild: extension.Build()})
+	s.broker, err = broker.New(broker.Options{
+		Config: s.config, Log: s.log, ExtensionBuild: extension.Build(),
+		ReadPDF: pdftext.NewReader(filepath.Join(s.config.Paths.State, "pdf-reader")).Read,
+	})
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -18,7 +19,7 @@ var (
 	toolFields  = []string{"key", "kind", "tool", "with"}
 	agentFields = []string{"key", "kind", "prompt", "tools", "model", "timeout"}
 
-	keySyntax = regexp.MustCompile(`^[\pL\pN_-]{1,60}$`)
+	keySyntax = regexp.MustCompile(`^[\pL\pN_-]+$`)
 	// modelSyntax keeps a model from passing for a flag, or meaning anything to a script that wraps the agent.
 	modelSyntax = regexp.MustCompile(`^\w[\w.:/@\[\]-]*$`)
 )
@@ -26,7 +27,7 @@ var (
 func (c *checker) step(node *yaml.Node) Step {
 	index := len(c.flow.Steps)
 	step := Step{Key: c.keys[index], Kind: KindTool, Line: node.Line}
-	if !keySyntax.MatchString(step.Key) {
+	if !keySyntax.MatchString(step.Key) || utf8.RuneCountInString(step.Key) > 60 {
 		c.fail(member(node, "key").Line, "the key %.60q must be one word of letters, digits, _ and -", step.Key)
 	} else if first := slices.Index(c.keys, step.Key); first < index {
 		c.fail(node.Line, "the step on line %d has the key %q too; rename one", c.flow.Steps[first].Line, step.Key)

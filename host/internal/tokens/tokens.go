@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/gofrs/flock"
 
@@ -27,7 +28,8 @@ const formatVersion = 1
 // ErrUnknown is the answer to a token that was never made, or was revoked.
 var ErrUnknown = errors.New("unknown or revoked token")
 
-var namePattern = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN ._@+-]{0,63}$`)
+// The length is checked apart, since a counted class of all letters compiles to megabytes at every start.
+var namePattern = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN ._@+-]*$`)
 
 // Token is what is known of a token once its secret has been shown.
 type Token struct {
@@ -59,7 +61,7 @@ func For(paths endpoint.Paths) *Store { return NewStore(filepath.Join(paths.Data
 // Create makes a token for the person named, and returns its secret.
 func (s *Store) Create(name string) (string, error) {
 	name = strings.TrimSpace(name)
-	if !namePattern.MatchString(name) {
+	if !namePattern.MatchString(name) || utf8.RuneCountInString(name) > 64 {
 		return "", fmt.Errorf("%q cannot name a token; use up to 64 letters, digits, spaces and . _ @ + -", name)
 	}
 	secret := "tw_" + rand.Text() + rand.Text()

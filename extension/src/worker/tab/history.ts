@@ -12,6 +12,14 @@ export async function historyEntry(tab: Tab, steps: number): Promise<Protocol.Pa
   return entries[currentIndex + steps];
 }
 
+/** Of a page that we did not see load, the history tells only whether a form may have led to it. */
+const mayBePost = ({ loading }: Tab, entry: HistoryEntry | undefined): boolean =>
+  !entry || (loading.wasPosted(entry.url) ?? /form_submit|reload/.test(entry.transitionType));
+
+/** Whether the page that the tab shows at this address may be the result of a POST. */
+export const mayBePosted = async (tab: Tab, url: string): Promise<boolean> =>
+  tab.loading.wasPosted(url) ?? mayBePost(tab, await historyEntry(tab, 0).catch(ignore));
+
 /** Holds back a POST. It judges by the request itself, since the page may have been loaded before we came. */
 export class RepostGuard {
   /** Whether a POST was held back. */
@@ -42,7 +50,7 @@ export class RepostGuard {
       if (hasNoPage || frameId === tab.provenance.topFrame) this.lower();
     });
     // A request that a service worker takes would pass unseen.
-    this.bypassing = !entry || (tab.loading.wasPosted(entry.url) ?? /form_submit|reload/.test(entry.transitionType));
+    this.bypassing = mayBePost(tab, entry);
     if (this.bypassing) tab.broadcast("Network.setBypassServiceWorker", { bypass: true });
     await tab.send("Fetch.enable", { patterns: [{ resourceType: "Document" }] });
   }

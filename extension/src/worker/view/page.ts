@@ -2,6 +2,7 @@
 import type { About } from "../../page/api";
 import type { PageResult } from "../../protocol.gen";
 import { head } from "../../shared/text";
+import { toolFor } from "../session";
 import { ignore } from "../time";
 import type { Work } from "../work";
 import { type GatherOptions, gather } from "./gather";
@@ -23,8 +24,9 @@ export function withinBudget(text: string, maxChars: number): string {
   return head((kept.includes("\n") ? kept.slice(0, kept.lastIndexOf("\n")) : kept) + CUT, maxChars).toWellFormed();
 }
 
-export function resultOf(work: Work, about: Pick<About, "url" | "title">, lines: string[]): PageResult {
-  const text = withinBudget([...work.notes, ...lines].filter(Boolean).join("\n"), work.maxChars);
+export function resultOf(work: Work, about: Pick<About, "url" | "title" | "pdf">, lines: string[]): PageResult {
+  const pdf = about.pdf ? `this is a PDF; only ${toolFor("read")} sees its text` : "";
+  const text = withinBudget([...work.notes, ...lines, pdf].filter(Boolean).join("\n"), work.maxChars);
   return { text, tabId: work.tab.id, url: work.tab.logs.maskAddress(about.url), title: about.title.toWellFormed() };
 }
 

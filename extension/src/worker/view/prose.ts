@@ -1,4 +1,5 @@
 // The page as prose, with each frame's text spliced into its parent's.
+import type { About } from "../../page/document";
 import type { Block } from "../../page/read/block";
 import { pageOfProse } from "../../page/read/page";
 import type { PageResult } from "../../protocol.gen";
@@ -7,15 +8,31 @@ import { skipFrame, TOP } from "../tab/frames";
 import type { Work } from "../work";
 import { BLANK, ifBlank, knowingFrames, steadily } from "./gather";
 import { resultOf } from "./page";
+import { pdfProse } from "./pdf";
 import { titleLine } from "./table";
 
-async function proseOf(work: Work, frame: number, depth = 0) {
+interface Prose {
+  blocks: Block[];
+  start: number;
+  about: About;
+  /** What there is to say of a PDF. */
+  note?: string;
+}
+
+async function proseOf(work: Work, frame: number, depth = 0): Promise<Prose> {
   const { blocks, start, frames, ...about } = await knowingFrames(
     work,
     frame,
     () => work.tab.frames.call(frame, "prose"),
     (prose) => prose.frames,
   );
+  if (about.pdf && frame === TOP) return { ...(await pdfProse(work, frame, about)), about };
+  if (about.pdf) {
+    const pdf = await pdfProse(work, frame, about).catch(
+      (error) => skipFrame(error) ?? { blocks: [], note: error.message },
+    );
+    return { blocks: [{ text: `(embedded: ${pdf.note})` }, ...pdf.blocks], start: 0, about };
+  }
   const parts = await Promise.all(
     blocks.map(async (block): Promise<Block[]> => {
       const index = FRAME_MARK_LINE.exec(block.text)?.[2];
@@ -35,12 +52,14 @@ export async function showProse(
   lead: string[],
   { find, offset }: { find?: string | undefined; offset?: number | undefined },
 ): Promise<PageResult> {
-  const { blocks, start, about } = await steadily(work, () => proseOf(work, TOP)).catch(
-    ifBlank({ blocks: [], start: 0, about: BLANK }),
+  const { blocks, start, about, note } = await steadily(work, () => proseOf(work, TOP)).catch(
+    ifBlank<Prose>({ blocks: [], start: 0, about: BLANK }),
   );
-  const head = [...lead, titleLine(work, about)];
+  const head = [...lead, titleLine(work, about), ...(note ? [`[${note}]`] : [])];
+  const page = { url: about.url, title: about.title };
+  if (note && !blocks.length) return resultOf(work, page, head);
   const maxChars = Math.max(100, work.maxChars - [...work.notes, ...head, ""].join("\n").length);
-  return resultOf(work, about, [
+  return resultOf(work, page, [
     ...head,
     pageOfProse(blocks, { start, maxChars, ...(find ? { find } : {}), ...(offset === undefined ? {} : { offset }) }),
   ]);
