@@ -4,9 +4,11 @@ import { frameMark } from "../shared/marks";
 import { isElement, shadowOf } from "./dom";
 import { isFrame } from "./model/controls";
 import { elementAt } from "./model/hit";
+import { isPressable } from "./model/surface";
 import { viewport } from "./model/walk";
 import { lastingSelector } from "./selectors/lasting";
 import { contentPlacement } from "./sight/placement";
+import { seenOf } from "./sight/visibility";
 import { documentToken } from "./token";
 
 export interface FrameFacts {
@@ -20,7 +22,18 @@ export interface FrameFacts {
   overlaid: boolean;
 }
 
+const FRAMES = "iframe,frame,object,embed";
+
 const frameIds = new WeakMap<Window, number>();
+/** An `embed` does not tell its window. */
+const embedWindows = new WeakMap<Element, Window>();
+
+const windowOf = (frame: Element): Window | undefined => {
+  const inner = (frame as HTMLIFrameElement).contentWindow ?? embedWindows.get(frame);
+  return inner?.closed ? undefined : inner;
+};
+
+const childWindows = (of: Window): Window[] => Array.from({ length: of.length }, (_, index) => of[index] as Window);
 
 export interface Introduction {
   /** The frame's place among its parent's, and how many those are. A frame in a shadow root has none. */
@@ -31,24 +44,30 @@ export interface Introduction {
 
 /** The browser does not say which element holds a frame, so each frame finds itself among its parent's. */
 export function introduce(): Introduction {
-  const siblings = Array.from({ length: parent.length }, (_, index) => parent[index]);
+  const siblings = childWindows(parent);
   return { index: siblings.indexOf(window), count: siblings.length, document: documentToken };
 }
 
-export function adopt(children: (Introduction & { frameId: number })[]): void {
-  for (const { index, count, frameId } of children) {
+/** Returns the frames whose elements only the debugger can tell. */
+export function adopt(children: (Introduction & { frameId: number })[]): number[] {
+  const held = new Set([...document.querySelectorAll(FRAMES)].map(windowOf));
+  return children.flatMap(({ index, count, frameId }) => {
     const child = count === window.length && index >= 0 ? window[index] : undefined;
     if (child) frameIds.set(child, frameId);
-  }
+    return index < 0 || (child && !held.has(child)) ? frameId : [];
+  });
 }
 
-export function adoptElement(frame: HTMLIFrameElement, frameId: number): void {
-  if (frame.contentWindow) frameIds.set(frame.contentWindow, frameId);
+export function adoptElement(frame: Element, frameId: number): void {
+  const inner = windowOf(frame) ?? childWindows(window).find((child) => frameIds.get(child) === frameId);
+  if (!inner) return;
+  frameIds.set(inner, frameId);
+  if (frame instanceof HTMLEmbedElement) embedWindows.set(frame, inner);
 }
 
 export const frameIdOf = (frame: Element): number | undefined => {
-  const inner = (frame as HTMLIFrameElement).contentWindow;
-  return inner ? frameIds.get(inner) : undefined;
+  const inner = windowOf(frame);
+  return inner && frameIds.get(inner);
 };
 
 /** Whether an element can hold a document. We enter only those that are frames. */
@@ -75,15 +94,17 @@ function allEmbedding(root: Document | ShadowRoot): Element[] {
 
 export function frameElement(frameId: number): HTMLIFrameElement | undefined {
   const holds = (frame: Element) => frameIdOf(frame) === frameId;
-  return [...document.querySelectorAll<HTMLIFrameElement>("iframe,frame")].find(holds) ?? allFrames().find(holds);
+  return [...document.querySelectorAll<HTMLIFrameElement>(FRAMES)].find(holds) ?? allFrames().find(holds);
 }
+
+const addressOf = (frame: HTMLIFrameElement | HTMLObjectElement): string => ("data" in frame ? frame.data : frame.src);
 
 export function frameFacts(frame: HTMLIFrameElement, clip = viewport()): FrameFacts {
   const box = plainBox(intersect(frame.getBoundingClientRect(), intersect(clip, viewport())));
   const corners = [box.left + 6, box.right - 6].flatMap((x) => [box.top + 6, box.bottom - 6].map((y) => ({ x, y })));
   return {
     frameId: frameIdOf(frame),
-    host: URL.parse(frame.src)?.host ?? "",
+    host: URL.parse(addressOf(frame))?.host ?? "",
     at: contentPlacement(frame),
     box,
     overlaid: !isEmpty(box) && [centreOf(box), ...corners].some((point) => elementAt(point) !== frame),
@@ -98,7 +119,7 @@ export function landsOnFrame(frameId: number, points: Point[]): boolean[] {
 
 /** Another extension's frame, such as a password manager's menu, locks the debugger out of the tab. */
 export function evictForeignFrames(): void {
-  for (const frame of allFrames()) if (frame.src.startsWith("chrome-extension:")) frame.remove();
+  for (const frame of allFrames()) if (addressOf(frame).startsWith("chrome-extension:")) frame.remove();
 }
 
 /** Collects the frames that a rendering meets, and gives the mark to write for each. */
@@ -118,7 +139,7 @@ export const frameCalls = {
     return (
       element && {
         ...frameFacts(element),
-        shown: element.checkVisibility({ visibilityProperty: true }) && element.clientWidth > 0,
+        shown: isPressable(seenOf(element)),
       }
     );
   },

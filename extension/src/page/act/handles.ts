@@ -3,9 +3,9 @@
 import { keepNewest } from "../../shared/bounded";
 import { Failure } from "../../shared/failure";
 import { Contexts } from "../model/context";
-import { surfaceOf } from "../model/controls";
 import type { Face } from "../model/hit";
 import { type Identity, identify } from "../model/identity";
+import { surfaceOf } from "../model/surface";
 import { documentToken } from "../token";
 
 const MOST_HELD = 24;

@@ -5,18 +5,11 @@ import { isDisabled, isPassword } from "../aria/state";
 import { childrenOf, closest, isElement, isRendered } from "../dom";
 import { frameIdOf } from "../frames";
 import { DIALOG } from "../model/context";
-import {
-  declaredKind,
-  hasEditContext,
-  isFileInput,
-  isFrame,
-  isOptionList,
-  isToggle,
-  surfaceOf,
-} from "../model/controls";
+import { declaredKind, hasEditContext, isFileInput, isFrame, isOptionList, isToggle } from "../model/controls";
 import { labelOf } from "../model/label";
 import { ledgerOf } from "../model/ledger";
 import { type Described, show } from "../model/showing";
+import { surfaceOf } from "../model/surface";
 import { wasInferred } from "../model/survey";
 import { lastingSelector } from "../selectors/lasting";
 import { queryAll } from "../selectors/query";

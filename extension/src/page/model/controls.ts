@@ -1,14 +1,11 @@
 // What counts as a control, and which visible element stands for one that is hidden.
-import { areaOf } from "../../shared/geometry";
-import { labelsOf } from "../aria/name";
 import { roleOf } from "../aria/role";
-import { isRendered, parentOf } from "../dom";
 
 export type ControlKind = "click" | "fill" | "select" | "upload";
 
 /** Matches the controls that their markup declares. It serves for counting and for quick tests. */
 export const DECLARED =
-  "a[href],button,input:not([type=hidden]),select,textarea,summary,[contenteditable]:not([contenteditable=false])," +
+  "a[href],area[href],button,input:not([type=hidden]),select,textarea,summary,[contenteditable]:not([contenteditable=false])," +
   "[role=button],[role=link],[role=checkbox],[role=radio],[role=switch],[role=tab],[role=menuitem],[role=option]," +
   "[role=treeitem],[role=combobox],[role=textbox],[role=slider]";
 
@@ -20,8 +17,25 @@ const CLICK_ROLES = new Set(
 const PUBLISHING_LINK = /\bdoc-(backlink|biblioref|glossref|noteref)\b/i;
 const FILL_ROLES = new Set(["textbox", "searchbox", "spinbutton"]);
 
-export const isFrame = (element: Element): element is HTMLIFrameElement =>
-  element.localName === "iframe" || element.localName === "frame";
+/** What an `embed` shows without a document that could be entered. */
+const NO_DOCUMENT = /^(image\/(?!svg)|application\/.*pdf)|\.(png|jpe?g|gif|webp|avif|pdf)([?#]|$)/i;
+
+/** Whether the element shows a document of its own. */
+export function isFrame(element: Element): element is HTMLIFrameElement {
+  switch (element.localName) {
+    case "iframe":
+    case "frame":
+      return true;
+    case "object":
+      return Boolean((element as HTMLObjectElement).contentWindow);
+    case "embed": {
+      const { src, type } = element as HTMLEmbedElement;
+      return Boolean(src) && !NO_DOCUMENT.test(type || src);
+    }
+    default:
+      return false;
+  }
+}
 
 export const isField = (element: Element): element is HTMLInputElement | HTMLTextAreaElement =>
   element instanceof HTMLTextAreaElement ||
@@ -66,6 +80,7 @@ export function declaredKind(element: Element): ControlKind | undefined {
     case "summary":
       return "click";
     case "a":
+    case "area":
       if (element.hasAttribute("href") || element.hasAttribute("xlink:href")) return "click";
       break;
     case "audio":
@@ -79,65 +94,4 @@ export function declaredKind(element: Element): ControlKind | undefined {
   if (FILL_ROLES.has(role)) return "fill";
   if (role === "combobox") return "select";
   return element.hasAttribute("aria-sort") ? "click" : undefined;
-}
-
-const isTiny = (box: DOMRect): boolean => box.width <= 2 || box.height <= 2;
-const isOffPage = (box: DOMRect): boolean => box.right + scrollX < -500 || box.bottom + scrollY < -500;
-
-/** A code editor takes keys through a speck of a field, and draws its text elsewhere. */
-export function isEditorInlet(element: Element): boolean {
-  if (hasEditContext(element)) return true;
-  if (!(element instanceof HTMLTextAreaElement) || element.tabIndex < 0 || element.ariaHidden === "true") return false;
-  const box = element.getBoundingClientRect();
-  if (!element.checkVisibility() || isOffPage(box)) return false;
-  return box.width < 12 || box.height < 4 || (element.parentElement?.getBoundingClientRect().height ?? 9) < 2;
-}
-
-function ancestorOfSize(element: Element, width: number, height: number, levels: number): Element | undefined {
-  let at = parentOf(element);
-  for (let level = 0; at && at !== document.body && level < levels; level++, at = parentOf(at)) {
-    const box = at.getBoundingClientRect();
-    if (box.width >= width && box.height >= height) return at;
-  }
-  return undefined;
-}
-
-/** A field that a widget keeps out of everyone's reach, to carry its value. */
-const isBackstage = (element: Element, box: DOMRect): boolean =>
-  (isField(element) || element instanceof HTMLSelectElement) &&
-  element.tabIndex < 0 &&
-  (element.ariaHidden === "true" || isTiny(box));
-
-/** The element that a person sees and points at for this control, if any. */
-export function surfaceOf(element: Element): Element | undefined {
-  if (isEditorInlet(element)) return ancestorOfSize(element, 60, 14, 4) ?? element;
-  const box = element.getBoundingClientRect();
-  if (isBackstage(element, box)) return undefined;
-  const rendered = isRendered(element);
-  if (rendered && !isTiny(box) && !isOffPage(box)) return element;
-  if (isToggle(element) || isFileInput(element)) return standIn(element);
-  // A dropdown may put its search box away while it shows a choice.
-  if (rendered && isField(element) && element.role === "combobox") return ancestorOfSize(element, 20, 10, 2);
-  if (!rendered || isOffPage(box)) return undefined;
-  // A search box that grows as it is typed in starts as a sliver of its widget.
-  if (isField(element)) return element.tabIndex >= 0 && box.height > 2 ? ancestorOfSize(element, 20, 10, 2) : undefined;
-  // A link around floated or positioned content has no size of its own.
-  if (box.width > 0 && box.height > 0) return box.width > 2 || box.height > 2 ? element : undefined;
-  if (getComputedStyle(element).overflow !== "visible") return undefined;
-  return [...element.querySelectorAll("*")].find(
-    (inner) => isRendered(inner) && !isTiny(inner.getBoundingClientRect()),
-  );
-}
-
-function standIn(input: HTMLInputElement): Element | undefined {
-  const labels = labelsOf(input).filter(isRendered);
-  const label = labels.find((each) => !isTiny(each.getBoundingClientRect()));
-  if (label) return label;
-  const wrapper = parentOf(labels[0] ?? input);
-  if (!wrapper || !isRendered(wrapper) || declaredKind(wrapper) || wrapper.querySelectorAll(DECLARED).length > 1) {
-    return undefined;
-  }
-  const box = wrapper.getBoundingClientRect();
-  const looksOperable = labels.length > 0 || getComputedStyle(wrapper).cursor === "pointer";
-  return looksOperable && !isTiny(box) && areaOf(box) < 150_000 ? wrapper : undefined;
 }

@@ -9,14 +9,14 @@ import { isVisit, type Visit, type Walk } from "./walk";
 const HUGE_PAGE_CONTROLS = 1000;
 
 function floatingIn(visit: Visit, view: Box, found: Visit[] = []): Visit[] {
-  if (visit.floats && !visit.hidden && overlaps(visit.rect, view)) found.push(visit);
+  if (visit.seen.position !== "static" && !visit.hidden && overlaps(visit.rect, view)) found.push(visit);
   for (const item of visit.content) if (isVisit(item)) floatingIn(item, view, found);
   return found;
 }
 
 /** Gives the function that tells how a control in view can be reached. */
 export function reachTester(walked: Walk, inView: Control[], view: Box): (control: Control) => Reach {
-  const test = (control: Control) => freePoint(control, intersect(view, control.clip));
+  const test = (control: Control) => freePoint(control, view, 0, control.seen);
   if (walked.unvisited < HUGE_PAGE_CONTROLS) return test;
   const floating = floatingIn(walked.root, view);
   const centre = ({ rect, clip }: Control) => centreOf(intersect(rect, intersect(view, clip)));

@@ -1,27 +1,17 @@
 // Hit testing: where a click would really land.
-import { areaOf, type Box, encloses, intersect, isEmpty, type Point } from "../../shared/geometry";
+import { areaOf, type Box, encloses, isEmpty, type Point } from "../../shared/geometry";
 import { squash } from "../../shared/text";
 import { closest, contains, parentOf, shadowOf } from "../dom";
+import { areaOutline } from "../sight/painted";
+import { isDrawing } from "../sight/placement";
+import { common, holdsPoint, type Region, surrounds } from "../sight/region";
+import { type Seen, seenOf } from "../sight/visibility";
 import { declaredKind, isField, isToggle } from "./controls";
+import { fewOf, spotsBeside, spotsIn, spotsOnDrawing, spotsWhere } from "./spots";
 
-/** Fractions of a box's width and height: the centre first, then outwards. */
-const SPOTS = [
-  [0.5, 0.5],
-  [0.25, 0.5],
-  [0.75, 0.5],
-  [0.5, 0.2],
-  [0.5, 0.8],
-  [0.08, 0.5],
-  [0.92, 0.5],
-  [0.15, 0.15],
-  [0.85, 0.15],
-  [0.15, 0.85],
-  [0.85, 0.85],
-  [0.5, 0.04],
-  [0.5, 0.96],
-  [0.02, 0.5],
-  [0.98, 0.5],
-] as const;
+const MOST_COVERS = 3;
+/** How far a point is kept from the edge of an odd shape, since input lands on whole pixels. */
+const MARGIN = 1.5;
 
 /** The innermost element at a point, inside shadow roots too. */
 export function elementAt({ x, y }: Point): Element | null {
@@ -45,6 +35,7 @@ export interface Face {
 
 /** Whether a click on `hit` operates this control, and no other that is nested in it. */
 export function reaches({ element, surface }: Face, hit: Element): boolean {
+  if (element instanceof HTMLAreaElement) return hit === element;
   const owns = (at: Element) =>
     at === element || at === surface || (at instanceof HTMLLabelElement && at.control === element);
   const stop = closest(hit, (at) => owns(at) || declaredKind(at) !== undefined);
@@ -66,31 +57,69 @@ function decorates(hit: Element, field: Element): boolean {
   const wrapper = parentOf(field);
   if (!wrapper || !contains(wrapper, hit) || wrapper.getBoundingClientRect().height > 80) return false;
   const style = getComputedStyle(hit);
-  return style.cursor === "pointer" || style.cursor === "text";
+  return style.cursor === "pointer" || style.cursor === "text" || getComputedStyle(field).opacity === "0";
 }
 
 export type Reach = { point: Point } | { point?: undefined; cover: Element | null };
 
+/** The element whose shape is the control's: its surface, unless that is the image of a map. */
+export const shapeOf = ({ element, surface }: Face): Element =>
+  element instanceof HTMLAreaElement ? element : surface;
+
 /** A point within `visible` at which a click reaches the control, or else what is in the way. */
-export function freePoint(face: Face, visible: Box, skip = 0): Reach {
-  let cover: Element | null = null;
+export function freePoint(face: Face, visible: Box, skip = 0, seen = seenOf(shapeOf(face))): Reach {
+  const covers: Element[] = [];
+  const isFree = (point: Point): boolean => {
+    const hit = elementAt(point);
+    if (hit && reaches(face, hit)) return true;
+    if (hit && !covers.includes(hit)) covers.push(hit);
+    return false;
+  };
   let skipped = 0;
-  for (const rect of face.surface.getClientRects()) {
-    const box = intersect(rect, visible);
-    if (isEmpty(box)) continue;
-    for (const [across, down] of SPOTS) {
-      const point = { x: box.left + (box.right - box.left) * across, y: box.top + (box.bottom - box.top) * down };
-      const hit = elementAt(point);
-      if (!hit) continue;
-      if (reaches(face, hit)) {
-        if (skipped++ >= skip) return { point };
-        continue;
-      }
-      cover ??= hit;
-      if (hidesAll(hit, face.surface, box)) break;
-    }
+  let narrow: Point | undefined;
+  const plain = !isDrawing(seen.element) && !(seen.element instanceof HTMLAreaElement);
+  for (const point of spotsOn(seen, visible, covers)) {
+    if (!isFree(point)) continue;
+    if ((plain && !covers.length) || pointsAround(point).every(isFree)) {
+      if (skipped++ >= skip) return { point };
+    } else narrow ??= point;
   }
-  return { cover };
+  if (narrow && !skip) return { point: narrow };
+  // Beside an odd shape lies what is behind it, which is in nobody's way.
+  return { cover: covers.find((cover) => !contains(cover, face.surface)) ?? covers[0] ?? null };
+}
+
+const pointsAround = ({ x, y }: Point): Point[] =>
+  [-MARGIN, MARGIN].flatMap((across) => [-MARGIN, MARGIN].map((down) => ({ x: x + across, y: y + down })));
+
+/** `covers` grows as the points are tried. */
+function* spotsOn(seen: Seen, visible: Box, covers: Element[]): Generator<Point> {
+  const { element } = seen;
+  const open = common(seen.clip, visible);
+  if (isEmpty(open)) return;
+  if (isDrawing(element)) {
+    yield* spotsOnDrawing(element, open);
+    return;
+  }
+  if (element instanceof HTMLAreaElement) {
+    const outline = areaOutline(element);
+    const shown = common(seen.outline, open);
+    yield* fewOf(spotsWhere(shown, (point) => surrounds(outline, point) && holdsPoint(shown, point)));
+    return;
+  }
+  const lines = element.getClientRects();
+  const parts: Region[] = lines.length > 1 ? [...lines] : [seen.outline];
+  for (const region of parts.map((part) => common(part, open)).filter((part) => !isEmpty(part))) {
+    let hidden = false;
+    for (const point of spotsIn(region)) {
+      const known = covers.length;
+      yield point;
+      hidden = covers.slice(known).some((cover) => hidesAll(cover, element, region));
+      if (hidden) break;
+    }
+    if (hidden) continue;
+    for (const cover of covers.slice(0, MOST_COVERS)) yield* spotsBeside(region, cover.getBoundingClientRect());
+  }
 }
 
 function hidesAll(cover: Element, surface: Element, box: Box): boolean {

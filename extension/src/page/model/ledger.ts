@@ -5,7 +5,6 @@ import { Failure } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
 import { isRendered } from "../dom";
 import { Contexts, MENU } from "./context";
-import { surfaceOf } from "./controls";
 import { type Fate, watchRow } from "./following";
 import {
   changeOfSubject,
@@ -19,6 +18,7 @@ import {
   succeeds,
 } from "./identity";
 import { controlsMentioning } from "./search";
+import { surfaceOf } from "./surface";
 
 const MOST_ENTRIES = 20_000;
 /** A ref whose node has gone is kept for a successor, but a page that keeps redrawing must not fill the heap. */

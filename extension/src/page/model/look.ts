@@ -2,6 +2,7 @@
 import { type Box, intersect, isEmpty, type Point, plainBox } from "../../shared/geometry";
 import { clip, fold } from "../../shared/text";
 import { type FrameFacts, frameFacts } from "../frames";
+import type { Opening } from "../sight/visibility";
 import { stillness } from "../watch/mutations";
 import { linesHolding } from "./lines";
 import { type Asking, askAbout, learn } from "./listeners";
@@ -27,14 +28,19 @@ export interface Row extends Described {
 
 export interface LookOptions extends Asking {
   view?: Box | undefined;
+  opening?: Opening | undefined;
   find?: string | undefined;
   text?: boolean | undefined;
   /** Lets the last study be repeated if nothing has stirred. The worker then checks for what cannot be heard here. */
   again?: boolean;
 }
 
+export interface ChildFrame extends FrameFacts {
+  opening: Opening | undefined;
+}
+
 export interface Look {
-  items: (Row | FrameFacts)[];
+  items: (Row | ChildFrame)[];
   more: number;
   lists: string[];
   scroll: [number, number];
@@ -59,7 +65,7 @@ export const walkAsSeen = (asSeen: boolean): Walk => (asSeen && unstirred("")?.w
 
 /** The frame's rows, or the number of roots whose listeners must be looked up first. */
 export function look(run: string, options: LookOptions): Look | number {
-  const { view, heard, again, ask } = options;
+  const { view, opening, heard, again, ask } = options;
   const find = fold(options.find ?? "");
   const kept = heard || again ? unstirred(find) : undefined;
   if (again && ask === "new" && kept?.studied) return { ...tell(run, kept.studied, options), repeated: true };
@@ -67,7 +73,7 @@ export function look(run: string, options: LookOptions): Look | number {
   if (heard) learn(heard);
   const walked =
     (heard && kept?.walked) ||
-    (find ? { ...walkMentioning(find.split(" ")), view: view ?? viewport() } : walk({ view }));
+    (find ? { ...walkMentioning(find.split(" "), opening), view: view ?? viewport() } : walk({ view, opening }));
   forgetWalk();
   last = { walked, find, state: stateOf(walked) };
   const { found, unsure } = survey(walked, Boolean(find));
@@ -90,7 +96,9 @@ function tell(
   const inFrame = intersect(walked.view, viewport());
   return {
     items: items.map((item) =>
-      "frame" in item ? frameFacts(item.frame, item.clip) : rowOf(item, described.shift() as Described, inFrame),
+      "frame" in item
+        ? { ...frameFacts(item.frame, item.clip), opening: item.opening }
+        : rowOf(item, described.shift() as Described, inFrame),
     ),
     more,
     lists,

@@ -1,15 +1,16 @@
 // Walks of the whole page, kept quick by entering only those list items that mention a word.
 import { fold } from "../../shared/text";
 import { parentOf } from "../dom";
+import type { Opening } from "../sight/visibility";
 import { isControl, survey } from "./survey";
 import { type Walk, walk } from "./walk";
 
 const TELLING_ATTRIBUTES = new Set(["aria-label", "title", "alt", "placeholder", "name", "data-testid", "class"]);
 
 /** Walks everything but the items of long lists that lack one of the words. */
-export function walkMentioning(words: string[]): Walk {
+export function walkMentioning(words: string[], opening?: Opening): Walk {
   const wanted = words.map(fold).filter(Boolean);
-  return walk({ whole: (item) => mayMention(item, wanted) });
+  return walk({ opening, whole: (item) => mayMention(item, wanted) });
 }
 
 function mayMention(item: Element, words: string[]): boolean {

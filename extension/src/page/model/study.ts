@@ -1,7 +1,7 @@
 // The costly half of a look: which controls to list, what each one is, and whether it can be reached.
-import { type Box, gapBetween, intersect, overlaps } from "../../shared/geometry";
+import { type Box, encloses, gapBetween, intersect, overlaps } from "../../shared/geometry";
 import { fold } from "../../shared/text";
-import { parentOf } from "../dom";
+import { common, isSlit } from "../sight/region";
 import { Contexts } from "./context";
 import { reachTester } from "./cover";
 import type { Reach } from "./hit";
@@ -37,9 +37,9 @@ export interface Study {
 export function study(walked: Walk, found: Survey["found"], find: string): Study {
   const { view } = walked;
   const contexts = new Contexts();
-  const reachable = found.filter(isControl).filter(reachability(view));
-  const wanted = find ? matching(reachable, find, contexts) : reachable;
-  const listed = new Set(find ? wanted.slice(0, MOST_FOUND) : nearView(reachable, view));
+  const controls = found.filter(isControl);
+  const wanted = find ? matching(controls, find, contexts) : controls;
+  const listed = new Set(find ? wanted.slice(0, MOST_FOUND) : nearView(controls, view));
   const inView = [...listed].filter((control) => !placeOf(control, view));
   const reachOf = reachTester(walked, inView, intersect(view, viewport()));
   const items = found.flatMap<Listed | FrameSighting>((item) => {
@@ -61,33 +61,12 @@ export function study(walked: Walk, found: Survey["found"], find: string): Study
   };
 }
 
-function placeOf({ rect, clip }: Control, view: Box): Place {
-  if (overlaps(rect, intersect(view, clip)) && overlaps(view, clip)) return "";
+function placeOf({ rect, clip, seen }: Control, view: Box): Place {
+  const open = common(view, clip);
+  if (!open.outline && encloses(open, rect)) return "";
+  if (overlaps(rect, open) && !isSlit(common(seen.outline, open))) return "";
   if (!overlaps(rect, clip)) return "boxed";
-  return rect.bottom <= view.top ? "above" : rect.top >= view.bottom ? "below" : "boxed";
-}
-
-/** Tests whether scrolling could bring a control into view, which it cannot for a drawer slid off the screen. */
-function reachability(view: Box): (control: Control) => boolean {
-  const [x, y, screen, rightToLeft] = [scrollX, scrollY, viewport(), document.dir === "rtl"];
-  const judged = new Map<Element, boolean>();
-  const isFixedOffScreen = (at: Element | null): boolean => {
-    if (!at) return false;
-    const answer =
-      judged.get(at) ??
-      (getComputedStyle(at).position === "fixed"
-        ? !overlaps(at.getBoundingClientRect(), screen)
-        : isFixedOffScreen(parentOf(at)));
-    judged.set(at, answer);
-    return answer;
-  };
-  return (control) => {
-    const { rect, clip, surface } = control;
-    if (!placeOf(control, view)) return true;
-    const inBox = !overlaps(rect, clip) || clip.right < 1e9;
-    if (!inBox && (rect.bottom + y <= 0 || (rect.right + x <= 0 && !rightToLeft))) return false;
-    return !isFixedOffScreen(surface);
-  };
+  return rect.bottom <= view.top + 1 ? "above" : rect.top >= view.bottom - 1 ? "below" : "boxed";
 }
 
 function nearView(controls: Control[], view: Box): Control[] {

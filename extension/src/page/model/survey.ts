@@ -1,13 +1,17 @@
 // Picks the controls out of a walk, each once.
-import { areaOf, type Box, intersect, isEmpty, overlaps } from "../../shared/geometry";
+import { areaOf, type Box, intersect, overlaps } from "../../shared/geometry";
 import { labelsOf } from "../aria/name";
-import { type ControlKind, isEditorInlet, isFrame, surfaceOf } from "./controls";
+import type { Opening, Seen } from "../sight/visibility";
+import { type ControlKind, isFrame } from "./controls";
 import type { Face } from "./hit";
 import { listeningOf } from "./listeners";
+import { isEditorInlet, isPressable, seenSurfaceOf } from "./surface";
 import { isVisit, type Visit, type Walk } from "./walk";
 
 export interface Control extends Face {
   kind: ControlKind;
+  /** How its shape is seen. */
+  seen: Seen;
   rect: Box;
   clip: Box;
   draggable: boolean;
@@ -17,6 +21,7 @@ export interface FrameSighting {
   frame: HTMLIFrameElement;
   rect: Box;
   clip: Box;
+  opening: Opening | undefined;
 }
 
 export interface Survey {
@@ -52,19 +57,18 @@ export function survey(walk: Walk, everywhere = false): Survey {
 
   /** Returns whether the visit shows text that belongs to no control inside it. */
   function take(visit: Visit, around: Around): boolean {
-    const { element, rect, clip } = visit;
+    const { element, rect, clip, seen } = visit;
     // A modal dialog stays usable wherever it is.
     if (element.hasAttribute("inert") || (around.inert && !element.matches("dialog:modal"))) {
       for (const item of visit.content.filter(isVisit)) take(item, { cursor: visit.cursor, inert: true });
       return false;
     }
     if (isFrame(element)) {
-      if (!visit.hidden && rect.right - rect.left > 4 && rect.bottom - rect.top > 4)
-        found.push({ frame: element, rect, clip });
+      if (isPressable(seen) && rect.right - rect.left > 4 && rect.bottom - rect.top > 4)
+        found.push({ frame: element, rect, clip, opening: seen.frameOpening });
       return false;
     }
-    const mayInfer =
-      !visit.kind && !visit.hidden && !isEmpty(rect) && around.within !== "editor" && !NEVER.has(element.localName);
+    const mayInfer = !visit.kind && around.within !== "editor" && !NEVER.has(element.localName) && isPressable(seen);
     if (mayInfer && around.within !== "declared" && (everywhere || overlaps(rect, intersect(walk.view, clip))))
       unsure.push(element);
     const delegated = mayInfer ? delegation(visit) : undefined;
@@ -93,7 +97,7 @@ export function survey(walk: Walk, everywhere = false): Survey {
     }
     inferred.add(element);
     const kind = hint === "drop" ? "upload" : "click";
-    found.splice(at, 0, { element, surface: element, kind, rect, clip, draggable: hint === "drag" });
+    found.splice(at, 0, { element, surface: element, seen, kind, rect, clip, draggable: hint === "drag" });
     return false;
   }
 
@@ -108,31 +112,45 @@ function declared(visit: Visit, kind: ControlKind, inside: Control[], around: Ar
   const wraps =
     !(element instanceof HTMLElement && element.isContentEditable) && inside.some((each) => each.kind === "fill");
   if (kind === "fill" && wraps) return undefined;
-  const plain = !visit.hidden && visit.rect.right - visit.rect.left > 12 && visit.rect.bottom - visit.rect.top > 4;
-  const surface = plain && kind === "click" && visit.rect.right > 0 ? element : surfaceOf(element);
-  if (!surface) return undefined;
-  const own = surface === element;
+  const seen = seenSurfaceOf(visit.seen);
+  if (!seen) return undefined;
   const draggable =
     element.getAttribute("draggable") === "true" ||
     DRAG_CURSOR.test(visit.cursor) ||
     element.getAttribute("role") === "slider" ||
     around.delegated === "drag";
-  const rect = own ? visit.rect : surface.getBoundingClientRect();
-  return { element, surface, kind, rect, clip: own || !isEmpty(visit.clip) ? visit.clip : rect, draggable };
+  const shape = element instanceof HTMLAreaElement ? visit.seen : seen;
+  return { element, surface: seen.element, seen: shape, kind, rect: shape.box, clip: shape.clip, draggable };
 }
 
-type Hint = "pointer" | "listener" | "delegated" | "drag" | "drop";
+const COMPOSITE = /^(menu|menubar|listbox|tablist|tree|radiogroup)$/;
+
+/** With no role, its markup still says that it is operated: it opens something, has a state, or is an item of a menu. */
+function isMarked(element: Element): boolean {
+  if (!element.hasAttributes()) return false;
+  if ((element.ariaHasPopup ?? "false") !== "false") return true;
+  if (!element.hasAttribute("tabindex") || element.hasAttribute("role")) return false;
+  return (
+    element.matches("[aria-expanded],[aria-pressed],[aria-checked],[aria-selected]") ||
+    COMPOSITE.test(element.parentElement?.role ?? "")
+  );
+}
+
+type Hint = "marked" | "pointer" | "listener" | "delegated" | "drag" | "drop";
 
 function hintOf({ element, cursor }: Visit, around: Around): Hint | undefined {
   const listening = listeningOf(element);
   if (element instanceof HTMLLabelElement && (element.control || namesAnother(element))) return undefined;
-  if (around.within === "declared") return undefined;
+  // A submenu lies inside the item that opens it.
+  if (around.within === "declared")
+    return COMPOSITE.test(element.parentElement?.role ?? "") && isMarked(element) ? "marked" : undefined;
   if (element.getAttribute("draggable") === "true" || around.delegated === "drag") return "drag";
   if (listening.drop && FILE_WORDS.test(`${element.className} ${element.id} ${element.textContent?.slice(0, 200)}`))
     return "drop";
   if (listening.drag) return "drag";
   if (cursor !== around.cursor && DRAG_CURSOR.test(cursor)) return "drag";
   if (cursor === "pointer" && (around.cursor !== "pointer" || around.delegated)) return "pointer";
+  if (isMarked(element)) return "marked";
   if (listening.click || listening.press || listening.drop) return "listener";
   return around.delegated && "delegated";
 }
@@ -184,7 +202,7 @@ function standsAlone(visit: Visit, hint: Hint, inside: Control[], ownText: boole
     return areaOf(rect) < 0.7 * viewArea && !inside.some((each) => each.kind === "upload");
   // A list that listens for its items' buttons does not make the items clickable.
   if (hint === "delegated" && inside.some((each) => !inferred.has(each.element))) return false;
-  if (hint === "pointer") return ownText || inside.length === 0;
+  if (hint === "pointer" || hint === "marked") return ownText || inside.length === 0;
   if (areaOf(rect) > 0.4 * viewArea && element.localName !== "canvas") return false;
   return inside.length === 0 || (ownText && inside.length <= 4 && !inside.some((each) => each.kind !== "click"));
 }

@@ -13,7 +13,8 @@ import {
 import { parentOf } from "../dom";
 import { trimLines } from "../read/layout";
 import { textOf } from "../read/text";
-import { isEditorInlet, isField, isFileInput } from "./controls";
+import { isField, isFileInput } from "./controls";
+import { isEditorInlet } from "./surface";
 import type { Control } from "./survey";
 
 const MOST_OPTIONS = 8;

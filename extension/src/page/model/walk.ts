@@ -1,21 +1,15 @@
 // One pass over what is in and near the viewport. Far-off parts of the page are never entered.
-import {
-  type Box,
-  EVERYWHERE,
-  gapBetween,
-  intersect,
-  isEmpty,
-  overlaps,
-  plainBox,
-  widthOf,
-} from "../../shared/geometry";
+import { type Box, gapBetween, intersect, isEmpty, overlaps, widthOf } from "../../shared/geometry";
 import { masksText } from "../aria/state";
-import { childrenOf, isElement, isText, parentOf, shadowOf } from "../dom";
+import { childrenOf, closest, isElement, isText, shadowOf } from "../dom";
 import { viewport } from "../sight/overflow";
+import { areasOf } from "../sight/painted";
+import type { Region } from "../sight/region";
+import { type Opening, type Seen, Visibility } from "../sight/visibility";
 import { observeRoot, stillness } from "../watch/mutations";
 import { countControls } from "./census";
 import { type ControlKind, declaredKind, hasEditContext, isFileInput, isFrame, isToggle } from "./controls";
-import { elementAt } from "./hit";
+import { floats, latelyChanged, likelyStrays, Sieve } from "./strays";
 
 const UNSEEN = new Set(["script", "style", "template", "noscript", "head", "option", "optgroup", "datalist", "br"]);
 const LONG_LIST = 150;
@@ -23,30 +17,39 @@ const LIST_ENDS = 4;
 const KEPT_MS = 30;
 /** How many elements outside the view are visited, nearest first. */
 const OUTSIDE_BUDGET = 350;
+/** How many more are sifted for what floats into view. */
+const SIFTING_BUDGET = 2000;
+const SIFTING_PER_CHANGE = 12;
 
 /** A visited element. */
-export interface Visit {
-  element: Element;
-  rect: Box;
-  /** What its scrolling and clipping ancestors leave visible. */
-  clip: Box;
-  cursor: string;
-  kind: ControlKind | undefined;
-  hidden: boolean;
-  /** Whether it is positioned, and so may lie over other things. */
-  floats: boolean;
+export class Visit {
+  readonly element: Element;
+  readonly rect: Box;
+  readonly cursor: string;
+  readonly kind: ControlKind | undefined;
   /** Its text nodes and visited children, in order. */
-  content: (Visit | Text)[];
-}
+  readonly content: (Visit | Text)[] = [];
 
-interface Clips {
-  flow: Box;
-  positioned: Box;
+  constructor(readonly seen: Seen) {
+    const { element } = seen;
+    this.element = element;
+    this.rect = seen.box;
+    this.cursor = seen.style.cursor;
+    this.kind = declaredKind(element) ?? (widthOf(this.rect) < 1000 && hasEditContext(element) ? "fill" : undefined);
+  }
+
+  /** What its scrolling and clipping ancestors leave visible. */
+  get clip(): Region {
+    return this.seen.clip;
+  }
+
+  get hidden(): boolean {
+    return !this.seen.exposed;
+  }
 }
 
 interface Deferred {
   visit: Visit;
-  clips: Clips;
   gap: number;
 }
 
@@ -63,12 +66,13 @@ export interface Walk {
 export interface WalkOptions {
   /** The part of the top viewport that this frame's coordinates cover. */
   view?: Box | undefined;
+  opening?: Opening | undefined;
   /** Visit the whole page, except for those items of long lists that fail this test. */
   whole?: (item: Element) => boolean;
 }
 
 export { viewport };
-export const isVisit = (item: Visit | Text): item is Visit => (item as Partial<Visit>).content !== undefined;
+export const isVisit = (item: Visit | Text): item is Visit => item instanceof Visit;
 
 let latest: { walked: Walk; of: string; until: number } | undefined;
 
@@ -81,7 +85,7 @@ export function forgetWalk(): void {
 export function walk(options: WalkOptions = {}): Walk {
   const still = options.whole ? undefined : stillness();
   if (still === undefined) return new Walker(options).run();
-  const of = still + JSON.stringify(options.view ?? viewport());
+  const of = still + JSON.stringify([options.view ?? viewport(), options.opening]);
   if (latest?.of !== of || performance.now() > latest.until) {
     latest = { walked: new Walker(options).run(), of, until: performance.now() + KEPT_MS };
   }
@@ -90,72 +94,56 @@ export function walk(options: WalkOptions = {}): Walk {
 
 class Walker {
   private readonly view: Box;
-  /** In a frame, what lies beyond its own viewport is out of its box rather than out of view. */
-  private readonly outer = window === top ? EVERYWHERE : viewport();
+  private readonly visibility: Visibility;
   private readonly visits = new Map<Element, Visit>();
   private readonly clippers: Element[] = [];
   private readonly scrollers: Element[] = [];
   private deferred: Deferred[] = [];
+  /** Collapsed boxes, in which only what escapes them can show. */
+  private readonly shut: Visit[] = [];
+  private skipped = false;
   private unvisited = 0;
   /** While it lasts, elements outside the view are entered too. */
   private budget = 0;
 
   constructor(private readonly options: WalkOptions) {
     this.view = options.view ?? viewport();
+    this.visibility = new Visibility(options.opening);
   }
 
   run(): Walk {
-    const start = document.documentElement;
-    const root: Visit = {
-      // A document that was opened and not written to has no element.
-      element: start ?? document.createElement("html"),
-      rect: this.view,
-      clip: this.outer,
-      cursor: "",
-      kind: undefined,
-      hidden: false,
-      floats: false,
-      content: [],
-    };
-    const first = start && this.visit(start, { flow: this.outer, positioned: this.outer });
-    if (first) root.content.push(first);
+    // A document that was opened and not written to has no root.
+    const start = this.visibility.of(document.documentElement ?? document.createElement("html"));
+    const root = this.visit(start) ?? new Visit(start);
     this.enterNearest();
-    if (this.deferred.length || this.unvisited) this.enterStrays();
+    this.enterStrays();
     for (const { visit } of this.deferred) this.unvisited += countControls(visit.element);
     return { root, view: this.view, clippers: this.clippers, scrollers: this.scrollers, unvisited: this.unvisited };
   }
 
-  private visit(element: Element, clips: Clips): Visit | undefined {
-    if (UNSEEN.has(element.localName)) return undefined;
+  private visit(seen: Seen): Visit | undefined {
+    const { element, absent } = seen;
     this.budget--;
-    const style = getComputedStyle(element);
-    const { display, position } = style;
-    const rect = plainBox(element.getBoundingClientRect());
-    const kind = declaredKind(element) ?? (widthOf(rect) < 1000 && hasEditContext(element) ? "fill" : undefined);
-    const clip = position === "fixed" ? this.outer : position === "absolute" ? clips.positioned : clips.flow;
-    const drawn = display === "contents" || element.checkVisibility();
-    if (!drawn && !isToggle(element) && !isFileInput(element)) return undefined;
-    const visit: Visit = {
-      element,
-      rect,
-      clip,
-      cursor: style.cursor,
-      kind,
-      hidden: style.visibility !== "visible",
-      floats: position !== "static",
-      content: [],
-    };
+    if (absent && !isToggle(element) && !isFileInput(element)) return undefined;
+    const visit = new Visit(seen);
     this.visits.set(element, visit);
-    if (!drawn || isFrame(element) || element instanceof HTMLTextAreaElement) return visit;
-
-    const flow = display === "inline" || display === "contents" ? clip : this.clipInside(visit, style);
-    if (isEmpty(rect) && flow !== clip && !element.querySelector("textarea")) return visit;
-    const inner = { flow, positioned: position === "static" ? clips.positioned : flow };
-    const reach = intersect(this.view, clip);
-    const inView = isEmpty(rect) || overlaps(rect, reach) || (flow === clip && this.spillsIntoView(visit, reach));
-    if (inView || this.options.whole || this.budget > 0) this.enter(visit, inner);
-    else if (element.firstChild || shadowOf(element))
-      this.deferred.push({ visit, clips: inner, gap: gapBetween(rect, reach) });
+    if (absent || isFrame(element) || element instanceof HTMLTextAreaElement) return visit;
+    if (element instanceof HTMLImageElement) for (const area of areasOf(element)) this.take(area, visit);
+    if (!element.firstChild && !shadowOf(element) && element.localName !== "slot") return visit;
+    if (seen.shut) {
+      this.shut.push(visit);
+      return visit;
+    }
+    if (seen.overflow === "scroll") this.noteScrolling(seen);
+    const { rect } = visit;
+    const reach = intersect(this.view, seen.clip);
+    const inView =
+      !seen.parent ||
+      isEmpty(rect) ||
+      overlaps(rect, reach) ||
+      (seen.overflow === "visible" && this.spillsIntoView(visit, reach));
+    if (inView || this.options.whole || this.budget > 0) this.enter(visit);
+    else this.deferred.push({ visit, gap: gapBetween(rect, isEmpty(reach) ? this.view : reach) });
     return visit;
   }
 
@@ -164,31 +152,39 @@ class Walker {
     return rect.top < reach.bottom && rect.top + element.scrollHeight > reach.top && rect.bottom <= reach.top;
   }
 
-  private clipInside({ element, rect, clip }: Visit, style: CSSStyleDeclaration): Box {
-    if (style.overflow === "visible" || element === document.documentElement) return clip;
-    // The body's overflow belongs to the viewport, unless the root has its own.
-    if (element === document.body && getComputedStyle(document.documentElement).overflow === "visible") return clip;
-    const scrolls = element.scrollHeight > element.clientHeight + 1 || element.scrollWidth > element.clientWidth + 1;
-    if (scrolls) this.clippers.push(element);
-    if (scrolls && /auto|scroll/.test(style.overflow)) this.scrollers.push(element);
-    return intersect(clip, rect);
+  private noteScrolling({ element, style }: Seen): void {
+    if (element.scrollHeight <= element.clientHeight + 1 && element.scrollWidth <= element.clientWidth + 1) return;
+    this.clippers.push(element);
+    if (/auto|scroll/.test(style.overflow)) this.scrollers.push(element);
   }
 
-  private enter(visit: Visit, clips: Clips): void {
+  private enter(visit: Visit): void {
     const { element } = visit;
     const shadow = shadowOf(element);
     if (shadow) observeRoot(shadow);
     const parent = shadow ?? element;
     const slot = element.localName === "slot";
     if (slot || parent.childElementCount > LONG_LIST) {
-      for (const node of slot ? childrenOf(element) : this.itemsNearView(parent, clips.flow))
-        this.take(node, visit, clips);
-    } else for (let node = parent.firstChild; node; node = node.nextSibling) this.take(node, visit, clips);
+      for (const node of slot ? childrenOf(element) : this.itemsNearView(parent, visit.seen.contentClip))
+        this.take(node, visit);
+    } else for (let node = parent.firstChild; node; node = node.nextSibling) this.take(node, visit);
   }
 
-  private take(node: Node, into: Visit, clips: Clips): void {
-    const item = isText(node) ? /\S/.test(node.data) && node : isElement(node) && this.visit(node, clips);
-    if (item) into.content.push(item);
+  private take(node: Node, into: Visit): void {
+    if (isText(node)) {
+      if (/\S/.test(node.data)) into.content.push(node);
+    } else if (
+      isElement(node) &&
+      !UNSEEN.has(node.localName) &&
+      (node.localName !== "area" || into.element.localName === "img")
+    ) {
+      this.adopt(into.seen.child(node), into);
+    }
+  }
+
+  private adopt(seen: Seen, into: Visit): void {
+    const visit = this.visit(seen);
+    if (visit) into.content.push(visit);
   }
 
   /** The part of a long list that is near the view, found by bisection, with both of its ends. */
@@ -228,6 +224,7 @@ class Walker {
       nodes.push(item);
       if (item.nextSibling && isText(item.nextSibling)) nodes.push(item.nextSibling);
     }
+    this.skipped = true;
     this.unvisited += Math.max(0, skipped);
     return nodes;
   }
@@ -237,34 +234,47 @@ class Walker {
     this.deferred = [];
     this.budget = OUTSIDE_BUDGET;
     for (const each of waiting) {
-      if (this.budget > 0) this.enter(each.visit, each.clips);
+      if (this.budget > 0) this.enter(each.visit);
       else this.deferred.push(each);
     }
   }
 
-  /** Finds fixed bars, dialogs and menus whose parents lie far from the view. */
+  /** A positioned box may show wherever its parent is, and a widget may keep its field in a collapsed one. */
   private enterStrays(): void {
-    const { left, top, right, bottom } = intersect(this.view, viewport());
-    const [middle, centre] = [(top + bottom) / 2, (left + right) / 2];
-    const spots = [
-      [centre, middle],
-      [centre, top + 30],
-      [centre, bottom - 30],
-      [left + 45, bottom - 45],
-      [right - 55, bottom - 45],
-      [right - 55, top + 45],
-      [left + 45, middle],
-    ] as const;
-    for (const hit of [...spots.map(([x, y]) => elementAt({ x, y })), document.activeElement]) {
-      let stray: Element | undefined;
-      let at = hit;
-      for (; at && !this.visits.has(at); at = parentOf(at)) {
-        if (/fixed|absolute|sticky/.test(getComputedStyle(at).position)) stray = at;
-      }
-      const host = at && this.visits.get(at);
-      const found = stray && host && this.visit(stray, { flow: this.outer, positioned: this.outer });
-      if (found) host.content.push(found);
+    const sieve = new Sieve(SIFTING_BUDGET);
+    const strays = (seen: Seen) =>
+      floats(seen) && !seen.shut && (this.options.whole !== undefined || overlaps(seen.box, this.view));
+    const wanted = (seen: Seen) => strays(seen) || seen.element.matches("input,textarea,select");
+    const large = document.getElementsByTagName("*").length > SIFTING_BUDGET;
+    // What is adopted may add to either list.
+    for (let shut = 0, far = 0; !sieve.spent; ) {
+      const collapsed = this.shut[shut];
+      const visit = collapsed ?? (large ? undefined : this.deferred[far++]?.visit);
+      if (!visit) break;
+      if (collapsed) shut++;
+      this.budget = 0;
+      for (const seen of sieve.sift(visit.seen, collapsed ? wanted : strays)) this.adopt(seen, visit);
     }
+    if (!sieve.spent && !this.skipped && !(large && this.deferred.length)) return;
+    for (const element of likelyStrays(this.view)) this.adoptAround(element);
+    for (const element of latelyChanged().filter((each) => !this.visits.has(each))) {
+      const seen = this.visibility.of(element);
+      const found = strays(seen) ? [seen] : new Sieve(SIFTING_PER_CHANGE).sift(seen, strays);
+      for (const stray of found) this.adoptAround(stray.element);
+    }
+  }
+
+  /** Visits the outermost positioned box around an element that shows, if the walk passed over it. */
+  private adoptAround(element: Element): void {
+    let stray: Seen | undefined;
+    const holder = closest(element, (at) => {
+      if (this.visits.has(at)) return true;
+      const seen = this.visibility.of(at);
+      if (/fixed|absolute|sticky/.test(seen.position) && overlaps(seen.box, this.view)) stray = seen;
+      return false;
+    });
+    const into = holder && this.visits.get(holder);
+    if (stray && into) this.adopt(stray, into);
   }
 }
 
@@ -272,12 +282,12 @@ class Walker {
 export function textsInView({ root, view }: Walk): Text[] {
   const texts: Text[] = [];
   const gather = (visit: Visit): void => {
-    let shown: boolean | undefined;
+    let inView: boolean | undefined;
     for (const item of visit.content) {
       if (isVisit(item)) gather(item);
       else {
-        shown ??= showsOwnText(visit, view);
-        if (shown) texts.push(item);
+        inView ??= hasTextInView(visit.seen, view);
+        if (inView && visit.seen.showsText(item)) texts.push(item);
       }
     }
   };
@@ -285,10 +295,5 @@ export function textsInView({ root, view }: Walk): Text[] {
   return texts;
 }
 
-function showsOwnText({ element, rect, clip, hidden }: Visit, view: Box): boolean {
-  if (hidden || (element instanceof HTMLDetailsElement && !element.open)) return false;
-  const style = getComputedStyle(element);
-  if (masksText(style)) return false;
-  if (!element.checkVisibility({ opacityProperty: true })) return style.display === "contents";
-  return rect.right - rect.left > 1 && overlaps(rect, intersect(view, clip));
-}
+const hasTextInView = ({ box, clip, style, display }: Seen, view: Box): boolean =>
+  (display === "contents" || overlaps(box, intersect(view, clip))) && !masksText(style);

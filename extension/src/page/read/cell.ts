@@ -1,7 +1,8 @@
 // What one cell of a grid shows: its text, and the state of its controls.
 
 import { checkedOf, pressedOf } from "../aria/state";
-import { isEditorInlet, isField, isFileInput, isToggle, surfaceOf } from "../model/controls";
+import { isField, isFileInput, isToggle } from "../model/controls";
+import { isEditorInlet, surfaceOf } from "../model/surface";
 import type { Seen } from "../sight/visibility";
 import { fieldValue } from "../snapshot/describe";
 import { EDGE, GAP, type Piece, readable, words } from "./layout";

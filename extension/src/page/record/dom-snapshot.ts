@@ -36,7 +36,7 @@ export function domSnapshot(target: Element | undefined, frameSrc: (frame: Eleme
     if (element === target) attributes.__playwright_target__ = "";
     if (element === document.body) body = attributes;
     if (name.includes("-") && element.matches(":defined")) customTags.add(name);
-    if (isFrame(element)) {
+    if (isFrame(element) && name.endsWith("frame")) {
       attributes.src = frameSrc(element);
       return node;
     }

@@ -48,6 +48,14 @@ export function common(a: Region, b: Region): Region {
   return regionAround(kept);
 }
 
+/** Whether a closed outline, convex or not, goes around the point. */
+export const surrounds = (outline: Point[], point: Point): boolean =>
+  edgesOf(outline).filter(([a, b]) => a.y > point.y !== b.y > point.y && sideOf(a, b, point) > 0 === b.y > a.y).length %
+    2 ===
+  1;
+
+export const holdsPoint = (region: Region, point: Point): boolean => surrounds(outlineOf(region), point);
+
 /** All that the region passes over when it is moved by these offsets, and by any between them. */
 export const swept = (region: Region, offsets: Point[]): Region =>
   regionAround(outlineOf(region).flatMap(({ x, y }) => offsets.map((by) => ({ x: x + by.x, y: y + by.y }))));

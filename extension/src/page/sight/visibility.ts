@@ -5,7 +5,8 @@ import {
   centreOf,
   EVERYWHERE,
   encloses,
-  intersect,
+  grown,
+  inverted,
   isEmpty,
   NOWHERE,
   overlaps,
@@ -17,19 +18,27 @@ import {
 import { parentOf } from "../dom";
 import { clipPathPoints, clipPoints } from "./cutouts";
 import { awaitsLayout, holdsFixed, type Overflow, openingOf, overflowOf, travelOf, viewport } from "./overflow";
-import { imageOf, paintedBox } from "./painted";
-import { isDrawing, ownBox, placementOf, warps } from "./placement";
-import { common, isSlit, type Region, regionAround, swept } from "./region";
+import { areaOutline, imageOf, paintedBox } from "./painted";
+import { contentPlacement, isDrawing, ownBox, placementOf, warps } from "./placement";
+import { common, isSlit, outlineOf, type Region, regionAround, swept } from "./region";
 
 /** SVG elements whose content is painted only by reference, if at all. */
 const DEFINITIONS = new Set("clipPath defs desc marker mask metadata pattern script style symbol title".split(" "));
+/** Elements whose children are a fallback for what they draw themselves. */
+const REPLACED = new Set(["audio", "canvas", "iframe", "video"]);
 /** Boxes that stay within their parent unless they are positioned. */
 const FOLLOWERS = /^(inline|table-(cell|row.*))$/;
+
+/** The part of a frame that shows now, and the part that scrolling the frames around it could show. */
+export interface Opening {
+  clip: Region;
+  reach: Region;
+}
 
 /** The room that a box has to show in. */
 interface Room {
   /** What the boxes around it leave open now, the viewport aside. */
-  clip: Box;
+  clip: Region;
   /** Where it may lie and still be brought into view. */
   reach: Region;
   /** Set where content may run out of reach: behind an edge that does not scroll. */
@@ -61,6 +70,7 @@ export class Seen {
   constructor(
     readonly element: Element,
     readonly parent: Seen | undefined,
+    private readonly opening: Opening | undefined = parent?.opening,
   ) {
     this.style = getComputedStyle(element);
     this.display = this.style.display;
@@ -92,7 +102,7 @@ export class Seen {
     const { reach } = this.room;
     // A box with no size paints nothing itself, but its content may run out of it.
     if (isEmpty(box))
-      return overlaps(box, this.inner.reach) && !(this.warped && this.element.checkVisibility() && this.flattened);
+      return overlaps(grown(box, 0.5), this.inner.reach) && this.element.checkVisibility() && !this.flattened;
     return !isSlit(common(this.outline, reach));
   }
 
@@ -117,18 +127,35 @@ export class Seen {
   }
 
   /** What its scrolling and clipping ancestors, and its own `clip-path`, leave open now. */
-  get clip(): Box {
+  get clip(): Region {
     return this.room.clip;
   }
 
   /** The same for its content. */
-  get contentClip(): Box {
+  get contentClip(): Region {
     return this.inner.clip;
   }
 
   /** Whether only what escapes it, by being positioned, could show inside it. */
   get shut(): boolean {
     return isEmpty(this.inner.reach);
+  }
+
+  /** Whether its own `clip` or `clip-path` leaves nothing of it. */
+  get cutAway(): boolean {
+    return this.cutout !== null && isSlit(this.cutout);
+  }
+
+  /** For a frame that its ancestors hide in part: what they leave of it, in the frame's own coordinates. */
+  get frameOpening(): Opening | undefined {
+    const { clip, reach } = this.room;
+    if (this.whole && !clip.outline && encloses(clip, this.box)) return undefined;
+    const at = inverted(contentPlacement(this.element));
+    const inward = (region: Region) => {
+      const shown = common(region, this.outline);
+      return isEmpty(shown) ? NOWHERE : regionAround(outlineOf(shown).map((point) => pointOutward(point, at)));
+    };
+    return { clip: inward(clip), reach: inward(reach) };
   }
 
   get position(): string {
@@ -152,7 +179,8 @@ export class Seen {
   /** Its shape in the viewport, which is not its box once it is turned. */
   get outline(): Region {
     const { element } = this;
-    const boxed = element instanceof HTMLElement && !(element instanceof HTMLAreaElement) && this.display !== "inline";
+    if (element instanceof HTMLAreaElement) return regionAround(areaOutline(element));
+    const boxed = element instanceof HTMLElement && (this.display !== "inline" || element.clientWidth > 0);
     return boxed && this.warped ? regionAround(quadOutward(ownBox(element, true), this.placement)) : this.box;
   }
 
@@ -164,7 +192,9 @@ export class Seen {
   /** Whether a child is left out of the layout by this element. */
   private omits(child: Node): boolean {
     const { element } = this;
-    if (this.absent) return true;
+    if (this.absent || REPLACED.has(element.localName)) return true;
+    if (element instanceof HTMLObjectElement)
+      return element.contentWindow !== null || element.type.startsWith("image/");
     if (element instanceof HTMLDetailsElement && !element.open)
       return child !== element.querySelector(":scope>summary");
     this.#skips ??=
@@ -190,7 +220,7 @@ export class Seen {
   }
 
   private get flattened(): boolean {
-    return this.placement[0][0] === 0 && !isEmpty(ownBox(this.element, true));
+    return this.warped && !isEmpty(ownBox(this.element, true));
   }
 
   /** A modal dialog or a popover is drawn above the page, free of its ancestors. */
@@ -221,7 +251,7 @@ export class Seen {
     let holder = this.onTop ? undefined : parent;
     for (; holder && !holder.holds(position); holder = holder.onTop ? undefined : holder.parent)
       cutouts.push(holder.cutout);
-    return cutouts.reduce(narrowed, holder?.inner ?? outermostRoom(position === "fixed"));
+    return cutouts.reduce(narrowed, holder?.inner ?? outermostRoom(position === "fixed", this.opening));
   }
 
   private holds(position: string): boolean {
@@ -286,15 +316,15 @@ export class Seen {
 function narrowed(room: Room, opening: Region | null): Room {
   if (!opening) return room;
   const reach = common(room.reach, opening);
-  return isSlit(reach) ? NO_ROOM : { clip: intersect(room.clip, opening), reach, cut: true };
+  return isSlit(reach) ? NO_ROOM : { clip: common(room.clip, opening), reach, cut: true };
 }
 
-function outermostRoom(fixed: boolean): Room {
-  const screen = viewport();
+function outermostRoom(fixed: boolean, opening: Opening | undefined): Room {
+  const screen = opening ? common(viewport(), opening.reach) : viewport();
   // In a frame, what lies beyond its own viewport is out of its box rather than out of view.
-  const clip = window === top ? EVERYWHERE : screen;
+  const clip = window === top ? EVERYWHERE : common(viewport(), opening?.clip ?? EVERYWHERE);
   const page = document.scrollingElement ?? document.documentElement;
-  if (fixed) return { clip, reach: screen, cut: false };
+  if (fixed || isEmpty(screen)) return { clip, reach: screen, cut: false };
   return { clip, reach: swept(screen, travelOf(page, getComputedStyle(document.body ?? page))), cut: false };
 }
 
@@ -302,11 +332,13 @@ function outermostRoom(fixed: boolean): Room {
 export class Visibility {
   private readonly known = new Map<Element, Seen>();
 
+  constructor(private readonly opening?: Opening) {}
+
   of(element: Element): Seen {
     let seen = this.known.get(element);
     if (!seen) {
       const parent = element instanceof HTMLAreaElement ? imageOf(element) : parentOf(element);
-      seen = new Seen(element, parent ? this.of(parent) : undefined);
+      seen = new Seen(element, parent ? this.of(parent) : undefined, this.opening);
       this.known.set(element, seen);
     }
     return seen;

@@ -3,7 +3,8 @@
 import { clip, HIDDEN, squash } from "../../shared/text";
 import { levelOf, WIDGET_ROLES } from "../aria/role";
 import { checkedOf, expandedOf, isDisabled, isPassword, isRequired, pressedOf, selectedOf } from "../aria/state";
-import { declaredKind, isField, isFileInput, surfaceOf } from "../model/controls";
+import { declaredKind, isField, isFileInput } from "../model/controls";
+import { surfaceOf } from "../model/surface";
 import type { Seen } from "../sight/visibility";
 import type { Child, TreeNode } from "./node";
 

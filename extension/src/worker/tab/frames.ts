@@ -160,8 +160,8 @@ export class Frames {
     const introduce = async (frameId: number) => [{ ...(await this.housekeep(frameId, "introduce")), frameId }];
     const said = (await Promise.all(children.map((frame) => introduce(frame).catch(() => [])))).flat();
     if (!said.length) return;
-    const [{ document }] = await Promise.all([this.call(parent, "about"), this.call(parent, "adopt", said)]);
-    const unplaced = said.filter(({ index }) => index < 0 && this.tab.attached);
+    const [{ document }, unheld] = await Promise.all([this.call(parent, "about"), this.call(parent, "adopt", said)]);
+    const unplaced = said.filter(({ frameId }) => unheld.includes(frameId) && this.tab.attached);
     await Promise.all(unplaced.map((child) => this.tab.worlds.adoptFrame(document, child).catch(skipFrame)));
   }
 

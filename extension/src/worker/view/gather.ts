@@ -4,7 +4,7 @@ import type { About } from "../../page/api";
 import type { FrameFacts } from "../../page/frames";
 
 import type { Asking } from "../../page/model/listeners";
-import type { Row } from "../../page/model/look";
+import type { ChildFrame, Row } from "../../page/model/look";
 import {
   type Box,
   boxInward,
@@ -92,7 +92,7 @@ export async function knowingFrames<T>(
   return ask();
 }
 
-const isFrameFacts = (item: Row | FrameFacts): item is FrameFacts => "at" in item;
+const isFrameFacts = (item: Row | ChildFrame): item is ChildFrame => "at" in item;
 
 /** The frame line that a child's rows come under: its own, unless it is of one origin with its parent. */
 export function groupOf(work: Work, frame: number, own: About, parent: About, outer: Placed["group"]): Placed["group"] {
@@ -114,11 +114,18 @@ export async function gather(work: Work, { find, text, mayRepeat = false }: Gath
     frame: number,
     at: Placement,
     view?: Box,
-    parent?: { about: About; group: Placed["group"] },
+    parent?: { about: About; group: Placed["group"]; opening: ChildFrame["opening"] },
   ): Promise<Sight> {
     const { tab, call } = work;
     const look = (asking: Asking, again = false) =>
-      tab.frames.call(frame, "look", call.run, { find, text, ...asking, again, view: view && boxInward(view, at) });
+      tab.frames.call(frame, "look", call.run, {
+        find,
+        text,
+        ...asking,
+        again,
+        opening: parent?.opening,
+        view: view && boxInward(view, at),
+      });
     const ask = () =>
       tab.listening.reading(frame, (asking) =>
         frame === TOP && asking.ask !== "never"
@@ -136,9 +143,15 @@ export async function gather(work: Work, { find, text, mayRepeat = false }: Gath
     const sight: Sight = { about, scroll, tools, rows: [], more, lists, lines, closed: [] };
     const children = await Promise.all(items.map((item) => (isFrameFacts(item) ? lookIntoChild(item) : undefined)));
 
-    async function lookIntoChild({ frameId, at: inner, overlaid, box }: FrameFacts): Promise<Sight | undefined> {
+    async function lookIntoChild({
+      frameId,
+      at: inner,
+      overlaid,
+      box,
+      opening,
+    }: ChildFrame): Promise<Sight | undefined> {
       if (frameId === undefined || entered.push(frameId) > MOST_FRAMES) return undefined;
-      const child = await lookInto(frameId, nest(inner, at), topView, { about, group }).catch(skipFrame);
+      const child = await lookInto(frameId, nest(inner, at), topView, { about, group, opening }).catch(skipFrame);
       const tested = child?.rows.map((row) => row.shown).filter((row) => row.point) ?? [];
       const own = boxOutward(box, at);
       for (const row of tested) row.box = intersect(row.box, own);

@@ -1,0 +1,114 @@
+// The points at which a control is worth trying, best first.
+import { type Box, centreOf, grown, heightOf, isEmpty, type Point, pointOutward, widthOf } from "../../shared/geometry";
+import { pointsAlong } from "../sight/cutouts";
+import { paintedBox } from "../sight/painted";
+import { ownBox, placementOf } from "../sight/placement";
+import { common, holdsPoint, type Region } from "../sight/region";
+
+/** Fractions of a box's width and height: the centre first, then outwards. */
+const SPOTS = [
+  [0.5, 0.5],
+  [0.25, 0.5],
+  [0.75, 0.5],
+  [0.5, 0.2],
+  [0.5, 0.8],
+  [0.08, 0.5],
+  [0.92, 0.5],
+  [0.15, 0.15],
+  [0.85, 0.15],
+  [0.15, 0.85],
+  [0.85, 0.85],
+  [0.5, 0.04],
+  [0.5, 0.96],
+  [0.02, 0.5],
+  [0.98, 0.5],
+] as const;
+const GRID = 11;
+const MOST_SHAPES = 8;
+const MOST_PER_SHAPE = 16;
+
+const between = (from: Point, to: Point, share: number): Point => ({
+  x: from.x + (to.x - from.x) * share,
+  y: from.y + (to.y - from.y) * share,
+});
+
+const pointAt = (box: Box, across: number, down: number): Point => ({
+  x: box.left + widthOf(box) * across,
+  y: box.top + heightOf(box) * down,
+});
+
+const meanOf = (points: Point[]): Point => points.reduce((mean, point, index) => between(mean, point, 1 / (index + 1)));
+
+export function* spotsIn(region: Region): Generator<Point> {
+  const { outline } = region;
+  if (!outline) {
+    for (const [across, down] of SPOTS) yield pointAt(region, across, down);
+    return;
+  }
+  const centre = meanOf(outline);
+  yield centre;
+  const corners = outline.filter((_, index) => index % Math.ceil(outline.length / 8) === 0);
+  for (const share of [0.5, 0.85]) for (const corner of corners) yield between(centre, corner, share);
+}
+
+/** The middles of what a cover leaves of a region on each of its sides. */
+export function spotsBeside(region: Region, cover: Box): Point[] {
+  const all = grown(region, 1);
+  return [
+    { ...all, right: cover.left },
+    { ...all, left: cover.right },
+    { ...all, bottom: cover.top },
+    { ...all, top: cover.bottom },
+  ]
+    .map((side) => common(region, side))
+    .filter((rest) => widthOf(rest) >= 2 && heightOf(rest) >= 2)
+    .map((rest) => (rest.outline ? meanOf(rest.outline) : centreOf(rest)));
+}
+
+/** The points of a grid that pass a test, those deepest among the others first. */
+export function spotsWhere(box: Box, isInside: (point: Point) => boolean): Point[] {
+  const cells = Array.from({ length: GRID * GRID }, (_, index) => {
+    const [column, row] = [index % GRID, Math.floor(index / GRID)];
+    const point = pointAt(box, (column + 0.5) / GRID, (row + 0.5) / GRID);
+    return { column, row, point, inside: isInside(point) };
+  });
+  const outside = cells.filter(({ inside }) => !inside);
+  return cells
+    .filter(({ inside }) => inside)
+    .map(({ column, row, point }) => {
+      const gaps = outside.map((other) => Math.hypot(other.column - column, other.row - row));
+      return { point, depth: Math.min(column + 1, row + 1, GRID - column, GRID - row, ...gaps) };
+    })
+    .sort((a, b) => b.depth - a.depth)
+    .map(({ point }) => point);
+}
+
+/** A few from all along a list, its first among them. */
+export const fewOf = <T>(all: T[]): T[] =>
+  all.filter((_, index) => index % Math.ceil(all.length / MOST_PER_SHAPE) === 0);
+
+/** Points on the fills and strokes of a drawing, of whose box they may be a very small part. */
+export function* spotsOnDrawing(drawing: Element, visible: Region): Generator<Point> {
+  const parts = [drawing, ...drawing.querySelectorAll("*")].filter(
+    (part): part is SVGGraphicsElement =>
+      part instanceof SVGGraphicsElement && /^(?!(g|a|svg|switch)$)/.test(part.localName) && part.checkVisibility(),
+  );
+  for (const part of parts.slice(0, MOST_SHAPES)) {
+    const shown = common(paintedBox(part), visible);
+    if (isEmpty(shown)) continue;
+    if (!(part instanceof SVGGeometryElement)) {
+      yield* spotsIn(shown);
+      continue;
+    }
+    const at = placementOf(part);
+    const shows = (point: Point) => holdsPoint(visible, pointOutward(point, at));
+    const { fill, pointerEvents } = getComputedStyle(part);
+    if (fill !== "none" || /^(all|visible|(visible)?fill)$/i.test(pointerEvents)) {
+      const filled = spotsWhere(ownBox(part, false), (point) => shows(point) && part.isPointInFill(point));
+      for (const point of fewOf(filled)) yield pointOutward(point, at);
+    }
+    const along = pointsAlong(part, 4 * MOST_PER_SHAPE).filter((point) => shows(point) && part.isPointInStroke(point));
+    const middle = along.length >> 1;
+    for (const point of fewOf([...along.slice(middle), ...along.slice(0, middle)])) yield pointOutward(point, at);
+  }
+}
