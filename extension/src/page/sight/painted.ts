@@ -1,7 +1,7 @@
 // The box in which an element is painted, where that is not its layout box: strokes, and the areas of image maps.
 import { type Box, boundsOf, cornersOf, grown, type Point, plainBox, pointOutward } from "../../shared/geometry";
 import { ellipsePoints } from "./cutouts";
-import { contentPlacement, isDrawing } from "./placement";
+import { isDrawing, ownBox, placementOf } from "./placement";
 
 /** A group thinner than this may owe most of its size to its strokes. */
 const THIN = 8;
@@ -45,18 +45,19 @@ export function imageOf(area: HTMLAreaElement): HTMLImageElement | undefined {
 export function areaOutline(area: HTMLAreaElement): Point[] {
   const image = imageOf(area);
   if (!image) return [];
-  const at = contentPlacement(image);
-  return ownOutline(area, image).map(({ x, y }) =>
-    pointOutward({ x: Math.min(Math.max(x, 0), image.width), y: Math.min(Math.max(y, 0), image.height) }, at),
+  // Chromium measures from the corner of the border, not of the picture.
+  const [at, own] = [placementOf(image), ownBox(image, true)];
+  return ownOutline(area, own).map(({ x, y }) =>
+    pointOutward({ x: Math.min(Math.max(x, 0), own.right), y: Math.min(Math.max(y, 0), own.bottom) }, at),
   );
 }
 
-function ownOutline({ shape, coords }: HTMLAreaElement, { width, height }: HTMLImageElement): Point[] {
+function ownOutline({ shape, coords }: HTMLAreaElement, image: Box): Point[] {
   const numbers = coords.match(/-?[\d.]+/g)?.map(Number) ?? [];
   const points = numbers.flatMap((y, index) => (index % 2 ? { x: numbers[index - 1] as number, y } : []));
   const [centre] = points;
   const radius = numbers[2] ?? 0;
-  if (/^default$/i.test(shape)) return cornersOf({ left: 0, top: 0, right: width, bottom: height });
+  if (/^default$/i.test(shape)) return cornersOf(image);
   if (/^circ/i.test(shape)) return centre ? ellipsePoints(centre, radius, radius) : [];
   return /^poly/i.test(shape) ? points : points.length > 1 ? cornersOf(boundsOf(points.slice(0, 2))) : [];
 }

@@ -80,7 +80,7 @@ function ownPoint(element: Element, { x, y }: Point): Point {
   return own;
 }
 
-/** The placement of what a frame or an image shows, which starts inside its border and padding. */
+/** The placement of what a frame shows, which starts inside its border and padding. */
 export function contentPlacement(element: Element): Placement {
   const { paddingLeft, paddingTop } = getComputedStyle(element);
   const inset = placedAt(
