@@ -1,13 +1,61 @@
-// The content script speaks to the timer hook by cancelable events on the window.
-// The hook can answer only yes (it cancels the event) or no.
+// The content script and the worker speak to the hook by cancelable events on the window.
+// The hook can answer those only yes (it cancels the event) or no. It tells the worker of prompts through a binding.
 
 export const HOOK_EVENT = "tabwire:hook";
+export const HOOK_BINDING = "tabwireReport";
 
 /** A number asks whether a timer of at most that many milliseconds is still awaited. */
-export type HookMessage = "begin" | "end" | "remove" | number;
+export type HookMessage = "begin" | "end" | "remove" | number | Verdict;
 
 /** The longest timer that is ever awaited. */
 export const LONGEST_TIMER_MS = 3000;
 
 /** A timer this short is always waited for. */
 export const DEBOUNCE_MS = 600;
+
+/** The schemes that the browser loads or refuses by itself. Any other is an application's. */
+export const BROWSERS_SCHEME =
+  /^(https?|wss?|blob|data|about|javascript|file|filesystem|view-source|devtools|chrome.*):$/;
+
+/** The key whose release tests whether input reaches the page. The hook keeps it from the page. */
+export const PROBE_KEY = "Unidentified";
+
+export type PromptKind =
+  | "location"
+  | "notifications"
+  | "camera"
+  | "microphone"
+  | "clipboard"
+  | "midi"
+  | "screens"
+  | "fonts"
+  | "idle"
+  | "storage"
+  | "editing"
+  | "device"
+  | "capture"
+  | "passkey"
+  | "account"
+  | "payment"
+  | "share"
+  | "print"
+  | "app"
+  | "openFile"
+  | "saveFile"
+  | "folder";
+
+export interface PromptReport {
+  id: number;
+  kind: PromptKind;
+  /** A prompt that is `held` is not shown, and waits for a verdict. The browser gave no prompt for a `refused` request. */
+  state: "held" | "open" | "refused" | "closed";
+  scheme?: string | undefined;
+}
+
+export type HookReport = PromptReport | "probed";
+
+/** To drop a prompt is to tell the page what it would hear if the user cancelled it. */
+export interface Verdict {
+  id: number;
+  verdict: "show" | "drop";
+}

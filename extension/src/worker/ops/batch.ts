@@ -17,12 +17,13 @@ import { showProse } from "../view/prose";
 import type { Work } from "../work";
 import { check, click, clickPoint, clickText, hover } from "./click";
 import { assert, wait } from "./conditions";
+import { dialog } from "./dialog";
 import { drag } from "./drag";
 import { Effects, leavesPage } from "./effects";
 import { handoff } from "./handoff";
 import { back, forward, navigate, reload } from "./navigate";
 import { type Perform, Running } from "./running";
-import { dialog, evaluate, tool } from "./scripted";
+import { evaluate, tool } from "./scripted";
 import { scroll } from "./scroll";
 import { select } from "./select";
 import { key, type } from "./type";
@@ -59,11 +60,11 @@ const OPS: Partial<Record<Op["op"], Perform>> = {
 };
 
 async function runOp(work: Work, op: Op, effects: Effects, steps: Step[]): Promise<void> {
-  effects.startOp(op);
   const running = new Running(work, op, effects);
   const { step } = running;
   const perform = OPS[op.op];
   try {
+    await effects.startOp(op);
     work.signal.throwIfAborted();
     if (!perform)
       throw new Failure("invalid_params", `this extension is too old for the op ${op.op}; run tabwire install`);

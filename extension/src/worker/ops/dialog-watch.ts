@@ -12,6 +12,7 @@ export class DialogWatch {
   metAny = false;
   private op: Op | undefined;
   private noted = 0;
+  private readonly said = new Set<string>();
 
   constructor(private readonly note: (text: string) => void) {}
 
@@ -19,11 +20,14 @@ export class DialogWatch {
     this.op = op;
     this.stayed = false;
     this.noted = 0;
+    this.said.clear();
   }
 
   answerIn(tab: Tab): void {
     tab.dialogs.policy = {
       accept: this.op?.dialog === "accept",
+      dismiss: this.op?.dialog === "dismiss",
+      note: (text) => this.noteOnce(text),
       text: this.op?.dialog_text,
       answered: (dialog, accepted) => this.answered(tab, dialog, accepted),
     };
@@ -32,6 +36,11 @@ export class DialogWatch {
   /** Later dialogs in this tab are the page's own. */
   leave(tab: Tab): void {
     tab.dialogs.policy = undefined;
+  }
+
+  private noteOnce(text: string): void {
+    if (!this.said.has(text) && this.noted++ < MOST_NOTED) this.note(text);
+    this.said.add(text);
   }
 
   private answered({ dialogs }: Tab, dialog: Dialog, accepted: boolean): void {

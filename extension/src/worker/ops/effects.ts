@@ -4,12 +4,12 @@ import type { Op } from "../../protocol.gen";
 import type { Tab } from "../tab/tab";
 import { memoryOf } from "../view/refs";
 import { NEW_TAB_PATIENCE_MS, type Work } from "../work";
-import { ChooserWatch } from "./chooser-watch";
 import { DialogWatch } from "./dialog-watch";
 import { DownloadWatch } from "./download-watch";
 import { OpenedWatch } from "./opened-watch";
 import { PageWatch } from "./page-watch";
 import { settle } from "./settle";
+import { SignInWatch } from "./sign-in-watch";
 
 const MOST_MOVES = 5;
 /** The browser gives up a navigation a moment before it says that it was a download. */
@@ -24,7 +24,7 @@ export class Effects {
   /** Set by what changes the page for certain: a navigation, a move to another tab. */
   changed = false;
   readonly page: PageWatch;
-  readonly chooser: ChooserWatch;
+  private readonly signIn: SignInWatch;
   private readonly dialogs: DialogWatch;
   private readonly files: DownloadWatch;
   private readonly opened: OpenedWatch;
@@ -37,7 +37,7 @@ export class Effects {
   constructor(private readonly work: Work) {
     const note = (text: string) => void this.notes.push(text);
     this.page = new PageWatch(work);
-    this.chooser = new ChooserWatch(note);
+    this.signIn = new SignInWatch(work, note);
     this.dialogs = new DialogWatch(note);
     this.files = new DownloadWatch(work, note);
     this.opened = new OpenedWatch(work, note, this.dialogs, this.files);
@@ -55,10 +55,6 @@ export class Effects {
     return this.dialogs.stayed;
   }
 
-  set wantsChooser(wanted: boolean) {
-    this.chooser.wanted = wanted;
-  }
-
   expectTab(): void {
     this.opened.expect();
   }
@@ -67,14 +63,14 @@ export class Effects {
     this.files.expect();
   }
 
-  startOp(op: Op): void {
+  async startOp(op: Op): Promise<void> {
     this.op = op;
     this.notes = [];
     this.stillLoading = false;
     this.hadAftermath ||= /^(wait|assert|dialog|eval|tool|handoff)$/.test(op.op);
     this.dialogs.startOp(op);
     this.files.startOp();
-    this.chooser.startOp();
+    await this.signIn.startOp(op);
   }
 
   /** Makes ready for input, without asking anything of a page that is about to be left. */
@@ -86,7 +82,7 @@ export class Effects {
       this.listening = { tab, stop };
     }
     // Only input can open a chooser.
-    if (!leavesPage(this.op)) this.chooser.intercept(tab);
+    if (!leavesPage(this.op)) tab.chooser.intercept(true);
     this.dialogs.answerIn(tab);
     tab.requests.begin();
     tab.loading.navigated.clear();
@@ -113,8 +109,9 @@ export class Effects {
       const next = await this.opened.choose();
       const followed = next !== undefined && (await this.follow(next));
       await this.files.awaitStarted();
-      if (!followed && !(tab.closed && (await this.returnFrom(tab)))) return;
+      if (!followed && !(tab.closed && (await this.returnFrom(tab)))) break;
     }
+    this.signIn.conclude();
   }
 
   private async follow(tab: Tab): Promise<boolean> {
@@ -147,6 +144,11 @@ export class Effects {
 
   /** Ends the op: later dialogs and requests are the page's own. */
   endOp(): void {
+    this.signIn.endOp();
+    this.leaveToPage();
+  }
+
+  private leaveToPage(): void {
     const tab = this.listening?.tab;
     if (!tab) return;
     this.dialogs.leave(tab);
@@ -154,9 +156,9 @@ export class Effects {
   }
 
   stopListening(): void {
-    this.endOp();
+    this.leaveToPage();
     for (const stop of this.listening?.stop ?? []) stop();
-    this.chooser.release();
+    this.listening?.tab.chooser.intercept(false);
     this.listening = undefined;
   }
 

@@ -40,6 +40,7 @@ export const handoff: Perform = async (running) => {
   // Dialogs, file choosers and new tabs are the user's from here on.
   effects.stopListening();
   if (!effects.page.begun) await effects.page.begin().catch(ignore);
+  work.tab.prompts.handOver();
   work.signal.throwIfAborted();
 
   const { tab } = work;
@@ -64,6 +65,7 @@ export const handoff: Perform = async (running) => {
   if (answer.verdict === "declined")
     throw new Failure("forbidden", "the user declined the request; do not repeat it, and ask them how to go on");
   effects.arm();
+  await work.tab.prompts.recheck();
   // Whatever is now wrong with the page, the reply says so when it comes to show it.
   await running.settle().catch(ignore);
   const ago = answer.time < began ? ` ${Math.ceil((Date.now() - answer.time) / 1000)} s ago` : "";

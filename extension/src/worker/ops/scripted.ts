@@ -1,14 +1,12 @@
-// The ops that speak to the page's script rather than its controls: tool, eval and dialog.
+// The ops that speak to the page's script rather than its controls: tool and eval.
 import type { Protocol } from "devtools-protocol";
 import { Failure } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
 import { refuseSite } from "../sites";
 import { DocumentGone, TOP } from "../tab/frames";
-import { ignore } from "../time";
 import { ifBlank } from "../view/gather";
 import type { Work } from "../work";
 import type { Perform } from "./running";
-import { waitUntil } from "./settle";
 
 const SCRIPT_MS = 15_000;
 
@@ -100,33 +98,4 @@ export const evaluate: Perform = async (running) => {
   await running.settle();
   const value = tab.logs.mask(result.unserializableValue ?? JSON.stringify(result.value) ?? "undefined");
   return `eval returned ${clip(value.replace(/[\u0085\u2028\u2029]/g, " "), work.maxChars / 2)}`;
-};
-
-export const dialog: Perform = async (running) => {
-  const { work, op, effects } = running;
-  const { dialogs } = work.tab;
-  const { open } = dialogs;
-  if (!open)
-    throw new Failure(
-      "not_found",
-      'no dialog is open; one that an op sets off is answered by that op, with dialog:"accept"',
-    );
-  const accept = op.accept ?? true;
-  if (accept && !dialogs.mayAccept(open))
-    throw new Failure(
-      "site_denied",
-      "the dialog is a denied site's; dismiss it with accept:false, or leave it to the user",
-    );
-  await running.announce();
-  effects.arm();
-  await dialogs.answer(open, accept, op.text).catch(() => {
-    dialogs.forget();
-    throw new Failure("not_found", "the dialog was closed before it could be answered; look at the page");
-  });
-  await waitUntil(work, Date.now() + 2000, () => dialogs.open !== open);
-  if (dialogs.open === open) dialogs.forget();
-  effects.changed = true;
-  await work.tab.attach().catch(ignore);
-  await running.settle();
-  return `${dialogs.describe(open)} ${accept ? "accepted" : "dismissed"}`;
 };

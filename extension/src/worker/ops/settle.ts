@@ -11,6 +11,8 @@ const FRAME_NAVIGATION_MS = 3000;
 const WORK_MS = 10_000;
 /** A page that already shows its content is not kept waiting long for the requests of its loading. */
 const AFTER_LOAD_MS = 2500;
+/** A request that takes this long may be waiting for a password. */
+const STALL_MS = 400;
 const SLICE_MS = 400;
 const CALM: Quiet = { busy: false, waited: false, leaving: false };
 
@@ -50,10 +52,16 @@ export async function settle(
         (frame === TOP || (commits === marks.commits && Date.now() < began + FRAME_NAVIGATION_MS)),
     );
   const interrupted = () => tab.closed || tab.crashed || tab.dialogs.open !== undefined;
+  let suspectAt = began + STALL_MS;
 
   while (!tab.closed) {
     work.signal.throwIfAborted();
     if (Date.now() > lastEnd) return { gaveUp: true, waited };
+    if (Date.now() >= suspectAt && !interrupted()) {
+      suspectAt = 2 * Date.now() - began;
+      await tab.signIn.discover();
+    }
+    if (tab.signIn.challenge?.requestId) break;
     if (navigating() && !interrupted()) {
       waited = true;
       const over = await waitUntil(work, Date.now() + 300, () => !navigating() || interrupted());

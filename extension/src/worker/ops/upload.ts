@@ -1,5 +1,4 @@
 // Uploads, by input, by file chooser or by drop zone.
-import type { Protocol } from "devtools-protocol";
 import type { FileFacts } from "../../page/act/upload";
 import { type LinkFile, LinkReadFile, type LinkReadResult } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
@@ -10,10 +9,7 @@ import { skipFrame } from "../tab/frames";
 import type { Tab } from "../tab/tab";
 import { aimAt, clickOn } from "./pointer";
 import type { Perform, Running } from "./running";
-import { waitUntil } from "./settle";
 import type { Target } from "./target";
-
-const CHOOSER_MS = 1000;
 
 const factsOf = ({ name, mime_type, size }: LinkFile): FileFacts => ({ name, type: mime_type, size });
 const namesAndSizes = (files: { name: string; size: number }[]): string =>
@@ -96,23 +92,11 @@ async function giveToInput(running: Running, frame: number, handle: string, file
 
 /** Clicks the target and returns the input whose chooser that opens, if it opens one. */
 async function openChooser(running: Running, target: Target): Promise<string | undefined> {
-  const { work } = running;
-  const { tab } = work;
+  const { tab } = running.work;
   if (!(await tab.insist())) return undefined;
-  running.effects.wantsChooser = true;
-  tab.broadcast("Page.setInterceptFileChooserDialog", { enabled: true });
-  let opened: Protocol.Page.FileChooserOpenedEvent | undefined;
-  const stop = tab.listen((method, params) => {
-    if (method === "Page.fileChooserOpened") opened = params as Protocol.Page.FileChooserOpenedEvent;
-  });
-  try {
-    await clickOn(running, target);
-    await waitUntil(work, Date.now() + CHOOSER_MS, () => opened !== undefined);
-  } finally {
-    stop();
-  }
+  const opened = await tab.chooser.openedBy(() => clickOn(running, target));
   const world = opened && (await worldOf(tab, target.handle));
-  if (!opened?.backendNodeId || !world || world.frameId !== opened.frameId) return undefined;
+  if (!opened || !world || world.frameId !== opened.frameId) return undefined;
   return (await tab.worlds.callOnNode(world, opened.backendNodeId, "return tabwire.hold(this);")) as string;
 }
 

@@ -16,8 +16,11 @@ export interface Dialog {
 
 export interface Policy {
   accept: boolean;
+  /** Set when the op asks for it outright. Otherwise the browser's own prompts are left to the user. */
+  dismiss: boolean;
   text?: string | undefined;
   answered(dialog: Dialog, accepted: boolean): void;
+  note(text: string): void;
 }
 
 const keyOf = (tab: number): string => `dialog:${tab}`;

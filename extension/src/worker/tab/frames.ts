@@ -66,6 +66,7 @@ export class Frames {
 
   private async deliver(frame: number, request: PageRequest, waitMs: number): Promise<unknown> {
     this.tab.dialogs.refuse();
+    this.tab.prompts.refuse();
     if (this.tab.crashed) throw this.tab.crashFailure();
     const response = await this.tab.bounded(
       this.exchange(frame, request),

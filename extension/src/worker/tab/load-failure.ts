@@ -83,7 +83,9 @@ function explain(error: string, status: number | undefined): string {
 
 export function loadFailure(work: Work, url: string, error: string): Failure {
   refuseSite(work.call, url);
-  const { logs, loading } = work.tab;
+  const { logs, loading, signIn } = work.tab;
+  const challenge = signIn.failure(error);
+  if (challenge) return challenge;
   const message = `${quote(clip(logs.maskAddress(url), 200))} failed to load: ${explain(error, loading.statusOf(url))}`;
   return new ShownFailure(message, { kind: "load_failed", url });
 }

@@ -3,18 +3,22 @@
 import type { Protocol } from "devtools-protocol";
 import type { LinkCall } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
+import { HOOK_BINDING } from "../../shared/hook-events";
 import { tellObservers } from "../observers";
 import { pausedFailure, state } from "../state";
 import { ignore, sleep, unless, within } from "../time";
+import { Chooser } from "./chooser";
 import { Dialogs } from "./dialogs";
 import { Drawing } from "./drawing";
 import { Frames } from "./frames";
 import { Listeners } from "./listeners";
 import { Loading } from "./loading";
 import { Logs } from "./logs";
+import { Prompts } from "./prompts";
 import { Provenance } from "./provenance";
 import { Rendering } from "./rendering";
 import { Requests } from "./requests";
+import { SignIn } from "./sign-in";
 import { Worlds } from "./worlds";
 
 const COMMAND_MS = 20_000;
@@ -38,15 +42,18 @@ export class LockedOut extends Failure {
 let hookSource: Promise<string> | undefined;
 
 export class Tab {
+  readonly chooser = new Chooser(this);
   readonly dialogs = new Dialogs(this);
   readonly drawing = new Drawing(this);
   readonly frames = new Frames(this);
   readonly listening = new Listeners(this);
   readonly loading = new Loading();
+  readonly prompts = new Prompts(this);
   readonly provenance = new Provenance();
   readonly logs = new Logs(this.provenance);
   readonly rendering = new Rendering(this);
   readonly requests = new Requests();
+  readonly signIn = new SignIn(this);
   readonly worlds = new Worlds(this);
   /** The debugger sessions of frames in other processes. */
   readonly sessions = new Set<string>();
@@ -222,6 +229,7 @@ export class Tab {
     const commands: [string, object][] = [
       ["Page.enable", {}],
       ["Runtime.enable", {}],
+      ["Runtime.addBinding", { name: HOOK_BINDING }],
       ["Network.enable", { maxPostDataSize: 65_536 }],
       [
         "Target.setAutoAttach",
@@ -257,7 +265,17 @@ export class Tab {
       // What was asked of the crashed page came to nothing.
       this.setUp = this.prepare();
     }
-    for (const part of [this.provenance, this.dialogs, this.loading, this.logs, this.requests, this.worlds])
+    for (const part of [
+      this.provenance,
+      this.dialogs,
+      this.loading,
+      this.logs,
+      this.requests,
+      this.worlds,
+      this.chooser,
+      this.prompts,
+      this.signIn,
+    ])
       part.onEvent(method, params, sessionId);
     for (const listener of this.listeners) listener(method, params, sessionId);
     void tellObservers((observer) => observer.event?.(this, method, params, sessionId));
@@ -276,6 +294,7 @@ export class Tab {
     this.worlds.clear();
     this.rendering.forget();
     this.requests.clear();
+    this.signIn.clear();
     this.dialogs.forget();
     void tellObservers((observer) => observer.detached?.(this));
   }

@@ -35,8 +35,12 @@ export class Worlds {
     this.keep((world) => world.sessionId !== sessionId);
   }
 
+  get ofPages(): readonly World[] {
+    return this.mains;
+  }
+
   has(world: World): boolean {
-    return this.worlds.includes(world);
+    return this.worlds.includes(world) || this.mains.includes(world);
   }
 
   clear(): void {

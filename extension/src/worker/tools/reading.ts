@@ -53,13 +53,9 @@ export async function assert(work: Work, params: AssertParams): Promise<AssertRe
     });
     const about = await steadily(work, () => work.tab.frames.call(TOP, "about")).catch(ifBlank(BLANK));
     // The verdict comes first, even before what is noted of the tab.
-    const notes = work.notes.splice(0);
+    work.notes.unshift(`${holds ? "PASS" : "FAIL"}: ${text}`);
     return {
-      ...resultOf(work, about, [
-        `${holds ? "PASS" : "FAIL"}: ${text}`,
-        ...notes,
-        ...(holds ? [] : [titleLine(work, about)]),
-      ]),
+      ...resultOf(work, about, holds ? [] : [titleLine(work, about)]),
       pass: holds,
       ...(work.call.trace ? { steps: [{ op: "assert", ok: holds, text, ...(selector ? { selector } : {}) }] } : {}),
     };

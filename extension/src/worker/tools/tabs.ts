@@ -100,6 +100,8 @@ async function close(work: Work): Promise<TabsResult> {
     if (/^http/.test(info.url ?? "") && !info.discarded) await tab.attach().catch(ignore);
     tab.dialogs.policy = {
       accept: false,
+      dismiss: false,
+      note: ignore,
       answered: ({ type }) => {
         asked ||= type === "beforeunload";
       },

@@ -24,9 +24,12 @@ export function withinBudget(text: string, maxChars: number): string {
   return head((kept.includes("\n") ? kept.slice(0, kept.lastIndexOf("\n")) : kept) + CUT, maxChars).toWellFormed();
 }
 
+/** What a reply says before all else: what befell the tab, and what stands over it. */
+export const openingLines = (work: Work): string[] => [...work.notes, ...work.tab.prompts.lines()];
+
 export function resultOf(work: Work, about: Pick<About, "url" | "title" | "pdf">, lines: string[]): PageResult {
   const pdf = about.pdf ? `this is a PDF; only ${toolFor("read")} sees its text` : "";
-  const text = withinBudget([...work.notes, ...lines, pdf].filter(Boolean).join("\n"), work.maxChars);
+  const text = withinBudget([...openingLines(work), ...lines, pdf].filter(Boolean).join("\n"), work.maxChars);
   return { text, tabId: work.tab.id, url: work.tab.logs.maskAddress(about.url), title: about.title.toWellFormed() };
 }
 
@@ -39,7 +42,7 @@ export async function showPage(work: Work, lead: string[] | LateLead, options: P
   const gathering = isTable ? gather(work, options) : undefined;
   gathering?.catch(ignore);
   const { lines, waited } = Array.isArray(lead) ? { lines: lead, waited: false } : await lead;
-  const room = work.maxChars - [...work.notes, ...lines, ""].join("\n").length;
+  const room = work.maxChars - [...openingLines(work), ...lines, ""].join("\n").length;
   if (!gathering) {
     const { text, about } = await renderSnapshot(work, { room, find: options.find, root: options.root });
     return resultOf(work, about, [...lines, text]);

@@ -7,7 +7,7 @@ import { FRAME_MARK_LINE } from "../../shared/marks";
 import { skipFrame, TOP } from "../tab/frames";
 import type { Work } from "../work";
 import { BLANK, ifBlank, knowingFrames, steadily } from "./gather";
-import { resultOf } from "./page";
+import { openingLines, resultOf } from "./page";
 import { pdfProse } from "./pdf";
 import { titleLine } from "./table";
 
@@ -58,7 +58,7 @@ export async function showProse(
   const head = [...lead, titleLine(work, about), ...(note ? [`[${note}]`] : [])];
   const page = { url: about.url, title: about.title };
   if (note && !blocks.length) return resultOf(work, page, head);
-  const maxChars = Math.max(100, work.maxChars - [...work.notes, ...head, ""].join("\n").length);
+  const maxChars = Math.max(100, work.maxChars - [...openingLines(work), ...head, ""].join("\n").length);
   return resultOf(work, page, [
     ...head,
     pageOfProse(blocks, { start, maxChars, ...(find ? { find } : {}), ...(offset === undefined ? {} : { offset }) }),

@@ -1,0 +1,23 @@
+// Holds a link to an application back. The browser's "Open this app?" takes all input, and only a person can close it.
+import { BROWSERS_SCHEME } from "../shared/hook-events";
+import { listen } from "./patch";
+import type { Reporter } from "./reporter";
+
+/** These bring up no prompt, or may belong to a website. */
+const UNASKED = /^(mailto|web\+.*):$/;
+
+export function holdAppLinks(reporter: Reporter): void {
+  let allowed: string | undefined;
+  listen(navigation, "navigate", (event: NavigateEvent) => {
+    const { href, protocol } = new URL(event.destination.url);
+    if (BROWSERS_SCHEME.test(protocol) || UNASKED.test(protocol) || !event.cancelable || href === allowed) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    const show = () => {
+      allowed = href;
+      location.assign(href);
+      allowed = undefined;
+    };
+    void reporter.hold("app", { show }, protocol);
+  });
+}

@@ -1,0 +1,41 @@
+// Changes to the page's world, all of which are undone when the hook is removed.
+
+export type Native = (...args: unknown[]) => unknown;
+
+export const { apply } = Reflect;
+
+const undo: (() => void)[] = [];
+
+/** Our book-keeping must never throw into a page, whatever it did to the built-ins. */
+export function quietly(work: () => unknown): void {
+  try {
+    work();
+  } catch {}
+}
+
+/** Does nothing where the browser lacks the function. */
+export function replace(
+  owner: object | undefined,
+  name: string,
+  call: (native: Native, self: unknown, args: unknown[]) => unknown,
+): void {
+  const members = owner as Record<string, Native> | undefined;
+  const native = members?.[name];
+  if (!members || typeof native !== "function") return;
+  // Through a proxy it still has the name and the text of a built-in, which some libraries check.
+  const wrapped = new Proxy(native, { apply: call });
+  members[name] = wrapped;
+  undo.push(() => {
+    if (members[name] === wrapped) members[name] = native;
+  });
+}
+
+export function listen<E extends Event>(target: EventTarget, type: string, hear: (event: E) => void): void {
+  const listener = (event: Event) => quietly(() => hear(event as E));
+  target.addEventListener(type, listener, true);
+  undo.push(() => target.removeEventListener(type, listener, true));
+}
+
+export function restore(): void {
+  for (const step of undo.splice(0)) quietly(step);
+}

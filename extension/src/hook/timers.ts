@@ -1,0 +1,130 @@
+// Tells which of the page's timers an op set off.
+import { DEBOUNCE_MS, LONGEST_TIMER_MS } from "../shared/hook-events";
+import { apply, quietly, replace } from "./patch";
+
+const LONGEST_CHAIN_MS = 1500;
+const LONGEST_ANIMATION_MS = 800;
+const INPUT_EVENT =
+  /^(pointer|mouse|key|drag|focus)|^(click|dblclick|contextmenu|(before)?input|change|submit|drop|blur|paste)$/;
+
+interface Timer {
+  delay: number;
+  /** Tells one loop from another: the delay and the callback's text. */
+  signature: string;
+  awaited: boolean;
+  /** Whether its chain of callbacks began in an input event, and when it began. */
+  fromInput: boolean;
+  since: number;
+  depth: number;
+}
+
+type Callback = (...args: unknown[]) => unknown;
+type Phase = "load" | "op" | "idle";
+
+export interface Timers {
+  phase(): Phase;
+  enter(phase: Phase): void;
+  /** Whether a timer of at most this delay is still awaited. */
+  awaits(longest: number): boolean;
+}
+
+export function trackTimers(): Timers {
+  const sourceOf = Function.prototype.toString;
+  const now = performance.now.bind(performance);
+  const pending = new Map<number, Timer>();
+  const firings = new Map<string, number>();
+  const loops = new Set<string>();
+  let phase: Phase = document.readyState === "loading" ? "load" : "idle";
+  let running: Timer | undefined;
+
+  function plan(kind: string, callback: Callback, delay: number): Timer {
+    const signature = `${kind}${delay}${(apply(sourceOf, callback, []) as string).slice(0, 160)}`;
+    const inInput = phase === "op" && INPUT_EVENT.test(window.event?.type ?? "");
+    const timer: Timer = {
+      delay,
+      signature,
+      awaited: false,
+      fromInput: inInput || (running?.fromInput ?? false),
+      since: running?.since ?? now(),
+      depth: (running?.depth ?? 0) + 1,
+    };
+    timer.awaited =
+      phase !== "idle" &&
+      delay <= LONGEST_TIMER_MS &&
+      (running ? goesOn(kind, timer, running) : inInput || isNew(kind, timer));
+    return timer;
+  }
+
+  function isNew(kind: string, { signature, delay }: Timer): boolean {
+    if (loops.has(signature) || (kind === "setInterval" && phase === "load")) return false;
+    const fired = firings.get(signature) ?? 0;
+    return fired < 3 && fired * delay < DEBOUNCE_MS;
+  }
+
+  function goesOn(kind: string, timer: Timer, parent: Timer): boolean {
+    if (!parent.awaited) return false;
+    const age = now() - timer.since;
+    if (kind === "requestAnimationFrame") return timer.fromInput ? age < LONGEST_ANIMATION_MS : timer.depth <= 3;
+    // A timer that sets itself again is a clock, unless it is stepping quickly through some work.
+    if (timer.signature === parent.signature) return timer.fromInput && timer.delay <= 50 && age < LONGEST_ANIMATION_MS;
+    return age < LONGEST_CHAIN_MS && isNew(kind, timer);
+  }
+
+  function noteFiring({ signature }: Timer): void {
+    if (firings.size > 500) firings.clear();
+    if (loops.size > 500) loops.clear();
+    const fired = (firings.get(signature) ?? 0) + 1;
+    firings.set(signature, fired);
+    if (phase === "idle" && fired >= 3) loops.add(signature);
+  }
+
+  function track(set: string, clear: string, sign: 1 | -1): void {
+    replace(window, set, (native, _, args) => {
+      const callback = args[0] as Callback;
+      let timer: Timer;
+      try {
+        timer = plan(set, callback, Number(args[1]) || 0);
+      } catch {
+        // Not a function, or the page broke a built-in: its timer must run all the same.
+        return apply(native, window, args);
+      }
+      const tracked = function (this: unknown, ...args: unknown[]) {
+        const stepping = set === "setInterval" && timer.fromInput && timer.delay <= 50;
+        quietly(() => {
+          timer.awaited = pending.has(sign * id);
+          if (!stepping || now() - timer.since > LONGEST_ANIMATION_MS) pending.delete(sign * id);
+          noteFiring(timer);
+        });
+        running = timer;
+        try {
+          return apply(callback, this, args);
+        } finally {
+          running = undefined;
+        }
+      };
+      args[0] = tracked;
+      const id = apply(native, window, args) as number;
+      if (timer.awaited) quietly(() => pending.set(sign * id, timer));
+      return id;
+    });
+    replace(window, clear, (native, _, args) => {
+      quietly(() => pending.delete(sign * Number(args[0])));
+      return apply(native, window, args);
+    });
+  }
+
+  track("setTimeout", "clearTimeout", 1);
+  track("setInterval", "clearInterval", 1);
+  // Frame ids are a sequence of their own, so they are kept apart by their sign.
+  track("requestAnimationFrame", "cancelAnimationFrame", -1);
+
+  return {
+    phase: () => phase,
+    enter(next) {
+      phase = next;
+      pending.clear();
+      firings.clear();
+    },
+    awaits: (longest) => [...pending.values()].some((timer) => timer.delay <= longest),
+  };
+}

@@ -1,0 +1,68 @@
+// What a reply says of each of the browser's prompts, and of the way past it.
+import type { PromptKind } from "../../shared/hook-events";
+import { quote } from "../../shared/text";
+import { isSessionBrowser } from "../session";
+
+interface Traits {
+  /** Completes "the page asks". */
+  asks: string;
+  /** Whether the page gets no input while it stands. */
+  modal?: true;
+  /** The way out of one that the op dialog cannot dismiss. */
+  exit?: string;
+}
+
+const RELOAD = "reload the page to close it";
+
+export const PROMPTS: Record<PromptKind, Traits> = {
+  location: { asks: "for permission to know the location" },
+  notifications: { asks: "for permission to show notifications" },
+  camera: { asks: "for permission to use the camera" },
+  microphone: { asks: "for permission to use the microphone" },
+  clipboard: { asks: "for permission to read the clipboard" },
+  midi: { asks: "for permission to use MIDI devices" },
+  screens: { asks: "for permission to manage windows" },
+  fonts: { asks: "for permission to use the computer's fonts" },
+  idle: { asks: "for permission to know when the user is idle" },
+  storage: { asks: "for permission to use an embedded site's cookies" },
+  editing: { asks: "for permission to use a file", modal: true, exit: RELOAD },
+  device: { asks: "to connect to a device" },
+  capture: { asks: "to share the screen", modal: true, exit: RELOAD },
+  passkey: { asks: "for a passkey or security key", modal: true },
+  account: { asks: "to sign in with another site's account" },
+  payment: { asks: "for a payment", modal: true },
+  share: { asks: "to share something", modal: true, exit: RELOAD },
+  print: { asks: "for the print dialog", modal: true, exit: RELOAD },
+  // A reload, or another page of the same site, leaves this one standing.
+  app: { asks: "to open an application", modal: true, exit: 'navigate to "about:blank" and come back to close it' },
+  openFile: { asks: "for a file picker", modal: true, exit: RELOAD },
+  saveFile: { asks: "for a file picker, to save a file", modal: true, exit: RELOAD },
+  folder: { asks: "for a file picker, to choose a folder", modal: true, exit: RELOAD },
+};
+
+export interface Named {
+  kind: PromptKind;
+  scheme?: string | undefined;
+}
+
+const USERS_WAY = isSessionBrowser
+  ? "only a person can answer that, by handoff in the user's own browser"
+  : "use the op handoff to have the user answer it";
+
+export const request = ({ kind, scheme }: Named): string =>
+  `the page asks ${PROMPTS[kind].asks}${scheme ? ` (${quote(scheme)})` : ""}`;
+
+export function standingWords(prompt: Named): string {
+  const { modal, exit = 'dismiss it with the op {"op":"dialog","accept":false}' } = PROMPTS[prompt.kind];
+  return `browser prompt: ${request(prompt)}${modal ? ", and gets no input while that stands" : ""}; ${USERS_WAY}, or ${exit}`;
+}
+
+export function withheldWords(prompt: Named): string {
+  const opens =
+    prompt.kind === "app" && !isSessionBrowser ? 'to let the browser ask, repeat with dialog:"accept" and ' : "";
+  const way = prompt.kind === "openFile" ? "use the op upload on it" : opens + USERS_WAY;
+  return `${request(prompt)}; the browser's prompt was not shown; ${way}`;
+}
+
+export const refusedWords = (prompt: Named): string =>
+  `${request(prompt)}, which the browser refused; ${isSessionBrowser ? USERS_WAY : "the user can allow it in the site's settings, by handoff"}`;

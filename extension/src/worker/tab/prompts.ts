@@ -1,0 +1,193 @@
+// The browser's own prompts over a tab. The debugger tells of none, so they are known by what the page asks for.
+import type { Protocol } from "devtools-protocol";
+import { keepNewest } from "../../shared/bounded";
+import { Failure } from "../../shared/failure";
+import { headerOf } from "../../shared/headers";
+import {
+  BROWSERS_SCHEME,
+  HOOK_BINDING,
+  HOOK_EVENT,
+  type HookMessage,
+  type HookReport,
+  PROBE_KEY,
+  type PromptReport,
+} from "../../shared/hook-events";
+import { isSessionBrowser } from "../session";
+import { siteAllowed } from "../sites";
+import { ignore, sleep } from "../time";
+import { type Named, PROMPTS, refusedWords, request, standingWords, withheldWords } from "./prompt-words";
+import type { Tab } from "./tab";
+import type { World } from "./worlds";
+
+const MOST_OPEN = 50;
+/** The browser looks for the application before it asks. */
+const APP_PROMPT_MS = 3000;
+const PROBE_MS = 50;
+
+interface Prompt extends Named {
+  id: number;
+  world: World;
+}
+
+function parse(payload: string): HookReport | undefined {
+  try {
+    const report: HookReport = JSON.parse(payload);
+    return report === "probed" || (Object.hasOwn(PROMPTS, report.kind) && Number.isInteger(report.id))
+      ? report
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export class Prompts {
+  private asked: Prompt[] = [];
+  /** The "Open this app?" prompt outlives the page, and its end is known only by input arriving again. */
+  private app: (Named & { since: number }) | undefined;
+  /** The frame of each recent navigation, by its request. */
+  private readonly navigations = new Map<string, string>();
+  private probesHeard = 0;
+
+  constructor(private readonly tab: Tab) {}
+
+  private get open(): Prompt[] {
+    this.asked = this.asked.filter(({ world }) => this.tab.worlds.has(world));
+    return this.asked;
+  }
+
+  private get all(): Named[] {
+    return this.app ? [...this.open, this.app] : this.open;
+  }
+
+  /** Names the prompt that is believed to keep input from the page, with the way forward. */
+  standing(): string | undefined {
+    const modal = this.all.findLast(({ kind }) => PROMPTS[kind].modal);
+    return this.tab.signIn.words() ?? (modal && standingWords(modal)) ?? this.tab.signIn.suspicion();
+  }
+
+  /** A line for each prompt that stands. */
+  lines(): string[] {
+    return [...new Set([this.tab.signIn.words() ?? [], this.all.map(standingWords)].flat())];
+  }
+
+  /** Throws if a prompt leaves no page to speak to. */
+  refuse(): void {
+    const failure = this.tab.signIn.failure() ?? this.printFailure();
+    if (failure) throw failure;
+  }
+
+  private printFailure(): Failure | undefined {
+    const printing = this.open.find(({ kind }) => kind === "print");
+    return printing && new Failure("dialog_open", standingWords(printing));
+  }
+
+  /** What dismisses the prompt that is most in the way and says so, if one stands. Only a person may accept it. */
+  dismissal(accept: boolean): (() => Promise<string>) | undefined {
+    const { all } = this;
+    const prompt = all.findLast(({ kind }) => PROMPTS[kind].modal) ?? all.at(-1);
+    if (!prompt) return undefined;
+    if (accept || PROMPTS[prompt.kind].exit)
+      throw new Failure("forbidden", `no op can ${accept ? "accept" : "dismiss"} this ${standingWords(prompt)}`);
+    return async () => {
+      await Promise.all(this.open.filter(({ kind }) => kind === prompt.kind).map((each) => this.drop(each)));
+      return `${request(prompt)}; dismissed`;
+    };
+  }
+
+  private drop(prompt: Prompt): Promise<unknown> {
+    this.asked = this.asked.filter((other) => other !== prompt);
+    return this.tell(prompt.world, { id: prompt.id, verdict: "drop" });
+  }
+
+  private tell(world: World, detail: HookMessage, userGesture = false): Promise<unknown> {
+    const event = `new CustomEvent(${JSON.stringify(HOOK_EVENT)}, ${JSON.stringify({ detail })})`;
+    return this.tab.worlds.evaluate(world, `dispatchEvent(${event})`, { userGesture }).catch(ignore);
+  }
+
+  /** From now on the page's prompts are the user's, and none is held back. */
+  handOver(): void {
+    for (const world of this.tab.worlds.ofPages) void this.tell(world, "end");
+  }
+
+  /** Whether input reaches the page. The page itself hears nothing of the test. */
+  async takesInput(): Promise<boolean> {
+    const before = this.probesHeard;
+    await this.tab.send("Input.dispatchKeyEvent", { type: "keyUp", key: PROBE_KEY });
+    if (this.probesHeard === before) await this.tab.send("Runtime.evaluate", { expression: "0" });
+    if (this.probesHeard === before) await sleep(PROBE_MS);
+    return this.probesHeard > before;
+  }
+
+  /** Forgets a prompt whose end is not announced, if it has gone. */
+  async recheck(): Promise<void> {
+    const { app } = this;
+    if (!app || Date.now() - app.since < APP_PROMPT_MS || this.tab.dialogs.open || this.printFailure()) return;
+    if ((await this.takesInput().catch(ignore)) && this.app === app) this.app = undefined;
+  }
+
+  onEvent(method: string, params: unknown, sessionId?: string): void {
+    if (method === "Runtime.bindingCalled") {
+      const { name, payload, executionContextId } = params as Protocol.Runtime.BindingCalledEvent;
+      const report = name === HOOK_BINDING ? parse(payload) : undefined;
+      const world = this.tab.worlds.ofPages.find(
+        (each) => each.id === executionContextId && each.sessionId === sessionId,
+      );
+      if (report === "probed") this.probesHeard++;
+      else if (report && world) this.reported(report, world);
+    } else if (method === "Page.frameStartedNavigating") {
+      const { url, frameId, loaderId } = params as Protocol.Page.FrameStartedNavigatingEvent;
+      keepNewest(this.navigations.set(loaderId, frameId), MOST_OPEN);
+      this.leadsTo(url, frameId);
+    } else if (method === "Network.responseReceivedExtraInfo") {
+      // An extension is not told of the request that follows a redirect to an application.
+      const { requestId, statusCode, headers } = params as Protocol.Network.ResponseReceivedExtraInfoEvent;
+      const frameId = this.navigations.get(requestId);
+      if (frameId && statusCode >= 300 && statusCode < 400) this.leadsTo(headerOf(headers, "location"), frameId);
+    } else if (method === "Page.frameNavigated" && !sessionId) {
+      const { frame } = params as Protocol.Page.FrameNavigatedEvent;
+      if (frame.parentId) return;
+      if (frame.url === "about:blank") this.app = undefined;
+      else if (this.app) this.app.since = 0;
+    }
+  }
+
+  private leadsTo(url: string, frameId: string): void {
+    const scheme = URL.parse(url)?.protocol;
+    if (scheme === "mailto:") this.tab.dialogs.policy?.note("the page asks the user's mail program to write a message");
+    else if (scheme && !BROWSERS_SCHEME.test(scheme))
+      this.app = { kind: "app", scheme: this.readable(scheme, frameId), since: Date.now() };
+  }
+
+  private readable(scheme: string | undefined, frameId: string | undefined): string | undefined {
+    const { call, provenance } = this.tab;
+    const allowed = !call || provenance.of(frameId).sites.every((site) => siteAllowed(call, site));
+    return allowed && typeof scheme === "string" ? scheme.slice(0, 40) : undefined;
+  }
+
+  private reported({ id, kind, state, scheme }: PromptReport, world: World): void {
+    const prompt = { id, kind, world, scheme: this.readable(scheme, world.frameId) };
+    const { policy } = this.tab.dialogs;
+    if (state === "held") this.decide(prompt);
+    else if (state === "refused") policy?.note(refusedWords(prompt));
+    else if (state === "closed") this.asked = this.asked.filter((other) => other.id !== id || other.world !== world);
+    else if (policy?.dismiss && !PROMPTS[kind].exit) {
+      void this.drop(prompt);
+      policy.note(`${request(prompt)}; dismissed`);
+    } else {
+      this.asked = [...this.open.slice(-MOST_OPEN), prompt];
+      // A headless browser has no print dialog, and goes straight on.
+      if (kind === "print" && isSessionBrowser) this.asked.pop();
+      else if (kind === "print") this.tab.interrupt(new Failure("dialog_open", standingWords(prompt)));
+    }
+  }
+
+  private decide(prompt: Prompt): void {
+    const { policy } = this.tab.dialogs;
+    const isUsers = !policy && !isSessionBrowser;
+    const wanted = prompt.kind === "app" && policy?.accept && prompt.scheme !== undefined && !isSessionBrowser;
+    const isPicker = prompt.kind !== "app" && prompt.kind !== "print";
+    const show = isPicker ? this.tab.chooser.standsIn(prompt.kind) : isUsers || wanted;
+    void this.tell(prompt.world, { id: prompt.id, verdict: show ? "show" : "drop" }, !isUsers && show);
+    if (!show && !(isPicker && this.tab.chooser.isWanted)) policy?.note(withheldWords(prompt));
+  }
+}
