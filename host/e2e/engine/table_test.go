@@ -76,7 +76,8 @@ func TestNamelessControlsGetAHint(t *testing.T) {
 <div><button><i class="fa fa-trash"></i></button></div>
 <div><button><svg width="9" height="9"><use href="#icon-download"/></svg></button></div>
 <div><button data-testid="close-panel"></button></div>`)
-	for _, hint := range []string{"Postcode", "Search orders", "trash", "download", "close"} {
+	tab.Page.Row("", "Postcode")
+	for _, hint := range []string{"Search orders", "trash", "download", "close"} {
 		tab.Page.Row(hint)
 	}
 }

@@ -70,3 +70,28 @@ func TestJQueryUIListsAndSlidersAreDragged(t *testing.T) {
 	tab.Want("$(volume).slider('value')", 3)
 	tab.TryAct(harness.Op("drag", "#volume > span", "dy", 60)).Refused("not_applied")
 }
+
+func TestJQueryUIDatePickersArePagedInOneBatch(t *testing.T) {
+	tab := open(t, plugins("jquery-ui/jquery-ui.min.js", "jquery-ui/jquery-ui.min.css")+`
+<input id="day" aria-label="Day" value="06/15/2031"><div style="display: flex; margin-top: 240px; font-size: 11px"><div id="from"></div><div id="until"></div></div>
+<script>$.fx.off = true; $("#day, #from, #until").datepicker({defaultDate: "06/15/2031"}); ready = true
+drawn = () => [day, from, until].map((each) => $(each).data("datepicker").drawMonth + 1)</script>`)
+	pagers := tab.Page.Where(func(row harness.Row) bool { return row.Label == "Prev" || row.Label == "Next" })
+	previous, next, otherNext := harness.Click(pagers[0].Ref), harness.Click(pagers[1].Ref), harness.Click(pagers[3].Ref)
+	tab.Act(previous, previous, previous, next, otherNext, otherNext)
+	tab.Want("drawn().slice(1)", []int{4, 8})
+
+	tab.Eval("from.hidden = until.hidden = true")
+	previous = harness.Click(tab.Act(harness.Click(tab.Page.Ref("Day"))).Ref("Prev"))
+	tab.Act(previous, previous)
+	tab.Want("drawn()", []int{4, 4, 8})
+}
+
+func TestADateRangePickerIsPagedInOneBatch(t *testing.T) {
+	tab := open(t, plugins("moment/moment.min.js", "daterangepicker/daterangepicker.js", "daterangepicker/daterangepicker.css")+`
+<input id="stay" aria-label="Stay" value="06/15/2031 - 06/18/2031"><script>$(stay).daterangepicker(); ready = true</script>`)
+	page := tab.Act(harness.Click(tab.Page.Ref("Stay")))
+	next := harness.Click(page.Ref("next"))
+	tab.Act(next, next, next, harness.Click(page.Ref("prev")))
+	tab.Want("$(stay).data('daterangepicker').leftCalendar.month.format('MMMM')", "August")
+}

@@ -1,8 +1,8 @@
 // Brings an element into view, waits for it to hold still, and picks the point to press.
 import { type Box, centreOf, intersect, isEmpty, type Point } from "../../shared/geometry";
 import { closest, contains } from "../dom";
+import { driftSince } from "../model/drift";
 import { freePoint } from "../model/hit";
-import { driftSince } from "../model/identity";
 import { ledgerOf, refuseDrift } from "../model/ledger";
 import { surfaceOf } from "../model/surface";
 import { viewport } from "../model/walk";

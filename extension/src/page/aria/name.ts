@@ -27,21 +27,18 @@ const CAPTIONS = new Map([
 /** A name is never read from more nodes than this, so that a link around a whole page stays cheap. */
 const MAX_NODES = 400;
 
-interface Cache {
-  names: Map<Element, string>;
-  labelsById: Map<Node, Map<string, Element[]>>;
-}
+let names: Map<Element, string> | undefined;
+/** Emptied as soon as our own work yields, since the page's scripts may then run. */
+const labelIndexes = new Map<Node, Map<string, Element[]>>();
 
-let cache: Cache | undefined;
-
-/** Runs one synchronous pass over a page that does not change meanwhile, sharing look-ups within it. */
+/** Runs one synchronous pass over a page that does not change meanwhile, naming each element once. */
 export function withNameCache<T>(work: () => T): T {
-  if (cache) return work();
-  cache = { names: new Map(), labelsById: new Map() };
+  if (names) return work();
+  names = new Map();
   try {
     return work();
   } finally {
-    cache = undefined;
+    names = undefined;
   }
 }
 
@@ -58,13 +55,14 @@ export function labelsOf(element: Element): Element[] {
 }
 
 function labelsById(root: Node): Map<string, Element[]> {
-  let index = cache?.labelsById.get(root);
+  let index = labelIndexes.get(root);
   if (!index) {
     // The browser keeps the live collection until the page changes; a query would walk the page every time.
     const labels =
       root instanceof Document ? root.getElementsByTagName("label") : (root as ShadowRoot).querySelectorAll("label");
     index = Map.groupBy(labels, (label) => label.htmlFor);
-    cache?.labelsById.set(root, index);
+    if (!labelIndexes.size) queueMicrotask(() => labelIndexes.clear());
+    labelIndexes.set(root, index);
   }
   return index;
 }
@@ -72,10 +70,10 @@ function labelsById(root: Node): Map<string, Element[]> {
 /** The element's accessible name, on one line. It never holds a password or an icon font's glyph. */
 export function nameOf(element: Element): string {
   return withNameCache(() => {
-    let name = cache?.names.get(element);
+    let name = names?.get(element);
     if (name === undefined) {
       name = tidy(ownName(element, newWalk(element)));
-      cache?.names.set(element, name);
+      names?.set(element, name);
     }
     return name;
   });

@@ -1,15 +1,18 @@
 // The row, card or section that a control belongs to.
 import { squash } from "../../shared/text";
-import { isElement, isRendered, parentOf } from "../dom";
+import { parentOf } from "../dom";
+import { CELL, Places } from "../naming/place";
+import { isPager, steady } from "../naming/wording";
+import { Visibility } from "../sight/visibility";
 import { isField } from "./controls";
-import { captionOf } from "./label";
+import { captionOf, type Naming, namingOf } from "./label";
 import { hasLetter, type RowFacts, readRow, textsOf } from "./row";
 import { stretchOf } from "./stretch";
+import { Twins } from "./twins";
 
 const ITEM = "tr,li,article,[role=row],[role=listitem],[role=article],[role=treeitem],[role=option]";
 /** Links that share a menu are told apart by the menu's name, not by each other. */
 export const MENU = "nav,[role=navigation],[role=menubar]";
-const CELL = "td,th,[role=cell],[role=gridcell]";
 const HEADING = "h1,h2,h3,h4,h5,h6,legend,caption,summary,[role=heading]";
 export const DIALOG = "dialog,[role=dialog],[role=alertdialog]";
 
@@ -17,6 +20,10 @@ export interface Placing {
   row?: RowFacts | undefined;
   /** How many levels above the control its row lies. */
   depth?: number;
+  /** Whether its row is marked up as an item of a list. */
+  item?: boolean;
+  /** Set if the row is only a box among like boxes, none of which has such a control. */
+  loose?: boolean;
   repeats: boolean;
   listed: boolean;
 }
@@ -34,6 +41,16 @@ export class Contexts {
   private readonly rows = new Map<Element, RowFacts>();
   private readonly sections = new Map<Element, string>();
   private readonly standings = new Map<Element, Standing>();
+  private readonly twins = new Twins();
+  private readonly namings = new Map<Element, Naming>();
+  readonly visibility = new Visibility();
+  readonly places = new Places(this.visibility, (element) => this.namingOf(element).text);
+
+  namingOf(element: Element): Naming {
+    const naming = this.namings.get(element) ?? namingOf(element, this.visibility);
+    this.namings.set(element, naming);
+    return naming;
+  }
 
   private standingOf(element: Element): Standing {
     let standing = this.standings.get(element);
@@ -46,7 +63,7 @@ export class Contexts {
   }
 
   facts(element: Element): RowFacts {
-    const facts = this.rows.get(element) ?? readRow(element);
+    const facts = this.rows.get(element) ?? readRow(this.visibility.of(element));
     this.rows.set(element, facts);
     return facts;
   }
@@ -58,6 +75,11 @@ export class Contexts {
 
   neighboursOf(row: RowFacts, reach?: number): RowFacts[] {
     return row.reread ? [] : alikeNeighbours(row.element, reach).map((each) => this.facts(each));
+  }
+
+  /** The names of the rows just before and after. They change when a list shifts, sorts or is recycled. */
+  namesBeside(row: RowFacts): string[] {
+    return this.neighboursOf(row, 1).map(nameOfRow);
   }
 
   /** The words on the row's other controls that differ from row to row, as names do and verbs do not. */
@@ -76,24 +98,29 @@ export class Contexts {
   }
 
   /** The control's row, and whether a neighbouring row has a control that reads the same. */
-  rowOf(control: Element, label: string): Placing {
+  rowOf(control: Element, label: string, board?: Element): Placing {
     let listed = control.matches(ITEM) || alikeNeighbours(control).length >= 2;
     let repeats = false;
-    let loose: Pick<Placing, "row" | "depth"> | undefined;
+    let loose: Pick<Placing, "row" | "depth" | "loose"> | undefined;
+    const pages = isPager(label);
     const { body } = document;
     let at = parentOf(control);
     for (let level = 0; at && at !== body && level < 12; level++, at = this.standingOf(at).parent) {
       const { part, neighbours } = this.standingOf(at);
       if (part === MENU) break;
       const item = part === ITEM;
-      if (!item && !neighbours.length) continue;
-      const twin = neighbours.some((each) => hasTwin(each, control));
+      if ((!item && !neighbours.length) || (at !== board && board?.contains(at))) continue;
+      const twin = neighbours.some((each) =>
+        pages ? this.hasNamesake(each, control) : this.twins.inRow(each, control),
+      );
+      // The text beside a lone pager is what it turns, such as the month in a calendar's heading.
+      if (pages && !twin && (!item || control.closest("th,thead"))) continue;
       repeats ||= twin;
       listed ||= item || (neighbours.length >= 2 && !isField(control));
       const row = this.facts(at);
       const telling =
         row.pieces.some(({ text }) => !label.includes(text)) || (twin && row.values !== "" && !isField(control));
-      const found = { row, depth: level + 1 };
+      const found = { row, depth: level + 1, item };
       if (!telling) {
         if (!(item || twin) || !this.namesIn(row, "captions", control).length) continue;
         if (twin) return { ...found, repeats, listed };
@@ -102,9 +129,16 @@ export class Contexts {
       }
       if (item || twin) return { ...found, repeats, listed };
       if (level < 4 && neighbours.length >= 2 && at.className && row.pieces.length <= 12 && !isField(control))
-        loose ??= found;
+        loose ??= { ...found, loose: true };
     }
     return { ...loose, repeats, listed };
+  }
+
+  private hasNamesake(neighbour: Element, control: Element): boolean {
+    const { text } = this.namingOf(control);
+    return Iterator.from(neighbour.getElementsByTagName(control.localName))
+      .take(12)
+      .some((other) => this.namingOf(other).text === text);
   }
 
   /** The name of the nearest group, or the heading that comes last before the element. */
@@ -113,7 +147,7 @@ export class Contexts {
     if (!parent) return "";
     let section = this.sections.get(element);
     if (section === undefined) {
-      section = headingBefore(element) || groupName(parent) || this.sectionOf(parent);
+      section = headingBefore(element, this.visibility) || groupName(parent) || this.sectionOf(parent);
       this.sections.set(element, section);
     }
     return section;
@@ -121,14 +155,11 @@ export class Contexts {
 
   /** For a repeated label outside any list: the text of the smallest box around it that has some. */
   surroundings(control: Element, label: string): RowFacts | undefined {
-    const isTwin = (other: Element) =>
-      other !== control && other.localName === control.localName && readsAlike(other, control);
-    const holdsTwin = (node: Node): boolean =>
-      isElement(node) && (isTwin(node) || Iterator.from(node.getElementsByTagName(control.localName)).some(isTwin));
+    const holdsTwin = (node: Node): boolean => this.twins.within(node, control);
     let cell = control;
     for (let level = 0, at = parentOf(cell); at && level < 4; level++, cell = at, at = parentOf(at)) {
       if (at.closest(MENU) || (at === document.body && level > 1)) break;
-      if (holdsTwin(at)) return at.localName === "p" ? undefined : stretchOf(cell, at, holdsTwin);
+      if (holdsTwin(at)) return at.localName === "p" ? undefined : stretchOf(cell, this.visibility.of(at), holdsTwin);
       if (at === document.body) break;
       const row = this.facts(at);
       if (row.pieces.some(({ text }) => !label.includes(text))) return row;
@@ -140,7 +171,7 @@ export class Contexts {
   cardAround(row: RowFacts, control: Element): string {
     let at = parentOf(row.element);
     for (let level = 0; at && at !== document.body && level < 8; level++, at = parentOf(at)) {
-      if (!alikeNeighbours(at).some((each) => hasTwin(each, control))) continue;
+      if (!alikeNeighbours(at).some((each) => this.twins.inRow(each, control))) continue;
       const list = parentOf(row.element);
       const outside = this.facts(at).pieces.filter(
         ({ holder }) => !(list === at ? row.element : list)?.contains(holder),
@@ -156,6 +187,16 @@ export class Contexts {
   }
 }
 
+/** The first words of a row, without their counts. */
+export const nameOfRow = ({ pieces }: RowFacts): string =>
+  steady(pieces.find(({ text }) => hasLetter(text))?.text ?? "");
+
+/** Whether the row leads with a heading or a stressed name. */
+export const isTitled = ({ pieces }: RowFacts): boolean =>
+  Boolean(
+    pieces.find(({ text }) => hasLetter(text))?.holder.closest(`${HEADING},b,strong,a,[class*=title],[class*=name]`),
+  );
+
 const looksAlike = (a: Element, b: Element): boolean =>
   a.localName === b.localName && (a.classList[0] === b.classList[0] || a.matches(ITEM));
 
@@ -170,42 +211,12 @@ function alikeNeighbours(element: Element, reach = 2): Element[] {
   return found;
 }
 
-const MARKS = ["aria-label", "title", "type", "placeholder"];
-
-function readsAlike(a: Element, b: Element): boolean {
-  if (
-    a.textContent?.trim() !== b.textContent?.trim() ||
-    MARKS.some((name) => a.getAttribute(name) !== b.getAttribute(name))
-  )
-    return false;
-  if (!(a instanceof HTMLInputElement || a instanceof HTMLTextAreaElement)) return true;
-  // Fields have no text, so they are alike only if their labels are.
-  const labelText = (field: Element) =>
-    (field.closest("label") ?? field.parentElement?.querySelector("label"))?.textContent?.trim();
-  return (
-    labelText(a) === labelText(b) &&
-    (a.type === "checkbox" || a.name.replace(/\d+/g, "") === (b as HTMLInputElement).name.replace(/\d+/g, ""))
-  );
-}
-
-function hasTwin(neighbour: Element, control: Element): boolean {
-  const others = neighbour.getElementsByTagName(control.localName);
-  for (let index = 0; index < 12 && others[index]; index++) {
-    if (readsAlike(others[index] as Element, control)) return true;
-  }
-  // Rows that are custom elements keep their controls in a shadow root.
-  return (
-    control.getRootNode() !== neighbour.getRootNode() &&
-    neighbour.localName.includes("-") &&
-    !control.querySelector("slot")
-  );
-}
-
-function headingBefore(element: Element): string {
+function headingBefore(element: Element, visibility: Visibility): string {
   for (let at = element.previousElementSibling, tried = 0; at && tried < 12; at = at.previousElementSibling, tried++) {
     const isHeader = at.localName === "header" || /head|title/.test(at.getAttribute("class") ?? "");
     const heading = at.matches(HEADING) ? at : isHeader ? at.querySelector(HEADING) : null;
-    if (heading && isRendered(heading)) return captionOf(heading, 60);
+    const text = heading && captionOf(heading, 60, visibility);
+    if (text) return text;
   }
   return "";
 }

@@ -1,19 +1,32 @@
-// What a control was when the agent saw it, and whether it is still that.
+// What a control was when the agent saw it.
+import { fold } from "../../shared/text";
 import { roleOf } from "../aria/role";
 import { parentOf } from "../dom";
-import { changesByItself, looksLikeTime } from "../watch/volatility";
-import { Contexts } from "./context";
-import { labelOf } from "./label";
-import { controlTextsOf, hasLetter, type RowFacts, textsOf } from "./row";
+import { type Nearby, nearbyOf } from "../naming/nearby";
+import type { Place, Placed } from "../naming/place";
+import { steady } from "../naming/wording";
+import { type Contexts, isTitled, nameOfRow } from "./context";
+import { isField } from "./controls";
+import { type Naming, takesValue } from "./label";
+import { hasLetter, type RowFacts, same, textsOf } from "./row";
 
-const MEASURE = /^[^\p{L}\d]{0,3}\d[\d,]*(\.\d+|%)[^\p{L}\d]{0,2}$/u;
-const NEIGHBOURHOOD = 30;
 /** A dialog names what it asks about in its first few texts. */
-const QUESTION_PIECES = 4;
+export const QUESTION_PIECES = 4;
+const UNPLACED: Placed = { place: { words: "", index: 0, count: 1, shared: false } };
 
 export interface Identity {
   role: string;
+  /** What the table calls it: its own label, and its place if like siblings share that. */
   label: string;
+  own: string;
+  source: Naming["source"];
+  /** Whether the pointer, the focus or an animation may have been changing its looks. */
+  restless: boolean;
+  place: Place;
+  /** The text beside it. That is context: it decides only between controls that otherwise read the same. */
+  nearby: string;
+  /** Whether that text is a field's caption. */
+  captioned: boolean;
   /** The text of its row, piece by piece. Empty outside a row. */
   row: string[];
   /** Its row's field values, kept only when the row's text is not enough to tell it. */
@@ -21,6 +34,12 @@ export interface Identity {
   /** The names that its row has on buttons, and in fields. */
   captions: string[];
   entries: string[];
+  /** Its row's name, and those of the rows beside it. With no name, no change of the row is forgiven. */
+  name: string;
+  beside: string[];
+  item: boolean;
+  /** How much of its row it depends on. The only such control in a plain box depends on none of it. */
+  tie: "row" | "title" | "none";
   /** How many levels above it its row lies; 0 if the row is not one of a list. */
   depth: number;
   key: string;
@@ -43,20 +62,47 @@ export interface Identified {
   row: RowFacts | undefined;
 }
 
-const same = (a: string[], b: string[]): boolean =>
-  a.length === b.length && a.every((text, index) => text === b[index]);
-const route = (): string => location.pathname + (/^#!|\//.test(location.hash) ? location.hash : "");
+export const route = (): string => location.pathname + (/^#!|\//.test(location.hash) ? location.hash : "");
+
+/** The text beside a control that says too little by itself. A placeholder is often a mere example. */
+function captionFor(
+  element: Element,
+  { text, source }: Naming,
+  from: Element,
+  { visibility }: Contexts,
+): Nearby | undefined {
+  // In a drawing, what comes before in the markup may lie anywhere.
+  if (element instanceof SVGElement && element.ownerSVGElement) return undefined;
+  if (source !== "words")
+    return source === "looks" || !text || takesValue(element) ? nearbyOf(from, visibility) : undefined;
+  const nearby = text === element.getAttribute("placeholder") ? nearbyOf(element, visibility) : undefined;
+  return nearby?.formal && !fold(text).includes(fold(nearby.text).replace(/\W+$/, "")) ? nearby : undefined;
+}
 
 export function identify(element: Element, contexts: Contexts, bySurroundings = false): Identified {
-  const label = labelOf(element);
-  const found = contexts.rowOf(element, label);
-  const row = found.row ?? (bySurroundings ? contexts.surroundings(element, label) : undefined);
+  const naming = contexts.namingOf(element);
+  const { text: own, source } = naming;
+  // A lone symbol names a star of a rating no better than an icon does.
+  const wordless = source !== "words" || !/[\p{L}\p{N}]/u.test(own);
+  const field = takesValue(element);
+  const { place, start, board } = (wordless && contexts.places.of(element, field)) || UNPLACED;
+  const found = contexts.rowOf(element, own, isField(element) ? undefined : board);
+  const row = found.row ?? (bySurroundings ? contexts.surroundings(element, own) : undefined);
   const card = bySurroundings && found.row && contexts.cardAround(found.row, element);
+  const nearby = captionFor(element, naming, (!field && place.shared && start) || element, contexts);
   const identity: Identity = {
     role: roleOf(element),
-    label,
-    ...rowParts(element, label, row, contexts),
+    label: place.shared ? `${own} ${place.words}`.trim() : own,
+    own,
+    source,
+    restless: source === "looks" && isRestless(element),
+    place,
+    nearby: nearby?.text ?? "",
+    captioned: nearby?.formal === true && field,
+    ...rowParts(element, own, row, contexts),
     depth: found.depth ?? 0,
+    item: found.item ?? false,
+    tie: found.loose && row ? (isTitled(row) ? "title" : "none") : "row",
     question: row ? [] : contexts.dialogTextOf(element).slice(0, QUESTION_PIECES),
     section: card || contexts.sectionOf(row?.element ?? element),
     bySection: false,
@@ -68,8 +114,11 @@ export function identify(element: Element, contexts: Contexts, bySurroundings = 
   return { element, identity, row };
 }
 
+const isRestless = (element: Element): boolean =>
+  element.matches(":hover,:focus,:hover > :only-child") || element.getAnimations({ subtree: true }).length > 0;
+
 function rowParts(element: Element, label: string, row: RowFacts | undefined, contexts: Contexts) {
-  if (!row) return { row: [], values: undefined, captions: [], entries: [], key: "" };
+  if (!row) return { row: [], values: undefined, captions: [], entries: [], key: "", name: "", beside: [] };
   const texts = textsOf(row.pieces);
   const textRepeats = contexts.neighboursOf(row, 1).some((each) => same(textsOf(each.pieces), texts));
   return {
@@ -78,6 +127,8 @@ function rowParts(element: Element, label: string, row: RowFacts | undefined, co
     captions: contexts.namesIn(row, "captions", element).filter((text) => !label.includes(text)),
     entries: contexts.namesIn(row, "entries", element),
     key: row.key,
+    name: nameOfRow(row),
+    beside: contexts.namesBeside(row),
   };
 }
 
@@ -90,95 +141,9 @@ export function inRowAsSeen(seen: Identity, now: Identified, contexts: Contexts)
   if (!at) return now;
   const row = contexts.facts(at);
   const section = seen.bySurroundings ? identity.section : contexts.sectionOf(at);
-  return { element, row, identity: { ...identity, ...rowParts(element, identity.label, row, contexts), section } };
-}
-
-function hasNames(seen: Identity, row: RowFacts | undefined): boolean {
-  return [...seen.captions, ...seen.entries].every((name) => controlTextsOf(row).includes(name));
-}
-
-export type Drift = "none" | "relabelled" | "recycled";
-
-/** How the very same node differs from what the agent saw. */
-export function driftOf(seen: Identity, found: Identified, contexts: Contexts): Drift {
-  const now = inRowAsSeen(seen, found, contexts);
-  const { identity } = now;
-  if (seen.key !== identity.key && seen.key && identity.key) return "recycled";
-  if (seen.bySection && seen.section !== identity.section) return "recycled";
-  if (!isSameRow(seen, now, contexts)) return "recycled";
-  if (seen.label === identity.label && seen.role === identity.role) return "none";
-  return seen.listed && !seen.row.length && !seen.captions.length ? "recycled" : "relabelled";
-}
-
-/** As `driftOf`, reading the element the way it was read when seen. */
-export const driftSince = (seen: Identity, element: Element, contexts = new Contexts()): Drift =>
-  driftOf(seen, identify(element, contexts, seen.bySurroundings), contexts);
-
-function isSameRow(seen: Identity, { identity, row }: Identified, contexts: Contexts): boolean {
-  if (seen.values !== undefined && row && seen.values !== row.values) return false;
-  if (!hasNames(seen, row)) return false;
-  if (same(seen.row, identity.row)) return true;
-  // A control whose label alone told it apart is not changed by a row forming around it.
-  if (!seen.row.length) return !seen.repeats && seen.label === identity.label && !identity.repeats;
-  return row !== undefined && differsOnlyInReadings(seen.row, identity.row, row, contexts);
-}
-
-/** Clocks and live prices tick without making a row another row, if the rest of it is its own. */
-function differsOnlyInReadings(before: string[], after: string[], row: RowFacts, contexts: Contexts): boolean {
-  if (before.length !== after.length) return false;
-  const ticks = (text: string, index: number): boolean => {
-    const old = before[index] ?? "";
-    if (looksLikeTime(text) && looksLikeTime(old) && /ago|now/i.test(text)) return true;
-    const holder = row.pieces.find((piece) => piece.text === text)?.holder;
-    const reading = [text, old].every((each) => MEASURE.test(each) || looksLikeTime(each));
-    return reading && holder !== undefined && changesByItself(holder);
-  };
-  const steady = after.filter((text, index) => text === before[index]);
-  if (!after.every((text, index) => text === before[index] || ticks(text, index))) return false;
-  return steady.some(hasLetter) && isOnlyRowWith(row, steady, contexts);
-}
-
-export function isOnlyRowWith(row: RowFacts, texts: string[], contexts: Contexts): boolean {
-  return !contexts.neighboursOf(row, NEIGHBOURHOOD).some((neighbour) => {
-    const theirs = textsOf([...neighbour.pieces, ...neighbour.captions]);
-    return texts.every((text) => theirs.includes(text));
-  });
-}
-
-/** Whether a new node is the same control, drawn again. */
-export function succeeds(seen: Identity, found: Identified, contexts: Contexts): boolean {
-  const { identity, row } = inRowAsSeen(seen, found, contexts);
-  const sectionMatters = seen.bySection || !seen.row.length;
-  return (
-    seen.role === identity.role &&
-    seen.label === identity.label &&
-    seen.route === identity.route &&
-    same(seen.row, identity.row) &&
-    hasNames(seen, row) &&
-    (!seen.key || seen.key === identity.key) &&
-    (seen.values === undefined || seen.values === row?.values) &&
-    (!sectionMatters || seen.section === identity.section)
-  );
+  return { element, row, identity: { ...identity, ...rowParts(element, identity.own, row, contexts), section } };
 }
 
 /** A key under which controls that could be taken for each other collide. */
-export const likenessOf = ({ role, label, captions, row, entries, values }: Identity): string =>
-  [role, label, ...captions, ...row, ...entries, values ?? ""].join("\n");
-
-/** A text without its counts, clocks and readings. */
-const steadyPart = (text: string): string =>
-  looksLikeTime(text) ? text.replace(/\d+/g, "") : text.replace(/\(\d+\)|\d+([:.,]\d+)+|\d+ ?(%|sec|min)/g, "").trim();
-
-/** What the control stood under when it was seen and what it stands under now, if they differ. */
-export function changeOfSubject(seen: Identity, element: Element): [string, string] | undefined {
-  if (seen.route !== route()) return [seen.route, route()];
-  if (seen.depth || seen.row.length) return undefined;
-  const contexts = new Contexts();
-  const asked = contexts.dialogTextOf(element);
-  if (!seen.question.every((text) => asked.some((each) => steadyPart(each) === steadyPart(text))))
-    return [seen.question.join(" "), asked.slice(0, QUESTION_PIECES).join(" ")];
-  const section = contexts.sectionOf(element);
-  return seen.section && section && steadyPart(seen.section) !== steadyPart(section)
-    ? [seen.section, section]
-    : undefined;
-}
+export const likenessOf = ({ role, label, nearby, captions, row, entries, values }: Identity): string =>
+  [role, label, steady(nearby), ...captions, ...row, ...entries, values ?? ""].join("\n");

@@ -1,134 +1,169 @@
-// A control's label: its accessible name, or else the best hint there is.
+// A control's label: its accessible name, or else what the control itself shows of its purpose.
 import { clip, squash } from "../../shared/text";
-import { withoutGlyphs } from "../aria/generated";
+import { generatedText, withoutGlyphs } from "../aria/generated";
 import { nameOf } from "../aria/name";
-import { isElement, isRendered, isText, parentOf } from "../dom";
+import { className, classVerb, fileName, firstAttribute, iconName, partsOf } from "../naming/icon";
+import { columnOf } from "../naming/place";
+import { colourOf, shapeName, tintOf } from "../naming/shape";
 import { textOf } from "../read/text";
-import { DECLARED, declaredKind, isEditorRoot, isField, isToggle } from "./controls";
+import { Visibility } from "../sight/visibility";
+import { declaredKind, isEditorRoot, isField, isToggle } from "./controls";
 
-const ICON_CLASS =
-  /(?:^|\s)(?:fa|bi|mdi|glyphicon|icon|ion|octicon|lucide|ti|ri|pi|codicon|[a-z]+-icon)-([a-z][\w-]*)/g;
-const ICON_STYLE =
-  /^(solid|regular|light|brands|fw|lg|sm|xs|\dx|spin|pulse|stack.*|inverse|only|wrapper|button|left|right)$/;
-const TELLING_WORD =
-  /^(prev|previous|next|close|remove|delete|clear|add|edit|search|menu|toggle|toggler|expand|collapse|up|down|back|forward|play|pause|handle|month|year|sort|filter|settings|more|copy|increment|decrement|plus|minus|resize)$/;
 const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
+const TIPS = [
+  "aria-label",
+  "title",
+  "alt",
+  "data-tooltip",
+  "data-tooltip-content",
+  "data-original-title",
+  "data-bs-title",
+  "data-tip",
+];
+const OWN_DATA = ["data-color", "data-name", "data-code"];
+const PLACEHOLDERS = ["placeholder", "aria-placeholder", "data-placeholder"];
+/** An id or a name that only says what kind of element it is. */
+const KIND_WORD = /^(input|field|button|control|checkbox|select|textarea|base|label)$/i;
+
+export interface Naming {
+  text: string;
+  /**
+   * `words` were written for people to read. A `sign` is an icon's name or an attribute. `looks` are a class, a file
+   * or a colour, which the pointer may change by resting on the control.
+   */
+  source: "words" | "sign" | "looks";
+}
+
+type Evidence = [Naming["source"], (element: Element, parts: Element[], visibility: Visibility) => string | undefined];
+
+const OF_A_FIELD: Evidence[] = [
+  ["words", placeholderOf],
+  ["sign", (element, _, visibility) => columnOf(element, visibility)],
+  ["sign", attributeOf],
+  ["sign", (_, parts) => classVerb(parts)],
+];
+
+const OF_A_BUTTON: Evidence[] = [
+  ["words", contentOf],
+  ["words", tipOf],
+  ["sign", (element, parts) => tinted(element, parts, iconName(parts))],
+  ["looks", (_, parts) => fileName(parts)],
+  ["sign", attributeOf],
+  ["sign", (_, parts) => classVerb(parts)],
+  ["sign", addressOf],
+  ["looks", looksOf],
+  ["sign", (element, _, visibility) => columnOf(element, visibility)],
+];
 
 /** The shown text inside an element, without what is typed in its fields. */
-export function captionOf(element: Element, limit = 200): string {
+export function captionOf(element: Element, limit = 200, visibility = new Visibility()): string {
   const skip = (inner: Element) => inner.localName === "select";
-  return clip(squash(textOf(element, { limit: limit + 1, mostElements: 400, skip })), limit);
+  return clip(squash(textOf(element, { limit: limit + 1, mostElements: 400, skip, visibility })), limit);
 }
 
 const hasWords = (text: string): boolean => /[^\s\p{Co}]/u.test(text);
 
-export function labelOf(element: Element): string {
-  const name = nameOf(element);
-  if (hasWords(name)) return squash(withoutGlyphs(name));
+export function takesValue(element: Element): boolean {
   const kind = declaredKind(element);
-  const takesValue =
-    (kind !== undefined && kind !== "click") || isToggle(element) || element.getAttribute("role") === "slider";
-  const hints = takesValue
-    ? [placeholderOf, nearbyLabel, attributeHint, classHint]
-    : [contentHint, innerName, iconName, attributeHint, classHint, linkHint, nearbyLabel];
-  for (const hint of hints) {
-    const text = squash(hint(element) ?? "");
-    if (hasWords(text)) return text;
-  }
-  if (isEditorRoot(element)) return "editor";
-  return kind === "select" && !(element instanceof HTMLSelectElement) ? captionOf(element, 60) : "";
+  return (
+    (kind !== undefined && kind !== "click") ||
+    /^(slider|checkbox|radio|switch)$/.test(element.role ?? "") ||
+    isToggle(element)
+  );
 }
 
-const firstAttribute = (element: Element, names: string[]): string | undefined =>
-  names.map((name) => element.getAttribute(name)).find(Boolean) ?? undefined;
+export function namingOf(element: Element, visibility = new Visibility()): Naming {
+  const name = nameOf(element);
+  if (hasWords(name)) return { text: squash(withoutGlyphs(name)), source: "words" };
+  const parts = partsOf(element);
+  // A drawn radio button or switch may be a swatch or an icon.
+  const field =
+    takesValue(element) && (isToggle(element) || declaredKind(element) !== "click" || element.role === "slider");
+  for (const [source, read] of field ? OF_A_FIELD : OF_A_BUTTON) {
+    const text = squash(read(element, parts, visibility) ?? "");
+    if (hasWords(text)) return { text, source };
+  }
+  if (isEditorRoot(element)) return { text: "editor", source: "sign" };
+  const choice = declaredKind(element) === "select" && !(element instanceof HTMLSelectElement);
+  return { text: choice ? captionOf(element, 60) : "", source: "sign" };
+}
 
-const contentHint = (element: Element): string => withoutGlyphs(captionOf(element, 120));
+export const labelOf = (element: Element): string => namingOf(element).text;
+
+/** Text that assistive tools are not told of counts too: a ligature, or an emoji that CSS draws. */
+function contentOf(element: Element, parts: Element[], visibility: Visibility): string {
+  const drawn = (part: Element) => generatedText(part, "::before") + generatedText(part, "::after");
+  const text = withoutGlyphs(captionOf(element, 120, visibility));
+  // An icon font may put its pictures on plain letters.
+  return text || withoutGlyphs(parts.slice(0, 3).map(drawn).join("")).replace(/^\s*[a-z]\s*$/i, "");
+}
 
 function placeholderOf(element: Element): string | undefined {
-  const names = ["placeholder", "aria-placeholder", "data-placeholder"];
   const inner = isField(element) ? null : element.querySelector("input[placeholder]");
-  return firstAttribute(element, names) ?? (inner ? firstAttribute(inner, names) : undefined);
+  return firstAttribute(element, PLACEHOLDERS) ?? (inner ? firstAttribute(inner, PLACEHOLDERS) : undefined);
 }
 
-function innerName(element: Element): string | undefined {
-  const tips = [
-    "aria-label",
-    "title",
-    "alt",
-    "data-tooltip",
-    "data-tooltip-content",
-    "data-original-title",
-    "data-bs-title",
-    "data-tip",
-  ];
+function tipOf(element: Element, parts: Element[]): string | undefined {
   const named = element.querySelector("[aria-label],[title],img[alt]");
   return (
-    firstAttribute(element, tips) ??
-    (named ? firstAttribute(named, tips) : undefined) ??
-    element.querySelector("svg title")?.textContent ??
+    firstAttribute(element, TIPS) ??
+    (named ? firstAttribute(named, TIPS) : undefined) ??
+    parts.find((part) => part instanceof SVGTitleElement)?.textContent ??
     undefined
   );
 }
 
-function iconName(element: Element): string | undefined {
-  for (const icon of [element, ...[...element.querySelectorAll("*")].slice(0, 8)]) {
-    const fromClass = [...(icon.getAttribute("class") ?? "").matchAll(ICON_CLASS)]
-      .map((match) => match[1] ?? "")
-      .find((word) => !ICON_STYLE.test(word));
-    const name =
-      fromClass ??
-      firstAttribute(icon, ["data-icon", "data-lucide", "data-feather", "icon"]) ??
-      (icon.localName.endsWith("icon") ? icon.getAttribute("name") : undefined) ??
-      (icon.localName === "use" ? firstAttribute(icon, ["href", "xlink:href"])?.split("#")[1] : undefined) ??
-      (icon instanceof HTMLImageElement ? /([\w-]+)\.\w+(\?|$)/.exec(icon.getAttribute("src") ?? "")?.[1] : undefined);
-    if (name) return name.replace(/[-_]+/g, " ");
+/** A web component's control is named by the attributes of its host. */
+function attributeOf(element: Element): string | undefined {
+  const root = element.getRootNode();
+  for (const holder of root instanceof ShadowRoot ? [element, root.host] : [element]) {
+    // The regions of a map or a chart have ids that end in their names.
+    const id = (holder instanceof SVGElement ? /[a-z]{2}[a-z_-]*$/i : /^[a-z][a-z_-]{2,}$/i).exec(holder.id)?.[0];
+    const choice = isToggle(holder)
+      ? /^(on|true|1)$/.test(holder.value)
+        ? []
+        : ["value"]
+      : declaredKind(holder) === "fill"
+        ? []
+        : OWN_DATA;
+    const name = firstAttribute(holder, [...choice, ...TEST_IDS, "name", "data-action"]) ?? id;
+    if (name && !KIND_WORD.test(name)) return name;
   }
   return undefined;
 }
 
-function attributeHint(element: Element): string | undefined {
-  const id = /^[a-z][a-z_-]{2,}$/i.test(element.id) ? element.id : undefined;
-  return firstAttribute(element, [...TEST_IDS, "name", "data-action"]) ?? id;
-}
-
-function classHint(element: Element): string | undefined {
-  for (const name of element.classList) {
-    const words = name
-      .split(/[-_]+|(?=[A-Z])/)
-      .map((word) => word.toLowerCase())
-      .filter((word) => TELLING_WORD.test(word));
-    if (words.length) return words.join(" ");
-  }
-  return undefined;
-}
-
-function linkHint(element: Element): string | undefined {
+function addressOf(element: Element): string | undefined {
   const href = element.getAttribute("href");
   return href && !/^(#$|javascript:|data:)/.test(href) ? clip(href.replace(/\?.*/, ""), 60) : undefined;
 }
 
-/** Text beside the control that a person would take for its label. */
-function nearbyLabel(element: Element): string | undefined {
-  const wordsOf = (node: Node): string | undefined => {
-    if (isText(node)) return squash(node.data) || undefined;
-    if (!isElement(node) || !isRendered(node)) return undefined;
-    if (node.matches(DECLARED) || node.querySelector(DECLARED))
-      return node.getBoundingClientRect().height > 2 && node.getAttribute("role") !== "toolbar" ? "" : undefined;
-    return captionOf(node, 80) || undefined;
-  };
-  const scan = (from: Node, step: "previousSibling" | "nextSibling"): string | undefined => {
-    for (let node = from[step], tried = 0; node && tried < 6; node = node[step], tried++) {
-      const text = wordsOf(node);
-      if (text !== undefined) return text;
-    }
-    return undefined;
-  };
-  const after = isToggle(element) ? scan(element, "nextSibling") : undefined;
-  if (after) return clip(after, 80);
-  let at: Element | null = element;
-  for (let level = 0; at && at !== document.body && level < 4; level++, at = parentOf(at)) {
-    const before = scan(at, "previousSibling");
-    if (before !== undefined) return before.length < 80 ? before : undefined;
-  }
-  return undefined;
+/** The like element next to this one, or next to its wrapper. */
+function fellowsOf(element: Element): Element[] {
+  const wrapper = element.parentElement?.childElementCount === 1 ? element.parentElement : undefined;
+  return [(wrapper ?? element).previousElementSibling, (wrapper ?? element).nextElementSibling]
+    .flatMap((other) => (wrapper ? other?.firstElementChild : other) ?? [])
+    .filter((other) => other.localName === element.localName);
+}
+
+/** An icon that its neighbour repeats in another colour is a swatch. */
+function tinted(element: Element, parts: Element[], icon: string | undefined): string | undefined {
+  if (!icon || !/^(square|circle|dot|stop)\b/.test(icon)) return icon;
+  const repeated = fellowsOf(element).some((other) => iconName(partsOf(other)) === icon);
+  return repeated ? `${tintOf(parts.at(-1) ?? element)} ${icon}` : icon;
+}
+
+function looksOf(element: Element, parts: Element[]): string | undefined {
+  const value = element.getAttribute("data-value");
+  if (value && !/^#|^rgb/.test(value) && value.length < 30) return value;
+  if (element instanceof HTMLCanvasElement) return "canvas";
+  const name = className(parts);
+  if (!name) return shapeName(parts);
+  const colour = colourOf(element);
+  const telling =
+    element instanceof SVGElement ||
+    /background/.test(element.getAttribute("style") ?? "") ||
+    fellowsOf(element).some(
+      (other) => colourOf(other) !== colour && !other.matches(":hover") && className(partsOf(other)) === name,
+    );
+  return telling && !name.includes(colour) ? `${colour} ${name}` : name;
 }

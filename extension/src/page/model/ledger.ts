@@ -4,21 +4,18 @@ import { keepNewest } from "../../shared/bounded";
 import { Failure } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
 import { isRendered } from "../dom";
+import { isPager } from "../naming/wording";
+import { watchActivity } from "../watch/changes";
+import { watchScene } from "./aftermath";
+import { causedByBatch, forgetCauses, noteOpEnded } from "./caused";
 import { Contexts, MENU } from "./context";
-import { type Fate, watchRow } from "./following";
-import {
-  changeOfSubject,
-  driftOf,
-  driftSince,
-  type Identified,
-  type Identity,
-  identify,
-  inRowAsSeen,
-  likenessOf,
-  succeeds,
-} from "./identity";
+import { changeOfSubject, driftOf, driftSince, succeeds } from "./drift";
+import type { Fate } from "./following";
+import { type Identified, type Identity, identify, inRowAsSeen, likenessOf } from "./identity";
+import { same } from "./row";
 import { controlsMentioning } from "./search";
 import { surfaceOf } from "./surface";
+import { heirOn, type Trail, trailTo } from "./trail";
 
 const MOST_ENTRIES = 20_000;
 /** A ref whose node has gone is kept for a successor, but a page that keeps redrawing must not fill the heap. */
@@ -34,6 +31,8 @@ interface Entry {
   ambiguous: boolean;
   /** Its node is known to have gone to another control that reads the same. */
   retired?: boolean;
+  /** Kept for a pager, which is known by its place: the text around it changes with every turn. */
+  trail: Trail | undefined;
 }
 
 class Ledger {
@@ -82,7 +81,8 @@ class Ledger {
     const previous = this.byRef.get(ref);
     if (previous) this.drop(previous);
     // The node's old number stays on file, so that its use is refused with the reason.
-    const entry = { ref, node: new WeakRef(element), identity, ambiguous };
+    const trail = isPager(identity.own) && !identity.depth ? trailTo(element) : undefined;
+    const entry = { ref, node: new WeakRef(element), identity, ambiguous, trail };
     this.byRef.set(ref, entry);
     this.byNode.set(element, entry);
     this.byLikeness.set(likenessOf(identity), entry);
@@ -105,6 +105,7 @@ class Ledger {
 
   /** The ref's element, or undefined while it is gone. Throws if the node has become something else. */
   resolve(ref: number): { element: Element; identity: Identity } | undefined {
+    if (watchActivity() === undefined) forgetCauses();
     const entry = this.byRef.get(ref);
     if (!entry || entry.retired) return undefined;
     const { identity } = entry;
@@ -116,9 +117,22 @@ class Ledger {
       return { element, identity };
     }
     const successor = this.successorOf(entry);
-    if (!successor || this.byNode.has(successor)) return undefined;
+    if (!successor) return this.pagerInPlaceOf(entry);
+    if (this.byNode.has(successor)) return undefined;
     this.record(ref, successor, identity, false);
     return { element: successor, identity };
+  }
+
+  /** The pager that the batch has had drawn where this one was. */
+  private pagerInPlaceOf({ ref, trail, identity: seen, ambiguous }: Entry): ReturnType<Ledger["resolve"]> {
+    const contexts = new Contexts();
+    const fits = (heir: Element) =>
+      !this.byNode.has(heir) && causedByBatch(heir) && contexts.namingOf(heir).text === seen.own;
+    const element = trail && heirOn(trail, fits);
+    if (!element) return undefined;
+    const identity = { ...identify(element, contexts, seen.bySurroundings).identity, bySection: seen.bySection };
+    this.record(ref, element, identity, ambiguous);
+    return { element, identity };
   }
 
   /** Scrolling a virtual list to a control can hand its row to another node. The ref then goes along. */
@@ -143,10 +157,13 @@ class Ledger {
   private successorOf({ identity: seen, ambiguous }: Entry): Element | undefined {
     if (ambiguous) return undefined;
     const contexts = new Contexts();
-    const matches = controlsMentioning([seen.label, ...seen.captions, ...seen.row]).filter((element) =>
-      succeeds(seen, identify(element, contexts, seen.bySurroundings), contexts),
-    );
-    return matches.length === 1 ? matches[0] : undefined;
+    const among = (texts: string[]): Identified[] =>
+      controlsMentioning([seen.source === "words" ? seen.own : "", ...seen.captions, ...texts])
+        .map((element) => identify(element, contexts, seen.bySurroundings))
+        .filter((found) => succeeds(seen, found, contexts));
+    const exact = among(seen.row).filter((found) => same(seen.row, inRowAsSeen(seen, found, contexts).identity.row));
+    const matches = exact.length || !seen.name ? exact : among(seen.tie === "none" ? [] : seen.name.split("#"));
+    return matches.length === 1 ? matches[0]?.element : undefined;
   }
 
   labelOf(ref: number): string {
@@ -172,41 +189,45 @@ class Ledger {
   }
 
   /**
-   * An op may change its own row, as a stepper does its quantity. Call this before the op, and `finish`
+   * An op may change its own row, as a stepper does its quantity, or its own label. Call this before the op, and `finish`
    * after: the row's refs stay good if it is provably the same row.
    */
   followRow(element: Element, edits: boolean): { fate: () => Fate; finish: () => void } {
     const before = new Contexts();
-    const seen = identify(element, before, this.byNode.get(element)?.identity.bySurroundings);
-    const fate = watchRow(seen, edits, before);
-    const inRow = seen.row && !seen.row.reread ? [...seen.row.element.querySelectorAll("*")].slice(0, 300) : [];
-    const members = [element, ...inRow].filter((member) => {
+    const own = identify(element, before, this.byNode.get(element)?.identity.bySurroundings);
+    const inRow = own.row && !own.row.reread ? [...own.row.element.querySelectorAll("*")].slice(0, 300) : [];
+    const members = [...new Set([element, ...inRow])].flatMap((member) => {
       const entry = this.byNode.get(member);
-      return entry && driftSince(entry.identity, member, before) === "none";
+      const current = entry && driftSince(entry.identity, member, before) === "none";
+      return current ? { ref: entry.ref, element: member, identity: entry.identity, ambiguous: entry.ambiguous } : [];
     });
-    const twin = this.byNode.get(element)?.ambiguous && seen.identity.depth ? seen.row?.element : undefined;
+    const hasRef = (node: Element) => this.byNode.has(node);
+    const watched = watchScene({ own, members, edits, taken: this.labelsAround(element), hasRef }, before);
+    const twin = this.byNode.get(element)?.ambiguous && own.identity.depth ? own.row?.element : undefined;
     const lastRow = twin?.parentElement?.lastElementChild;
     const finish = () => {
+      noteOpEnded();
       if (twin?.isConnected && !lastRow?.isConnected) return this.retireFrom(twin);
-      if (fate() !== "kept" || !(seen.row || edits)) return;
-      const after = new Contexts();
-      for (const member of members) {
-        const entry = this.byNode.get(member);
-        if (!entry || !member.isConnected) continue;
-        const found = identify(member, after, entry.identity.bySurroundings);
-        const { label, row, values, captions, entries } = inRowAsSeen(entry.identity, found, after).identity;
-        const identity = {
-          ...entry.identity,
-          row,
-          values,
-          captions,
-          entries,
-          ...(edits && member === element ? { label } : {}),
-        };
-        this.record(entry.ref, member, identity, entry.ambiguous);
-      }
+      // A ref that has gone to another node meanwhile stays there.
+      const untouched = new Set(
+        members.flatMap(({ ref, element: node }) => (this.byNode.get(node)?.ref === ref ? ref : [])),
+      );
+      for (const { ref, element: node, identity, ambiguous } of watched.members())
+        if (untouched.has(ref)) this.record(ref, node, identity, ambiguous);
     };
-    return { fate, finish };
+    return { fate: watched.fate, finish };
+  }
+
+  /** The labels that the agent has seen on like controls close by. */
+  private labelsAround(element: Element): Set<string> {
+    const around = element.parentElement?.parentElement?.parentElement ?? document;
+    return new Set(
+      Iterator.from(around.getElementsByTagName(element.localName))
+        .take(300)
+        .flatMap((other) =>
+          other !== element && this.byNode.has(other) ? [this.byNode.get(other)?.identity.own ?? ""] : [],
+        ),
+    );
   }
 }
 
@@ -214,8 +235,13 @@ export function refuseDrift(name: string, element: Element, seen: Identity): voi
   const contexts = new Contexts();
   const now = identify(element, contexts, seen.bySurroundings);
   if (driftOf(seen, now, contexts) === "none") return;
-  const say = ({ label, captions, row, entries, values, section, bySection }: Identity) => {
-    const place = [bySection || seen.bySection ? section : "", ...captions, ...row, values || entries.join(" ")]
+  const say = ({ label, nearby, captions, row, entries, values, section, bySection }: Identity) => {
+    const place = [
+      bySection || seen.bySection ? section : "",
+      ...captions,
+      ...(row.length ? row : [nearby]),
+      values || entries.join(" "),
+    ]
       .join(" ")
       .trim();
     return quote(clip(label, 60)) + (place ? ` in ${quote(clip(place, 80))}` : "");

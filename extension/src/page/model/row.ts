@@ -1,13 +1,15 @@
 // What a row says: the texts and values by which it is told from the other rows of its list.
 import { squash } from "../../shared/text";
 import { isPassword } from "../aria/state";
-import { childrenOf, isElement, isRendered, isText } from "../dom";
+import type { Piece as TextPiece } from "../read/layout";
+import { type Reader, walkInside, walkNodes } from "../read/walk";
+import type { Seen } from "../sight/visibility";
 import { isField } from "./controls";
 
 /** Their text is mostly a verb that every row has, but may be the row's name. */
 const CAPTIONED = "button,[role=button],[role=combobox],[contenteditable]";
 /** What says nothing about which row this is: its menus and the rows nested in it. */
-const NOT_ROW_TEXT = "script,style,svg,[role=menu],[role=listbox],[role=tooltip],[role=alert]";
+const NOT_ROW_TEXT = "svg,[role=menu],[role=listbox],[role=tooltip],[role=alert]";
 const NESTED_LIST = "ul,ol,[role=group],[role=list]";
 const KEY_ATTRIBUTES = ["data-id", "data-key", "data-row-key", "data-item-id", "row-id"];
 const MOST_NODES = 250;
@@ -30,40 +32,77 @@ export interface RowFacts {
   reread?: () => RowFacts;
 }
 
+export const same = (a: string[], b: string[]): boolean =>
+  a.length === b.length && a.every((text, index) => text === b[index]);
 export const hasLetter = (text: string): boolean => /\p{L}/u.test(text);
 export const textsOf = (pieces: Piece[] = []): string[] => pieces.map((piece) => piece.text);
 export const controlTextsOf = (row: RowFacts | undefined): string[] =>
   row ? textsOf([...row.captions, ...row.entries]) : [];
 
-/** Reads an element, or only some of its children where a row has no element of its own. */
-export function readRow(element: Element, children: Iterable<Node> = childrenOf(element)): RowFacts {
-  const pieces: Piece[] = [];
-  const captions: Piece[] = [];
-  const entries: Piece[] = [];
-  const values: string[] = [];
-  const nests = element.matches("li,[role=treeitem]");
-  const held = (holder: Element, text: string): Piece => ({ text: squash(text.slice(0, 400)).slice(0, 60), holder });
-  let budget = MOST_NODES;
-  const gather = (holder: Element, nodes: Iterable<Node>): void => {
-    for (const node of nodes) {
-      if (budget-- < 0) return;
-      if (isText(node)) {
-        const text = squash(node.data);
-        if (/[\p{L}\p{N}\p{Extended_Pictographic}]/u.test(text)) pieces.push({ text, holder });
-      } else if (!isElement(node)) continue;
-      else if (isField(node)) {
-        if (node.type === "hidden" || isPassword(node)) continue;
-        values.push(node.value.slice(0, 60));
-        entries.push(held(node, node.value));
-      } else if (node instanceof HTMLSelectElement) entries.push(held(node, node.selectedOptions[0]?.label ?? ""));
-      else if (node instanceof HTMLImageElement) {
-        if (node.alt) pieces.push({ text: squash(node.alt), holder });
-      } else if (node.matches(CAPTIONED)) captions.push(held(node, node.textContent ?? ""));
-      else if (!node.matches(NOT_ROW_TEXT) && !(nests && node.matches(NESTED_LIST)) && isRendered(node))
-        gather(node, childrenOf(node));
+const held = (holder: Element, text: string): Piece => ({ text: squash(text.slice(0, 400)).slice(0, 60), holder });
+
+class RowReader implements Reader {
+  readonly pieces: Piece[] = [];
+  readonly captions: Piece[] = [];
+  readonly entries: Piece[] = [];
+  readonly values: string[] = [];
+  private budget = MOST_NODES;
+  private readonly nests: boolean;
+
+  constructor(private holder: Element) {
+    this.nests = holder.matches("li,[role=treeitem]");
+  }
+
+  get done(): boolean {
+    return this.budget < 0;
+  }
+
+  add(piece: TextPiece): void {
+    if (typeof piece === "string" || !piece.node) return;
+    this.budget--;
+    if (/[\p{L}\p{N}\p{Extended_Pictographic}]/u.test(piece.text))
+      this.pieces.push({ text: squash(piece.text), holder: this.holder });
+  }
+
+  element(seen: Seen): void {
+    const { element } = seen;
+    if (this.takeControl(element)) return;
+    if (element instanceof HTMLImageElement) {
+      if (element.alt && seen.shows) this.pieces.push({ text: squash(element.alt), holder: this.holder });
+    } else if (!element.matches(NOT_ROW_TEXT) && !(this.nests && element.matches(NESTED_LIST))) {
+      const outer = this.holder;
+      this.holder = element;
+      walkInside(seen, this);
+      this.holder = outer;
     }
-  };
-  gather(element, children);
+  }
+
+  /** A button that shows only under the pointer keeps its place among the row's controls. */
+  absent(element: Element): void {
+    this.takeControl(element);
+  }
+
+  private takeControl(element: Element): boolean {
+    this.budget--;
+    if (isField(element)) {
+      if (element.type === "hidden" || isPassword(element)) return true;
+      this.values.push(element.value.slice(0, 60));
+      this.entries.push(held(element, element.value));
+    } else if (element instanceof HTMLSelectElement)
+      this.entries.push(held(element, element.selectedOptions[0]?.label ?? ""));
+    else if (element.matches(CAPTIONED)) this.captions.push(held(element, element.textContent ?? ""));
+    else return false;
+    return true;
+  }
+}
+
+/** Reads an element, or only some of its children where a row has no element of its own. */
+export function readRow(seen: Seen, children?: Node[]): RowFacts {
+  const { element } = seen;
+  const reader = new RowReader(element);
+  if (children) walkNodes(seen, children, reader);
+  else if (!seen.absent) walkInside(seen, reader);
+  const { pieces, captions, entries, values } = reader;
   const key = KEY_ATTRIBUTES.map((name) => element.getAttribute(name) ?? "").join("");
   return { element, pieces, captions, entries, values: squash(values.join(" ")), key };
 }

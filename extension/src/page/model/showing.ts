@@ -1,9 +1,11 @@
 // Gives refs to the elements that a reply is about to show. Nothing is recorded until the worker
 // says which of them the agent really saw.
 import { clip } from "../../shared/text";
+import { columnOf } from "../naming/place";
 import { documentToken } from "../token";
 import { Contexts } from "./context";
 import { type Identified, identify, likenessOf } from "./identity";
+import { takesValue } from "./label";
 import { ledgerOf } from "./ledger";
 
 const CONTEXT_LENGTH = 60;
@@ -47,8 +49,9 @@ export function draftsOf(elements: Element[], contexts: Contexts): Draft[] {
     repeats: false,
     ...identify(element, contexts),
   }));
-  for (const draft of groupsOf(items, ({ identity }) => identity.label)) {
+  for (const draft of groupsOf(items, ({ identity }) => identity.label || identity.role)) {
     draft.repeats = true;
+    draft.identity.tie = "row";
     if (!draft.row) Object.assign(draft, identify(draft.element, contexts, true));
   }
   const alike = groupsOf(items, (draft) => likenessOf(draft.identity));
@@ -67,22 +70,73 @@ export function showDrafts(run: string, items: Draft[]): Described[] {
   latest = { showing, items };
   const ledger = ledgerOf(run);
   const contextOf = contextWriter(items);
-  return items.map((draft, index) => ({
-    showing,
-    index,
-    ...ledger.known(draft.element, draft, draft.ambiguous, contexts),
-    label: draft.identity.label,
-    context: contextOf(draft),
-    repeats: draft.identity.repeats || draft.repeats,
-  }));
+  const places = placesInRows(items, contextOf);
+  return items.map((draft, index) => {
+    const { label, source, nearby, place, repeats } = draft.identity;
+    // A label that the page wrote stays as it is.
+    const [inLabel, inContext] = source === "words" ? ["", places.get(draft)] : [places.get(draft), ""];
+    return {
+      showing,
+      index,
+      ...ledger.known(draft.element, draft, draft.ambiguous, contexts),
+      label: [label, inLabel].filter(Boolean).join(" "),
+      context: [contextOf(draft), inContext].filter(Boolean).join(", "),
+      repeats:
+        repeats || draft.repeats || (nearby !== "" && (!place.shared || !place.index || takesValue(draft.element))),
+    };
+  });
+}
+
+/** For controls of one row that would read the same: the column of each, or else its turn. */
+function placesInRows(items: Draft[], contextOf: (draft: Draft) => string): Map<Draft, string> {
+  const places = new Map<Draft, string>();
+  const repeated = items.filter(
+    ({ repeats, identity }) => repeats && !(identity.role === "link" && identity.source === "words"),
+  );
+  for (const row of Map.groupBy(repeated, ({ row, element }) =>
+    row && !row.reread ? row.element : element.parentElement,
+  ).values()) {
+    if (row.length < 2) continue;
+    for (const alike of Map.groupBy(
+      row,
+      (draft) => `${draft.identity.role}\n${draft.identity.label}\n${contextOf(draft)}`,
+    ).values()) {
+      if (alike.length < 2) continue;
+      const columns = alike.map(({ element }) => columnOf(element));
+      const telling = new Set(columns.filter(Boolean)).size === alike.length;
+      for (const [index, draft] of alike.entries())
+        places.set(draft, (telling && columns[index]) || `${index + 1} of ${alike.length}`);
+    }
+  }
+  return places;
 }
 
 /** Contexts are cut short, unless that would leave two of one label reading the same. */
 function contextWriter(items: Draft[]): (draft: Draft) => string {
-  const partsOf = ({ identity: { captions, row, values, section, bySection } }: Draft): string[] =>
-    [bySection || !(captions.length || row.length || values) ? section : "", ...captions, ...row, values ?? ""].filter(
-      Boolean,
-    );
+  const byNearby = Map.groupBy(items, ({ identity }) => identity.nearby);
+  const inRow = Map.groupBy(items, ({ row }) => row?.element);
+  const partsOf = (draft: Draft): string[] => {
+    const { nearby, captioned, captions, row, values, section, bySection, item } = draft.identity;
+    const alone = byNearby.get(nearby)?.length === 1;
+    // A caption that no other control has says all, unless it is one cell of a record.
+    if (nearby && alone && !bySection && (!item || (captioned && row[0] === nearby))) return [nearby];
+    const shares =
+      nearby &&
+      draft.row &&
+      inRow
+        .get(draft.row.element)
+        ?.some(
+          (other) =>
+            other !== draft && other.identity.label === draft.identity.label && other.identity.nearby !== nearby,
+        );
+    const caption = !row.length || shares || (captioned && !row.join(" ").includes(nearby)) ? nearby : "";
+    const rest = [...captions, ...row.filter((text) => text !== caption), values ?? ""].filter(Boolean);
+    return [
+      bySection || !(rest.length || caption) ? section : "",
+      caption && rest.length ? `${caption.replace(/:$/, "")}:` : caption,
+      ...rest,
+    ].filter(Boolean);
+  };
   const short = (draft: Draft): string => clip(partsOf(draft).join(" "), CONTEXT_LENGTH);
   const written = new Map<Draft, string>();
   for (const group of Map.groupBy(items, (draft) => `${draft.identity.label}\n${short(draft)}`).values()) {

@@ -1,5 +1,6 @@
 // Rows that have no element of their own: the cells of a flat grid, a term and its definition.
 import { isElement } from "../dom";
+import { type Seen, seenOf } from "../sight/visibility";
 import { type RowFacts, readRow } from "./row";
 
 const REACH = 16;
@@ -28,7 +29,8 @@ function leadIn(cell: Node): string {
 }
 
 /** The text that goes with one cell, among siblings of which several hold a control like its own. */
-export function stretchOf(cell: Element, parent: Element, holdsTwin: (node: Node) => boolean): RowFacts | undefined {
+export function stretchOf(cell: Element, around: Seen, holdsTwin: (node: Node) => boolean): RowFacts | undefined {
+  const parent = around.element;
   const own = cell.getBoundingClientRect();
   let crowded = false;
   const isLevel = (node: Node): boolean => {
@@ -37,9 +39,13 @@ export function stretchOf(cell: Element, parent: Element, holdsTwin: (node: Node
     crowded ||= level && holdsTwin(node);
     return level;
   };
-  const read = (nodes: Node[]): RowFacts => ({
-    ...readRow(parent, nodes),
-    reread: () => read(nodes.filter((node) => node.isConnected)),
+  const read = (nodes: Node[], seen = around): RowFacts => ({
+    ...readRow(seen, nodes),
+    reread: () =>
+      read(
+        nodes.filter((node) => node.isConnected),
+        seenOf(parent),
+      ),
   });
   const line = read([...beside(cell, "previousSibling", isLevel), ...beside(cell, "nextSibling", isLevel)]);
   if (line.pieces.length && line.pieces.length <= REACH && !crowded) return line;
@@ -48,7 +54,7 @@ export function stretchOf(cell: Element, parent: Element, holdsTwin: (node: Node
   const last = parent.lastChild;
   if (!last) return undefined;
   const tail = holdsTwin(last) ? [] : [...beside(last, "previousSibling", (node) => !holdsTwin(node)), last];
-  if (readRow(parent, tail).pieces.length) return undefined;
+  if (readRow(around, tail).pieces.length) return undefined;
   const before = read(beside(cell, "previousSibling", (node) => !holdsTwin(node)));
   // A button above a form and again below it is no list: rows are led in alike.
   const twin = (["previousSibling", "nextSibling"] as const)

@@ -79,9 +79,11 @@ function nearView(controls: Control[], view: Box): Control[] {
 /** Controls that bear the whole phrase, or failing that all of its words. */
 function matching(controls: Control[], phrase: string, contexts: Contexts): Control[] {
   const texts = controls.map((control) => {
-    const { label, captions, row, values, repeats, section } = identify(control.element, contexts).identity;
+    const { label, nearby, captions, row, values, repeats, section } = identify(control.element, contexts).identity;
     return fold(
-      [label, valueIn(control), ...captions, ...row, values ?? "", repeats && !row.length ? section : ""].join(" "),
+      [label, nearby, valueIn(control), ...captions, ...row, values ?? "", repeats && !row.length ? section : ""].join(
+        " ",
+      ),
     );
   });
   const whole = controls.filter((_, index) => texts[index]?.includes(phrase));
