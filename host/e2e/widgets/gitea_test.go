@@ -40,7 +40,7 @@ func TestTheGiteaJobTakesAtMostTwelveCalls(t *testing.T) {
 	page = agent.Call("browser_observe", harness.Args{"find": "Create Repository"})
 	page = agent.Act(
 		harness.Type(form.Ref("Repository Name"), "kettle"),
-		harness.Select(form.Ref("", "select", "Issue Labels"), "Default"),
+		harness.Select(form.Ref("search", "Issue Labels"), "Default"),
 		harness.Click(page.Ref("Create Repository")),
 	)
 	page = agent.Act(harness.Click(page.Ref("Issues", "kettle")))
