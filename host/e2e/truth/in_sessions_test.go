@@ -2,6 +2,7 @@ package truth
 
 import (
 	"regexp"
+	"strings"
 	"testing"
 
 	"tabwire/host/e2e/harness"
@@ -52,6 +53,16 @@ func TestASessionKeepsToItsTabAndNamesWhatFailedToLoad(t *testing.T) {
 	agent.Call("browser.tabs", harness.Args{"action": "new", "url": site.URL("/")})
 	if agent.Call("browser.tabs", harness.Args{"action": "close"}); agent.Call("browser.snapshot", nil).TabID != first {
 		t.Error("a session that closed its own tab is not back on the other")
+	}
+
+	agent.Call("browser.tabs", harness.Args{"action": "new"})
+	agent.Try("browser.act", harness.Args{"ops": []harness.Args{harness.Op("eval", "", "script", "close()")}})
+	harness.Eventually(t, "the tab to close", func() bool { return !strings.Contains(agent.Call("browser.tabs", nil).Text, "target") })
+	for range 2 {
+		agent.Try("browser.snapshot", nil).Refused("tab_closed")
+	}
+	if agent.Call("browser.navigate", harness.Args{"url": site.URL("/")}).TabID == first {
+		t.Error("navigating took over the session's other tab")
 	}
 }
 
