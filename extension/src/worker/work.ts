@@ -10,7 +10,7 @@ import { restricted } from "./tab/frames";
 import { warningFailure } from "./tab/load-failure";
 import { activeTab, forgetOpener, livingOpener, openTab } from "./tab/opening";
 import { noteAttachedTabs, releaseIfIdle, tabOf } from "./tab/registry";
-import { lendSize } from "./tab/size";
+import { showOnce } from "./tab/showing";
 import { presentId } from "./tab/swaps";
 import type { Tab } from "./tab/tab";
 
@@ -168,7 +168,7 @@ export class Work {
       if (!entry.leaving && !entry.loading && !entry.forUser) throw warningFailure(this);
       if (entry.leaving) await blank(id).then(() => this.attach(patienceMs, entry));
     }
-    if (info && !info.width && !state.session) await lendSize(tab, info);
+    if (info && !info.width && !state.session) await showOnce(id);
     noteAttachedTabs();
     await tellObservers((observer) => observer.callStarted?.(tab, this.call));
   }

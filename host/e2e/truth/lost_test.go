@@ -126,10 +126,11 @@ func browserDiscards(t *testing.T, browser *harness.Browser, id int) (now int) {
 }
 
 func TestADiscardedTabIsStillTheTarget(t *testing.T) {
-	stack, site := harness.Shared(t, harness.Options{}), harness.Serve(t, draftPages)
+	// Only with real windows is a discarded tab left undrawn.
+	stack, site := harness.Start(t, harness.Options{Headed: true}), harness.Serve(t, draftPages)
 	agent := stack.Dial(t)
 	first := agent.Call("browser_navigate", harness.Args{"url": site.On("sleepy.test", "/"), "new_tab": true}).TabID
-	_, untouched := usersDraft(t, stack.Browser, site)
+	users, untouched := usersDraft(t, stack.Browser, site)
 
 	id := browserDiscards(t, stack.Browser, first)
 	stack.Dial(t).Try("browser_observe", harness.Args{"tabId": id}).Refused("tab_held")
@@ -153,7 +154,9 @@ func TestADiscardedTabIsStillTheTarget(t *testing.T) {
 	agent.Act(harness.Click("#send"))
 	stack.Browser.TabTarget(t, id).Want("sent", true)
 	untouched()
-	agent.Call("browser_tabs", harness.Args{"action": "close"})
+	if got := stack.Browser.ActiveTab(t); got != users {
+		t.Errorf("tab %d is in front, not the user's", got)
+	}
 }
 
 func TestATabThatCrashedBeforeWeCameSaysSo(t *testing.T) {

@@ -128,6 +128,13 @@ func TestAPostFromBeforeWeCameIsNotRepeated(t *testing.T) {
 			shop.wantQuestion(&agent.Agent, "reload", 1)
 			agent.Act(acceptingOp("reload")).Has("Receipt 2")
 			shop.wantOrders(2)
+			if state == "discarded" {
+				id = browserDiscards(t, stack.Browser, id)
+				agent.Act(acceptingOp("reload")).Has("Receipt 3")
+				browserDiscards(t, stack.Browser, id)
+				agent.Act(harness.Op("back", "")).Has("Order in the frame")
+				shop.wantOrders(3)
+			}
 			agent.Call("browser_tabs", harness.Args{"action": "close"})
 		})
 	}

@@ -7,6 +7,7 @@ import { blank, isShutOut } from "../tab/closed-pages";
 import { TOP } from "../tab/frames";
 import { type HistoryEntry, historyEntry, RepostGuard } from "../tab/history";
 import { loadFailure, warningFailure } from "../tab/load-failure";
+import { showOnce } from "../tab/showing";
 import { LockedOut, type Tab } from "../tab/tab";
 import { ignore } from "../time";
 import type { Perform, Running } from "./running";
@@ -25,12 +26,14 @@ async function move(running: Running, start: () => Promise<unknown>): Promise<Ou
   await running.announce();
   effects.arm();
   const before = { starts: loading.starts, ends: loading.ends, commits: loading.commits, stays: loading.stays };
+  const { discarded } = work.tab;
   await start();
   await waitUntil(
     work,
     Date.now() + 5000,
     () => loading.starts > before.starts || loading.ends > before.ends || effects.stayed,
   );
+  if (discarded) await showOnce(work.tab.id);
   await running.settle();
   if (effects.stayed) return "stayed";
   if (
