@@ -33,7 +33,7 @@ var (
 // OpRules holds a rule for every op.
 var OpRules = []OpRule{
 	{"click", [][]string{elementArgs}, clickArgs, "Clicks at a free point of the element. `count` 2 is a double click."},
-	{"click_text", [][]string{{"text"}}, clickArgs, "Clicks the innermost shown element that bears the text."},
+	{"click_text", [][]string{{"text"}}, clickArgs, "Clicks on whole words. Of several places it takes the control that says just that, or else lists them."},
 	{"click_xy", [][]string{{"x"}, {"y"}}, clickArgs, "Clicks at a point in the last screenshot's pixels."},
 	{"hover", [][]string{elementArgs}, nil, "Moves the pointer over the element."},
 	{
@@ -41,8 +41,9 @@ var OpRules = []OpRule{
 		"Drags to a ref, to a text or by a distance: HTML drag-and-drop, pointer-driven lists and sliders.",
 	},
 	{
-		"type", [][]string{elementArgs, {"text"}}, nil,
-		"Replaces the content of a field or editor and reads it back. A value that the field would reject is refused first.",
+		"type", [][]string{{"text"}}, elementArgs,
+		"Replaces the content of a field or editor and reads it back. A value that the field would reject is refused first. " +
+			"In a terminal, or with no element, it sends keys and replaces nothing; a line break is then Enter.",
 	},
 	{
 		"select", [][]string{elementArgs, {"value", "values"}}, nil,
@@ -59,7 +60,7 @@ var OpRules = []OpRule{
 	},
 	{
 		"scroll", nil, []string{"dy", "dx", "ref", "selector"},
-		"Scrolls the box that holds the element, or else whatever really scrolls, and reports the real distance.",
+		"Turns the wheel over the element, or else over whatever really scrolls, and reports the real distance.",
 	},
 	{"tool", [][]string{{"name"}}, []string{"input"}, "Calls a tool that the page offers through WebMCP."},
 	{"navigate", [][]string{{"url"}}, nil, "Loads a URL."},
@@ -83,7 +84,7 @@ var OpRules = []OpRule{
 const OpsGuide = `Name an element (el) by ref, or by Playwright selector (text=, label=, role=, CSS), ` +
 	`which waits for it and so can cross pages. Ops: ` +
 	`click el [count, button, modifiers]; click_text text; click_xy x y (screenshot pixels); hover el; ` +
-	`drag el to (a ref)|to_text|dx dy; type el text (replaces the content); ` +
+	`drag el to (a ref)|to_text|dx dy; type el text (replaces the content; no el: keys to the focus); ` +
 	`select el value|values (by label, custom dropdowns too); check el [checked]; key key [el] (Enter, Mod+a); ` +
 	`upload el paths; scroll dy dx [el]; tool name input (from "page tools"); navigate url; back; forward; reload; ` +
 	`wait ms|text|text_gone|url_includes|el; assert contains|url_includes|ref_visible; ` +

@@ -3,6 +3,7 @@ import "./shield";
 import { Failure } from "../shared/failure";
 import type { Asked, PageRequest, PageResponse, Told } from "../shared/page-message";
 import { siteRefusal } from "../shared/sites";
+import type { Line } from "./act/exchange";
 import { elementOf, hold } from "./act/handles";
 import { api } from "./api";
 import { withNameCache } from "./aria/name";
@@ -21,7 +22,7 @@ const bridge = {
   isAlive: () => chrome.runtime?.id !== undefined,
 };
 
-async function answer({ name, args, rules }: PageRequest): Promise<PageResponse> {
+async function answer({ name, args, rules }: PageRequest, line?: Line): Promise<PageResponse> {
   try {
     if (rules) {
       // Checked here, in the task that reads or acts, so that no redirect can slip in between.
@@ -34,7 +35,14 @@ async function answer({ name, args, rules }: PageRequest): Promise<PageResponse>
     }
     const work = api[name as keyof typeof api] as (...args: unknown[]) => unknown;
     // JSON turned the absent arguments into null.
-    return { value: await withNameCache(() => work(...args.map((arg) => arg ?? undefined))) };
+    return {
+      value: await withNameCache(() =>
+        work.apply(
+          line,
+          args.map((arg) => arg ?? undefined),
+        ),
+      ),
+    };
   } catch (error) {
     if (error instanceof Failure) return { failure: { kind: error.kind, message: error.message } };
     return {
@@ -44,17 +52,17 @@ async function answer({ name, args, rules }: PageRequest): Promise<PageResponse>
 }
 
 function serve(port: chrome.runtime.Port): void {
-  let open = true;
-  port.onDisconnect.addListener(() => {
-    open = false;
-  });
+  const closing = new AbortController();
+  const post = (message: unknown) => void (closing.signal.aborted || port.postMessage(message));
+  const line: Line = { push: post, closed: closing.signal };
+  port.onDisconnect.addListener(() => closing.abort());
   port.onMessage.addListener(async (calls: Asked[]) => {
     const answers: Told[] = [];
-    const send = () => open && answers.length && port.postMessage(answers.splice(0));
+    const send = () => answers.length && post(answers.splice(0));
     for (const { id, request } of calls) {
       // The document may go while a call waits, and must not take the earlier answers with it.
       if (answers.length === 1) void scheduler.postTask(send, { priority: "user-blocking" });
-      answers.push({ id, response: await answer(request) });
+      answers.push({ id, response: await answer(request, line) });
     }
     send();
   });

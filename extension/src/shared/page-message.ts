@@ -20,3 +20,28 @@ export interface Told {
   id: number;
   response: PageResponse;
 }
+
+/** What an op's input was seen to do. The frame says so at that instant, since its document may not live to be asked. */
+export interface Receipt {
+  presses?: number;
+  clicks?: number;
+  /** Set by the key, wheel, release or files that the op sent. */
+  arrived?: boolean;
+  /** How much of a text has arrived, and what the field held once all of it had. */
+  entered?: number;
+  held?: string;
+  checked?: boolean;
+  /** The page rewrites what is typed or moves the focus, so keys must not outrun it. */
+  irregular?: boolean;
+  /** A key was kept from going astray. */
+  withheld?: boolean;
+  /** Keys have gone to a password field. */
+  secret?: boolean;
+  /** The document has started to leave. */
+  leaving?: boolean;
+}
+
+export interface Pushed {
+  exchange: string;
+  receipt: Receipt;
+}

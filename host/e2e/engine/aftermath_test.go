@@ -93,7 +93,7 @@ func TestAPopupThatAScriptWritesIsNotStillLoading(t *testing.T) {
 func TestAnEditThatClosesItsPopupLeadsBackToTheOpener(t *testing.T) {
 	site := harness.Serve(t, harness.Pages{
 		"/": `<p id="state"></p><button onclick="window.open('/popup')">Sign in</button>`,
-		"/popup": `<input id="code" oninput="finish('Code ' + value)"><input id="agree" type="checkbox" onchange="finish('Agreed')">
+		"/popup": `<input id="code" oninput="value.length === 4 && finish('Code ' + value)"><input id="agree" type="checkbox" onchange="finish('Agreed')">
 <script>function finish(text) { opener.state.textContent = text; window.close() }</script>`,
 	})
 	tab := stack(t).Open(t, site.URL("/"))

@@ -9,9 +9,9 @@ import { viewport } from "../model/walk";
 import { afterOwnScroll, beforeOwnScroll } from "../watch/changes";
 import { lastMovedAt } from "../watch/motion";
 import { nextFrame } from "../watch/quiet";
-import { armGuard } from "./guard";
-import { faceOf, heldBy } from "./handles";
+import { faceOf, type Held } from "./handles";
 import { mention } from "./locate";
+import { pointOnWords, scrollToWords } from "./words";
 
 const STILLNESS_FRAMES = 40;
 
@@ -20,7 +20,6 @@ export interface AimOptions {
   centre?: boolean;
   /** How many free points to pass over, when an outer frame covers them. */
   skip?: number;
-  guard?: boolean;
 }
 
 export type Aim =
@@ -28,14 +27,15 @@ export type Aim =
   | { obstacle: "gone" | "moving" | "unreachable" }
   | { obstacle: "covered"; cover: ReturnType<typeof mention> };
 
-export async function aim(run: string, handle: string, options: AimOptions): Promise<Aim> {
-  const held = heldBy(handle);
+export async function aim(run: string, held: Held, options: AimOptions): Promise<Aim> {
   const { element } = held;
   const surface = element.isConnected ? surfaceOf(element) : undefined;
   if (!surface) return { obstacle: "gone" };
   const face = { element, surface };
+  const { words } = held;
+  const findPoint = () => (words ? pointOnWords(face, words, options.skip) : freePoint(face, viewport(), options.skip));
   let scrolled = false;
-  let reach = options.centre ? undefined : freePoint(face, viewport(), options.skip);
+  let reach = options.centre ? undefined : findPoint();
   if (!reach?.point) beforeOwnScroll();
   // Other alignments get it out from under a sticky header or footer.
   for (const block of ["center", "end", "start"] as const) {
@@ -43,8 +43,9 @@ export async function aim(run: string, handle: string, options: AimOptions): Pro
     const before = surface.getBoundingClientRect();
     const undo = block === "center" ? undefined : scrollMemo(surface);
     surface.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
+    const movedWords = words !== undefined && scrollToWords(words);
     // An outer frame may have scrolled, which cannot be seen from here.
-    const moved = options.centre === true || !isSameBox(before, surface.getBoundingClientRect());
+    const moved = options.centre === true || movedWords || !isSameBox(before, surface.getBoundingClientRect());
 
     if (moved) await nextFrame();
     scrolled ||= moved;
@@ -54,20 +55,19 @@ export async function aim(run: string, handle: string, options: AimOptions): Pro
       ledgerOf(run).followScroll(element);
       return { obstacle: "gone" };
     }
-    reach = freePoint(face, viewport(), options.skip);
+    reach = findPoint();
     if (!reach.point) undo?.();
   }
   if (scrolled || mayBeMoving(surface)) {
     const still = await holdsStill(surface);
     if (scrolled) afterOwnScroll();
     if (!still) return { obstacle: "moving" };
-    reach = freePoint(face, viewport(), options.skip);
+    reach = findPoint();
   }
-  if (!element.isConnected) return { obstacle: "gone" };
+  if (!element.isConnected || words?.some((range) => range.collapsed)) return { obstacle: "gone" };
   refuseDrift(held.name, element, held.identity);
   if (!reach?.point)
     return reach?.cover ? { obstacle: "covered", cover: mention(run, reach.cover) } : { obstacle: "unreachable" };
-  if (options.guard) armGuard(held, face);
   return { point: reach.point, scrolled };
 }
 
@@ -106,8 +106,7 @@ async function holdsStill(surface: Element): Promise<boolean> {
 }
 
 /** Where to let go of a drag. The dragged thing may itself lie over the spot, so nothing is hit-tested. */
-export async function dropPoint(handle: string): Promise<Point> {
-  const { element, name, identity } = heldBy(handle);
+export async function dropPoint({ element, name, identity }: Held): Promise<Point> {
   if (element.isConnected && identity.label) refuseDrift(name, element, identity);
   const face = faceOf(element);
   if (!freePoint(face, viewport()).point) {

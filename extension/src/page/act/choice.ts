@@ -1,31 +1,62 @@
-// Ticks and native selects.
+// The hands of `check`, and of `select` on a native list.
 import { Failure } from "../../shared/failure";
 import { nearest } from "../../shared/nearest";
 import { clip, fold, quote, squash } from "../../shared/text";
 import { checkedOf, pressedOf, selectedOf } from "../aria/state";
 import { isRendered } from "../dom";
+import { isOptionList } from "../model/controls";
 import { refuseDrift } from "../model/ledger";
+import { surfaceOf } from "../model/surface";
 import { asInput } from "../watch/mutations";
 import { announceChange } from "./field";
-import { elementOf, heldBy } from "./handles";
-import { lostItsRow } from "./own-row";
+import type { Verdict } from "./guard";
+import { Hand } from "./hand";
+import { elementOf } from "./handles";
 
 export interface Tick {
   checked: boolean | "mixed" | undefined;
-  radio: boolean;
   connected: boolean;
   /** Whether the node has gone to another row, whose tick says nothing of ours. */
   recycled: boolean;
 }
 
-export function tickOf(handle: string): Tick {
-  const element = elementOf(handle);
-  return {
-    checked: checkedOf(element) ?? pressedOf(element) ?? selectedOf(element),
-    radio: element.matches("input[type=radio],[role=radio],[role=menuitemradio]"),
-    connected: element.isConnected,
-    recycled: element.isConnected && lostItsRow(handle),
-  };
+export class Ticking extends Hand<{ wanted: boolean }> {
+  static override readonly edits = true;
+
+  override check(): boolean {
+    return this.obstacle() === undefined;
+  }
+
+  arm() {
+    const obstacle = this.obstacle();
+    if (!obstacle) this.guardPress(this.target);
+    return { obstacle, mixed: this.tick().checked === "mixed" };
+  }
+
+  /** Why there is nothing to click for. */
+  private obstacle(): "no state" | "already so" | "radio" | undefined {
+    const { checked } = this.tick();
+    if (checked === undefined) return "no state";
+    if (checked === this.args.wanted) return "already so";
+    const radio = this.target.element.matches("input[type=radio],[role=radio],[role=menuitemradio]");
+    return radio && !this.args.wanted ? "radio" : undefined;
+  }
+
+  /** The tick is read at once as well, since the click may be sending the page away. */
+  override verdict(): Verdict | undefined {
+    const { checked, recycled } = this.tick();
+    if (typeof checked === "boolean" && !recycled) this.scene.tell({ checked });
+    return super.verdict();
+  }
+
+  tick(handle?: string): Tick {
+    const element = handle ? elementOf(handle) : this.target.element;
+    return {
+      checked: checkedOf(element) ?? pressedOf(element) ?? selectedOf(element),
+      connected: element.isConnected,
+      recycled: this.scene.lostItsRow(element),
+    };
+  }
 }
 
 export function noSuchOption(name: string, wanted: string, labels: string[]): Failure {
@@ -36,15 +67,11 @@ export function noSuchOption(name: string, wanted: string, labels: string[]): Fa
   return new Failure("not_found", `${name} has no option ${quote(clip(wanted, 60))}; ${offer}`);
 }
 
-/** Chooses in a native select and returns the labels chosen, or undefined if this is no native select. */
-export function chooseNative(handle: string, values: string[]): string[] | undefined {
-  const { element, name, identity } = heldBy(handle);
-  if (!(element instanceof HTMLSelectElement)) return undefined;
-  if (isRendered(element)) refuseDrift(name, element, identity);
+function optionsFor(element: HTMLSelectElement, name: string, values: string[]): HTMLOptionElement[] {
   if (!element.multiple && values.length !== 1)
     throw new Failure("value_refused", `${name} takes exactly one option; give one value`);
   const options = [...element.options];
-  const chosen = values.map((value) => {
+  return values.map((value) => {
     const tests = [
       (each: HTMLOptionElement) => squash(each.label) === squash(value),
       (each: HTMLOptionElement) => each.value === value,
@@ -68,19 +95,54 @@ export function chooseNative(handle: string, values: string[]): string[] | undef
       );
     return option;
   });
-  if (options.some((option) => option.selected !== chosen.includes(option))) {
-    asInput(() => {
-      element.focus({ preventScroll: true });
-      for (const option of element.multiple ? options : chosen) option.selected = chosen.includes(option);
-      announceChange(element);
-    });
-  }
-  return options.filter((option) => chosen.includes(option)).map((option) => squash(option.label));
 }
 
-export function chosenNative(handle: string): string[] | undefined {
-  const element = elementOf(handle) as HTMLSelectElement;
-  return element.isConnected && !lostItsRow(handle)
-    ? [...element.selectedOptions].map((option) => squash(option.label))
-    : undefined;
+const labelsOf = (options: Iterable<HTMLOptionElement>): string[] => [...options].map(({ label }) => squash(label));
+
+export class Selecting extends Hand<{ values: string[] }> {
+  static override readonly edits = true;
+
+  /** A widget may hide the real select and keep in step with it. In a list, each option is aimed at in its turn. */
+  override check(): boolean {
+    const { element } = this.target;
+    return surfaceOf(element) !== undefined && !isOptionList(element);
+  }
+
+  /** The labels that will be chosen, and whether they already are; nothing if this is no native select. */
+  arm(): { labels: string[]; already: boolean } | undefined {
+    const { element } = this.target;
+    if (!(element instanceof HTMLSelectElement)) return undefined;
+    const wanted = this.wanted(element);
+    const all = [...element.options];
+    return {
+      labels: labelsOf(all.filter((option) => wanted.includes(option))),
+      already: all.every((option) => option.selected === wanted.includes(option)),
+    };
+  }
+
+  private wanted(element: HTMLSelectElement): HTMLOptionElement[] {
+    const { name, identity } = this.target;
+    if (isRendered(element)) refuseDrift(name, element, identity);
+    return optionsFor(element, name, this.args.values);
+  }
+
+  /** The browser's own list is out of the page's reach and ours, so the choice is made by script. */
+  choose(): { gone: boolean } {
+    const element = this.target.element as HTMLSelectElement;
+    asInput(() => element.focus({ preventScroll: true }));
+    // Leaving the last field may have made the page draw this one again.
+    if (!element.isConnected) return { gone: true };
+    const wanted = this.wanted(element);
+    asInput(() => {
+      for (const option of element.multiple ? element.options : wanted) option.selected = wanted.includes(option);
+      this.scene.tell({ arrived: true });
+      announceChange(element);
+    });
+    return { gone: false };
+  }
+
+  chosen(): string[] | undefined {
+    const element = this.target.element as HTMLSelectElement;
+    return element.isConnected && !this.scene.lostItsRow(element) ? labelsOf(element.selectedOptions) : undefined;
+  }
 }

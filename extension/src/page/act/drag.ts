@@ -1,10 +1,18 @@
-// Whether a drag did anything, judged by where things are and what the page says.
+// The hand of the op `drag`, in the frame of what is dragged and in that of its goal.
+import type { Point } from "../../shared/geometry";
+import { sleep } from "../../shared/sleep";
 import { parentOf } from "../dom";
+import { nextFrame } from "../watch/quiet";
 import { changesByItself } from "../watch/volatility";
-import { elementOf, faceOf } from "./handles";
+import { dropPoint } from "./aim";
+import { hear } from "./events";
+import { Hand } from "./hand";
+import { faceOf, heldBy } from "./handles";
 
-export function dragState(handle: string): string {
-  const element = elementOf(handle);
+const REST_MS = 130;
+
+/** Whether a drag did anything is judged by where things are and what the page says. */
+function stateOf(element: Element): string {
   const { left, top } = faceOf(element).surface.getBoundingClientRect();
   let [x, y] = [left, top];
   for (let at = parentOf(element); at; at = parentOf(at)) [x, y] = [x + at.scrollLeft, y + at.scrollTop];
@@ -31,22 +39,44 @@ export function dragState(handle: string): string {
   ]);
 }
 
-let dropped = false;
+export class Dragging extends Hand {
+  private before: string | undefined;
+  private dropped = false;
 
-function noteDrop(event: Event): void {
-  dropped ||= event.isTrusted;
+  /** The goal is brought into view first, so the worker does the aiming. */
+  override check(): boolean {
+    return false;
+  }
+
+  arm(): void {
+    hear(["pointerup", "drop", "dragend"], this.scene.signal, ({ type }) => {
+      // The browser sends a drop only to an element that asked for it.
+      this.dropped ||= type === "drop";
+      this.scene.tell({ arrived: true });
+    });
+  }
+
+  dropPoint(handle: string): Promise<Point> {
+    return dropPoint(heldBy(handle));
+  }
+
+  /** Lists that follow the pointer look at it on a timer of the page's, so the pause is taken by the page's clock. */
+  async rest(): Promise<void> {
+    await sleep(REST_MS);
+    await nextFrame();
+  }
+
+  noteStart(): void {
+    this.before = stateOf(this.target.element);
+  }
+
+  /** A canvas answers a drag only in its pixels. */
+  finish(): { moved: boolean; dropped: boolean; canvas: boolean } {
+    const element = this.scene.target?.element;
+    return {
+      moved: element !== undefined && stateOf(element) !== this.before,
+      dropped: this.dropped,
+      canvas: element instanceof HTMLCanvasElement,
+    };
+  }
 }
-
-export function expectDrop(): void {
-  dropped = false;
-  addEventListener("drop", noteDrop, true);
-}
-
-/** Whether a drop arrived, which the browser sends only to an element that asked for it. */
-export function tookDrop(): boolean {
-  removeEventListener("drop", noteDrop, true);
-  return dropped;
-}
-
-/** A canvas answers a drag only in its pixels. */
-export const isCanvas = (handle: string): boolean => elementOf(handle) instanceof HTMLCanvasElement;

@@ -1,48 +1,81 @@
-// The page's side of typing: refusing bad values, taking the focus, reading back.
+// What kind of field an element is, what it would take, and what it holds.
 import { Failure } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
 import { isPassword, isReadOnly } from "../aria/state";
-import { childrenOf, contains, focusedElement, isElement, isRendered, isText } from "../dom";
+import { parentOf } from "../dom";
 import { hasEditContext, isField } from "../model/controls";
-import { refuseDrift } from "../model/ledger";
 import { isEditorInlet } from "../model/surface";
 import { formatOf } from "../model/values";
-import { asInput } from "../watch/mutations";
-import { elementOf, heldBy } from "./handles";
-import { lostItsRow } from "./own-row";
+import { textOf } from "../read/text";
+import { type Field, rowFrom } from "./boxes";
+import type { Held } from "./handles";
 
-/** `picker` fields, such as dates, take no keys in a form that is the same in every locale. */
-export type FieldKind = "plain" | "picker" | "rich" | "code";
+/**
+ * `picker` fields, such as dates, take no keys in a form that is the same in every locale.
+ * `keys` takes text without being known to hold it, as a terminal does, so nothing may be selected or cleared there.
+ */
+export type FieldKind = "plain" | "picker" | "rich" | "code" | "keys";
 
-export function checkTyping(handle: string, text: string): FieldKind {
-  const { element, name } = heldBy(handle);
+const TERMINAL = /term(inal)?\b|\b(tty|shell)\b/i;
+const EDITOR = /edit|code/i;
+
+/** What the widget calls itself, in any of the ways that it has. */
+function selfDescription(inlet: Element, levels: number): string {
+  const words: (string | null)[] = [];
+  for (let at: Element | null = inlet; at && at !== document.body && levels-- > 0; at = parentOf(at))
+    words.push(at.localName, at.getAttribute("class"), at.ariaRoleDescription, at === inlet ? at.ariaLabel : "");
+  return words.join(" ").replaceAll("_", " ");
+}
+
+function kindOfInlet(inlet: Element): FieldKind {
+  if (hasEditContext(inlet) || inlet.ariaMultiLine === "true") return "code";
+  const description = selfDescription(inlet, 3);
+  return inlet.ariaMultiLine !== "false" && EDITOR.test(description) && !TERMINAL.test(description) ? "code" : "keys";
+}
+
+export function kindOf({ element, name }: Held): FieldKind {
   const editable = element instanceof HTMLElement && (element.isContentEditable || hasEditContext(element));
   if (!isField(element) && !editable) {
     const other =
       element instanceof HTMLSelectElement || element.getAttribute("role") === "combobox"
         ? "use select"
-        : "click it, or type into a fill row";
+        : "click it, then type with no element, or type into a fill row";
     throw new Failure("not_actionable", `${name} does not take text; ${other}`);
   }
   if (isReadOnly(element))
     throw new Failure("value_refused", `${name} is read-only; click it to open its picker, if it has one`);
-  if (isEditorInlet(element)) return "code";
-  if (!isField(element)) {
-    const { whiteSpace, fontFamily } = getComputedStyle(element);
-    return whiteSpace !== "normal" && /mono|courier|consolas|menlo/i.test(fontFamily) ? "code" : "rich";
-  }
-  const problem = text ? problemWith(element, text) : undefined;
-  if (problem) {
-    const value = isPassword(element) ? "the text" : quote(clip(text, 60));
-    throw new Failure(
-      "value_refused",
-      `${name} would reject ${value}: ${problem}. Nothing was typed; give a value that fits`,
-    );
-  }
-  return formatOf(element) ? "picker" : "plain";
+  if (isEditorInlet(element)) return kindOfInlet(element);
+  if (isField(element)) return formatOf(element) ? "picker" : "plain";
+  const { whiteSpace, fontFamily } = getComputedStyle(element);
+  if (!/mono|courier|consolas|menlo/i.test(fontFamily)) return "rich";
+  if (element.role === "log" || TERMINAL.test(selfDescription(element, 1))) return "keys";
+  return whiteSpace === "normal" ? "rich" : "code";
 }
 
-function problemWith(field: HTMLInputElement | HTMLTextAreaElement, text: string): string | undefined {
+/** Refuses a text that the field would reject. Returns whether it takes the field's whole row of boxes to hold it. */
+export function refuseUnfit({ element, name }: Held, text: string): boolean {
+  const problem = text && isField(element) ? problemWith(element, text) : undefined;
+  if (!problem) return false;
+  if (fitsRow(rowFrom(element as Field), text)) return true;
+  const value = isPassword(element) ? "the text" : quote(clip(text, 60));
+  throw new Failure(
+    "value_refused",
+    `${name} would reject ${value}: ${problem}. Nothing was typed; give a value that fits`,
+  );
+}
+
+function fitsRow(row: Field[], text: string): boolean {
+  let rest = text;
+  for (const box of row) {
+    const { width, height } = box.getBoundingClientRect();
+    const room = box.maxLength > 0 ? box.maxLength : Number(row.length > 2 && width <= 2 * height);
+    if (!rest || !room || problemWith(box, rest.slice(0, room))) break;
+    rest = rest.slice(room);
+  }
+  return rest === "";
+}
+
+function problemWith(field: Field, text: string): string | undefined {
   const format = formatOf(field);
   const counts = !format && field.type !== "number";
   if (counts && field.maxLength >= 0 && text.length > field.maxLength)
@@ -77,91 +110,9 @@ function problemWith(field: HTMLInputElement | HTMLTextAreaElement, text: string
   return trial.validity.valid ? undefined : quote(trial.validationMessage);
 }
 
-export function hasFocus(handle: string): boolean {
-  const element = elementOf(handle);
-  const focused = focusedElement();
-  if (element === document.body && document.designMode === "on") return true;
-  return (
-    focused !== null &&
-    (contains(element, focused) ||
-      (element instanceof HTMLElement && element.isContentEditable && contains(focused, element)))
-  );
-}
-
-export function focus(handle: string): boolean {
-  const { element, name, identity } = heldBy(handle);
-  refuseDrift(name, element, identity);
-  asInput(() => {
-    if (window !== top) window.focus();
-    (element as HTMLElement).focus({ preventScroll: true });
-  });
-  return hasFocus(handle);
-}
-
-let guarded: string | undefined;
-
-function keepTextIn(event: Event): void {
-  if (guarded === undefined || !event.isTrusted || hasFocus(guarded)) return;
-  event.preventDefault();
-  event.stopImmediatePropagation();
-}
-
-/** Selects the field's content, and until `endTyping` lets no text go to another field. */
-export function beginTyping(handle: string): boolean {
-  const element = elementOf(handle);
-  if (!hasFocus(handle) && !focus(handle)) return false;
-  if (isField(element) && !isEditorInlet(element)) element.select();
-  guarded = handle;
-  addEventListener("beforeinput", keepTextIn, true);
-  setTimeout(() => guarded === handle && endTyping(), 30_000);
-  return true;
-}
-
-export function endTyping(): void {
-  guarded = undefined;
-  removeEventListener("beforeinput", keepTextIn, true);
-}
-
-/** Returns the value as the field spells it. */
-export function setValue(handle: string, text: string): string {
-  const field = elementOf(handle) as HTMLInputElement;
-  focus(handle);
-  return asInput(() => {
-    field.value = text;
-    const stored = field.value;
-    announceChange(field);
-    return stored;
-  });
-}
-
 export function announceChange(element: Element): void {
   element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   element.dispatchEvent(new Event("change", { bubbles: true }));
-}
-
-function clipboardEvent(element: Element, type: "paste" | "copy", data: DataTransfer): boolean {
-  const target = focusedElement() ?? element;
-  return !asInput(() =>
-    target.dispatchEvent(
-      new ClipboardEvent(type, { clipboardData: data, bubbles: true, cancelable: true, composed: true }),
-    ),
-  );
-}
-
-/** Offers the text as a paste, which editors take with no auto-indent. The real clipboard is not touched. */
-export function paste(handle: string, text: string): boolean {
-  const data = new DataTransfer();
-  data.setData("text/plain", text);
-  return hasFocus(handle) && clipboardEvent(elementOf(handle), "paste", data);
-}
-
-/** What the editor would copy. It draws only some lines, but copies all that is selected. */
-export function copied(handle: string): string | undefined {
-  const data = new DataTransfer();
-  const element = elementOf(handle);
-  clipboardEvent(element, "copy", data);
-  if (data.types.includes("text/plain")) return data.getData("text/plain");
-  return isField(element) ? element.value : undefined;
 }
 
 export interface Content {
@@ -169,49 +120,21 @@ export interface Content {
   /** The part before an inline completion, which the field leaves selected. */
   typed: string;
   connected: boolean;
-  /** Set when there was nothing to read: the page had gone, or the node had gone to another row. */
-  unread?: boolean;
+  /** How many boxes the text is spread over. */
+  boxes: number;
 }
 
-export function contentOf(handle: string): Content {
-  const element = elementOf(handle);
-  if (element.isConnected && lostItsRow(handle)) return { text: "", typed: "", connected: false, unread: true };
-  const connected = element.isConnected;
-  if (!isField(element)) return { text: editorLines(element), typed: "", connected };
-  const completes = element.selectionEnd === element.value.length && element.selectionStart !== null;
+export function contentOf(boxes: Element[]): Content {
+  const texts = boxes.map((box) =>
+    isField(box) ? box.value : textOf(box, { alts: true, skip: (part) => part.ariaHidden === "true" }),
+  );
+  const text = texts.join("");
+  const [first] = boxes;
+  const completes = boxes.length === 1 && first && isField(first) && first.selectionEnd === text.length;
   return {
-    text: element.value,
-    typed: completes ? element.value.slice(0, element.selectionStart ?? 0) : "",
-    connected,
+    text,
+    typed: completes ? text.slice(0, first.selectionStart ?? 0) : "",
+    connected: boxes.every((box) => box.isConnected),
+    boxes: boxes.length,
   };
-}
-
-function editorLines(root: Element): string {
-  const lines = [""];
-  let open = false;
-  const endLine = (): void => {
-    if (open) lines.push("");
-    open = false;
-  };
-  const gather = (parent: Element): void => {
-    const keepsBreaks = getComputedStyle(parent).whiteSpaceCollapse !== "collapse";
-    for (const node of childrenOf(parent)) {
-      if (isText(node)) {
-        if (!keepsBreaks && !open && /^[ \t\r\n]*$/.test(node.data)) continue;
-        lines[lines.length - 1] += keepsBreaks ? node.data : node.data.replace(/[ \t\r\n]+/g, " ");
-        open = true;
-      } else if (isElement(node) && node.localName === "br") {
-        open = true;
-        endLine();
-      } else if (isElement(node) && isRendered(node) && node.ariaHidden !== "true") {
-        const block = !getComputedStyle(node).display.startsWith("inline");
-        if (block) endLine();
-        if (node instanceof HTMLImageElement) lines[lines.length - 1] += node.alt;
-        gather(node);
-        if (block) endLine();
-      }
-    }
-  };
-  gather(root);
-  return lines.join("\n");
 }

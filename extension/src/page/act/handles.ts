@@ -1,4 +1,4 @@
-// Elements that the worker has in hand for the length of an op.
+// Elements that the worker has in hand, until the batch reports.
 
 import { keepNewest } from "../../shared/bounded";
 import { Failure } from "../../shared/failure";
@@ -15,6 +15,8 @@ export interface Held {
   identity: Identity;
   /** How messages call it. */
   name: string;
+  /** The words to aim at, where the op names the element by them. */
+  words?: Range[];
 }
 
 const held = new Map<string, Held>();

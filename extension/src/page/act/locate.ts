@@ -3,7 +3,7 @@ import { clip } from "../../shared/text";
 import { nameOf } from "../aria/name";
 import { isDisabled, isPassword } from "../aria/state";
 import { childrenOf, closest, isElement, isRendered } from "../dom";
-import { frameIdOf } from "../frames";
+import { embeds, frameFacts, frameIdOf } from "../frames";
 import { DIALOG } from "../model/context";
 import { declaredKind, hasEditContext, isFileInput, isFrame, isOptionList, isToggle } from "../model/controls";
 import { labelOf } from "../model/label";
@@ -13,9 +13,9 @@ import { surfaceOf } from "../model/surface";
 import { wasInferred } from "../model/survey";
 import { lastingSelector } from "../selectors/lasting";
 import { queryAll } from "../selectors/query";
-import { elementsWithText } from "../selectors/text";
 import { watchActivity } from "../watch/changes";
 import { heldBy, hold } from "./handles";
+import { bestMatches, refuseRepeats, wordMatches } from "./words";
 
 const MOST_LISTED = 8;
 
@@ -65,7 +65,8 @@ export function locate(run: string, query: Query): Location {
     const handle = hold(element, `e${query.ref}`, element === resolved.element ? resolved.identity : undefined);
     return { found: located(handle, query.ref, resolved.identity.label) };
   }
-  const matches = query.text === undefined ? queryAll(query.selector ?? "") : elementsWithText(query.text);
+  if (query.text !== undefined) return locateWords(run, query.text, query.purpose);
+  const matches = queryAll(query.selector ?? "");
   const shown = [
     ...new Set(
       matches
@@ -83,6 +84,19 @@ export function locate(run: string, query: Query): Location {
     return { several: show(run, usable.slice(0, MOST_LISTED)), count: usable.length };
   const handle = hold(first);
   return { found: located(handle, ledger.refOf(first), heldBy(handle).identity.label) };
+}
+
+function locateWords(run: string, text: string, purpose: Purpose): Location {
+  const matches = bestMatches(wordMatches(text), text);
+  const elements = [...new Set(matches.map(({ element }) => retarget(element, purpose)))];
+  const [[match], [element]] = [matches, elements];
+  if (!match || !element) return { missing: "none" };
+  if (elements.length > 1) return { several: show(run, elements.slice(0, MOST_LISTED)), count: elements.length };
+  refuseRepeats(matches, text);
+  const handle = hold(element);
+  const held = heldBy(handle);
+  if (match.words.length) held.words = match.words;
+  return { found: located(handle, ledgerOf(run).refOf(element), held.identity.label) };
 }
 
 function located(handle: string, ref: number | undefined, label: string): Located {
@@ -146,6 +160,20 @@ export function mention(run: string, element: Element): { ref: number | undefine
   const tag = subject.localName + (/^[#.][\w-]{1,40}$/.test(mark) ? mark : "");
   const label = subject.textContent?.trim() || declaredKind(subject) ? labelOf(subject) : nameOf(subject);
   return { ref: ledgerOf(run).refOf(subject), tag: tag.replace(/[^\w#.-]/g, ""), label: clip(label, 80) };
+}
+
+export type Mention = ReturnType<typeof mention>;
+
+/** What is at a point or has the focus. The page as a whole is nothing. */
+export function describe(run: string, element: Element | null) {
+  if (!element || element === document.body || element === document.documentElement) return undefined;
+  return {
+    ...mention(run, element),
+    secret: isPassword(element),
+    frame: isFrame(element) ? frameFacts(element) : undefined,
+    embeds: embeds(element),
+    handle: hold(element),
+  };
 }
 
 export const lastingSelectorOf = (handle: string): string | undefined => lastingSelector(heldBy(handle).element);

@@ -1,39 +1,238 @@
-import { areaOf } from "../../shared/geometry";
-import { closest } from "../dom";
-import { allFrames, frameIdOf } from "../frames";
+// The hand of the op `scroll`: where to turn the wheel, and what it moved.
+import { areaOf, type Box, intersect, isEmpty, type Point } from "../../shared/geometry";
+import { closest, contains } from "../dom";
+import { allFrames, embeds } from "../frames";
+import { isFrame } from "../model/controls";
+import { elementAt } from "../model/hit";
 import { type Axis, mainScroller, rangeOf, scrolls, shownArea } from "../model/scrolling";
 import { viewport, walk } from "../model/walk";
-import { noteScroll } from "../watch/changes";
-import { expectScroll } from "../watch/quiet";
-import { elementOf } from "./handles";
+import { afterOwnScroll, beforeOwnScroll, noteScroll, watchActivity } from "../watch/changes";
+import { expectScroll, nextFrame } from "../watch/quiet";
+import { hear } from "./events";
+import { Hand } from "./hand";
+import { faceOf, hold } from "./handles";
+import { descendants, type Mention, mention } from "./locate";
 
-export type Scrolled =
-  | { dx: number; dy: number; position: number; range: number }
-  /** Nothing here scrolls natively. A large frame might. */
-  | { frameId: number | undefined };
+/** Fractions of a box's width and height, from the centre outwards. */
+const SPOTS = [0.5, 0.3, 0.7, 0.1, 0.9, 0.02, 0.97].flatMap((x) =>
+  [0.5, 0.75, 0.25, 0.95, 0.05].map((y) => ({ x, y })),
+);
+/** What may take the wheel for itself, as maps, charts and number fields do. */
+const TAKES_WHEEL = "canvas,svg,video,select,input,[role=application]";
+const LONGEST_GLIDE_MS = 2000;
+const ARRIVAL_FRAMES = 20;
 
-/** With no distance, it scrolls down by most of a screen. */
-export function scroll(handle: string | undefined, dx: number | undefined, dy: number | undefined): Scrolled {
-  const axis: Axis = dx && !dy ? "x" : "y";
-  const page = document.scrollingElement;
-  const box = handle
-    ? (closest(elementOf(handle), (at) => scrolls(at, axis)) ?? (page && scrolls(page, axis) ? page : undefined))
-    : mainScroller(walk().scrollers, axis);
-  if (!box) {
-    const [largest] = handle
-      ? []
-      : allFrames()
-          .filter((frame) => shownArea(frame) > 0.2 * areaOf(viewport()))
-          .sort((a, b) => shownArea(b) - shownArea(a));
-    return { frameId: largest && frameIdOf(largest) };
+export type Turn =
+  | { point: Point; dx: number; dy: number }
+  /** What scrolls is in this frame element. */
+  | { frame: string }
+  | { cover: Mention | undefined };
+
+export interface Scrolled {
+  heard: boolean;
+  /** Whether the page handled the wheel itself. */
+  taken: boolean;
+  /** The box that moved, or else the one that was meant to. */
+  box?: { dx: number; dy: number; position: number; range: number; atEnd: boolean };
+}
+
+const pageScroller = (axis: Axis): Element | undefined =>
+  document.scrollingElement && scrolls(document.scrollingElement, axis) ? document.scrollingElement : undefined;
+
+const holderOf = (element: Element, axis: Axis): Element | undefined =>
+  closest(element, (at) => scrolls(at, axis)) ?? pageScroller(axis);
+
+/** A grid or a pane often scrolls in an inner box that fills most of it. */
+function scrollerFilling(element: Element, axis: Axis): Element | undefined {
+  const least = 0.4 * areaOf(element.getBoundingClientRect());
+  return [element, ...descendants(element)].find(
+    (each) => scrolls(each, axis) && areaOf(each.getBoundingClientRect()) > least,
+  );
+}
+
+const boxOf = (element: Element): Box =>
+  element === document.scrollingElement ? viewport() : intersect(element.getBoundingClientRect(), viewport());
+
+function spotIn(box: Box, suits: (hit: Element) => boolean): Point | undefined {
+  if (isEmpty(box)) return undefined;
+  return SPOTS.map(({ x, y }) => ({
+    x: box.left + (box.right - box.left) * x,
+    y: box.top + (box.bottom - box.top) * y,
+  })).find((point) => {
+    const hit = elementAt(point);
+    return hit !== null && suits(hit);
+  });
+}
+
+/** Whether the wheel belongs on this element itself, rather than on any part of the box that holds it. */
+function isSurface(element: Element): boolean {
+  const { width, height } = element.getBoundingClientRect();
+  const clips = getComputedStyle(element).overflow !== "visible";
+  return (
+    width >= 100 && height >= 100 && (clips || element.matches(TAKES_WHEEL) || element.querySelector("canvas") !== null)
+  );
+}
+
+export class Wheeling extends Hand<{ dx: number | undefined; dy: number | undefined }> {
+  private readonly axis: Axis = this.args.dx && !this.args.dy ? "x" : "y";
+  private box: Element | undefined;
+  private distance = { dx: 0, dy: 0 };
+  /** Where each box under the wheel stood. */
+  private readonly offsets = new Map<Element, Point>();
+  private wheel: WheelEvent | undefined;
+  private heldBack = false;
+  private activity: number | undefined;
+
+  /** Bringing the element into view would change the very distance that is asked for. */
+  override check(): boolean {
+    return false;
   }
-  const { scrollLeft, scrollTop } = box;
-  const screen = Math.round(0.8 * Math.min(box.clientHeight, innerHeight));
-  box.scrollBy({ left: dx ?? 0, top: dy ?? (dx === undefined ? screen : 0), behavior: "instant" });
-  const moved = { dx: Math.round(box.scrollLeft - scrollLeft), dy: Math.round(box.scrollTop - scrollTop) };
-  if (moved.dx || moved.dy) {
+
+  /** `centre` is for a frame that the frames around it hide. With no distance, it goes down by most of a screen. */
+  async arm(centre = false): Promise<Turn> {
+    const { axis, args } = this;
+    const named = this.scene.target && faceOf(this.scene.target.element).surface;
+    if (named && isFrame(named)) return { frame: hold(named) };
+    const box = named ? (scrollerFilling(named, axis) ?? holderOf(named, axis)) : mainScroller(walk().scrollers, axis);
+    const frame = named || box ? undefined : largestFrame();
+    if (frame) return { frame: hold(frame) };
+    this.box = box;
+    const point = await this.bringIn(named, centre);
+    const middle = elementAt({ x: innerWidth / 2, y: innerHeight / 2 });
+    if (!point && !named && middle && isFrame(middle)) return { frame: hold(middle) };
+    if (!point) return { cover: middle ? mention(this.scene.run, coverOf(named ?? box) ?? middle) : undefined };
+    const screen = Math.round(0.8 * Math.min(box?.clientHeight ?? innerHeight, innerHeight));
+    this.distance = { dx: args.dx ?? 0, dy: args.dy ?? (args.dx === undefined ? screen : 0) };
+    await this.listen(point);
+    return { point, ...this.distance };
+  }
+
+  private async bringIn(named: Element | undefined, centre: boolean): Promise<Point | undefined> {
+    const { box } = this;
+    const exact = named && (!box || contains(named, box) || isSurface(named)) ? named : undefined;
+    const find = () => (named && this.spotOn(named)) ?? (exact ? undefined : this.spotInBox());
+    const point = centre ? undefined : find();
+    if (point) return point;
+    beforeOwnScroll();
+    const subject = exact ?? box ?? document.documentElement;
+    // The page's own scroller is always in view, though a frame's may not be in its parent's.
+    if (subject !== document.scrollingElement) subject.scrollIntoView({ block: "center", behavior: "instant" });
+    await nextFrame();
+    await nextFrame();
+    afterOwnScroll();
+    return find();
+  }
+
+  private movesBox(hit: Element): boolean {
+    return !embeds(hit) && holderOf(hit, this.axis) === this.box;
+  }
+
+  private spotOn(named: Element): Point | undefined {
+    return spotIn(boxOf(named), (hit) => contains(named, hit) && this.movesBox(hit));
+  }
+
+  private spotInBox(): Point | undefined {
+    const area = this.box ? boxOf(this.box) : viewport();
+    const isPlain = (hit: Element) => this.movesBox(hit) && !closest(hit, (at) => at.matches(TAKES_WHEEL));
+    return (this.box && spotIn(area, isPlain)) ?? spotIn(area, (hit) => this.movesBox(hit));
+  }
+
+  private async listen(point: Point): Promise<void> {
+    const { signal } = this.scene;
+    const note = (box: Element) => this.offsets.set(box, { x: box.scrollLeft, y: box.scrollTop });
+    this.offsets.clear();
+    closest(elementAt(point) ?? document.documentElement, (at) => !note(at));
+    if (this.box) note(this.box);
+    this.activity = watchActivity();
+    hear(["wheel"], signal, (event) => {
+      this.wheel = event;
+      this.scene.tell({ arrived: true });
+    });
+    if (!this.isAtEnd() || (window === top && (!this.box || this.box === document.scrollingElement))) return;
+    // A wheel that its box has no room for would go on to the box around it.
+    const holdBack = (event: WheelEvent) => {
+      this.heldBack ||= !event.defaultPrevented;
+      event.preventDefault();
+    };
+    addEventListener("wheel", holdBack, { passive: false, signal });
+    // The browser learns of such a listener when it next draws.
+    await nextFrame();
+    await nextFrame();
+  }
+
+  private isAtEnd(): boolean {
+    const { box } = this;
+    const hasRoom = (box: Element, axis: Axis, by: number) => {
+      const position = axis === "y" ? box.scrollTop : box.scrollLeft;
+      const range = rangeOf(box, axis);
+      // A box that runs right to left, or from the bottom up, counts from its far end.
+      const { direction, flexDirection } = getComputedStyle(box);
+      const reversed =
+        position < 0 ||
+        (axis === "y" ? flexDirection === "column-reverse" : direction === "rtl" || flexDirection === "row-reverse");
+      const fromStart = reversed ? range + position : position;
+      return by > 0 ? fromStart < range - 1 : by < 0 && fromStart >= 1;
+    };
+    return !box || !(hasRoom(box, "x", this.distance.dx) || hasRoom(box, "y", this.distance.dy));
+  }
+
+  /** For when the debugger is locked out, and there is no wheel. */
+  imitate(): void {
+    this.box?.scrollBy({ left: this.distance.dx, top: this.distance.dy, behavior: "instant" });
+    this.scene.tell({ arrived: true });
+  }
+
+  private moved(): [Element, Point] | undefined {
+    return [...this.offsets].find(
+      ([box, { x, y }]) => Math.abs(box.scrollLeft - x) + Math.abs(box.scrollTop - y) >= 0.5,
+    );
+  }
+
+  /** Waits for the wheel to arrive and for what it moved to come to rest. */
+  async rest(): Promise<void> {
+    const state = () => [...this.offsets.keys()].map((box) => [box.scrollLeft, box.scrollTop]).join();
+    for (let frames = 0; frames < ARRIVAL_FRAMES && !this.moved(); frames++) {
+      if (this.wheel && frames >= (this.isAtEnd() ? 2 : 6)) break;
+      await nextFrame();
+    }
+    for (let last = "", end = performance.now() + LONGEST_GLIDE_MS; last !== state() && performance.now() < end; ) {
+      last = state();
+      await nextFrame();
+      if (!this.hasGoneAllTheWay()) await nextFrame();
+    }
+    if (!this.moved()) return;
     noteScroll();
     expectScroll();
   }
-  return { ...moved, position: Math.round(axis === "y" ? box.scrollTop : box.scrollLeft), range: rangeOf(box, axis) };
+
+  private hasGoneAllTheWay(): boolean {
+    const [box, from] = this.moved() ?? [];
+    if (!box || !from) return true;
+    return Math.hypot(box.scrollLeft - from.x - this.distance.dx, box.scrollTop - from.y - this.distance.dy) < 1;
+  }
+
+  finish(): Scrolled {
+    const { axis, wheel } = this;
+    const [box = this.box, from] = this.moved() ?? [];
+    const taken =
+      wheel !== undefined && ((wheel.defaultPrevented && !this.heldBack) || this.activity !== watchActivity());
+    if (!box) return { heard: wheel !== undefined, taken };
+    const position = Math.abs(Math.round(axis === "y" ? box.scrollTop : box.scrollLeft));
+    const [dx, dy] = from ? [Math.round(box.scrollLeft - from.x), Math.round(box.scrollTop - from.y)] : [0, 0];
+    return {
+      heard: wheel !== undefined || from !== undefined,
+      taken,
+      box: { dx, dy, position, range: rangeOf(box, axis), atEnd: this.isAtEnd() },
+    };
+  }
+}
+
+const largestFrame = (): Element | undefined =>
+  allFrames()
+    .filter((frame) => shownArea(frame) > 0.2 * areaOf(viewport()))
+    .sort((a, b) => shownArea(b) - shownArea(a))[0];
+
+function coverOf(element: Element | undefined): Element | null {
+  const box = element && boxOf(element);
+  return box && !isEmpty(box) ? elementAt({ x: (box.left + box.right) / 2, y: (box.top + box.bottom) / 2 }) : null;
 }

@@ -3,10 +3,9 @@ import { centreOf } from "../../shared/geometry";
 import { focusedElement } from "../dom";
 import { refuseDrift } from "../model/ledger";
 import { asInput } from "../watch/mutations";
-import { faceOf, heldBy } from "./handles";
+import { faceOf, type Held } from "./handles";
 
-export function untrustedClick(handle: string, alreadyPressed: boolean): void {
-  const { element, name, identity } = heldBy(handle);
+export function untrustedClick({ element, name, identity }: Held, alreadyPressed: boolean): void {
   refuseDrift(name, element, identity);
   const { x, y } = centreOf(faceOf(element).surface.getBoundingClientRect());
   const init = {

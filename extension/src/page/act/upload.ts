@@ -1,11 +1,13 @@
-// The page's side of an upload, including the way that needs no access to file URLs.
+// The hand of the op `upload`, including the way that needs no access to file URLs.
 import { Failure } from "../../shared/failure";
 import { centreOf } from "../../shared/geometry";
 import { quote } from "../../shared/text";
 import { declaredKind, isFileInput } from "../model/controls";
 import { elementAt } from "../model/hit";
+import { surfaceOf } from "../model/surface";
 import { asInput } from "../watch/mutations";
 import { announceChange } from "./field";
+import { Hand } from "./hand";
 import { elementOf, faceOf } from "./handles";
 
 export interface FileFacts {
@@ -14,23 +16,17 @@ export interface FileFacts {
   size: number;
 }
 
-let staged: { facts: FileFacts; parts: BlobPart[] }[] = [];
-let received: FileFacts[] | undefined;
-
 const filesIn = (input: HTMLInputElement): FileFacts[] =>
   [...(input.files ?? [])].map(({ name, type, size }) => ({ name, type, size }));
 
-export function uploadRoute(handle: string): "input" | "chooser" | "drop" {
-  const element = elementOf(handle);
+function routeOf(element: Element): "input" | "chooser" | "drop" {
   if (isFileInput(element)) return "input";
   return declaredKind(element) || getComputedStyle(element).cursor === "pointer" || element.querySelector("button")
     ? "chooser"
     : "drop";
 }
 
-/** Refuses files that the input would not take, and starts listening for those that it gets. */
-export function expectFiles(handle: string, files: FileFacts[]): void {
-  const input = elementOf(handle) as HTMLInputElement;
+function refuseUnfit(input: HTMLInputElement, files: FileFacts[]): void {
   if (files.length > 1 && !input.multiple)
     throw new Failure("value_refused", "this input takes one file; give one path");
   const accepted = input.accept
@@ -51,52 +47,79 @@ export function expectFiles(handle: string, files: FileFacts[]): void {
       );
     }
   }
-  received = undefined;
-  // Pages empty the input in their own listener, so the files are noted on the way down.
-  const note = () => {
-    received ??= filesIn(input);
-  };
-  for (const target of new Set<EventTarget>([input.getRootNode(), input]))
-    target.addEventListener("input", note, { capture: true, once: true });
 }
 
-export const receivedFiles = (handle: string): FileFacts[] =>
-  received ?? filesIn(elementOf(handle) as HTMLInputElement);
+export class Uploading extends Hand<{ files: FileFacts[] }> {
+  static override readonly edits = true;
+  private parts: BlobPart[][] = [];
+  private received: FileFacts[] | undefined;
 
-export function stageFiles(files: FileFacts[]): void {
-  staged = files.map((facts) => ({ facts, parts: [] }));
-}
+  override check(): boolean {
+    const { element } = this.target;
+    return routeOf(element) !== "chooser" && surfaceOf(element) !== undefined;
+  }
 
-export function stageBytes(index: number, base64: string): void {
-  staged[index]?.parts.push(new Blob([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))]));
-}
+  arm() {
+    return routeOf(this.target.element);
+  }
 
-function takeStaged(): DataTransfer {
-  const data = new DataTransfer();
-  for (const { facts, parts } of staged) data.items.add(new File(parts, facts.name, { type: facts.type }));
-  staged = [];
-  return data;
-}
+  /** Refuses files that the input would not take, and starts listening for those that it gets. */
+  expectFiles(handle: string): void {
+    const input = elementOf(handle) as HTMLInputElement;
+    refuseUnfit(input, this.args.files);
+    // Pages empty the input in their own listener, so the files are noted on the way down.
+    const note = () => {
+      this.received ??= filesIn(input);
+      this.scene.tell({ arrived: true });
+    };
+    for (const target of new Set<EventTarget>([input.getRootNode(), input]))
+      target.addEventListener("input", note, { capture: true, once: true, signal: this.scene.signal });
+  }
 
-export function giveStaged(handle: string): void {
-  const input = elementOf(handle) as HTMLInputElement;
-  asInput(() => {
-    input.files = takeStaged().files;
-    announceChange(input);
-  });
-}
+  receivedFiles(handle: string): FileFacts[] {
+    return this.received ?? filesIn(elementOf(handle) as HTMLInputElement);
+  }
 
-/** Returns whether the page took the drop. */
-export function dropStaged(handle: string): boolean {
-  const { surface } = faceOf(elementOf(handle));
-  const { x, y } = centreOf(surface.getBoundingClientRect());
-  const init = { dataTransfer: takeStaged(), bubbles: true, cancelable: true, composed: true, clientX: x, clientY: y };
-  const under = elementAt({ x, y });
-  const target = under && surface.contains(under) ? under : surface;
-  return asInput(() => {
-    target.dispatchEvent(new DragEvent("dragenter", init));
-    const welcome = !target.dispatchEvent(new DragEvent("dragover", init));
-    const taken = !target.dispatchEvent(new DragEvent(welcome ? "drop" : "dragleave", init));
-    return welcome && taken;
-  });
+  stage(index: number, base64: string): void {
+    this.parts[index] ??= [];
+    this.parts[index].push(new Blob([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))]));
+  }
+
+  private takeStaged(): DataTransfer {
+    const data = new DataTransfer();
+    for (const [index, { name, type }] of this.args.files.entries())
+      data.items.add(new File(this.parts[index] ?? [], name, { type }));
+    this.parts = [];
+    return data;
+  }
+
+  giveStaged(handle: string): void {
+    const input = elementOf(handle) as HTMLInputElement;
+    asInput(() => {
+      input.files = this.takeStaged().files;
+      announceChange(input);
+    });
+  }
+
+  /** Returns whether the page took the drop. */
+  dropStaged(): boolean {
+    const { surface } = faceOf(this.target.element);
+    const { x, y } = centreOf(surface.getBoundingClientRect());
+    const init = {
+      dataTransfer: this.takeStaged(),
+      bubbles: true,
+      cancelable: true,
+      composed: true,
+      clientX: x,
+      clientY: y,
+    };
+    const under = elementAt({ x, y });
+    const target = under && surface.contains(under) ? under : surface;
+    return asInput(() => {
+      target.dispatchEvent(new DragEvent("dragenter", init));
+      const welcome = !target.dispatchEvent(new DragEvent("dragover", init));
+      const taken = !target.dispatchEvent(new DragEvent(welcome ? "drop" : "dragleave", init));
+      return welcome && taken;
+    });
+  }
 }

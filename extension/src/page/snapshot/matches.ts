@@ -30,7 +30,7 @@ export function matchingParts(root: Element, phrase: string): Element[] {
     .filter((element) => isPresented(search.visibility.of(element)))
     .take(MAX_MATCHES);
 
-  const bearers = bearersOf(search, phrase, MAX_MATCHES).map(({ element }) => element);
+  const bearers = bearersOf(search, phrase, MAX_MATCHES);
   const parts = new Set(
     [...bearers.flatMap(withLabelled), ...named].map((hit) => {
       const context = contextOf(hit);

@@ -12,13 +12,13 @@ const OPTIONS = {
   characterDataOldValue: true,
 };
 const INPUT_EVENTS =
-  "pointerdown mousedown pointerup mouseup click dblclick contextmenu mouseover mousemove pointermove keydown keyup input change submit drop dragover focus blur focusin focusout".split(
+  "pointerdown mousedown pointerup mouseup click dblclick contextmenu mouseover mousemove pointermove wheel keydown keyup input change submit drop dragover focus blur focusin focusout".split(
     " ",
   );
 
 const STIRRING_EVENTS = ["scroll", "load", "toggle", "animationend", "transitionend"];
 
-const subscribers: Subscriber[] = [];
+const subscribers = new Set<Subscriber>();
 const observer = new MutationObserver((records) => publish(records, (lastInput?.eventPhase ?? 0) !== Event.NONE));
 let observed = new WeakSet<Node>();
 let lastInput: Event | undefined;
@@ -47,8 +47,9 @@ export function stillness(): string | undefined {
 /** The type of the input event that the page is handling now, if any. */
 export const inputInHand = (): string | undefined => (lastInput?.eventPhase ? lastInput.type : undefined);
 
-export function onMutations(subscriber: Subscriber): void {
-  subscribers.push(subscriber);
+export function onMutations(subscriber: Subscriber, until?: AbortSignal): void {
+  subscribers.add(subscriber);
+  until?.addEventListener("abort", () => subscribers.delete(subscriber));
 }
 
 export function observeRoot(root: Document | ShadowRoot): void {

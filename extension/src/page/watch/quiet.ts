@@ -35,7 +35,7 @@ export const tellHook = (message: HookMessage): boolean =>
 export const nextFrame = (): Promise<unknown> => Promise.race([new Promise(requestAnimationFrame), sleep(100)]);
 
 /** Resolves once the page's own queued tasks, such as a framework's render, have run. */
-const afterTasks = (): Promise<unknown> =>
+export const afterTasks = (): Promise<unknown> =>
   Promise.race([scheduler.postTask(() => {}, { priority: "background" }), sleep(50)]);
 
 const noteScroll = (): void => {

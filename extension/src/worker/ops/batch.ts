@@ -15,25 +15,26 @@ import { newTextLine } from "../view/new-text";
 import { resultOf, showPage, withinBudget } from "../view/page";
 import { showProse } from "../view/prose";
 import type { Work } from "../work";
-import { check, click, clickPoint, clickText, hover } from "./click";
+import { check } from "./check";
+import { click, clickPoint, clickText, hover } from "./click";
 import { assert, wait } from "./conditions";
 import { dialog } from "./dialog";
 import { drag } from "./drag";
 import { Effects, leavesPage } from "./effects";
 import { handoff } from "./handoff";
+import { key } from "./key";
 import { back, forward, navigate, reload } from "./navigate";
 import { type Perform, Running } from "./running";
 import { evaluate, tool } from "./scripted";
 import { scroll } from "./scroll";
 import { select } from "./select";
-import { key, type } from "./type";
+import { type } from "./type";
+import { moveOn } from "./uncommitted";
 import { upload } from "./upload";
 
 const NEW_TEXT_ROOM = 700;
 /** Failures after which the page cannot be shown, or must not be. */
 const NO_PAGE = /^(dialog_open|page_blocked|page_crashed|tab_closed|load_failed|site_denied|paused|cancelled)$/;
-/** Ops whose effect is not read back from the page. */
-const UNREAD_INPUT = /^(click|click_text|click_xy|hover|drag|key)$/;
 
 const OPS: Partial<Record<Op["op"], Perform>> = {
   click,
@@ -72,25 +73,20 @@ async function runOp(work: Work, op: Op, effects: Effects, steps: Step[]): Promi
     // A password manager's menu may have come up since the last op. In a handoff the user needs it.
     if (!work.tab.attached && op.op !== "handoff")
       await (leavesPage(op) ? work.tab.attach().catch(ignore) : work.tab.insist());
+    if (leavesPage(op) || op.op === "tool" || op.op === "upload") await moveOn(running);
     step.text = await perform(running).catch(async (error) => {
       // Waiting in a sign-in popup ends well when it closes.
       if (op.op !== "wait" || !work.tab.closed || !(await effects.returnFrom(work.tab))) throw error;
       await effects.settle();
       return op.ms === undefined ? perform(running) : "waited";
     });
-    // A popup that closes has been left for its opener by now. Any other tab may have been closed before the input came.
-    if (work.tab.closed && UNREAD_INPUT.test(op.op))
-      throw new Failure(
-        "tab_closed",
-        `tab ${work.tab.id} closed during the ${op.op}, so it is not known whether that took effect; check before repeating it in another tab`,
-      );
     if (running.untrusted) step.text += " (input was not trusted: another extension's frame locks the debugger out)";
     step.ok = true;
-    if (!work.tab.closed) running.finish();
   } catch (error) {
     step.text = `${op.op} failed: ${asFailure(error).message}`;
     throw error;
   } finally {
+    running.end();
     effects.endOp();
     step.text = [step.text, ...effects.notes].join("; ").toWellFormed();
     steps.push(step);

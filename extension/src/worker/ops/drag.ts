@@ -4,22 +4,21 @@ import type { Protocol } from "devtools-protocol";
 import { Failure } from "../../shared/failure";
 import type { Point } from "../../shared/geometry";
 import { refuseDeniedInput } from "../denied-frames";
-import { tellObservers } from "../observers";
 import { skipFrame } from "../tab/frames";
-import { ignore, sleep } from "../time";
-import { aimAt, mouse, pointInTop, Slipped } from "./pointer";
-import type { Perform, Running } from "./running";
+import { ignore } from "../time";
+import { aimAt, pointInTop } from "./aiming";
+import { type Exchange, Slipped, unlessClosed, unlessGone } from "./exchange";
+import { clearFor, mouse } from "./pointer";
+import type { Perform } from "./running";
 import { findTarget, lastingSelectorOf, type Target } from "./target";
 
 const STEPS = 10;
 const PAST_PX = 2;
-/** Lists that follow the pointer look at it on a timer, so it rests before it lets go. */
-const REST_MS = 150;
 const HELD = { button: "left", buttons: 1, force: 0.5 };
 
-async function dropPointOf(running: Running, target: Target): Promise<Point> {
-  const inner = await running.work.tab.frames.call(target.frame, "dropPoint", target.handle);
-  return ((await pointInTop(running, target.frame, inner, false)) as { point: Point }).point;
+async function dropPointOf(landing: Exchange<"drag">, target: Target): Promise<Point> {
+  const inner = await landing.ask("dropPoint", target.handle);
+  return ((await pointInTop(landing.running.work, target.frame, inner, false)) as { point: Point }).point;
 }
 
 /** A list gives up an item's place only once the pointer has crossed its middle. */
@@ -30,7 +29,7 @@ function justPast(centre: Point, from: Point): Point {
 }
 
 export const drag: Perform = (running) =>
-  running.on("any", async (source) => {
+  running.on("drag", undefined, { purpose: "any" }, async ({ exchange, target: source }) => {
     const { work, op } = running;
     const { tab } = work;
     await tab.requireDebugger();
@@ -44,19 +43,14 @@ export const drag: Perform = (running) =>
       : undefined;
     const selector = goal && work.call.trace ? await lastingSelectorOf(work, goal).catch(skipFrame) : undefined;
     if (selector) running.step.to_selector = selector;
+    const landing =
+      goal && goal.frame !== source.frame ? (await running.beside(goal.frame, "drag", undefined)).exchange : exchange;
     // Bringing the goal in first leaves both in view, when they fit there.
-    if (goal) await refuseDeniedInput(work, await dropPointOf(running, goal));
-    const from = await aimAt(running, source, true);
+    if (goal) await refuseDeniedInput(work, await dropPointOf(landing, goal));
+    const from = await aimAt(exchange, source, { guarded: true });
     const shifted = { x: from.x + (op.dx ?? 0), y: from.y + (op.dy ?? 0) };
-    await Promise.all([from, shifted].map((end) => refuseDeniedInput(work, end))).catch(async (error) => {
-      await tab.frames.housekeep(source.frame, "disarmGuard");
-      throw error;
-    });
-    const stateOf = () => tab.frames.call(source.frame, "dragState", source.handle).catch(skipFrame);
-    const before = await stateOf();
-    const landing = (goal ?? source).frame;
-    await tab.frames.call(landing, "expectDrop");
-    await tellObservers((observer) => observer.input?.(running.action, from));
+    await Promise.all([refuseDeniedInput(work, shifted), exchange.ask("noteStart")]);
+    await clearFor(exchange, from, source.name);
 
     let data: Protocol.Input.DragData | undefined;
     const stop = tab.listen((method, params) => {
@@ -67,6 +61,8 @@ export const drag: Perform = (running) =>
     const dragEvent = (type: string) => tab.send("Input.dispatchDragEvent", { type, ...at, data });
     async function moveTo(point: Point): Promise<void> {
       work.signal.throwIfAborted();
+      if (exchange.leaving)
+        throw new Failure("not_applied", `the page began to leave while ${source.name} was dragged; look at it`);
       at = point;
       if (!data) await mouse(tab, "mouseMoved", at, HELD);
       if (data) await dragEvent(entered ? "dragOver" : "dragEnter");
@@ -79,16 +75,17 @@ export const drag: Perform = (running) =>
         mouse(tab, "mouseMoved", from),
         mouse(tab, "mousePressed", from, { ...HELD, clickCount: 1 }),
       ]);
-      const verdict = await tab.frames.housekeep(source.frame, "disarmGuard");
-      if (!verdict?.presses) throw new Slipped(source.name);
-      const to = goal ? justPast(await dropPointOf(running, goal), from) : shifted;
+      const verdict = await exchange.ask("verdict").catch(unlessGone);
+      if (verdict?.stopped && !verdict.presses) throw new Slipped(source.name);
+      if (!verdict?.presses) throw await exchange.unreceived(`the press on ${source.name}`, verdict !== undefined);
+      const to = goal ? justPast(await dropPointOf(landing, goal), from) : shifted;
       for (let step = 1; step <= STEPS; step++)
         await moveTo({ x: from.x + ((to.x - from.x) * step) / STEPS, y: from.y + ((to.y - from.y) * step) / STEPS });
       for (const _ of [1, 2]) {
-        await sleep(REST_MS);
+        await exchange.ask("rest").catch(unlessGone);
         await moveTo(to);
       }
-      if (data) await dragEvent("drop");
+      if (data) await dragEvent("drop").catch(unlessClosed);
       dropped = true;
     } finally {
       stop();
@@ -98,13 +95,14 @@ export const drag: Perform = (running) =>
     }
     await running.settle();
     const line = `dragged ${source.name} ${goal ? `to ${goal.name}` : `by ${op.dx ?? 0}, ${op.dy ?? 0}`}`;
-    if (work.tab !== tab) return line;
-    const taken = await tab.frames.call(landing, "tookDrop").catch(skipFrame);
-    if ((await stateOf()) !== before || (taken && landing !== source.frame)) return line;
-    if (taken) return `${line}; the page took the drop, but nothing moved`;
-    if (landing !== source.frame && !data) return `${line}; look at the other frame to see what that did`;
-    if (await tab.frames.call(source.frame, "isCanvas", source.handle))
-      return `${line}; take a screenshot to see what the canvas did`;
+    const finish = (end: Exchange<"drag">) => (end.left ? undefined : end.ask("finish").catch(unlessGone));
+    const [there, here] = await Promise.all([finish(landing), finish(exchange)]);
+    if (!here && !exchange.receipt.arrived && !landing.receipt.arrived)
+      throw await exchange.unreceived("the drop", false);
+    if (!here || here.moved || (there?.dropped && landing !== exchange)) return line;
+    if (there?.dropped) return `${line}; the page took the drop, but nothing moved`;
+    if (landing !== exchange && !data) return `${line}; look at the other frame to see what that did`;
+    if (here.canvas) return `${line}; take a screenshot to see what the canvas did`;
     throw new Failure(
       "not_applied",
       `${source.name} was dragged but nothing moved; drag it by its handle, or to another place`,

@@ -3,11 +3,12 @@ import type { Choice, Pick } from "../../page/act/dropdown";
 import { Failure } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
 import { skipFrame } from "../tab/frames";
+import { type Exchange, Slipped } from "./exchange";
 import { parseChord, press } from "./keyboard";
-import { clickOn, Slipped } from "./pointer";
-import type { Running } from "./running";
+import { clickOn } from "./pointer";
+import type { Armed, Running } from "./running";
+import { fillField } from "./strokes";
 import type { Target } from "./target";
-import { fillField } from "./type";
 
 const MOST_SCREENS = 60;
 const MOST_NAMED = 8;
@@ -23,35 +24,29 @@ function named(labels: string[]): string {
 export class Dropdown {
   /** Values that the list did not offer and the widget showed already. */
   readonly unoffered: string[] = [];
-  private readonly tab;
-  private readonly frames;
-  private readonly frame: number;
+  private readonly exchange: Exchange<"dropdown">;
+  private readonly running: Running;
   private readonly labels: string[] = [];
   private lastOthers: Choice[] = [];
-  private open = false;
+  private open: boolean;
   private filtered = false;
 
-  /** `left` tells whether the page has gone, as it does when a choice submits a form. */
   constructor(
-    private readonly running: Running,
+    { exchange, ready }: Armed<"dropdown">,
     private readonly target: Target,
-    private readonly left: () => boolean,
   ) {
-    this.tab = running.work.tab;
-    this.frames = this.tab.frames;
-    this.frame = target.frame;
+    this.exchange = exchange;
+    this.running = exchange.running;
+    this.open = ready.open;
+  }
+
+  /** Whether the page has gone, as it does when a choice submits a form. */
+  private left(): boolean {
+    return this.exchange.left;
   }
 
   /** Returns the labels chosen. An op's `values` replace the choice, as far as can be; its `value` adds to it. */
   async choose(values: string[]): Promise<string[]> {
-    const { name, handle } = this.target;
-    if (!values.length) {
-      throw new Failure(
-        "not_actionable",
-        `${name} is a custom dropdown; to empty it, click its own remove or clear control`,
-      );
-    }
-    this.open = (await this.frames.call(this.frame, "beginDropdown", handle, name)).open;
     await this.chooseAll(values);
     if (this.running.op.values) await this.dropOthers(values);
     await this.confirmAll();
@@ -108,7 +103,7 @@ export class Dropdown {
   private async others(): Promise<Choice[]> {
     const { values } = this.running.op;
     if (!values || this.left()) return [];
-    this.lastOthers = await this.frames.call(this.frame, "otherChoices", [...values, ...this.labels]);
+    this.lastOthers = await this.exchange.ask("otherChoices", [...values, ...this.labels]);
     return this.lastOthers;
   }
 
@@ -123,7 +118,7 @@ export class Dropdown {
     const lost: string[] = [];
     const unread: string[] = [];
     for (const label of unshown) {
-      const standing = this.left() ? "absent" : await this.frames.call(this.frame, "standingOf", label);
+      const standing = this.left() ? "absent" : await this.exchange.ask("standingOf", label);
       if (standing === "unmarked" || (standing === "absent" && shown.includes(true))) lost.push(label);
       else if (standing !== "marked") unread.push(label);
     }
@@ -151,9 +146,9 @@ export class Dropdown {
     if (!option.chosen) await this.click(option, value);
     if (this.left()) return label;
 
-    const [mark] = await Promise.all([this.frames.call(this.frame, "optionMark"), this.others()]);
+    const [mark] = await Promise.all([this.exchange.ask("mark"), this.others()]);
     const marked = mark === "ticked" || (mark === "highlighted" && !shownBefore);
-    this.open = await this.frames.call(this.frame, "isDropdownOpen");
+    this.open = await this.exchange.ask("isOpen");
     const more = !last || this.lastOthers.some((other) => other.ticked);
     if (more && (marked || (!shownBefore && (await this.shows(label))))) return label;
     await this.close();
@@ -167,26 +162,26 @@ export class Dropdown {
   }
 
   private shows(label: string): Promise<boolean> {
-    return this.frames.call(this.frame, "showsChoice", label, this.filtered && this.open);
+    return this.exchange.ask("shows", label, this.filtered && this.open);
   }
 
   private async reopen(): Promise<void> {
     if (this.open) return;
-    const opener = await this.frames.call(this.frame, "dropdownOpener", this.target.handle);
+    const opener = await this.exchange.ask("opener", this.target.handle);
     if (!opener) return;
-    await clickOn(this.running, { ...this.target, handle: opener }).catch((error) => {
+    await clickOn(this.exchange, { ...this.target, handle: opener }).catch((error) => {
       // Seeking the dropdown again would start over, with some values chosen already.
       if (!(error instanceof Slipped) || !this.labels.length) throw error;
       const chosen = this.labels.map(quote).join(", ");
       throw new Failure("not_applied", `${this.target.name} was replaced after ${chosen}; select the rest again`);
     });
-    await this.running.settle();
+    await this.exchange.ask("awaitOptions");
     this.open = true;
   }
 
   private async pick(value: string): Promise<Pick> {
     try {
-      return await this.frames.call(this.frame, "pickOption", value);
+      return await this.exchange.ask("pick", value);
     } catch (error) {
       // An ambiguous value leaves the list open, for the agent to click in.
       if (error instanceof Failure && error.kind === "not_actionable") await this.close();
@@ -196,29 +191,24 @@ export class Dropdown {
 
   /** Returns nothing for a value that the list leaves out because it is chosen already. */
   private async seek(value: string): Promise<Option | undefined> {
-    const { frames, frame, running } = this;
+    const { exchange, target } = this;
     let pick = await this.pick(value);
-    const filter = "filter" in pick && pick.filter ? { frame, handle: pick.filter, name: this.target.name } : undefined;
-    const earlier = filter && (await frames.call(frame, "contentOf", filter.handle)).text;
+    const filter = "filter" in pick ? pick.filter : undefined;
+    const earlier = filter && (await exchange.ask("content", filter))?.text;
     if (filter) {
       this.filtered = true;
-      await fillField(running, filter, value);
-      await running.settle();
+      await fillField(exchange, filter, target.name, value);
       pick = await this.pick(value);
     }
     for (let screens = 0; !("option" in pick) && screens < MOST_SCREENS; screens++) {
-      if (!(await frames.call(frame, "scrollOptions"))) break;
-      for (const _ of [1, 2]) await frames.call(frame, "nextFrame");
+      if (!(await exchange.ask("scrollOn"))) break;
       pick = await this.pick(value);
     }
     if ("option" in pick) return pick;
-    if (filter) {
-      await fillField(running, filter, earlier ?? "");
-      await running.settle();
-    }
+    if (filter) await fillField(exchange, filter, target.name, earlier ?? "");
     await this.close();
-    if (await frames.call(frame, "showsChoice", value, true)) return undefined;
-    return frames.call(frame, "refuseOption", value);
+    if (await exchange.ask("shows", value, true)) return undefined;
+    return exchange.ask("refuse", value);
   }
 
   /** Toggles the option, unless it is drawn again as toggled already. */
@@ -227,7 +217,7 @@ export class Dropdown {
     for (let tries = 0; option && option.chosen === first.chosen; tries++) {
       try {
         const name = `the option ${quote(option.label)}`;
-        await clickOn(this.running, { ...this.target, handle: option.option, name });
+        await clickOn(this.exchange, { handle: option.option, name });
         break;
       } catch (error) {
         if (!(error instanceof Slipped)) throw error;
@@ -235,15 +225,14 @@ export class Dropdown {
         option = await this.seek(value);
       }
     }
-    await this.running.settle();
   }
 
   /** Some lists take a choice only as they close. Escape comes last, since it may close a dialog too. */
   private async close(): Promise<void> {
     const ways = [
-      () => this.frames.call(this.frame, "blurDropdown"),
+      () => this.exchange.ask("blur"),
       () => this.clickShut().catch(skipFrame),
-      () => press(this.tab, parseChord("Escape")),
+      () => press(this.exchange.tab, parseChord("Escape")),
     ];
     for (const way of ways) {
       if (!(await this.checkOpen())) return;
@@ -255,17 +244,17 @@ export class Dropdown {
 
   private async clickShut(): Promise<void> {
     try {
-      await clickOn(this.running, this.target);
+      await clickOn(this.exchange, this.target);
     } catch (error) {
       // A control that is labelled by its choice no longer reads as it did.
       if (!(error instanceof Failure && error.kind === "stale_ref")) throw error;
-      const opener = await this.frames.call(this.frame, "dropdownOpener", this.target.handle);
-      if (opener) await clickOn(this.running, { ...this.target, handle: opener });
+      const opener = await this.exchange.ask("opener", this.target.handle);
+      if (opener) await clickOn(this.exchange, { ...this.target, handle: opener });
     }
   }
 
   private async checkOpen(): Promise<boolean> {
-    this.open = !this.left() && (await this.frames.call(this.frame, "isDropdownOpen"));
+    this.open = !this.left() && (await this.exchange.ask("isOpen"));
     return this.open;
   }
 }

@@ -151,13 +151,16 @@ export function keyEvent(
     code,
     windowsVirtualKeyCode: keyCode,
     modifiers,
+    location: Number(Object.hasOwn(BITS, key)),
     ...typed,
     ...(command ? { commands: [command] } : {}),
   });
 }
 
 export async function press(tab: Tab, key: Key): Promise<void> {
-  const held = (Object.keys(BITS) as (keyof typeof BITS)[]).filter((name) => key.modifiers & BITS[name] && !key.text);
+  const held = (Object.keys(BITS) as (keyof typeof BITS)[]).filter(
+    (name) => key.modifiers & BITS[name] && name !== key.key,
+  );
   const modifier = (name: keyof typeof BITS, down: string[]): Key => ({
     key: name,
     code: `${name}Left`,
@@ -171,6 +174,9 @@ export async function press(tab: Tab, key: Key): Promise<void> {
     ...held.map((name, index) => keyEvent(tab, "keyUp", modifier(name, held.slice(index + 1)))),
   ]);
 }
+
+/** Enters text with no keys, as an emoji picker does. */
+export const insertText = (tab: Tab, text: string): Promise<unknown> => tab.send("Input.insertText", { text });
 
 export const asEventInit = ({ key, code, keyCode, modifiers }: Key): KeyboardEventInit => ({
   key,

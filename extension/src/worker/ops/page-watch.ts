@@ -1,5 +1,6 @@
 // Watches a tab's documents for what a batch changes in them.
 
+import type { Begun, Watching } from "../../page/watch/batch";
 import type { Changes } from "../../page/watch/changes";
 import { skipFrame, TOP } from "../tab/frames";
 import type { Tab } from "../tab/tab";
@@ -23,17 +24,25 @@ export class PageWatch {
     return [...this.watched.keys()];
   }
 
-  /** Starts an op in this frame, the top one and those that showed, and the watch too where there is none. */
-  async begin(frame = TOP): Promise<void> {
+  /** What a frame must know to begin an op. */
+  async watching(frame: number): Promise<Watching> {
+    const document = this.watched.get(frame)?.document;
+    return { document, asSeen: frame === TOP && !this.begun && (await this.work.tab.rendering.isAsStudied()) };
+  }
+
+  /** Starts an op in this frame, unless it has `begun` there, and in the top one and those that showed. */
+  async begin(frame = TOP, begun?: Begun): Promise<void> {
     const memory = memoryOf(this.work);
+    const start = async (each: number) => {
+      const asked = this.work.tab.frames.call(each, "begin", await this.watching(each));
+      if (each === frame && each !== TOP) return asked;
+      return asked.catch((error) =>
+        error.kind === "page_blocked" && each === TOP ? Promise.reject(error) : skipFrame(error),
+      );
+    };
     await Promise.all(
       [...new Set([TOP, frame, ...memory.frames])].map(async (each) => {
-        const begun = this.work.tab.frames.call(each, "begin", this.watched.get(each)?.document, false);
-        const answer = await (each === frame && each !== TOP
-          ? begun
-          : begun.catch((error) =>
-              error.kind === "page_blocked" && each === TOP ? Promise.reject(error) : skipFrame(error),
-            ));
+        const answer = (each === frame && begun) || (await start(each));
         if (answer?.texts) this.watched.set(each, { document: answer.document, texts: answer.texts });
         if (!answer) memory.frames = memory.frames.filter((other) => other !== each);
       }),

@@ -1,57 +1,82 @@
-// Scrolling by script, or by the wheel where nothing scrolls natively.
+// Scrolling, by a real wheel over what is to move.
+import type { Scrolled, Turn } from "../../page/act/scroll";
 import { Failure } from "../../shared/failure";
-import { skipFrame, TOP } from "../tab/frames";
-import { aimAt, mouse } from "./pointer";
-import type { Perform, Running } from "./running";
-import type { Target } from "./target";
+import { closedFrame } from "../descend";
+import { TOP } from "../tab/frames";
+import { afterScrollingIn, mentioned, outOfReach, pointInTop } from "./aiming";
+import { type Exchange, unlessGone } from "./exchange";
+import { clearFor, mouse } from "./pointer";
+import type { Armed, Perform } from "./running";
 
-const NOTHING_SCROLLS = "scrolled 0 px: nothing here scrolls";
-
-async function scrollIn(running: Running, target?: Target): Promise<string> {
-  const { work, op } = running;
-  const { frames } = work.tab;
-  let frame = target?.frame ?? TOP;
-  if (!target) await running.begin();
-  let outcome = await frames.call(frame, "scroll", target?.handle, op.dx, op.dy);
-  while ("frameId" in outcome && outcome.frameId !== undefined) {
-    frame = outcome.frameId;
-    await running.effects.page.begin(frame);
-    outcome = await frames.call(frame, "scroll", undefined, op.dx, op.dy);
-  }
-  if ("frameId" in outcome) return target && work.tab.attached ? turnWheel(running, target) : NOTHING_SCROLLS;
-  await running.settle();
-  const { dx, dy, position, range } = outcome;
+function lineOf({ running: { op } }: Exchange<"scroll">, { box, taken }: Scrolled, name: string | undefined): string {
   const moves = [
-    dy && `${dy > 0 ? "down" : "up"} ${Math.abs(dy)} px`,
-    dx && `${dx > 0 ? "right" : "left"} ${Math.abs(dx)} px`,
+    box?.dy && `${box.dy > 0 ? "down" : "up"} ${Math.abs(box.dy)} px`,
+    box?.dx && `${box.dx > 0 ? "right" : "left"} ${Math.abs(box.dx)} px`,
   ].filter(Boolean);
-  const where = `${target ? `the box of ${target.name} is ` : ""}at ${position}/${range}`;
-  return moves.length
-    ? `scrolled ${moves.join(" and ")}; ${where}`
-    : `scrolled 0 px: already at the ${(op.dy || op.dx || 0) < 0 ? "start" : "end"}; ${where}`;
-}
-
-/** Editors and maps move their content themselves, in answer to the wheel. */
-async function turnWheel(running: Running, target: Target): Promise<string> {
-  const { op, work } = running;
-  const stateOf = () => work.tab.frames.call(target.frame, "dragState", target.handle).catch(skipFrame);
-  const point = await aimAt(running, target).catch((error) =>
-    error instanceof Failure && error.kind === "covered" ? undefined : Promise.reject(error),
+  const where = `${name ? `the box of ${name} is ` : ""}at ${box?.position}/${box?.range}`;
+  if (moves.length) return `scrolled ${moves.join(" and ")}; ${where}`;
+  const turned = `turned the wheel over ${name ?? "the page"}`;
+  if (taken) return `${turned}, which took it itself, so there is no distance to measure`;
+  if (!box) return `${turned}; nothing there scrolls`;
+  if (box.atEnd) return `scrolled 0 px: already at the ${(op.dy || op.dx || 0) < 0 ? "start" : "end"}; ${where}`;
+  throw new Failure(
+    "not_applied",
+    `${turned}, but its box stayed ${where}; it may snap back, so try a longer distance`,
   );
-  const before = await stateOf();
-  if (point)
-    await mouse(work.tab, "mouseWheel", point, {
-      deltaX: op.dx ?? 0,
-      deltaY: op.dy ?? (op.dx === undefined ? 400 : 0),
-    });
-  await work.tab.frames.call(target.frame, "nextFrame");
-  await running.settle();
-  return (await stateOf()) === before
-    ? NOTHING_SCROLLS
-    : `turned the wheel over ${target.name}, which moves its own content by a distance that cannot be measured`;
 }
 
-export const scroll: Perform = (running) =>
-  running.op.ref === undefined && running.op.selector === undefined
-    ? scrollIn(running)
-    : running.on("any", (target) => scrollIn(running, target), { evenDisabled: true });
+/** Where the turn lies in the top viewport. A frame that is out of view is brought in. */
+async function placeOf(exchange: Exchange<"scroll">, first: Turn, name: string) {
+  const { work } = exchange.running;
+  let cover: string | undefined;
+  for (const again of [false, true]) {
+    const turn = again ? await exchange.ask("arm", true) : first;
+    if (again) await afterScrollingIn(exchange);
+    if (!("point" in turn)) throw outOfReach(name, "cover" in turn && turn.cover ? mentioned(turn.cover) : undefined);
+    const outer = await pointInTop(work, exchange.frame, turn.point);
+    if ("point" in outer) return { ...turn, point: outer.point };
+    cover = outer.cover;
+  }
+  throw outOfReach(name, cover);
+}
+
+async function turnWheel({ exchange, ready }: Armed<"scroll">, name?: string): Promise<string> {
+  const { running, tab } = exchange;
+  if ("frame" in ready) {
+    const frame = await tab.frames.heldIn(exchange.frame, ready.frame);
+    if (frame === undefined) throw closedFrame({ x: 0, y: 0 });
+    return turnWheel(await running.within(frame, "scroll", { dx: running.op.dx, dy: running.op.dy }), name);
+  }
+  const subject = name ?? (exchange.frame === TOP ? "the page" : "the frame");
+  const { point, dx, dy } = await placeOf(exchange, ready, subject);
+  if (!dx && !dy) {
+    const { box } = await exchange.ask("finish");
+    return box ? `scrolled 0 px, as asked; at ${box.position}/${box.range}` : `nothing scrolls in ${subject}`;
+  }
+  await clearFor(exchange, point, subject);
+  if (tab.attached) {
+    // With no element the pointer stays where it is, so that what it holds open stays open.
+    if (name) await mouse(tab, "mouseMoved", point);
+    await mouse(tab, "mouseWheel", point, { deltaX: dx, deltaY: dy });
+  } else {
+    running.untrusted = true;
+    await exchange.ask("imitate");
+  }
+  await exchange.settling(exchange.ask("rest"));
+  const outcome = exchange.left ? undefined : await exchange.ask("finish").catch(unlessGone);
+  if (!outcome && exchange.receipt.arrived)
+    return `turned the wheel over ${subject}; the page left before it could be measured`;
+  if (!outcome || !(outcome.heard || running.untrusted))
+    throw await exchange.unreceived("the wheel", outcome !== undefined);
+  return lineOf(exchange, outcome, name);
+}
+
+export const scroll: Perform = async (running) => {
+  const args = { dx: running.op.dx, dy: running.op.dy };
+  if (running.namesElement)
+    return running.on("scroll", args, { purpose: "any", evenDisabled: true }, (aimed) =>
+      turnWheel(aimed, aimed.target.name),
+    );
+  await running.announce();
+  return turnWheel(await running.within(TOP, "scroll", args));
+};

@@ -53,6 +53,24 @@ export function writtenAs({ ref, selector, text }: Naming): string {
   return refNumber(written) === undefined ? quote(clip(written, 120)) : written;
 }
 
+export function named(naming: Naming, found: Located, frame: number): Target {
+  const written = writtenAs(naming);
+  const handle = found.ref === undefined || written.startsWith("f") ? written : `e${found.ref}`;
+  const labelled = naming.text === undefined ? found.label !== "" : found.ref !== undefined;
+  return { ...found, frame, name: labelled ? `${handle} ${quote(found.label)}` : handle };
+}
+
+/** The question to put to the top frame, unless the element is known to lie in another. */
+export function queryInTop(work: Work, { ref, selector, text }: Naming, purpose: Purpose): Query | undefined {
+  const written = ref ?? selector;
+  if (written === undefined) return { text: text ?? "", purpose };
+  const [part = "", inner] = splitFrames(written);
+  if (inner !== undefined) return undefined;
+  const number = refNumber(part);
+  if (number === undefined) return { selector: part, purpose };
+  return (memoryOf(work).frameOfRef.get(number) ?? TOP) === TOP ? { ref: number, purpose } : undefined;
+}
+
 export async function findTarget(work: Work, naming: Naming, wanted: Wanted): Promise<Target> {
   const written = writtenAs(naming);
   let failure = absence(written, { missing: "none" });
@@ -64,21 +82,9 @@ export async function findTarget(work: Work, naming: Naming, wanted: Wanted): Pr
       if (location.missing === "unknown") throw failure;
       return undefined;
     }
-    const { found } = location;
-    const name = [
-      found.ref === undefined ? written : written.startsWith("f") ? written : `e${found.ref}`,
-      found.label && naming.text === undefined ? quote(found.label) : "",
-    ]
-      .join(" ")
-      .trim();
-    failure = new Failure("not_actionable", `${name} is disabled; do first what the page needs to enable it`);
-    return found.disabled && !wanted.evenDisabled
-      ? undefined
-      : {
-          ...found,
-          frame,
-          name: naming.text !== undefined && found.ref !== undefined ? `${name} ${quote(found.label)}` : name,
-        };
+    const found = named(naming, location.found, frame);
+    failure = new Failure("not_actionable", `${found.name} is disabled; do first what the page needs to enable it`);
+    return found.disabled && !wanted.evenDisabled ? undefined : found;
   });
   if (!target) throw failure;
   return target;

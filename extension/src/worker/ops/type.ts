@@ -1,244 +1,180 @@
-// Typing and key presses.
-
-import type { Content, FieldKind } from "../../page/act/field";
+// The op `type`: the text goes in once, in the way that its kind of field takes, and is read back.
+import type { Content } from "../../page/act/field";
 import { Failure } from "../../shared/failure";
 import { clip, HIDDEN, quote } from "../../shared/text";
 import { editorText, isFormatted } from "../../shared/typed-text";
 import { refuseDeniedInput } from "../denied-frames";
-import { descend } from "../descend";
-import { DocumentGone, skipFrame } from "../tab/frames";
-import { LockedOut } from "../tab/tab";
-import { ignore } from "../time";
-import { asEventInit, characterKey, type Key, keyEvent, parseChord, press } from "./keyboard";
-import { aimAt, clickOn, mentioned } from "./pointer";
-import type { Perform, Running } from "./running";
-import type { Target } from "./target";
+import { mentioned } from "./aiming";
+import { type Exchange, Slipped, unlessGone } from "./exchange";
+import { parseChord, press } from "./keyboard";
+import { clickOn } from "./pointer";
+import type { Aimed, Perform, Running } from "./running";
+import { ERASE, fillField, focusRefused, keystrokes, MOST_KEYSTROKES, onePiece, send, strokesFor } from "./strokes";
+import { noteTyping } from "./uncommitted";
 
-const MOST_KEYSTROKES = 200;
-const COMPOSING: Key = { key: "Unidentified", code: "", keyCode: 229, modifiers: 0 };
+/** The start of a text that no editor takes for a list, a mention, a smart quote or any other shorthand. */
+const PLAIN_WORDS = /^[\p{L}\p{N}]*(?:,? [\p{L}\p{N}]+)*/u;
 
-type Field = Pick<Target, "frame" | "handle" | "name">;
+const holds = (text: string, { text: held, typed }: Pick<Content, "text" | "typed">): boolean =>
+  held === text || (typed !== "" && typed.toLowerCase() === text.toLowerCase()) || isFormatted(text, held);
 
-/** Sends trusted input, or failing that the page's imitation of it. */
-async function orUntrusted(
-  running: Running,
-  trusted: () => Promise<unknown>,
-  imitation: () => Promise<unknown>,
-): Promise<void> {
-  try {
-    if (!running.work.tab.attached) throw new LockedOut();
-    await trusted();
-  } catch (error) {
-    if (!(error instanceof LockedOut)) throw error;
-    running.untrusted = true;
-    await imitation();
-  }
-}
+const shown = ({ action }: Running, text: string, length: number): string =>
+  action.secret ? HIDDEN : quote(clip(text, length));
 
-/**
- * Replaces the selection in one edit, with the key events of an input method for pages that listen to keys.
- * The key that goes down names no character, or a mask would enter that character too.
- */
-async function insert(running: Running, { frame, handle }: Field, text: string): Promise<void> {
-  const { tab } = running.work;
-  const last = /[a-z\d]$/i.exec(text)?.[0];
-  const released = last && !running.action.secret ? characterKey(last) : COMPOSING;
-  await orUntrusted(
-    running,
-    () =>
-      text
-        ? Promise.all([
-            keyEvent(tab, "rawKeyDown", COMPOSING),
-            tab.send("Input.insertText", { text }),
-            keyEvent(tab, "keyUp", released),
-          ])
-        : press(tab, parseChord("Backspace")),
-    async () => (await tab.frames.call(frame, "beginTyping", handle)) && tab.frames.call(frame, "untrustedText", text),
-  );
-}
-
-async function takeFocus(running: Running, field: Field): Promise<void> {
-  if (await running.work.tab.frames.call(field.frame, "beginTyping", field.handle)) return;
-  throw new Failure(
-    "not_applied",
-    `${field.name} does not keep the focus, so nothing was typed; click it and type into the field that opens`,
-  );
-}
-
-/** Replaces a plain field's content, with no checks. */
-export async function fillField(running: Running, field: Field, text: string): Promise<void> {
-  try {
-    await takeFocus(running, field);
-    await insert(running, field, text);
-  } finally {
-    running.work.tab.frames.housekeep(field.frame, "endTyping").catch(ignore);
-  }
-}
-
-const holds = (text: string, { text: held, typed }: Content): boolean =>
-  held === text.replace(/\r\n?/g, "\n") ||
-  (typed !== "" && typed.toLowerCase() === text.toLowerCase()) ||
-  isFormatted(text, held);
-
-/** Enters the text whole, or failing that key by key, and returns what the field made of it. */
-async function enter(running: Running, target: Target, text: string): Promise<Content> {
-  const { tab } = running.work;
-  // A full code may submit itself, or close its popup.
-  const unlessGone = (error: unknown): Content => {
-    if (!tab.closed && !(error instanceof DocumentGone)) throw error;
-    return { text: "", typed: "", connected: false, unread: true };
-  };
-  const read = () => tab.frames.call(target.frame, "contentOf", target.handle).catch(unlessGone);
-  await takeFocus(running, target);
-  try {
-    await insert(running, target, text).catch(unlessGone);
-  } finally {
-    tab.frames.housekeep(target.frame, "endTyping").catch(ignore);
-  }
-  let content = await read();
-  if (holds(text, content) || !content.connected) return content;
-  // Masks may rewrite the field a moment later, and some take one key at a time only.
-  await running.settle();
-  content = await read();
-  if (holds(text, content) || !content.connected || text.length > MOST_KEYSTROKES || !tab.attached) return content;
-  await fillField(running, target, "");
-  await running.settle();
-  await takeFocus(running, target);
-  for (const character of text) {
-    if (!(await tab.frames.call(target.frame, "hasFocus", target.handle))) break;
-    await press(tab, character === "\n" ? parseChord("Enter") : characterKey(character));
-  }
-  await tab.frames.housekeep(target.frame, "endTyping");
-  await running.settle();
-  return read();
-}
-
-async function typePlain(running: Running, target: Target, text: string): Promise<Content> {
-  const [before, content] = await Promise.all([
-    running.work.tab.frames.call(target.frame, "contentOf", target.handle),
-    enter(running, target, text),
-  ]);
-  if (holds(text, content) || !content.connected) return content;
-  if (content.text === before.text) throw mismatch(running, target, content.text, "");
-  const restored = (await enter(running, target, before.text)).text === before.text;
-  const aftermath = restored ? " Its earlier content was put back." : " Its earlier content could not be put back.";
-  throw mismatch(running, target, content.text, before.text ? aftermath : "");
-}
-
-async function typeInEditor(running: Running, target: Target, text: string, kind: FieldKind): Promise<void> {
-  const { tab } = running.work;
-  const { frame, handle } = target;
-  await tab.requireDebugger();
-  const selectAll = async () => {
-    await takeFocus(running, target);
-    await press(tab, parseChord("Mod+a"));
-    // Editors learn of a new selection from an event that comes later.
-    await tab.frames.call(frame, "nextFrame");
-  };
-  const ways = [() => insert(running, target, text), () => tab.frames.call(frame, "paste", handle, text)];
-  let held = "";
-  try {
-    for (const way of !text ? ways.slice(0, 1) : kind === "code" ? ways.toReversed() : ways) {
-      await selectAll();
-      await way();
-      await tab.frames.call(frame, "nextFrame");
-      held = (await tab.frames.call(frame, "contentOf", handle)).text;
-      if (kind === "code") {
-        await selectAll();
-        held = (await tab.frames.call(frame, "copied", handle)) ?? held;
-        await press(tab, parseChord("ArrowRight"));
-      }
-      if (editorText(held) === editorText(text)) return;
-    }
-  } finally {
-    tab.frames.housekeep(frame, "endTyping").catch(ignore);
-  }
-  throw mismatch(running, target, held, " Mod+z may bring back what it held.");
-}
-
-function mismatch(running: Running, target: Target, held: string, after: string): Failure {
+function mismatch(running: Running, name: string, held: string, after = ""): Failure {
   const what = running.action.secret ? "something else" : quote(clip(held, 200));
   return new Failure(
     "not_applied",
-    `${target.name} did not keep the text: it made it ${what}.${after} Give the text in the form that the field takes`,
+    `${name} did not keep the text: it made it ${what}.${after} Give the text in the form that the field takes`,
   );
 }
 
-export const type: Perform = (running) =>
-  running.on("type", async (target) => {
-    const { work, op } = running;
-    const { tab } = work;
-    const text = op.text ?? "";
-    const kind = await tab.frames.call(target.frame, "checkTyping", target.handle, text);
-    await aimAt(running, target);
-    const line = `typed ${running.action.secret ? HIDDEN : quote(clip(text, 60))} into ${target.name}`;
-    if (kind === "rich" || kind === "code") {
-      if (!(await tab.frames.call(target.frame, "focus", target.handle))) await clickOn(running, target);
-      await typeInEditor(running, target, text, kind);
-      await running.settle();
-      return line;
-    }
-    const commits = tab.loading.commits;
-    const stored = kind === "picker" ? await tab.frames.call(target.frame, "setValue", target.handle, text) : undefined;
-    const atOnce = stored === undefined ? await typePlain(running, target, text) : undefined;
-    await running.settle();
-    if (work.tab !== tab || tab.loading.commits > commits)
-      return atOnce?.unread ? `${line}; the page left before it could be read back` : line;
-    let content = await tab.frames.call(target.frame, "contentOf", target.handle).catch(skipFrame);
-    if (content?.unread) content = undefined;
-    else if (content && !content.connected) {
-      const successor = await running.successor("type");
-      content = successor && (await tab.frames.call(successor.frame, "contentOf", successor.handle));
-    }
-    if (!content && atOnce && !atOnce.unread && !holds(text, atOnce)) throw mismatch(running, target, atOnce.text, "");
-    if (!content) return `${line}, which moved or left the page before it could be read back`;
-    if (stored === undefined ? !holds(text, content) : content.text !== stored)
-      throw mismatch(running, target, content.text, "");
-    return content.text === text || running.action.secret ? line : `${line}; it shows ${quote(clip(content.text, 80))}`;
-  });
+/** Fails unless the page was seen to get the whole text. `entered` is undefined if its document has gone. */
+async function requireArrival(exchange: Exchange<"type">, text: string, entered: number | undefined): Promise<void> {
+  const arrived = entered ?? exchange.receipt.entered ?? 0;
+  if (arrived >= text.length) return;
+  if (!arrived) throw await exchange.unreceived("the text", entered !== undefined);
+  throw new Failure(
+    "not_applied",
+    entered === undefined
+      ? "the page left when only the start of the text had been typed; look at it before typing again"
+      : `only ${arrived} of ${text.length} characters arrived before the page moved the focus or began to leave; look at it before typing the rest`,
+  );
+}
 
-export const key: Perform = async (running) => {
-  const { work, op } = running;
-  const { tab } = work;
-  const chord = parseChord(op.key ?? "");
-  const types = chord.text !== undefined && chord.key !== "Enter";
+/** What the field holds now that the page has settled, if it or a successor is still there. */
+async function readBack({ exchange, target }: Aimed<"type">): Promise<Content | undefined> {
+  const content = exchange.left ? undefined : await exchange.ask("content").catch(unlessGone);
+  if (!content || content.connected) return content;
+  const successor = content.boxes === 1 ? await exchange.running.successor("type", target.frame) : undefined;
+  return successor && exchange.ask("content", successor.handle);
+}
 
-  async function pressIn(frame: number, where: string, secret: boolean, handle?: string): Promise<string> {
-    await refuseDeniedInput(work);
-    if (secret && types) running.markSecret("");
-    await running.begin(frame);
-    if (!tab.attached && chord.key !== "Enter") await tab.insist();
-    const imitate = async () =>
-      types
-        ? tab.frames.call(frame, "untrustedText", chord.key)
-        : tab.frames.call(frame, "untrustedKey", asEventInit(chord));
-    if (tab.attached) {
-      // A key that was sent is never sent again, even if the debugger is shut out before it says so.
-      await press(tab, chord).catch((error) =>
-        error instanceof LockedOut || tab.closed ? undefined : Promise.reject(error),
-      );
-    } else await orUntrusted(running, () => Promise.reject(new LockedOut()), imitate);
-    await running.settle();
-    const line = `pressed ${running.action.secret ? `a key ${HIDDEN}` : quote(op.key ?? "")}${where}`;
-    if (chord.key !== "Tab" || work.tab !== tab) return line;
-    const now = (await descend(work).catch(skipFrame))?.found;
-    if (now && (handle === undefined || !(await tab.frames.call(frame, "hasFocus", handle).catch(skipFrame))))
-      running.effects.changed = true;
-    return now ? `${line}; the focus is on ${mentioned(now)}` : line;
+async function typePlain(aimed: Aimed<"type">, text: string, line: string): Promise<string> {
+  const { exchange, target, ready } = aimed;
+  const { running, receipt } = exchange;
+  // Backspace in a field that is empty already may delete what comes before it, such as a tag.
+  if (!text && !ready.before) return exchange.settling(exchange.ask("finish")).then(() => line);
+  await send(exchange, await strokesFor(exchange, target.handle, text, ready.smallPage), ready.overflows);
+  const atOnce = await exchange.settling(exchange.ask("finish"));
+  const content = await readBack(aimed);
+  const wasHeld = atOnce?.content ? holds(text, atOnce.content) : holds(text, { text: receipt.held ?? "", typed: "" });
+  if (!content || content.text === ready.before || !holds(text, content))
+    await requireArrival(exchange, text || " ", atOnce?.entered);
+  if (!content) {
+    if (exchange.left) return wasHeld ? line : `${line}; the page left before it could be read back`;
+    if (atOnce?.content && !wasHeld) throw mismatch(running, target.name, atOnce.content.text);
+    return `${line}, which moved or left the page before it could be read back`;
   }
+  const spread = content.boxes > 1 ? `${line} and the ${content.boxes - 1} after it` : line;
+  if (holds(text, content))
+    return content.text === text || running.action.secret
+      ? spread
+      : `${spread}; it shows ${shown(running, content.text, 80)}`;
+  if (content.boxes > 1 && wasHeld && !content.text) return `${spread}; the page has since emptied them`;
+  // A page that took the text and then changed it has had its say.
+  if (wasHeld || content.boxes > 1 || content.text === ready.before) throw mismatch(running, target.name, content.text);
+  await fillField(exchange, target.handle, target.name, ready.before);
+  const restored = (await exchange.ask("content"))?.text === ready.before;
+  const aftermath = restored ? " Its earlier content was put back." : " Its earlier content could not be put back.";
+  throw mismatch(running, target.name, content.text, ready.before ? aftermath : "");
+}
 
-  if (op.ref === undefined && op.selector === undefined) {
-    const { frame, found: focused } = await descend(work);
-    return pressIn(frame, focused ? ` in ${mentioned(focused)}` : "", focused?.secret ?? false, focused?.handle);
+async function setPicker(aimed: Aimed<"type">, text: string, line: string): Promise<string> {
+  const { exchange, target } = aimed;
+  const { running, receipt } = exchange;
+  noteTyping(exchange.tab, exchange.frame);
+  await exchange.settling(exchange.ask("setValue"));
+  if (receipt.held === undefined) throw await exchange.unreceived("the value", false);
+  if (exchange.left) return line;
+  const content = await readBack(aimed);
+  if (!content) return `${line}, which moved or left the page before it could be read back`;
+  if (content.text !== receipt.held) throw mismatch(running, target.name, content.text);
+  return content.text === text ? line : `${line}; it shows ${shown(running, content.text, 80)}`;
+}
+
+async function typeInEditor(aimed: Aimed<"type">, text: string, line: string): Promise<string> {
+  const { exchange, target, ready } = aimed;
+  const { running, tab } = exchange;
+  const code = ready.kind === "code";
+  await tab.requireDebugger();
+  const selectAll = async () => {
+    if (exchange.leaving || (await exchange.ask("pace")).astray) throw focusRefused(target.name);
+    await press(tab, parseChord("Mod+a"));
+    await exchange.ask("redrawn");
+  };
+  await selectAll();
+  noteTyping(tab, exchange.frame);
+  const pasted = text !== "" && (code || text.includes("\n")) && (await exchange.ask("paste"));
+  if (!pasted) {
+    const words = code || text.length > MOST_KEYSTROKES ? "" : (PLAIN_WORDS.exec(text)?.[0] ?? "");
+    const rest = text.slice(words.length);
+    await send(exchange, text ? [...keystrokes(words, false), ...(rest ? [onePiece(rest)] : [])] : [ERASE]);
+    await exchange.ask("redrawn").catch(unlessGone);
   }
-  return running.on("click", async (target) => {
-    if (!(await tab.frames.call(target.frame, "hasFocus", target.handle))) await aimAt(running, target);
-    if (!(await tab.frames.call(target.frame, "focus", target.handle))) {
-      throw new Failure(
-        "not_actionable",
-        `${target.name} does not take the focus; click it, then press the key with no element`,
-      );
+  let held = (await exchange.ask("content").catch(unlessGone))?.text;
+  const kept = () => held !== undefined && editorText(held) === editorText(text);
+  if (code && held !== undefined && (ready.inlet || !kept())) {
+    await selectAll();
+    held = (await exchange.ask("copied")) ?? held;
+    await press(tab, parseChord("ArrowRight"));
+  }
+  const outcome = await exchange.settling(exchange.ask("finish"));
+  if (!kept() && !code) held = (await readBack(aimed))?.text ?? held;
+  if (kept()) return line;
+  if (!pasted && (held === undefined || held === ready.before))
+    await requireArrival(exchange, text || " ", outcome?.entered);
+  if (held === undefined) return `${line}, which moved or left the page before it could be read back`;
+  throw mismatch(running, target.name, held, " Mod+z may bring back what it held.");
+}
+
+/** For whatever takes keys without being known to hold them. Nothing is selected, cleared or probed. */
+async function sendKeys(exchange: Exchange<"type">, text: string): Promise<void> {
+  const { running, tab, receipt } = exchange;
+  if (text.length > 10 * MOST_KEYSTROKES)
+    throw new Failure("limit", `at most ${10 * MOST_KEYSTROKES} characters go as keys; send the text in parts`);
+  await tab.requireDebugger();
+  await refuseDeniedInput(running.work);
+  try {
+    await send(exchange, keystrokes(text, true));
+    await requireArrival(exchange, text, (await exchange.settling(exchange.ask("finish")))?.entered);
+  } finally {
+    if (receipt.secret) running.markSecret(text);
+  }
+}
+
+async function typeAtFocus(running: Running, text: string): Promise<string> {
+  if (!text) throw new Failure("invalid_params", "type with no element replaces nothing; to empty a field, name it");
+  const { exchange, ready } = await running.atFocus("type", { text });
+  if (ready.on?.secret) running.markSecret(text);
+  await running.announce();
+  await sendKeys(exchange, text);
+  const name = ready.on ? mentioned(ready.on) : "the page, where nothing has the focus";
+  const line = `typed ${shown(running, text, 60)} into ${name}`;
+  const held = exchange.left ? undefined : await exchange.ask("focusedValue").catch(unlessGone);
+  if (held === undefined || /[\n\t]/.test(text)) return line;
+  if (held === ready.before && !held.includes(text))
+    throw new Failure("not_applied", `${name} got the keys but holds what it did before; see what the page says`);
+  return held === text || running.action.secret ? line : `${line}; it shows ${shown(running, held, 80)}`;
+}
+
+export const type: Perform = (running) => {
+  const text = (running.op.text ?? "").replace(/\r\n?/g, "\n");
+  if (!running.namesElement) return typeAtFocus(running, text);
+  return running.on("type", { text }, { purpose: "type" }, async (aimed) => {
+    const { exchange, target, ready } = aimed;
+    const line = `typed ${shown(running, text, 60)} into ${target.name}`;
+    if (ready.focus === "gone") throw new Slipped(target.name);
+    if (ready.kind === "picker") return setPicker(aimed, text, line);
+    if (ready.focus === "refused" && ready.kind === "plain") throw focusRefused(target.name);
+    if (ready.kind === "plain") return typePlain(aimed, text, line);
+    if (ready.focus === "refused") {
+      await clickOn(exchange, target);
+      if ((await exchange.ask("take", target.handle, text)).focus !== "held") throw focusRefused(target.name);
     }
-    return pressIn(target.frame, ` in ${target.name}`, target.secret, target.handle);
+    if (ready.kind !== "keys") return typeInEditor(aimed, text, line);
+    if (!text) throw new Failure("not_actionable", `${target.name} only takes keys, so it cannot be emptied; use key`);
+    await sendKeys(exchange, text);
+    return `${line}, as keys: nothing was replaced`;
   });
 };

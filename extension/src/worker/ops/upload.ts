@@ -5,9 +5,9 @@ import { Failure } from "../../shared/failure";
 import { quote } from "../../shared/text";
 import { isUnderRoot } from "../../shared/upload-roots";
 import { link } from "../link";
-import { skipFrame } from "../tab/frames";
 import type { Tab } from "../tab/tab";
-import { aimAt, clickOn } from "./pointer";
+import { type Exchange, unlessGone } from "./exchange";
+import { clickOn } from "./pointer";
 import type { Perform, Running } from "./running";
 import type { Target } from "./target";
 
@@ -33,9 +33,8 @@ function allowedFiles({ work: { call }, op }: Running): LinkFile[] {
 }
 
 /** Copies the files' bytes into the frame, which works without access to file URLs. */
-async function stage({ work }: Running, frame: number, files: LinkFile[]): Promise<void> {
-  const { frames } = work.tab;
-  await frames.call(frame, "stageFiles", files.map(factsOf));
+async function stage(exchange: Exchange<"upload">, files: LinkFile[]): Promise<void> {
+  const { work } = exchange.running;
   for (const [index, { path, size }] of files.entries()) {
     let offset = 0;
     let sent: Promise<unknown> = Promise.resolve();
@@ -47,7 +46,7 @@ async function stage({ work }: Running, frame: number, files: LinkFile[]): Promi
       ]);
       if (!data) break;
       offset += (data.length / 4) * 3 - (data.endsWith("==") ? 2 : Number(data.endsWith("=")));
-      sent = frames.call(frame, "stageBytes", index, data);
+      sent = exchange.ask("stage", index, data);
     }
     await sent;
     if (offset !== size)
@@ -56,7 +55,7 @@ async function stage({ work }: Running, frame: number, files: LinkFile[]): Promi
 }
 
 /** By path the events are trusted and no bytes pass through us, but a packed extension is not allowed it. */
-async function giveByPath({ work: { tab } }: Running, handle: string, files: LinkFile[]): Promise<boolean> {
+async function giveByPath(tab: Tab, handle: string, files: LinkFile[]): Promise<boolean> {
   if (!tab.attached || files.some(({ path, name }) => path.split(/[\\/]/).at(-1) !== name)) return false;
   const world = await worldOf(tab, handle);
   if (!world) return false;
@@ -76,25 +75,24 @@ async function giveByPath({ work: { tab } }: Running, handle: string, files: Lin
   }
 }
 
-async function giveToInput(running: Running, frame: number, handle: string, files: LinkFile[]): Promise<void> {
-  const { frames } = running.work.tab;
-  await frames.call(frame, "expectFiles", handle, files.map(factsOf));
-  if (!(await giveByPath(running, handle, files))) {
-    await stage(running, frame, files);
-    await frames.call(frame, "giveStaged", handle);
+async function giveToInput(exchange: Exchange<"upload">, handle: string, files: LinkFile[]): Promise<void> {
+  await exchange.ask("expectFiles", handle);
+  if (!(await giveByPath(exchange.tab, handle, files))) {
+    await stage(exchange, files);
+    await exchange.ask("giveStaged", handle).catch(unlessGone);
   }
-  // No answer means that the page submitted its form at once.
-  const received = await frames.call(frame, "receivedFiles", handle).catch(skipFrame);
-  if (received && namesAndSizes(received) !== namesAndSizes(files)) {
+  // The page may submit its form at once.
+  const received = await exchange.settling(exchange.ask("receivedFiles", handle));
+  if (!received && !exchange.receipt.arrived) throw await exchange.unreceived("the upload", false);
+  if (received && namesAndSizes(received) !== namesAndSizes(files))
     throw new Failure("not_applied", "the input did not take the files; see what the page says");
-  }
 }
 
 /** Clicks the target and returns the input whose chooser that opens, if it opens one. */
-async function openChooser(running: Running, target: Target): Promise<string | undefined> {
-  const { tab } = running.work;
+async function openChooser(exchange: Exchange<"upload">, target: Target): Promise<string | undefined> {
+  const { tab } = exchange;
   if (!(await tab.insist())) return undefined;
-  const opened = await tab.chooser.openedBy(() => clickOn(running, target));
+  const opened = await tab.chooser.openedBy(() => clickOn(exchange, target));
   const world = opened && (await worldOf(tab, target.handle));
   if (!opened || !world || world.frameId !== opened.frameId) return undefined;
   return (await tab.worlds.callOnNode(world, opened.backendNodeId, "return tabwire.hold(this);")) as string;
@@ -102,16 +100,16 @@ async function openChooser(running: Running, target: Target): Promise<string | u
 
 export const upload: Perform = async (running) => {
   const files = allowedFiles(running);
-  return running.on("upload", async (target) => {
-    const { frames } = running.work.tab;
-    const { frame, handle } = target;
-    const route = await frames.call(frame, "uploadRoute", handle);
-    if (route !== "chooser" && !target.hidden) await aimAt(running, target);
-    const input = route === "input" ? handle : route === "chooser" ? await openChooser(running, target) : undefined;
-    if (input) await giveToInput(running, frame, input, files);
+  return running.on("upload", { files: files.map(factsOf) }, { purpose: "upload" }, async (aimed) => {
+    const { exchange, target, ready: route } = aimed;
+    const input =
+      route === "input" ? target.handle : route === "chooser" ? await openChooser(exchange, target) : undefined;
+    if (input) await giveToInput(exchange, input, files);
     else {
-      await stage(running, frame, files);
-      if (!(await frames.call(frame, "dropStaged", handle))) {
+      await stage(exchange, files);
+      const taken = await exchange.settling(exchange.ask("dropStaged"));
+      if (taken === undefined) throw await exchange.unreceived("the drop", false);
+      if (!taken) {
         const clicked = route === "chooser" ? "was clicked but opened no file chooser, and " : "";
         throw new Failure(
           "not_applied",
@@ -119,7 +117,6 @@ export const upload: Perform = async (running) => {
         );
       }
     }
-    await running.settle();
     return `${input ? "uploaded" : "dropped"} ${files.map(({ name }) => quote(name)).join(", ")} ${input ? "to" : "on"} ${target.name}`;
   });
 };

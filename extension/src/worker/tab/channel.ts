@@ -1,5 +1,5 @@
 // A port to one frame's content script. A message costs more than most calls do, so the calls of one task share one.
-import type { Asked, PageRequest, PageResponse, Told } from "../../shared/page-message";
+import type { Asked, PageRequest, PageResponse, Pushed, Told } from "../../shared/page-message";
 
 /** `unheard` means that no content script was there, so the call may safely be made again. */
 export type Delivery = PageResponse | "unheard" | "lost";
@@ -10,10 +10,11 @@ export class Channel {
   private unsent: Asked[] = [];
   private nextId = 0;
 
-  constructor(tabId: number, frameId: number, onClosed: () => void) {
+  constructor(tabId: number, frameId: number, onPushed: (pushed: Pushed) => void, onClosed: () => void) {
     this.port = chrome.tabs.connect(tabId, { frameId });
-    this.port.onMessage.addListener((answers: Told[]) => {
-      for (const { id, response } of answers) {
+    this.port.onMessage.addListener((message: Told[] | Pushed) => {
+      if (!Array.isArray(message)) return onPushed(message);
+      for (const { id, response } of message) {
         this.waiting.get(id)?.(response);
         this.waiting.delete(id);
       }

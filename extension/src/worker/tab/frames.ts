@@ -2,7 +2,7 @@
 
 import type { PageApi } from "../../page/api";
 import { Failure } from "../../shared/failure";
-import type { PageRequest, PageResponse } from "../../shared/page-message";
+import type { PageRequest, PageResponse, Pushed, Receipt } from "../../shared/page-message";
 import { isWebPage, refuseSite, rulesOf, siteAllowed } from "../sites";
 import { pausedFailure, state } from "../state";
 import { ignore } from "../time";
@@ -36,6 +36,8 @@ export class Unreadable extends Failure {
 }
 
 export class Frames {
+  /** The receipts of the exchanges that are under way, which their frames fill in. */
+  readonly receipts = new Map<string, Receipt>();
   private readonly injecting = new Map<number, Promise<void>>();
   private readonly channels = new Map<number, Channel>();
   private parents = new Map<number, number>();
@@ -56,7 +58,7 @@ export class Frames {
     return this.deliver(frame, { name, args, rules: rulesOf(call) }, waitMs) as Promise<Answer<N>>;
   }
 
-  housekeep<N extends "introduce" | "evictForeignFrames" | "disarmGuard" | "endTyping">(
+  housekeep<N extends "introduce" | "evictForeignFrames" | "close">(
     frame: number,
     name: N,
     ...args: Parameters<PageApi[N]>
@@ -68,15 +70,12 @@ export class Frames {
     this.tab.dialogs.refuse();
     this.tab.prompts.refuse();
     if (this.tab.crashed) throw this.tab.crashFailure();
-    const response = await this.tab.bounded(
-      this.exchange(frame, request),
-      waitMs + (frame === TOP ? 20_000 : CHILD_MS),
-    );
+    const response = await this.tab.bounded(this.ask(frame, request), waitMs + (frame === TOP ? 20_000 : CHILD_MS));
     if (response.failure) throw new Failure(response.failure.kind, response.failure.message);
     return response.value ?? undefined;
   }
 
-  private async exchange(frame: number, request: PageRequest): Promise<PageResponse> {
+  private async ask(frame: number, request: PageRequest): Promise<PageResponse> {
     for (let tries = 0; tries < 3; tries++) {
       await this.injecting.get(frame)?.catch(ignore);
       const delivery = await this.channelTo(frame).ask(request);
@@ -88,7 +87,9 @@ export class Frames {
   }
 
   private channelTo(frame: number): Channel {
-    const channel = this.channels.get(frame) ?? new Channel(this.tab.id, frame, () => this.channels.delete(frame));
+    const note = ({ exchange, receipt }: Pushed) => Object.assign(this.receipts.get(exchange) ?? {}, receipt);
+    const channel =
+      this.channels.get(frame) ?? new Channel(this.tab.id, frame, note, () => this.channels.delete(frame));
     this.channels.set(frame, channel);
     return channel;
   }

@@ -1,0 +1,48 @@
+// Giving and taking the focus, as a person does by moving between fields.
+import { sleep } from "../../shared/sleep";
+import { contains, focusedElement } from "../dom";
+import { declaredKind } from "../model/controls";
+import { asInput } from "../watch/mutations";
+import { afterTasks, tellHook } from "../watch/quiet";
+
+/** Timers this short have run before a person's next key. */
+const BETWEEN_KEYS_MS = 30;
+const LONGEST_PAUSE_MS = 100;
+
+const isEditable = (element: Element): boolean => element instanceof HTMLElement && element.isContentEditable;
+
+export function hasFocus(element: Element): boolean {
+  const focused = focusedElement();
+  if (element === document.body && document.designMode === "on") return true;
+  return (
+    focused !== null &&
+    (contains(element, focused) || (isEditable(element) && isEditable(focused) && contains(focused, element)))
+  );
+}
+
+export function focus(element: Element): boolean {
+  asInput(() => {
+    if (window !== top) window.focus();
+    (element as HTMLElement).focus({ preventScroll: true });
+  });
+  return hasFocus(element);
+}
+
+export function blur(): void {
+  asInput(() => (focusedElement() as HTMLElement | null)?.blur?.());
+}
+
+/** Commits what was typed. Returns whether a field had the focus. */
+export function leaveField(): boolean {
+  const focused = focusedElement();
+  if (!focused || declaredKind(focused) !== "fill") return false;
+  blur();
+  return true;
+}
+
+/** Lets the page do what it would have done in a person's pause, such as to place a mask's caret. */
+export async function pause(): Promise<void> {
+  await afterTasks();
+  for (const end = performance.now() + LONGEST_PAUSE_MS; tellHook(BETWEEN_KEYS_MS) && performance.now() < end; )
+    await sleep(4);
+}

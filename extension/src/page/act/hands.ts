@@ -1,0 +1,29 @@
+// The hand for each kind of op.
+import { Selecting, Ticking } from "./choice";
+import { Dragging } from "./drag";
+import { Dropdown } from "./dropdown";
+import { Keying } from "./key";
+import { Bystanding, Clicking, Hovering, Pointing } from "./pointer";
+import { Wheeling } from "./scroll";
+import { Typing } from "./type";
+import { Uploading } from "./upload";
+
+export const HANDS = {
+  click: Clicking,
+  point: Pointing,
+  bystand: Bystanding,
+  hover: Hovering,
+  drag: Dragging,
+  scroll: Wheeling,
+  check: Ticking,
+  select: Selecting,
+  dropdown: Dropdown,
+  type: Typing,
+  key: Keying,
+  upload: Uploading,
+};
+
+export type HandName = keyof typeof HANDS;
+export type HandOf<Name extends HandName> = InstanceType<(typeof HANDS)[Name]>;
+export type ArgsOf<Name extends HandName> = ConstructorParameters<(typeof HANDS)[Name]>[1];
+export type ReadyOf<Name extends HandName> = Awaited<ReturnType<HandOf<Name>["arm"]>>;

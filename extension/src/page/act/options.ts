@@ -1,0 +1,116 @@
+// The parts of a custom dropdown, known by their behaviour and roles alone.
+import { fold, squash } from "../../shared/text";
+import { roleOf } from "../aria/role";
+import { checkedOf, selectedOf } from "../aria/state";
+import { closest, contains, isRendered, parentOf } from "../dom";
+import { declaredKind, isOptionList, isToggle } from "../model/controls";
+import { captionOf } from "../model/label";
+import { surfaceOf } from "../model/surface";
+import { isVisit, type Visit, walk } from "../model/walk";
+import { descendants } from "./locate";
+
+const OPTION_ROLE = /^(option|menuitem|menuitemradio|menuitemcheckbox|treeitem|radio)$/;
+const TICKED_CLASS = /(^|[\s_-])checked($|\s)/;
+const HIGHLIGHTED_CLASS = /(^|[\s_-])(selected|chosen)($|\s)/;
+
+export function shownElements(): Element[] {
+  const found: Element[] = [];
+  const gather = (visit: Visit): void => {
+    if (!visit.hidden && visit.rect.bottom > visit.rect.top) found.push(visit.element);
+    for (const item of visit.content) if (isVisit(item)) gather(item);
+  };
+  gather(walk().root);
+  return found;
+}
+
+/** The largest box around the control that holds no other field. */
+export function widgetOf(control: Element): Element {
+  let widget = control;
+  for (let up = parentOf(widget), level = 0; up && up !== document.body && level < 5; up = parentOf(up), level++) {
+    const others = descendants(up).filter(
+      (each) => !contains(widget, each) && /fill|select/.test(declaredKind(each) ?? "") && surfaceOf(each),
+    );
+    if (others.length || up.getBoundingClientRect().height > control.getBoundingClientRect().height + 90) break;
+    widget = up;
+  }
+  return widget;
+}
+
+export const isOpenList = (control: Element): boolean =>
+  isOptionList(control) && descendants(control).some((each) => OPTION_ROLE.test(roleOf(each)) && isRendered(each));
+
+export const isOption = (element: Element): boolean =>
+  OPTION_ROLE.test(roleOf(element)) && surfaceOf(element) !== undefined;
+
+export const optionsIn = (lists: Element[]): Element[] => lists.flatMap((list) => descendants(list)).filter(isOption);
+
+/** The list item that a piece of an option's text lies in. */
+export function itemAround(bearer: Element, popup: Element[]): Element {
+  const link = closest(bearer, (at) => declaredKind(at) === "click");
+  if (link && popup.includes(link)) return link;
+  let item = bearer;
+  for (
+    let up = parentOf(item);
+    up && /^inline/.test(getComputedStyle(item).display) && !declaredKind(item);
+    up = parentOf(item)
+  )
+    item = up;
+  return item;
+}
+
+export const labelOfOption = (option: Element): string =>
+  captionOf(option) ||
+  squash(option.getAttribute("aria-label") ?? (option as HTMLInputElement).labels?.[0]?.textContent ?? "");
+
+export const valuesOf = (option: Element): (string | null)[] => [
+  option.getAttribute("data-value"),
+  option.getAttribute("value"),
+  (option.getRootNode() as ShadowRoot).host?.getAttribute("value") ?? null,
+];
+
+/** Whether the option says that it is chosen. In a single-choice list, aria-selected may be a mere highlight. */
+export function isTicked(option: Element): boolean {
+  const box = [...option.querySelectorAll("input")].find(isToggle);
+  if (box) return box.checked;
+  const multiple = closest(option, (at) => at.ariaMultiSelectable === "true") !== null;
+  return (
+    checkedOf(option) === true ||
+    (multiple && selectedOf(option) === true) ||
+    TICKED_CLASS.test(option.getAttribute("class") ?? "")
+  );
+}
+
+export const isRadio = (option: Element): boolean =>
+  /radio$/.test(roleOf(option)) || option.querySelector("input[type=radio]") !== null;
+
+export const isHighlighted = (option: Element, control: Element): boolean =>
+  (contains(control, option) && selectedOf(option) === true) ||
+  HIGHLIGHTED_CLASS.test(option.getAttribute("class") ?? "");
+
+/** An option's own name, without the description that may follow it. */
+export function titleOf(option: Element): string {
+  // biome-ignore lint/performance/useDomNodeTextContent: the line breaks as drawn are what matters
+  const lines = option instanceof HTMLElement ? option.innerText.split("\n").map(squash).filter(Boolean) : [];
+  if (lines.length > 1) return lines[0] as string;
+  const parts = descendants(option);
+  // The stressed part of a search result is no name of its own.
+  const stressed = parts.some(
+    (each) => /^(mark|b|strong|em)$/.test(each.localName) || /highlight|match/.test(each.getAttribute("class") ?? ""),
+  );
+  return (stressed ? undefined : parts.map((each) => captionOf(each)).find(Boolean)) ?? labelOfOption(option);
+}
+
+/** The hidden select that a widget keeps in step with. */
+export function backingSelect(widget: Element): HTMLSelectElement | undefined {
+  const selects = [widget.previousElementSibling, ...descendants(widget)]
+    .filter((each) => each instanceof HTMLSelectElement)
+    .filter((select) => !surfaceOf(select));
+  return selects.length === 1 ? selects[0] : undefined;
+}
+
+/** The folded texts by which a part of the widget could be showing a choice. */
+export function textsShownBy(part: Element): string[] {
+  const own = fold([...part.childNodes].map((node) => (node instanceof Text ? node.data : "")).join(""));
+  if (!own || !isRendered(part) || part instanceof HTMLLabelElement) return [];
+  return [own, ...own.split(/[,:] ?/), fold(captionOf(part))];
+}

@@ -1,0 +1,88 @@
+// Finds a free point on an element, through every frame around it.
+import type { Aim } from "../../page/act/aim";
+import type { Mention } from "../../page/act/locate";
+import { Failure } from "../../shared/failure";
+import { type Point, pointOutward } from "../../shared/geometry";
+import { quote } from "../../shared/text";
+import { TOP } from "../tab/frames";
+import { sleep } from "../time";
+import type { Work } from "../work";
+import { type Exchange, Slipped } from "./exchange";
+import type { Target } from "./target";
+
+/** A cover is often on its way out, such as a fading backdrop. */
+const COVER_PATIENCE_MS = 700;
+
+export type Mark = Pick<Target, "handle" | "name">;
+
+export const mentioned = ({ ref, tag, label }: Mention): string =>
+  [ref === undefined ? `<${tag}>` : `e${ref}`, label && quote(label)].join(" ").trim();
+
+export const outOfReach = (name: string, cover: string | undefined): Failure =>
+  cover
+    ? new Failure("covered", `${name} is covered by ${cover}; close or move that first`)
+    : new Failure("not_actionable", `${name} cannot be brought into view; open what holds it first`);
+
+/** A point of a frame in the top viewport, or what hides it on the way there. */
+export async function pointInTop(
+  work: Work,
+  frame: number,
+  inner: Point,
+  test = true,
+): Promise<{ point: Point } | { cover: string | undefined }> {
+  const { frames } = work.tab;
+  let point = inner;
+  for (const { child, parent } of await frames.stepsOut(frame)) {
+    point = pointOutward(point, (await frames.placeOf(child, parent)).at);
+    if (test && !(await frames.call(parent, "landsOnFrame", child, [point]))[0]) {
+      const cover = await frames.call(parent, "under", work.call.run, point);
+      return { cover: cover && mentioned(cover) };
+    }
+  }
+  return { point };
+}
+
+/** Tells the frames around this one that they have been scrolled for it, and waits until they are drawn so. */
+export async function afterScrollingIn({ tab: { frames }, frame }: Exchange): Promise<void> {
+  if (frame === TOP) return;
+  // The browser routes input to a frame by where it was last drawn.
+  for (const _ of [1, 2]) await frames.call(TOP, "nextFrame");
+  await Promise.all((await frames.chain(frame)).slice(1).map((outer) => frames.call(outer, "afterOwnScroll")));
+}
+
+/**
+ * Scrolls the element in and finds a free point on it, in the top viewport.
+ * `first` is a try that has been made already, and `guarded` makes ready for a press.
+ */
+export async function aimAt(
+  exchange: Exchange,
+  { handle, name }: Mark,
+  { first, guarded = false }: { first?: Aim | undefined; guarded?: boolean },
+): Promise<Point> {
+  const { running, frame } = exchange;
+  const { work, op, until } = running;
+  const { frames } = exchange.tab;
+  const patience = op.timeout_ms === undefined ? Math.min(until, Date.now() + COVER_PATIENCE_MS) : until;
+  let cover: string | undefined;
+  for (let hidden = 0, tried = first; ; tried = undefined) {
+    work.signal.throwIfAborted();
+    const options = { centre: hidden === 1, skip: hidden > 2 ? (hidden - 2) % 8 : 0 };
+    const around = options.centre ? (await frames.chain(frame)).slice(1) : [];
+    await Promise.all(around.map((outer) => frames.call(outer, "beforeOwnScroll")));
+    const aim = tried ?? (await exchange.ask("aim", handle, options, guarded));
+    if ("point" in aim) {
+      if (aim.scrolled) await afterScrollingIn(exchange);
+      const outer = await pointInTop(work, frame, aim.point);
+      if ("point" in outer) return outer.point;
+      if (guarded) await exchange.ask("verdict");
+      cover = outer.cover ?? cover;
+      if (++hidden < 10) continue;
+    } else if (aim.obstacle === "gone") throw new Slipped(name);
+    else if (aim.obstacle === "covered") cover = mentioned(aim.cover);
+    else if (aim.obstacle === "moving" && Date.now() >= until)
+      throw new Failure("not_actionable", `${name} does not stop moving; wait, or stop what moves it`);
+    else if (aim.obstacle === "moving") continue;
+    if (Date.now() >= patience) throw outOfReach(name, cover);
+    await sleep(60);
+  }
+}
