@@ -15,6 +15,8 @@ import { faceOf, type Held } from "./handles";
 
 const PRESS = /^(pointer|mouse)down$/;
 const CLICK = /^(click|auxclick|contextmenu)$/;
+/** What the page does as the pointer comes and goes is no answer to the press. */
+const POINTING = /over|move/;
 const LEAVING_A_FIELD = /^(change|blur|focusout)$/;
 /** The worker lifts the guard, unless a dialog keeps it from the page. The user must not be locked out then. */
 const EXPIRY_MS = 8000;
@@ -49,6 +51,7 @@ export class PressGuard {
   private clicks = 0;
   private stopped = false;
   private pressing = false;
+  private captor: EventTarget | undefined;
   /** Whether the page changed at all while it handled the press. */
   private reacted = false;
   /** Whether it changed because a field was left, and whether otherwise in more than the mark's looks. */
@@ -74,6 +77,9 @@ export class PressGuard {
       signal,
       (event) => this.check(event),
     );
+    hear(["gotpointercapture"], signal, (event) => {
+      [this.captor] = event.composedPath();
+    });
     // The browser's own menu would open over the user's work, where no op can reach it.
     addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
     onMutations((records, byInput) => byInput && this.noteReaction(records), signal);
@@ -87,7 +93,7 @@ export class PressGuard {
 
   private noteReaction(records: MutationRecord[]): void {
     const { aimed } = this;
-    if (!this.pressing || !aimed) return;
+    if (!this.pressing || !aimed || POINTING.test(inputInHand() ?? "")) return;
     this.reacted = true;
     if (LEAVING_A_FIELD.test(inputInHand() ?? "")) this.byLeaving = true;
     else this.byPress ||= !records.every((record) => isLooks(record, aimed.face));
@@ -132,7 +138,8 @@ export class PressGuard {
     if (target && !this.stopped) {
       const own = this.aimed?.face.element;
       // A captured pointer sends its events to an ancestor, while it still rests on the mark.
-      const captured = !PRESS.test(type) && own?.isConnected && target !== own && contains(target, own);
+      const captured =
+        !PRESS.test(type) && this.captor === deepest && own?.isConnected && target !== own && contains(target, own);
       const hit = captured ? under() : target;
       if (hit && this.isOnMark(hit)) {
         this.count(type);
