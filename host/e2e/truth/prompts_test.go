@@ -124,6 +124,27 @@ func TestALinkToAnApplicationLeavesTheTabUsable(t *testing.T) {
 	tab.Act(harness.Click("#link")).Has("open an application", "exampleapp:", "not shown")
 	tab.Act(harness.Click("#ask")).Has("open an application", "meetings:", "not shown")
 	wantKeysToArrive(tab)
+
+	for _, shown := range []harness.Args{harness.Click("#far"), harness.Op("click", "#link", "dialog", "accept")} {
+		tab.Act(shown).Has("browser prompt", "open an application", "handoff", "about:blank")
+		tab.TryAct(dismissPrompt()).Refused("forbidden")
+		tab.Navigate("about:blank").Lacks("browser prompt")
+		tab.Navigate(site.URL("/")).Lacks("browser prompt")
+		wantKeysToArrive(tab)
+	}
+}
+
+func TestAnApplicationIsNamedHoweverThePageAsksForIt(t *testing.T) {
+	for name, script := range map[string]string{
+		"frame":   `document.body.append(Object.assign(document.createElement("iframe"), {src: "exampleapp://join"}))`,
+		"new tab": `open("exampleapp://join")`,
+		"blank":   `Object.assign(document.createElement("a"), {href: "exampleapp://join", target: "_blank"}).click()`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			tab := windowed(t).OpenHTML(t, askingPage(script))
+			tab.Act(harness.Click("#ask")).Has("open an application", "handoff")
+		})
+	}
 }
 
 func TestUploadAnswersAFilePicker(t *testing.T) {

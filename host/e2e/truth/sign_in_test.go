@@ -68,6 +68,7 @@ func TestASignInChallengeIsNamedAndAnswered(t *testing.T) {
 	tab := windowed(t).Open(t, site.URL("/"))
 	tab.TryAct(harness.Click("text=Ledger")).Refused("dialog_open").Has("Staff, only", "user:password")
 	tab.Try("browser_observe", nil).Refused("dialog_open").Has("Staff, only")
+	tab.Act(dismissPrompt()).Has("dismissed").Lacks("browser prompt")
 	tab.Try("browser_navigate", harness.Args{"url": site.URL("/private/a")}).Refused("dialog_open").Has("Staff, only")
 	tab.TryAct(signInWith("ada")).Refused("invalid_params")
 	tab.TryAct(signInWith("ada:wrong")).Refused("dialog_open").Has("refused that user name and password").Lacks("signed in")

@@ -38,10 +38,10 @@ async function answerChallenge(running: Running, challenge: Challenge, accept: b
   await (challenge.requestId ? running.begin() : running.announce().then(() => effects.arm()));
   const { starts, posts } = loading;
   try {
-    const offer = await signIn.answer(challenge, credentials);
+    const offer = await (credentials ? signIn.answer(challenge, credentials) : signIn.dismiss(challenge));
     if (!challenge.requestId) await waitUntil(work, Date.now() + 5000, () => loading.starts > starts);
     await running.settle();
-    const outcome = accept ? (offer.outcome() ?? "the server did not ask for the password again") : "sign-in dismissed";
+    const outcome = offer ? (offer.outcome() ?? "the server did not ask for the password again") : "sign-in dismissed";
     if (challenge.requestId)
       return `${outcome}; the page's unfinished requests were cancelled${accept ? ", so repeat what made them, or reload" : ""}`;
     return loading.posts > posts ? `${outcome}; the form that it had refused was sent again` : outcome;

@@ -111,6 +111,7 @@ export class Effects {
       await this.files.awaitStarted();
       if (!followed && !(tab.closed && (await this.returnFrom(tab)))) break;
     }
+    await work.tab.prompts.app.recheck();
     this.signIn.conclude();
   }
 

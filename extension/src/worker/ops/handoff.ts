@@ -65,7 +65,6 @@ export const handoff: Perform = async (running) => {
   if (answer.verdict === "declined")
     throw new Failure("forbidden", "the user declined the request; do not repeat it, and ask them how to go on");
   effects.arm();
-  await work.tab.prompts.recheck();
   // Whatever is now wrong with the page, the reply says so when it comes to show it.
   await running.settle().catch(ignore);
   const ago = answer.time < began ? ` ${Math.ceil((Date.now() - answer.time) / 1000)} s ago` : "";

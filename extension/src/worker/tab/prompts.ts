@@ -1,10 +1,8 @@
 // The browser's own prompts over a tab. The debugger tells of none, so they are known by what the page asks for.
 import type { Protocol } from "devtools-protocol";
-import { keepNewest } from "../../shared/bounded";
+import { AppPrompt } from "./app-prompt";
 import { Failure } from "../../shared/failure";
-import { headerOf } from "../../shared/headers";
 import {
-  BROWSERS_SCHEME,
   HOOK_BINDING,
   HOOK_EVENT,
   type HookMessage,
@@ -20,8 +18,6 @@ import type { Tab } from "./tab";
 import type { World } from "./worlds";
 
 const MOST_OPEN = 50;
-/** The browser looks for the application before it asks. */
-const APP_PROMPT_MS = 3000;
 const PROBE_MS = 50;
 
 interface Prompt extends Named {
@@ -41,14 +37,12 @@ function parse(payload: string): HookReport | undefined {
 }
 
 export class Prompts {
+  readonly app: AppPrompt;
   private asked: Prompt[] = [];
-  /** The "Open this app?" prompt outlives the page, and its end is known only by input arriving again. */
-  private app: (Named & { since: number }) | undefined;
-  /** The frame of each recent navigation, by its request. */
-  private readonly navigations = new Map<string, string>();
   private probesHeard = 0;
 
-  constructor(private readonly tab: Tab) {}
+  constructor(private readonly tab: Tab) {
+this.app = new AppPrompt(tab);}
 
   private get open(): Prompt[] {
     this.asked = this.asked.filter(({ world }) => this.tab.worlds.has(world));
@@ -56,7 +50,7 @@ export class Prompts {
   }
 
   private get all(): Named[] {
-    return this.app ? [...this.open, this.app] : this.open;
+    return [this.open, this.app.prompt ?? []].flat();
   }
 
   /** Names the prompt that is believed to keep input from the page, with the way forward. */
@@ -111,6 +105,8 @@ export class Prompts {
 
   /** Whether input reaches the page. The page itself hears nothing of the test. */
   async takesInput(): Promise<boolean> {
+    this.tab.dialogs.refuse();
+    this.refuse();
     const before = this.probesHeard;
     await this.tab.send("Input.dispatchKeyEvent", { type: "keyUp", key: PROBE_KEY });
     if (this.probesHeard === before) await this.tab.send("Runtime.evaluate", { expression: "0" });
@@ -118,47 +114,18 @@ export class Prompts {
     return this.probesHeard > before;
   }
 
-  /** Forgets a prompt whose end is not announced, if it has gone. */
-  async recheck(): Promise<void> {
-    const { app } = this;
-    if (!app || Date.now() - app.since < APP_PROMPT_MS || this.tab.dialogs.open || this.printFailure()) return;
-    if ((await this.takesInput().catch(ignore)) && this.app === app) this.app = undefined;
-  }
-
   onEvent(method: string, params: unknown, sessionId?: string): void {
-    if (method === "Runtime.bindingCalled") {
-      const { name, payload, executionContextId } = params as Protocol.Runtime.BindingCalledEvent;
-      const report = name === HOOK_BINDING ? parse(payload) : undefined;
-      const world = this.tab.worlds.ofPages.find(
-        (each) => each.id === executionContextId && each.sessionId === sessionId,
-      );
-      if (report === "probed") this.probesHeard++;
-      else if (report && world) this.reported(report, world);
-    } else if (method === "Page.frameStartedNavigating") {
-      const { url, frameId, loaderId } = params as Protocol.Page.FrameStartedNavigatingEvent;
-      keepNewest(this.navigations.set(loaderId, frameId), MOST_OPEN);
-      this.leadsTo(url, frameId);
-    } else if (method === "Network.responseReceivedExtraInfo") {
-      // An extension is not told of the request that follows a redirect to an application.
-      const { requestId, statusCode, headers } = params as Protocol.Network.ResponseReceivedExtraInfoEvent;
-      const frameId = this.navigations.get(requestId);
-      if (frameId && statusCode >= 300 && statusCode < 400) this.leadsTo(headerOf(headers, "location"), frameId);
-    } else if (method === "Page.frameNavigated" && !sessionId) {
-      const { frame } = params as Protocol.Page.FrameNavigatedEvent;
-      if (frame.parentId) return;
-      if (frame.url === "about:blank") this.app = undefined;
-      else if (this.app) this.app.since = 0;
-    }
+    this.app.onEvent(method, params, sessionId);
+    if (method !== "Runtime.bindingCalled") return;
+    const { name, payload, executionContextId } = params as Protocol.Runtime.BindingCalledEvent;
+    const report = name === HOOK_BINDING ? parse(payload) : undefined;
+    const world = this.tab.worlds.ofPages.find((each) => each.id === executionContextId && each.sessionId === sessionId);
+    if (report === "probed") this.probesHeard++;
+    else if (report && world) this.reported(report, world);
   }
 
-  private leadsTo(url: string, frameId: string): void {
-    const scheme = URL.parse(url)?.protocol;
-    if (scheme === "mailto:") this.tab.dialogs.policy?.note("the page asks the user's mail program to write a message");
-    else if (scheme && !BROWSERS_SCHEME.test(scheme))
-      this.app = { kind: "app", scheme: this.readable(scheme, frameId), since: Date.now() };
-  }
-
-  private readable(scheme: string | undefined, frameId: string | undefined): string | undefined {
+  /** An application's scheme is the page's text, and so withheld for a denied site. */
+  readable(scheme: unknown, frameId: string): string | undefined {
     const { call, provenance } = this.tab;
     const allowed = !call || provenance.of(frameId).sites.every((site) => siteAllowed(call, site));
     return allowed && typeof scheme === "string" ? scheme.slice(0, 40) : undefined;

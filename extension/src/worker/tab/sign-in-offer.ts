@@ -19,14 +19,11 @@ export class Offer {
   constructor(
     private readonly tab: Tab,
     readonly origin: string,
-    /** Without them, each challenge is cancelled. */
-    private readonly credentials: string | undefined,
+    private readonly credentials: string,
   ) {}
 
   async begin(): Promise<void> {
-    const stages = this.credentials === undefined ? ["Request", "Response"] : ["Request"];
-    const patterns = stages.map((requestStage) => ({ urlPattern: `${this.origin}/*`, requestStage }));
-    const params = { handleAuthRequests: true, patterns };
+    const params = { handleAuthRequests: true, patterns: [{ urlPattern: `${this.origin}/*` }] };
     this.tab.broadcast("Fetch.enable", params);
     await this.tab.send("Fetch.enable", params);
   }
@@ -47,15 +44,9 @@ export class Offer {
 
   onEvent(method: string, params: unknown, sessionId?: string): void {
     if (method === "Fetch.requestPaused") {
-      const { requestId, networkId, responseStatusCode, responseHeaders } = params as Protocol.Fetch.RequestPausedEvent;
+      const { requestId, networkId } = params as Protocol.Fetch.RequestPausedEvent;
       this.networkIds.set(requestId, networkId);
-      // The browser shows a refusal's own page only if that bears no challenge.
-      const plain = responseHeaders?.filter(({ name }) => name.toLowerCase() !== "www-authenticate");
-      const sent =
-        responseStatusCode === 401
-          ? this.tab.send("Fetch.continueResponse", { requestId, responseCode: 401, responseHeaders: plain }, sessionId)
-          : this.tab.send("Fetch.continueRequest", { requestId }, sessionId);
-      sent.catch(ignore);
+      this.tab.send("Fetch.continueRequest", { requestId }, sessionId).catch(ignore);
     } else if (method === "Fetch.authRequired") {
       const event = params as Protocol.Fetch.AuthRequiredEvent;
       const answer = { requestId: event.requestId, authChallengeResponse: this.responseTo(event) };
@@ -73,7 +64,6 @@ export class Offer {
     authChallenge: { source, origin, realm },
   }: Protocol.Fetch.AuthRequiredEvent): Protocol.Fetch.AuthChallengeResponse {
     if (source === "Proxy" || origin !== this.origin) return { response: "Default" };
-    if (this.credentials === undefined) return { response: "CancelAuth" };
     this.refused ||= this.given.has(requestId);
     // A wrong password is not tried again, which could lock the account. The page's own challenge is left standing.
     if (this.refused)

@@ -70,7 +70,7 @@ export class SignIn {
   }
 
   /** Answers the challenges of this address's origin, and of no other, until `withdraw`. */
-  async offerTo(url: string, credentials: string | undefined): Promise<Offer> {
+  async offerTo(url: string, credentials: string): Promise<Offer> {
     this.withdraw();
     const offer = new Offer(this.tab, originOf(url), credentials);
     this.offer = offer;
@@ -83,21 +83,24 @@ export class SignIn {
     this.offer = undefined;
   }
 
-  /** Has the server ask again, as the browser does, and gives it the password or cancels. Call `withdraw` afterwards. */
-  async answer({ url, requestId }: Challenge, credentials: string | undefined): Promise<Offer> {
+  /** Has the server ask again, as the browser does, and gives it the password. Call `withdraw` afterwards. */
+  async answer(challenge: Challenge, credentials: string): Promise<Offer> {
     const { tab } = this;
-    if (tab.call && (credentials !== undefined || !requestId)) refuseSite(tab.call, url);
-    const offer = await this.offerTo(url, credentials);
-    if (!requestId) {
-      await tab.send("Page.reload");
-      return offer;
+    if (tab.call) refuseSite(tab.call, challenge.url);
+    const offer = await this.offerTo(challenge.url, credentials);
+    if (!challenge.requestId) await tab.send("Page.reload");
+    else {
+      // A request that is already waiting cannot be answered. The browser keeps what another one is told.
+      await this.head(challenge.url, "include");
+      if (!offer.refused) await this.dismiss(challenge);
     }
-    // A request that is already waiting cannot be answered. The browser keeps what another one is told.
-    if (credentials !== undefined) await this.head(url, "include");
-    if (offer.refused) return offer;
-    await tab.send("Page.stopLoading");
-    this.ofPart = undefined;
     return offer;
+  }
+
+  /** The prompt closes only with its request, or with the empty page that it stands on. */
+  async dismiss({ requestId }: Challenge): Promise<void> {
+    await (requestId ? this.tab.send("Page.stopLoading") : this.tab.send("Page.navigate", { url: "about:blank" }));
+    this.ofPart = undefined;
   }
 
   /**

@@ -295,6 +295,7 @@ export class Tab {
     this.rendering.forget();
     this.requests.clear();
     this.signIn.clear();
+    this.prompts.app.onDetached();
     this.dialogs.forget();
     void tellObservers((observer) => observer.detached?.(this));
   }

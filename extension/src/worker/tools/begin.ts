@@ -6,7 +6,7 @@ import type { Entry, Work } from "../work";
 
 export async function begin(work: Work, entry: Entry = {}): Promise<void> {
   await work.start(entry);
-  await work.tab.prompts.recheck();
+  await work.tab.prompts.app.recheck();
   if (!work.tab.discarded || entry.loading) return;
   const discarded = `the browser had discarded tab ${work.tab.id} to save memory`;
   await runBatch(work, [{ op: "reload" }], true).catch((error: Failure) => {
