@@ -10,9 +10,9 @@ import { Reporter } from "./reporter";
 import { trackTimers } from "./timers";
 
 function install(): void {
-  const timers = trackTimers();
   const reporter = new Reporter(Reflect.get(window, HOOK_BINDING));
   Reflect.deleteProperty(window, HOOK_BINDING);
+  const timers = trackTimers(reporter);
 
   listen(window, HOOK_EVENT, (event: CustomEvent<HookMessage>) => {
     const message = event.detail;

@@ -1,6 +1,8 @@
 // Tells which of the page's timers an op set off.
-import { DEBOUNCE_MS, LONGEST_TIMER_MS } from "../shared/hook-events";
+import { DEBOUNCE_MS, LONGEST_TIMER_MS, MOVES_ON_MS } from "../shared/hook-events";
+import { mayLeave } from "./leaving";
 import { apply, quietly, replace } from "./patch";
+import type { Reporter } from "./reporter";
 
 const LONGEST_CHAIN_MS = 1500;
 const LONGEST_ANIMATION_MS = 800;
@@ -16,6 +18,8 @@ interface Timer {
   fromInput: boolean;
   since: number;
   depth: number;
+  /** Whether it looks as if it takes the page elsewhere. */
+  leaves: boolean;
 }
 
 type Callback = (...args: unknown[]) => unknown;
@@ -24,15 +28,16 @@ type Phase = "load" | "op" | "idle";
 export interface Timers {
   phase(): Phase;
   enter(phase: Phase): void;
-  /** Whether a timer of at most this delay is still awaited. */
+  /** Whether a timer of at most this delay, or one that leaves the page, is still awaited. */
   awaits(longest: number): boolean;
 }
 
-export function trackTimers(): Timers {
+export function trackTimers(reporter: Reporter): Timers {
   const sourceOf = Function.prototype.toString;
   const now = performance.now.bind(performance);
   const pending = new Map<number, Timer>();
   const firings = new Map<string, number>();
+  const leaving = new Set<number>();
   const loops = new Set<string>();
   let phase: Phase = document.readyState === "loading" ? "load" : "idle";
   let running: Timer | undefined;
@@ -47,6 +52,7 @@ export function trackTimers(): Timers {
       fromInput: inInput || (running?.fromInput ?? false),
       since: running?.since ?? now(),
       depth: (running?.depth ?? 0) + 1,
+      leaves: delay > DEBOUNCE_MS && delay <= MOVES_ON_MS && mayLeave(callback),
     };
     timer.awaited =
       phase !== "idle" &&
@@ -78,6 +84,17 @@ export function trackTimers(): Timers {
     if (phase === "idle" && fired >= 3) loops.add(signature);
   }
 
+  /** An interval is taken for a countdown, whose end is not known. */
+  function noteLeaving(id: number, delay: number, repeats: boolean): void {
+    if (leaving.size > 100) leaving.clear();
+    leaving.add(id);
+    reporter.tell({ timer: id, ms: repeats ? MOVES_ON_MS : delay, repeats });
+  }
+
+  function noteEnded(id: number): void {
+    if (leaving.delete(id)) reporter.tell({ timer: id });
+  }
+
   function track(set: string, clear: string, sign: 1 | -1): void {
     replace(window, set, (native, _, args) => {
       const callback = args[0] as Callback;
@@ -86,7 +103,10 @@ export function trackTimers(): Timers {
         timer = plan(set, callback, Number(args[1]) || 0);
       } catch {
         // Not a function, or the page broke a built-in: its timer must run all the same.
-        return apply(native, window, args);
+        const id = apply(native, window, args) as number;
+        const delay = Number(args[1]) || 0;
+        quietly(() => delay <= MOVES_ON_MS && mayLeave(callback) && noteLeaving(id, delay, set === "setInterval"));
+        return id;
       }
       const tracked = function (this: unknown, ...args: unknown[]) {
         const stepping = set === "setInterval" && timer.fromInput && timer.delay <= 50;
@@ -94,6 +114,7 @@ export function trackTimers(): Timers {
           timer.awaited = pending.has(sign * id);
           if (!stepping || now() - timer.since > LONGEST_ANIMATION_MS) pending.delete(sign * id);
           noteFiring(timer);
+          if (set !== "setInterval") noteEnded(sign * id);
         });
         running = timer;
         try {
@@ -105,10 +126,14 @@ export function trackTimers(): Timers {
       args[0] = tracked;
       const id = apply(native, window, args) as number;
       if (timer.awaited) quietly(() => pending.set(sign * id, timer));
+      if (timer.leaves) quietly(() => noteLeaving(id, timer.delay, set === "setInterval" || timer.depth > 1));
       return id;
     });
     replace(window, clear, (native, _, args) => {
-      quietly(() => pending.delete(sign * Number(args[0])));
+      quietly(() => {
+        pending.delete(sign * Number(args[0]));
+        noteEnded(sign * Number(args[0]));
+      });
       return apply(native, window, args);
     });
   }
@@ -125,6 +150,6 @@ export function trackTimers(): Timers {
       pending.clear();
       firings.clear();
     },
-    awaits: (longest) => [...pending.values()].some((timer) => timer.delay <= longest),
+    awaits: (longest) => [...pending.values()].some((timer) => timer.delay <= longest || timer.leaves),
   };
 }

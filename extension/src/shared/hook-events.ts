@@ -10,6 +10,9 @@ export type HookMessage = "begin" | "end" | "remove" | number | Verdict;
 /** The longest timer that is ever awaited. */
 export const LONGEST_TIMER_MS = 3000;
 
+/** A page that moves on within this time is said to be about to. */
+export const MOVES_ON_MS = 30_000;
+
 /** A timer this short is always waited for. */
 export const DEBOUNCE_MS = 600;
 
@@ -52,7 +55,14 @@ export interface PromptReport {
   scheme?: string | undefined;
 }
 
-export type HookReport = PromptReport | "probed";
+/** A timer that may take the page elsewhere within `ms`. Without that, it has fired or been cleared. */
+export interface LeavingReport {
+  timer: number;
+  ms?: number;
+  repeats?: boolean;
+}
+
+export type HookReport = PromptReport | LeavingReport | "probed";
 
 /** To drop a prompt is to tell the page what it would hear if the user cancelled it. */
 export interface Verdict {

@@ -136,12 +136,15 @@ func TestALinkToAnApplicationLeavesTheTabUsable(t *testing.T) {
 
 func TestAnApplicationIsNamedHoweverThePageAsksForIt(t *testing.T) {
 	for name, script := range map[string]string{
-		"frame":   `document.body.append(Object.assign(document.createElement("iframe"), {src: "exampleapp://join"}))`,
-		"new tab": `open("exampleapp://join")`,
-		"blank":   `Object.assign(document.createElement("a"), {href: "exampleapp://join", target: "_blank"}).click()`,
+		"frame":    `document.body.append(Object.assign(document.createElement("iframe"), {src: "exampleapp://join"}))`,
+		"new tab":  `open("exampleapp://join")`,
+		"blank":    `Object.assign(document.createElement("a"), {href: "exampleapp://join", target: "_blank"}).click()`,
+		"redirect": `open("/away")`,
 	} {
 		t.Run(name, func(t *testing.T) {
-			tab := windowed(t).OpenHTML(t, askingPage(script))
+			site := harness.Serve(t, harness.Pages{"/": askingPage(script)})
+			site.Handle("/away", http.RedirectHandler("exampleapp://join", http.StatusFound))
+			tab := windowed(t).Open(t, site.URL("/"))
 			tab.Act(harness.Click("#ask")).Has("open an application", "handoff")
 		})
 	}

@@ -80,7 +80,8 @@ function isAnimating(): boolean {
 }
 
 function isLoading(): boolean {
-  if (document.readyState === "complete") return false;
+  // A document that was already there when the op began owes its loading to something else, and may never finish.
+  if (document.readyState === "complete" || opStart) return false;
   const [timing] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   // A blank page that a script writes into stays "loading" until the script says otherwise, and few do.
   if (timing?.name === "about:blank" || timing?.loadEventEnd) return false;
@@ -97,7 +98,9 @@ export function looksUnfinished(): boolean {
   if ([...document.querySelectorAll(BUSY)].some(isRendered)) return true;
   const text = textOf(document.body, { limit: 2000 });
   return (
-    /(loading|please wait|saving|searching|working)[^\n]{0,20}(\.\.\.|…)|^loading$/im.test(text) ||
+    /(loading|please wait|saving|searching|working)[^\n]{0,20}(\.\.\.|…)|^loading$|\bredirecting\b|will be (automatically )?(redirected|forwarded)/im.test(
+      text,
+    ) ||
     (text.length < 80 && !document.querySelector(DECLARED))
   );
 }
@@ -111,7 +114,8 @@ function hasTimers(): boolean {
 
 export async function quiet(limitMs: number): Promise<Quiet> {
   const end = performance.now() + limitMs;
-  let waited = false;
+  // The browser tells of a refresh by the debugger, which is caught up with after any wait.
+  let waited = !opStart && document.querySelector("meta[http-equiv=refresh i]") !== null;
   for (let turns = 0; ; turns++) {
     const activity = watchActivity();
     await afterTasks();

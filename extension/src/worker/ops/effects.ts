@@ -29,7 +29,7 @@ export class Effects {
   private readonly files: DownloadWatch;
   private readonly opened: OpenedWatch;
   private op: Op | undefined;
-  private marks = { commits: 0, starts: 0, requests: 0 };
+  private marks = { commits: 0, starts: 0, requests: 0, time: 0 };
   /** Whether any op had a timer, a request or a pause that could explain a late change. */
   private hadAftermath = false;
   private listening: { tab: Tab; stop: (() => void)[] } | undefined;
@@ -86,7 +86,12 @@ export class Effects {
     this.dialogs.answerIn(tab);
     tab.requests.begin();
     tab.loading.navigated.clear();
-    this.marks = { commits: tab.loading.commits, starts: tab.loading.starts, requests: tab.requests.awaitedCount };
+    this.marks = {
+      commits: tab.loading.commits,
+      starts: tab.loading.starts,
+      requests: tab.requests.awaitedCount,
+      time: Date.now(),
+    };
   }
 
   /** Its first question to the page goes out before anything is awaited, so that it can share the op's own message. */
@@ -122,7 +127,7 @@ export class Effects {
       .catch((error) => (tab.closed ? undefined : Promise.reject(error)));
     if (tab.closed) return this.returnFrom(tab);
     this.arm();
-    this.marks = { commits: 0, starts: 0, requests: 0 };
+    this.marks = { commits: 0, starts: 0, requests: 0, time: 0 };
     return true;
   }
 

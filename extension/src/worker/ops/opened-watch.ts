@@ -1,6 +1,8 @@
 // The tabs that ops open, and which of them the work goes on in.
+import { BROWSERS_SCHEME } from "../../shared/hook-events";
 import { TOP } from "../tab/frames";
 import { giveFocusBack, groupForRun, noteOpener } from "../tab/opening";
+import { appTabWords } from "../tab/prompt-words";
 import { onTabOpened } from "../tab/registry";
 import type { Tab } from "../tab/tab";
 import { ignore } from "../time";
@@ -10,7 +12,17 @@ import type { DownloadWatch } from "./download-watch";
 import { waitUntil } from "./settle";
 
 const NEW_TAB_MS = 1500;
+const SLICE_MS = 300;
 const FIRST_PAGE_MS = 20_000;
+
+/** Whether a new tab has nothing to show but the browser's "Open this app?". Such a navigation's end is not announced. */
+async function isForApp({ id, loading, prompts }: Tab): Promise<boolean> {
+  if (loading.commits) return false;
+  const { url, pendingUrl = "", status } = (await chrome.tabs.get(id).catch(ignore)) ?? {};
+  const scheme = URL.parse(pendingUrl)?.protocol;
+  if (prompts.app.isSuspected || (scheme && !BROWSERS_SCHEME.test(scheme))) return true;
+  return url === "" && status === "complete" && loading.pending.has(TOP);
+}
 
 export class OpenedWatch {
   private opened: Tab[] = [];
@@ -57,6 +69,12 @@ export class OpenedWatch {
     giveFocusBack(tab.id).catch(ignore);
   }
 
+  private leaveToApp(tab: Tab): void {
+    this.opened = this.opened.filter((other) => other !== tab);
+    this.dialogs.leave(tab);
+    this.note(appTabWords(tab.id));
+  }
+
   async awaitExpected(): Promise<void> {
     await waitUntil(this.work, this.expectedUntil, () => this.any);
     this.expectedUntil = 0;
@@ -68,8 +86,11 @@ export class OpenedWatch {
     const opener = work.tab;
     if (!this.any) return undefined;
     // A tab that is opened only for a download closes again.
-    const decided = (tab: Tab) => tab.closed || !tab.loading.pending.has(TOP) || downloads.any;
-    await waitUntil(work, Date.now() + FIRST_PAGE_MS, () => this.opened.every(decided));
+    const decided = () => downloads.any || this.opened.every((tab) => tab.closed || !tab.loading.pending.has(TOP));
+    for (let until = Date.now() + FIRST_PAGE_MS, over = false; !over && Date.now() < until; ) {
+      over = await waitUntil(work, Date.now() + SLICE_MS, decided);
+      for (const tab of this.opened) if ((await isForApp(tab)) && !downloads.any) this.leaveToApp(tab);
+    }
     const aborted = (tab: Tab) => tab.loading.starts > 0 && !tab.loading.commits && !tab.loading.pending.has(TOP);
     if (this.opened.some(aborted)) await waitUntil(work, Date.now() + NEW_TAB_MS, () => downloads.any);
     const all = this.opened.splice(0);

@@ -13,13 +13,14 @@ const WORK_MS = 10_000;
 const AFTER_LOAD_MS = 2500;
 /** A request that takes this long may be waiting for a password. */
 const STALL_MS = 400;
+const MOST_REFRESHES = 3;
 const SLICE_MS = 400;
 const CALM: Quiet = { busy: false, waited: false, leaving: false };
 
 export interface Settling {
   frames: number[];
   /** The tab's counts when the op began. */
-  marks: { commits: number; starts: number };
+  marks: { commits: number; starts: number; time: number };
   /** Whether the op has turned out to do something other than load a page here. */
   diverted: () => boolean;
   timeoutMs: number | undefined;
@@ -45,6 +46,7 @@ export async function settle(
   let commits = marks.commits;
   let readyAt: number | undefined;
   let waited = false;
+  let refreshes = 0;
   const navigating = () =>
     [...loading.navigated].some(
       (frame) =>
@@ -85,11 +87,22 @@ export async function settle(
       continue;
     }
     // A round trip on the debugger's own channel brings in the events for requests that timers made.
-    if (tab.attached && states.some((state) => state.waited))
+    if (tab.attached && (states.some((state) => state.waited) || (commits > marks.commits && tab.departure.inHeader)))
       await tab.send("Runtime.evaluate", { expression: "0" }).catch(skipClosed);
     const busy = states.some((state) => state.busy);
-    if (!busy && !hadRequests && before === `${loading.starts} ${loading.ends} ${requests.awaitedCount}`) break;
-    if (Date.now() > end) return { gaveUp: true, waited };
+    if (!busy && !hadRequests && before === `${loading.starts} ${loading.ends} ${requests.awaitedCount}`) {
+      const dueAt = refreshes++ < MOST_REFRESHES ? tab.departure.dueSoon(marks.time) : undefined;
+      const { starts } = loading;
+      if (dueAt === undefined) break;
+      if (!(await waitUntil(work, dueAt + SLICE_MS, () => loading.starts > starts || interrupted()))) break;
+      continue;
+    }
+    // A frame that the op has loaded is waited for no longer than one that has not answered.
+    const onlyNewFrames =
+      !hadRequests &&
+      [...watched].every((frame, index) => !states[index]?.busy || (frame !== TOP && loading.navigated.has(frame)));
+    if (Date.now() > (busy && onlyNewFrames ? Math.min(end, began + Math.max(FRAME_NAVIGATION_MS, timeoutMs)) : end))
+      return { gaveUp: true, waited };
     if (busy) continue;
     readyAt ??= Date.now();
     await waitUntil(

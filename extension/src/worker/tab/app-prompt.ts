@@ -20,6 +20,10 @@ export class AppPrompt {
 
   constructor(private readonly tab: Tab) {}
 
+  get isSuspected(): boolean {
+    return this.suspected !== undefined;
+  }
+
   get prompt(): Named | undefined {
     const { scheme, seen } = this.suspected ?? {};
     return scheme || seen ? { kind: "app", scheme } : undefined;

@@ -7,11 +7,14 @@ import { isWebPage, refuseSite, rulesOf, siteAllowed } from "../sites";
 import { pausedFailure, state } from "../state";
 import { ignore } from "../time";
 import { Channel } from "./channel";
+import { Silence } from "./silence";
 import type { Tab } from "./tab";
 
 export const TOP = 0;
 /** A frame in another process may hang while the page itself is well. */
 const CHILD_MS = 5000;
+/** What is asked of every frame, whether or not an op concerns it, takes little work. */
+const BRIEF_MS: Record<string, number> = { begin: 1000, introduce: 2000 };
 
 type Name = keyof PageApi;
 export type Answer<N extends Name> = Awaited<ReturnType<PageApi[N]>>;
@@ -40,6 +43,7 @@ export class Frames {
   readonly receipts = new Map<string, Receipt>();
   private readonly injecting = new Map<number, Promise<void>>();
   private readonly channels = new Map<number, Channel>();
+  private readonly silence = new Silence();
   private parents = new Map<number, number>();
 
   constructor(private readonly tab: Tab) {}
@@ -70,7 +74,10 @@ export class Frames {
     this.tab.dialogs.refuse();
     this.tab.prompts.refuse();
     if (this.tab.crashed) throw this.tab.crashFailure();
-    const response = await this.tab.bounded(this.ask(frame, request), waitMs + (frame === TOP ? 20_000 : CHILD_MS));
+    const ask = () => this.ask(frame, request);
+    const patience = waitMs + (BRIEF_MS[request.name] ?? CHILD_MS);
+    const answer = frame === TOP ? ask() : this.silence.bounded(frame, patience, ask);
+    const response = await this.tab.bounded(answer, waitMs + 20_000);
     if (response.failure) throw new Failure(response.failure.kind, response.failure.message);
     return response.value ?? undefined;
   }

@@ -66,3 +66,6 @@ export function withheldWords(prompt: Named): string {
 
 export const refusedWords = (prompt: Named): string =>
   `${request(prompt)}, which the browser refused; ${isSessionBrowser ? USERS_WAY : "the user can allow it in the site's settings, by handoff"}`;
+
+export const appTabWords = (tab: number): string =>
+  `${request({ kind: "app" })} from new tab ${tab}, where the browser's prompt for that may stand; ${USERS_WAY}, or close that tab`;

@@ -1,6 +1,5 @@
 // The browser's own prompts over a tab. The debugger tells of none, so they are known by what the page asks for.
 import type { Protocol } from "devtools-protocol";
-import { AppPrompt } from "./app-prompt";
 import { Failure } from "../../shared/failure";
 import {
   HOOK_BINDING,
@@ -13,6 +12,7 @@ import {
 import { isSessionBrowser } from "../session";
 import { siteAllowed } from "../sites";
 import { ignore, sleep } from "../time";
+import { AppPrompt } from "./app-prompt";
 import { type Named, PROMPTS, refusedWords, request, standingWords, withheldWords } from "./prompt-words";
 import type { Tab } from "./tab";
 import type { World } from "./worlds";
@@ -28,7 +28,9 @@ interface Prompt extends Named {
 function parse(payload: string): HookReport | undefined {
   try {
     const report: HookReport = JSON.parse(payload);
-    return report === "probed" || (Object.hasOwn(PROMPTS, report.kind) && Number.isInteger(report.id))
+    return report === "probed" ||
+      "timer" in report ||
+      (Object.hasOwn(PROMPTS, report.kind) && Number.isInteger(report.id))
       ? report
       : undefined;
   } catch {
@@ -42,7 +44,8 @@ export class Prompts {
   private probesHeard = 0;
 
   constructor(private readonly tab: Tab) {
-this.app = new AppPrompt(tab);}
+    this.app = new AppPrompt(tab);
+  }
 
   private get open(): Prompt[] {
     this.asked = this.asked.filter(({ world }) => this.tab.worlds.has(world));
@@ -119,9 +122,13 @@ this.app = new AppPrompt(tab);}
     if (method !== "Runtime.bindingCalled") return;
     const { name, payload, executionContextId } = params as Protocol.Runtime.BindingCalledEvent;
     const report = name === HOOK_BINDING ? parse(payload) : undefined;
-    const world = this.tab.worlds.ofPages.find((each) => each.id === executionContextId && each.sessionId === sessionId);
+    const world = this.tab.worlds.ofPages.find(
+      (each) => each.id === executionContextId && each.sessionId === sessionId,
+    );
     if (report === "probed") this.probesHeard++;
-    else if (report && world) this.reported(report, world);
+    else if (!report || !world) return;
+    else if ("timer" in report) this.tab.departure.reported(report, world);
+    else this.reported(report, world);
   }
 
   /** An application's scheme is the page's text, and so withheld for a denied site. */

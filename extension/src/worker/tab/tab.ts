@@ -8,6 +8,7 @@ import { tellObservers } from "../observers";
 import { pausedFailure, state } from "../state";
 import { ignore, sleep, unless, within } from "../time";
 import { Chooser } from "./chooser";
+import { Departure } from "./departure";
 import { Dialogs } from "./dialogs";
 import { Drawing } from "./drawing";
 import { Frames } from "./frames";
@@ -43,6 +44,7 @@ let hookSource: Promise<string> | undefined;
 
 export class Tab {
   readonly chooser = new Chooser(this);
+  readonly departure = new Departure(this);
   readonly dialogs = new Dialogs(this);
   readonly drawing = new Drawing(this);
   readonly frames = new Frames(this);
@@ -273,6 +275,7 @@ export class Tab {
       this.requests,
       this.worlds,
       this.chooser,
+      this.departure,
       this.prompts,
       this.signIn,
     ])

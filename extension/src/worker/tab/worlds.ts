@@ -65,11 +65,12 @@ export class Worlds {
       // The world's event, or the session of its frame, may still be on its way.
       if (tries) await sleep(10 * tries * tries);
       const unnamed = this.worlds.filter((world) => !world.document);
-      await Promise.all(
-        unnamed.map(async (world) => {
-          world.document = (await this.evaluate(world, "globalThis.tabwire?.documentToken").catch(ignore))?.value;
-        }),
-      );
+      // A hung frame must not hold up the search for another.
+      const naming = unnamed.map(async (world) => {
+        world.document = (await this.evaluate(world, "globalThis.tabwire?.documentToken").catch(ignore))?.value;
+        if (world.document !== document) throw new Error("another document");
+      });
+      await Promise.any(naming).catch(ignore);
     }
     return find();
   }

@@ -24,8 +24,9 @@ export function withinBudget(text: string, maxChars: number): string {
   return head((kept.includes("\n") ? kept.slice(0, kept.lastIndexOf("\n")) : kept) + CUT, maxChars).toWellFormed();
 }
 
-/** What a reply says before all else: what befell the tab, and what stands over it. */
-export const openingLines = (work: Work): string[] => [...work.notes, ...work.tab.prompts.lines()];
+/** What a reply says before all else: what befell the tab, what stands over it, and whether it is about to move on. */
+export const openingLines = (work: Work): string[] =>
+  [work.notes, work.tab.prompts.lines(), work.tab.departure.words() ?? []].flat();
 
 export function resultOf(work: Work, about: Pick<About, "url" | "title" | "pdf">, lines: string[]): PageResult {
   const pdf = about.pdf ? `this is a PDF; only ${toolFor("read")} sees its text` : "";
