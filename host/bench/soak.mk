@@ -2,13 +2,14 @@
 
 SEED ?= 1
 ACTIONS ?= 5000
+LAYOUTS ?= 200
 FUZZ_TIME ?= 10s
 FUZZ_SCALE ?= 20
 SOAK_TEST = TABWIRE_TEST_BINARY="$(CURDIR)/bin/tabwire" go test -count=1 -v
 
-.PHONY: soak soak-faults soak-limits fuzz
+.PHONY: soak soak-faults soak-limits soak-sight fuzz
 
-soak: soak-faults soak-limits fuzz
+soak: soak-faults soak-limits soak-sight fuzz
 
 soak-faults: build
 	@.ci/need browser pgrep
@@ -18,6 +19,10 @@ soak-limits: build
 	@.ci/need browser
 	$(SOAK_TEST) -timeout 10m -run TestLimits ./host/bench/soak -soak
 	$(SOAK_TEST) -timeout 10m ./host/e2e/isolation -long
+
+soak-sight: build
+	@.ci/need browser
+	$(SOAK_TEST) -timeout 60m ./host/e2e/pixels -seed $(SEED) -layouts $(LAYOUTS)
 
 # Go fuzzes one target at a time. The parsers in TypeScript get seeded inputs instead.
 fuzz:

@@ -1,5 +1,14 @@
 // This document's child frames: which is which, and where each lies.
-import { type Box, centreOf, intersect, isEmpty, type Placement, type Point, plainBox } from "../shared/geometry";
+import {
+  type Box,
+  centreOf,
+  intersect,
+  isEmpty,
+  type Placement,
+  type Point,
+  plainBox,
+  pointOutward,
+} from "../shared/geometry";
 import { frameMark } from "../shared/marks";
 import { isElement, shadowOf } from "./dom";
 import { isFrame } from "./model/controls";
@@ -8,6 +17,8 @@ import { isPressable } from "./model/surface";
 import { viewport } from "./model/walk";
 import { lastingSelector } from "./selectors/lasting";
 import { contentPlacement } from "./sight/placement";
+import type { Region } from "./sight/region";
+import { reveal } from "./sight/reveal";
 import { seenOf } from "./sight/visibility";
 import { documentToken } from "./token";
 
@@ -142,6 +153,15 @@ export const frameCalls = {
         shown: isPressable(seenOf(element)),
       }
     );
+  },
+  reachOfFrame: (frameId: number, within?: Region): Region | undefined => {
+    const element = frameElement(frameId);
+    return element && seenOf(element, within).frameOpening?.reach;
+  },
+  /** Scrolls until a point of a child frame shows, and returns it in this frame's coordinates. */
+  revealInFrame: (frameId: number, point: Point, within?: Region): Point => {
+    const element = frameElement(frameId);
+    return element ? reveal(seenOf(element, within), pointOutward(point, contentPlacement(element))) : point;
   },
   frameSelector: (frameId: number) => {
     const element = frameElement(frameId);

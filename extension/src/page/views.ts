@@ -10,6 +10,7 @@ import { forgetLook, type LookOptions, look } from "./model/look";
 import { confirmShown, type Shown, show } from "./model/showing";
 import { survey, wasInferred } from "./model/survey";
 import { forgetWalk, walk } from "./model/walk";
+import { judgingOnce } from "./sight/visibility";
 import { snapshotTree } from "./snapshot/tree";
 import { documentToken } from "./token";
 import { toolLines } from "./tools";
@@ -61,9 +62,9 @@ function withAbout<T extends object>(answer: T | number) {
 export const viewCalls = {
   look: async (run: string, options: LookOptions) => {
     const tools = window === top ? await toolLines() : [];
-    const answer = look(run, options);
+    const answer = judgingOnce(() => look(run, options));
     return withAbout(typeof answer === "number" ? answer : { ...answer, tools });
   },
-  snapshot: (run: string, options: SnapshotOptions) => withAbout(snapshot(run, options)),
+  snapshot: (run: string, options: SnapshotOptions) => withAbout(judgingOnce(() => snapshot(run, options))),
   confirmShown,
 };

@@ -2,10 +2,11 @@
 import { type Box, centreOf, intersect, isEmpty, type Point } from "../../shared/geometry";
 import { closest, contains } from "../dom";
 import { driftSince } from "../model/drift";
-import { freePoint } from "../model/hit";
+import { freePoint, revealFace } from "../model/hit";
 import { ledgerOf, refuseDrift } from "../model/ledger";
 import { surfaceOf } from "../model/surface";
 import { viewport } from "../model/walk";
+import type { Region } from "../sight/region";
 import { afterOwnScroll, beforeOwnScroll } from "../watch/changes";
 import { lastMovedAt } from "../watch/motion";
 import { nextFrame } from "../watch/quiet";
@@ -20,6 +21,8 @@ export interface AimOptions {
   centre?: boolean;
   /** How many free points to pass over, when an outer frame covers them. */
   skip?: number;
+  /** The part of this frame that those around it can show, where centring the element was not enough. */
+  within?: Region | undefined;
 }
 
 export type Aim =
@@ -33,16 +36,19 @@ export async function aim(run: string, held: Held, options: AimOptions): Promise
   if (!surface) return { obstacle: "gone" };
   const face = { element, surface };
   const { words } = held;
-  const findPoint = () => (words ? pointOnWords(face, words, options.skip) : freePoint(face, viewport(), options.skip));
+  const { within } = options;
+  const findPoint = () =>
+    words ? pointOnWords(face, words, options.skip) : freePoint(face, within ?? viewport(), options.skip);
   let scrolled = false;
   let reach = options.centre ? undefined : findPoint();
   if (!reach?.point) beforeOwnScroll();
   // Other alignments get it out from under a sticky header or footer.
-  for (const block of ["center", "end", "start"] as const) {
+  for (const block of within ? (["exact"] as const) : (["center", "end", "start", "exact"] as const)) {
     if (reach?.point) break;
     const before = surface.getBoundingClientRect();
     const undo = block === "center" ? undefined : scrollMemo(surface);
-    surface.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
+    if (block === "exact") revealFace(face, within);
+    else surface.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
     const movedWords = words !== undefined && scrollToWords(words);
     // An outer frame may have scrolled, which cannot be seen from here.
     const moved = options.centre === true || movedWords || !isSameBox(before, surface.getBoundingClientRect());
@@ -73,10 +79,11 @@ export async function aim(run: string, held: Held, options: AimOptions): Promise
 
 /** Returns a function that puts the element's scrolling ancestors back where they are now. */
 function scrollMemo(element: Element): () => void {
-  const places: [Element, number][] = [];
-  closest(element, (at) => places.push([at, at.scrollTop]) < 0);
+  const places: [Element, number, number][] = [];
+  closest(element, (at) => places.push([at, at.scrollLeft, at.scrollTop]) < 0);
   return () => {
-    for (const [box, top] of places) if (box.scrollTop !== top) box.scrollTo({ top, behavior: "instant" });
+    for (const [box, left, top] of places)
+      if (box.scrollLeft !== left || box.scrollTop !== top) box.scrollTo({ left, top, behavior: "instant" });
   };
 }
 

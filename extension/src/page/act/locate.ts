@@ -13,6 +13,7 @@ import { surfaceOf } from "../model/surface";
 import { wasInferred } from "../model/survey";
 import { lastingSelector } from "../selectors/lasting";
 import { queryAll } from "../selectors/query";
+import { judgingOnce } from "../sight/visibility";
 import { watchActivity } from "../watch/changes";
 import { heldBy, hold } from "./handles";
 import { bestMatches, refuseRepeats, wordMatches } from "./words";
@@ -69,10 +70,7 @@ export function locate(run: string, query: Query): Location {
   const matches = queryAll(query.selector ?? "");
   const shown = [
     ...new Set(
-      matches
-        .slice(0, 2000)
-        .filter(hasSurface)
-        .map((match) => retarget(match, query.purpose)),
+      judgingOnce(() => matches.slice(0, 2000).filter(hasSurface)).map((match) => retarget(match, query.purpose)),
     ),
   ];
   const usable = shown.length

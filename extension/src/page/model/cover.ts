@@ -2,7 +2,7 @@
 // it is spent only on the controls that something floats over, and on a few samples.
 import { type Box, centreOf, intersect, overlaps } from "../../shared/geometry";
 import { contains } from "../dom";
-import { elementAt, freePoint, type Reach } from "./hit";
+import { elementAt, type Reach, reachOf } from "./hit";
 import type { Control } from "./survey";
 import { isVisit, type Visit, type Walk } from "./walk";
 
@@ -16,7 +16,7 @@ function floatingIn(visit: Visit, view: Box, found: Visit[] = []): Visit[] {
 
 /** Gives the function that tells how a control in view can be reached. */
 export function reachTester(walked: Walk, inView: Control[], view: Box): (control: Control) => Reach {
-  const test = (control: Control) => freePoint(control, view, 0, control.seen);
+  const test = (control: Control) => reachOf(control, control.seen, view);
   if (walked.unvisited < HUGE_PAGE_CONTROLS) return test;
   const floating = floatingIn(walked.root, view);
   const centre = ({ rect, clip }: Control) => centreOf(intersect(rect, intersect(view, clip)));

@@ -5,6 +5,7 @@ import { closest, contains, parentOf, shadowOf } from "../dom";
 import { areaOutline } from "../sight/painted";
 import { isDrawing } from "../sight/placement";
 import { common, holdsPoint, type Region, surrounds } from "../sight/region";
+import { reveal } from "../sight/reveal";
 import { type Seen, seenOf } from "../sight/visibility";
 import { declaredKind, isField, isToggle } from "./controls";
 import { fewOf, spotsBeside, spotsIn, spotsOnDrawing, spotsWhere } from "./spots";
@@ -63,39 +64,62 @@ function decorates(hit: Element, field: Element): boolean {
 export type Reach = { point: Point } | { point?: undefined; cover: Element | null };
 
 /** The element whose shape is the control's: its surface, unless that is the image of a map. */
-export const shapeOf = ({ element, surface }: Face): Element =>
-  element instanceof HTMLAreaElement ? element : surface;
+const shapeOf = ({ element, surface }: Face): Element => (element instanceof HTMLAreaElement ? element : surface);
 
-/** A point within `visible` at which a click reaches the control, or else what is in the way. */
-export function freePoint(face: Face, visible: Box, skip = 0, seen = seenOf(shapeOf(face))): Reach {
-  const covers: Element[] = [];
-  const isFree = (point: Point): boolean => {
+/** Tries points, and keeps what it met instead of the control. */
+class Probe {
+  readonly covers: Element[] = [];
+
+  constructor(private readonly face: Face) {}
+
+  readonly isFree = (point: Point): boolean => {
     const hit = elementAt(point);
-    if (hit && reaches(face, hit)) return true;
-    if (hit && !covers.includes(hit)) covers.push(hit);
+    if (hit && reaches(this.face, hit)) return true;
+    if (hit && !this.covers.includes(hit)) this.covers.push(hit);
     return false;
   };
+
+  /** Beside an odd shape lies what is behind it, which is in nobody's way. */
+  get obstacle(): Reach {
+    return { cover: this.covers.find((cover) => !contains(cover, this.face.surface)) ?? this.covers[0] ?? null };
+  }
+}
+
+/** Any point within `visible` at which the control is hit, or else what is in the way. */
+export function reachOf(face: Face, seen: Seen, visible: Region): Reach {
+  const probe = new Probe(face);
+  const point = spotsOn(seen, common(seen.clip, visible), probe.covers).find(probe.isFree);
+  return point ? { point } : probe.obstacle;
+}
+
+/** As `reachOf`, but the best point to press, or the best after `skip` others. */
+export function freePoint(face: Face, visible: Region, skip = 0): Reach {
+  const seen = seenOf(shapeOf(face));
+  const probe = new Probe(face);
+  const boxed = !isDrawing(seen.element) && !(seen.element instanceof HTMLAreaElement);
   let skipped = 0;
   let narrow: Point | undefined;
-  const plain = !isDrawing(seen.element) && !(seen.element instanceof HTMLAreaElement);
-  for (const point of spotsOn(seen, visible, covers)) {
-    if (!isFree(point)) continue;
-    if ((plain && !covers.length) || pointsAround(point).every(isFree)) {
+  for (const point of spotsOn(seen, common(seen.clip, visible), probe.covers).filter(probe.isFree)) {
+    if ((boxed && !probe.covers.length) || pointsAround(point).every(probe.isFree)) {
       if (skipped++ >= skip) return { point };
     } else narrow ??= point;
   }
-  if (narrow && !skip) return { point: narrow };
-  // Beside an odd shape lies what is behind it, which is in nobody's way.
-  return { cover: covers.find((cover) => !contains(cover, face.surface)) ?? covers[0] ?? null };
+  return narrow && !skip ? { point: narrow } : probe.obstacle;
+}
+
+/** Scrolls until a point of the control shows. `within` is the part of this frame that those around it can show. */
+export function revealFace(face: Face, within?: Region): void {
+  const seen = seenOf(shapeOf(face), within);
+  const [point] = spotsOn(seen, seen.reach, []);
+  if (point) reveal(seen, point);
 }
 
 const pointsAround = ({ x, y }: Point): Point[] =>
   [-MARGIN, MARGIN].flatMap((across) => [-MARGIN, MARGIN].map((down) => ({ x: x + across, y: y + down })));
 
 /** `covers` grows as the points are tried. */
-function* spotsOn(seen: Seen, visible: Box, covers: Element[]): Generator<Point> {
+function* spotsOn(seen: Seen, open: Region, covers: Element[]): Generator<Point> {
   const { element } = seen;
-  const open = common(seen.clip, visible);
   if (isEmpty(open)) return;
   if (isDrawing(element)) {
     yield* spotsOnDrawing(element, open);

@@ -6,7 +6,7 @@ import { className, classVerb, fileName, firstAttribute, iconName, partsOf } fro
 import { columnOf } from "../naming/place";
 import { colourOf, shapeName, tintOf } from "../naming/shape";
 import { textOf } from "../read/text";
-import { Visibility } from "../sight/visibility";
+import { currentVisibility, type Visibility } from "../sight/visibility";
 import { declaredKind, isEditorRoot, isField, isToggle } from "./controls";
 
 const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
@@ -56,7 +56,7 @@ const OF_A_BUTTON: Evidence[] = [
 ];
 
 /** The shown text inside an element, without what is typed in its fields. */
-export function captionOf(element: Element, limit = 200, visibility = new Visibility()): string {
+export function captionOf(element: Element, limit = 200, visibility = currentVisibility()): string {
   const skip = (inner: Element) => inner.localName === "select";
   return clip(squash(textOf(element, { limit: limit + 1, mostElements: 400, skip, visibility })), limit);
 }
@@ -72,7 +72,7 @@ export function takesValue(element: Element): boolean {
   );
 }
 
-export function namingOf(element: Element, visibility = new Visibility()): Naming {
+export function namingOf(element: Element, visibility = currentVisibility()): Naming {
   const name = nameOf(element);
   if (hasWords(name)) return { text: squash(withoutGlyphs(name)), source: "words" };
   const parts = partsOf(element);

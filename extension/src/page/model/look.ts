@@ -2,7 +2,7 @@
 import { type Box, intersect, isEmpty, type Point, plainBox } from "../../shared/geometry";
 import { clip, fold } from "../../shared/text";
 import { type FrameFacts, frameFacts } from "../frames";
-import type { Opening } from "../sight/visibility";
+import type { Opening } from "../sight/room";
 import { stillness } from "../watch/mutations";
 import { linesHolding } from "./lines";
 import { type Asking, askAbout, learn } from "./listeners";

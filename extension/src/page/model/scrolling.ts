@@ -4,6 +4,8 @@ import { closest, isRendered } from "../dom";
 import { elementAt } from "./hit";
 import { viewport } from "./walk";
 
+const MOST_RANGES = 5;
+
 export type Axis = "x" | "y";
 
 export const rangeOf = (box: Element, axis: Axis): number =>
@@ -55,7 +57,17 @@ export function virtualLists(scrollers: Element[], declaredLists: Element[]): st
   return lines;
 }
 
-const extent = (first: number, last: number, total: number): string => `rows ${first}-${last} of ${total}`;
+/** Such as `1-14 and 5001`. */
+export function rangesOf(numbers: number[]): string {
+  const ranges: [from: number, to: number][] = [];
+  for (const number of numbers.toSorted((a, b) => a - b)) {
+    const last = ranges.at(-1);
+    if (last?.[1] === number - 1) last[1] = number;
+    else ranges.push([number, number]);
+  }
+  const written = ranges.map(([from, to]) => (from === to && ranges.length > 1 ? `${from}` : `${from}-${to}`));
+  return written.slice(0, MOST_RANGES).join(" and ") + (written.length > MOST_RANGES ? " and others" : "");
+}
 
 function declaredExtent(list: Element): string | undefined {
   const grid = list.hasAttribute("aria-rowcount");
@@ -73,7 +85,7 @@ function declaredExtent(list: Element): string | undefined {
   const total =
     Number(grid ? list.getAttribute("aria-rowcount") : rows[0]?.getAttribute("aria-setsize")) - headers.size;
   if (!indexes.length || rows.length === 3000 || !(total > new Set(indexes).size)) return undefined;
-  return extent(Math.min(...indexes), Math.max(...indexes), total);
+  return `rows ${rangesOf([...new Set(indexes)])} of ${total}`;
 }
 
 /** A box whose like rows fill only a small part of its scrolling height. */
@@ -97,5 +109,5 @@ function measuredExtent(box: Element): string | undefined {
   if ((box.textContent?.length ?? 0) > 1.5 * (list.textContent?.length ?? 0)) return undefined;
   const step = span / rects.length;
   const first = Math.round((top - box.getBoundingClientRect().top + box.scrollTop) / step) + 1;
-  return extent(first, first + rects.length - 1, Math.round(box.scrollHeight / step));
+  return `rows ${first}-${first + rects.length - 1} of ${Math.round(box.scrollHeight / step)}`;
 }

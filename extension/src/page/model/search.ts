@@ -1,7 +1,7 @@
 // Walks of the whole page, kept quick by entering only those list items that mention a word.
 import { fold } from "../../shared/text";
 import { parentOf } from "../dom";
-import type { Opening } from "../sight/visibility";
+import type { Opening } from "../sight/room";
 import { isControl, survey } from "./survey";
 import { type Walk, walk } from "./walk";
 

@@ -1,9 +1,18 @@
 // The points at which a control is worth trying, best first.
-import { type Box, centreOf, grown, heightOf, isEmpty, type Point, pointOutward, widthOf } from "../../shared/geometry";
+import {
+  type Box,
+  grown,
+  heightOf,
+  isEmpty,
+  type Point,
+  pointInward,
+  pointOutward,
+  widthOf,
+} from "../../shared/geometry";
 import { pointsAlong } from "../sight/cutouts";
 import { paintedBox } from "../sight/painted";
 import { ownBox, placementOf } from "../sight/placement";
-import { common, holdsPoint, type Region } from "../sight/region";
+import { common, holdsPoint, middleOf, type Region } from "../sight/region";
 
 /** Fractions of a box's width and height: the centre first, then outwards. */
 const SPOTS = [
@@ -37,15 +46,13 @@ const pointAt = (box: Box, across: number, down: number): Point => ({
   y: box.top + heightOf(box) * down,
 });
 
-const meanOf = (points: Point[]): Point => points.reduce((mean, point, index) => between(mean, point, 1 / (index + 1)));
-
 export function* spotsIn(region: Region): Generator<Point> {
   const { outline } = region;
   if (!outline) {
     for (const [across, down] of SPOTS) yield pointAt(region, across, down);
     return;
   }
-  const centre = meanOf(outline);
+  const centre = middleOf(region);
   yield centre;
   const corners = outline.filter((_, index) => index % Math.ceil(outline.length / 8) === 0);
   for (const share of [0.5, 0.85]) for (const corner of corners) yield between(centre, corner, share);
@@ -62,7 +69,7 @@ export function spotsBeside(region: Region, cover: Box): Point[] {
   ]
     .map((side) => common(region, side))
     .filter((rest) => widthOf(rest) >= 2 && heightOf(rest) >= 2)
-    .map((rest) => (rest.outline ? meanOf(rest.outline) : centreOf(rest)));
+    .map(middleOf);
 }
 
 /** The points of a grid that pass a test, those deepest among the others first. */
@@ -104,11 +111,12 @@ export function* spotsOnDrawing(drawing: Element, visible: Region): Generator<Po
     const shows = (point: Point) => holdsPoint(visible, pointOutward(point, at));
     const { fill, pointerEvents } = getComputedStyle(part);
     if (fill !== "none" || /^(all|visible|(visible)?fill)$/i.test(pointerEvents)) {
+      yield* spotsIn(shown).filter((point) => part.isPointInFill(pointInward(point, at)));
       const filled = spotsWhere(ownBox(part, false), (point) => shows(point) && part.isPointInFill(point));
       for (const point of fewOf(filled)) yield pointOutward(point, at);
     }
     const along = pointsAlong(part, 4 * MOST_PER_SHAPE).filter((point) => shows(point) && part.isPointInStroke(point));
-    const middle = along.length >> 1;
-    for (const point of fewOf([...along.slice(middle), ...along.slice(0, middle)])) yield pointOutward(point, at);
+    const half = along.length >> 1;
+    for (const point of fewOf([...along.slice(half), ...along.slice(0, half)])) yield pointOutward(point, at);
   }
 }

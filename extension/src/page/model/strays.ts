@@ -2,11 +2,12 @@
 import { type Box, intersect } from "../../shared/geometry";
 import { childrenOf, isElement } from "../dom";
 import { viewport } from "../sight/overflow";
-import type { Seen } from "../sight/visibility";
 import { onMutations } from "../watch/mutations";
 import { elementAt } from "./hit";
 
 const MOST_CHANGED = 24;
+const FIELDS = new Set(["input", "select", "textarea"]);
+const TEXT_HOLDERS = new Set("b br code em h1 h2 h3 h4 h5 h6 i pre script strong style".split(" "));
 
 /** The elements that this document last added or restyled, newest last. */
 let changed: WeakRef<Element>[] = [];
@@ -23,8 +24,6 @@ onMutations((records) => {
     .map((element) => new WeakRef(element));
 });
 
-export const floats = ({ position }: Seen): boolean => position === "fixed" || position === "absolute";
-
 /** Goes through parts of a page that are not worth a visit, reading no more than it takes to see what floats. */
 export class Sieve {
   constructor(private budget: number) {}
@@ -33,20 +32,22 @@ export class Sieve {
     return this.budget <= 0;
   }
 
-  /** The outermost descendants that pass the test. */
-  sift(seen: Seen, test: (inner: Seen) => boolean, found: Seen[] = []): Seen[] {
-    for (const node of childrenOf(seen.element)) {
-      if (this.budget <= 0) break;
+  /** The outermost elements in this one that are positioned, or are fields, and pass the test. */
+  sift(parent: Element, test: (element: Element) => boolean, found: Element[] = []): Element[] {
+    for (const node of childrenOf(parent)) {
+      if (this.spent) break;
       if (!isElement(node)) continue;
       this.budget--;
-      const inner = seen.child(node);
-      if (inner.absent) continue;
-      if (test(inner)) found.push(inner);
-      else if (!(node instanceof SVGElement)) this.sift(inner, test, found);
+      const tag = node.localName;
+      if (TEXT_HOLDERS.has(tag)) continue;
+      if ((FIELDS.has(tag) || floats(node)) && test(node)) found.push(node);
+      else if (tag !== "svg" && tag !== "select") this.sift(node, test, found);
     }
     return found;
   }
 }
+
+export const floats = (element: Element): boolean => /fixed|absolute/.test(getComputedStyle(element).position);
 
 /** On a page too large to sift: what lies where bars and dialogs go, and what has the focus. */
 export function likelyStrays(view: Box): Element[] {

@@ -103,7 +103,7 @@ function firstPart(seen: Seen): Seen | undefined {
 
 const labelFor = (input: HTMLInputElement): Seen | undefined =>
   labelsOf(input)
-    .map(seenOf)
+    .map((each) => seenOf(each))
     .find((label) => isPressable(label) && !isTiny(label.box));
 
 const standsForOne = (wrapper: Seen): boolean =>
@@ -117,7 +117,7 @@ const standsForOne = (wrapper: Seen): boolean =>
 /** A box drawn by the parent of a label that has no size, or by a parent with a pointer cursor. */
 function operableWrapper(input: Seen): Seen | undefined {
   const label = labelsOf(input.element as HTMLInputElement)
-    .map(seenOf)
+    .map((each) => seenOf(each))
     .find((each) => !each.absent && each.style.visibility === "visible" && isTiny(each.box));
   const wrapper = (label ?? input).parent;
   return wrapper && standsForOne(wrapper) && (label || wrapper.style.cursor === "pointer") ? wrapper : undefined;

@@ -1,7 +1,8 @@
 // Picks the controls out of a walk, each once.
-import { areaOf, type Box, intersect, overlaps } from "../../shared/geometry";
+import { areaOf, type Box, intersect, isEmpty, overlaps } from "../../shared/geometry";
 import { labelsOf } from "../aria/name";
-import type { Opening, Seen } from "../sight/visibility";
+import type { Opening } from "../sight/room";
+import type { Seen } from "../sight/visibility";
 import { type ControlKind, isFrame } from "./controls";
 import type { Face } from "./hit";
 import { listeningOf } from "./listeners";
@@ -35,6 +36,7 @@ export const isControl = (item: Control | FrameSighting): item is Control => "ki
 
 const DRAG_CURSOR = /^(grab|grabbing|move|all-scroll|(col|row|ew|ns)-resize)$/;
 const FILE_WORDS = /drop|upload|attach|\bfiles?\b/i;
+const SCROLL_BAR_WIDTH = 20;
 const NEVER = new Set(["html", "body", "form", "main", "slot", "table", "thead", "dialog"]);
 
 /** Role-less elements that the latest surveys took for controls. */
@@ -57,7 +59,7 @@ export function survey(walk: Walk, everywhere = false): Survey {
 
   /** Returns whether the visit shows text that belongs to no control inside it. */
   function take(visit: Visit, around: Around): boolean {
-    const { element, rect, clip, seen } = visit;
+    const { element, rect, seen } = visit;
     // A modal dialog stays usable wherever it is.
     if (element.hasAttribute("inert") || (around.inert && !element.matches("dialog:modal"))) {
       for (const item of visit.content.filter(isVisit)) take(item, { cursor: visit.cursor, inert: true });
@@ -65,14 +67,14 @@ export function survey(walk: Walk, everywhere = false): Survey {
     }
     if (isFrame(element)) {
       if (isPressable(seen) && rect.right - rect.left > 4 && rect.bottom - rect.top > 4)
-        found.push({ frame: element, rect, clip, opening: seen.frameOpening });
+        found.push({ frame: element, rect, clip: seen.clip, opening: seen.frameOpening });
       return false;
     }
-    const mayInfer = !visit.kind && around.within !== "editor" && !NEVER.has(element.localName) && isPressable(seen);
-    if (mayInfer && around.within !== "declared" && (everywhere || overlaps(rect, intersect(walk.view, clip))))
-      unsure.push(element);
+    const mayInfer = !visit.kind && around.within !== "editor" && !isEmpty(rect) && !NEVER.has(element.localName);
+    if (mayInfer && around.within !== "declared" && (everywhere || isInView(visit, walk.view))) unsure.push(element);
     const delegated = mayInfer ? delegation(visit) : undefined;
-    const hint = mayInfer && !delegated ? hintOf(visit, around) : undefined;
+    const sign = mayInfer && !delegated ? hintOf(visit, around) : undefined;
+    const hint = sign && isPressable(seen) ? sign : undefined;
     const within = visit.kind === "fill" ? "editor" : visit.kind ? "declared" : (around.within ?? (hint && "inferred"));
     const at = found.length;
     let ownText = false;
@@ -80,10 +82,13 @@ export function survey(walk: Walk, everywhere = false): Survey {
       ownText = !isVisit(item) || take(item, { cursor: visit.cursor, within, delegated }) || ownText;
     }
     const inside = found.slice(at).filter(isControl);
-    if (inside.some((each) => each.surface === element && isEditorInlet(each.element))) {
-      // The layers in which a code editor draws its text all listen, but they are the editor.
-      found.push(...found.splice(at).filter((each) => !isControl(each) || !inferred.has(each.element)));
-      return false;
+    const editor = inside.find((each) => isEditorNear(each, seen));
+    if (editor) {
+      // The layers in which an editor draws its text all listen, and so do its scroll bars, but they are the editor.
+      const isPart = (each: Control) =>
+        inferred.has(each.element) && (editor.surface === element || isScrollBar(each, rect));
+      found.push(...found.splice(at).filter((each) => !isControl(each) || !isPart(each)));
+      if (editor.surface === element) return false;
     }
 
     if (visit.kind) {
@@ -97,13 +102,28 @@ export function survey(walk: Walk, everywhere = false): Survey {
     }
     inferred.add(element);
     const kind = hint === "drop" ? "upload" : "click";
-    found.splice(at, 0, { element, surface: element, seen, kind, rect, clip, draggable: hint === "drag" });
+    found.splice(at, 0, { element, surface: element, seen, kind, rect, clip: seen.clip, draggable: hint === "drag" });
     return false;
   }
 
   take(walk.root, { cursor: "" });
   return { found, unsure };
 }
+
+const isInView = (visit: Visit, view: Box): boolean =>
+  overlaps(visit.rect, view) && overlaps(visit.rect, intersect(view, visit.clip));
+
+/** Whether the control is an editor or a terminal that is drawn in this element, or in a child of it. */
+const isEditorNear = ({ element, surface, kind, seen }: Control, holder: Seen): boolean =>
+  kind === "fill" &&
+  surface !== element &&
+  (surface === holder.element || seen.parent?.element === holder.element) &&
+  isEditorInlet(element);
+
+const isScrollBar = ({ element, rect, seen }: Control, around: Box): boolean =>
+  seen.position === "absolute" &&
+  !element.firstChild &&
+  (around.right - rect.left <= SCROLL_BAR_WIDTH || around.bottom - rect.top <= SCROLL_BAR_WIDTH);
 
 function declared(visit: Visit, kind: ControlKind, inside: Control[], around: Around): Control | undefined {
   const { element } = visit;
@@ -196,8 +216,9 @@ function standsAlone(visit: Visit, hint: Hint, inside: Control[], ownText: boole
     return false;
   // The button that is all there is to a drop zone stands for it.
   if (hint === "drop" && !ownText && inside.length === 1) return false;
-  // Editors listen for drags over all their parts, only to tame them.
-  if (hint === "drag" && !element.hasAttribute("draggable") && !ownText && inside.length > 4) return false;
+  // Editors and grids listen for drags over all their parts, only to tame them.
+  const tames = !ownText || (listeningOf(element).drag && !DRAG_CURSOR.test(visit.cursor));
+  if (hint === "drag" && !element.hasAttribute("draggable") && tames && inside.length > 4) return false;
   if (hint === "drag" || hint === "drop")
     return areaOf(rect) < 0.7 * viewArea && !inside.some((each) => each.kind === "upload");
   // A list that listens for its items' buttons does not make the items clickable.

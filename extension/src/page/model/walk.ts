@@ -5,7 +5,8 @@ import { childrenOf, closest, isElement, isText, shadowOf } from "../dom";
 import { viewport } from "../sight/overflow";
 import { areasOf } from "../sight/painted";
 import type { Region } from "../sight/region";
-import { type Opening, type Seen, Visibility } from "../sight/visibility";
+import type { Opening } from "../sight/room";
+import { currentVisibility, type Seen, Visibility } from "../sight/visibility";
 import { observeRoot, stillness } from "../watch/mutations";
 import { countControls } from "./census";
 import { type ControlKind, declaredKind, hasEditContext, isFileInput, isFrame, isToggle } from "./controls";
@@ -108,7 +109,7 @@ class Walker {
 
   constructor(private readonly options: WalkOptions) {
     this.view = options.view ?? viewport();
-    this.visibility = new Visibility(options.opening);
+    this.visibility = options.opening ? new Visibility(options.opening) : currentVisibility();
   }
 
   run(): Walk {
@@ -242,10 +243,12 @@ class Walker {
   /** A positioned box may show wherever its parent is, and a widget may keep its field in a collapsed one. */
   private enterStrays(): void {
     const sieve = new Sieve(SIFTING_BUDGET);
-    const strays = (seen: Seen) =>
-      floats(seen) && !seen.shut && (this.options.whole !== undefined || overlaps(seen.box, this.view));
-    const wanted = (seen: Seen) => strays(seen) || seen.element.matches("input,textarea,select");
-    const large = document.getElementsByTagName("*").length > SIFTING_BUDGET;
+    const strays = (element: Element) => {
+      const inView = this.options.whole !== undefined || overlaps(element.getBoundingClientRect(), this.view);
+      return inView && floats(element) && !this.visibility.of(element).shut;
+    };
+    const wanted = (element: Element) => element.matches("input,textarea,select") || strays(element);
+    const large = this.skipped || document.getElementsByTagName("*").item(SIFTING_BUDGET) !== null;
     // What is adopted may add to either list.
     for (let shut = 0, far = 0; !sieve.spent; ) {
       const collapsed = this.shut[shut];
@@ -253,14 +256,14 @@ class Walker {
       if (!visit) break;
       if (collapsed) shut++;
       this.budget = 0;
-      for (const seen of sieve.sift(visit.seen, collapsed ? wanted : strays)) this.adopt(seen, visit);
+      for (const element of sieve.sift(visit.element, collapsed ? wanted : strays))
+        this.adopt(this.visibility.of(element), visit);
     }
     if (!sieve.spent && !this.skipped && !(large && this.deferred.length)) return;
     for (const element of likelyStrays(this.view)) this.adoptAround(element);
     for (const element of latelyChanged().filter((each) => !this.visits.has(each))) {
-      const seen = this.visibility.of(element);
-      const found = strays(seen) ? [seen] : new Sieve(SIFTING_PER_CHANGE).sift(seen, strays);
-      for (const stray of found) this.adoptAround(stray.element);
+      const found = strays(element) ? [element] : new Sieve(SIFTING_PER_CHANGE).sift(element, strays);
+      for (const stray of found) this.adoptAround(stray);
     }
   }
 

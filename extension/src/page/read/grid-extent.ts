@@ -1,10 +1,8 @@
 // Which part of a grid is there to be read, where it draws only a part.
 
-import { virtualLists } from "../model/scrolling";
+import { rangesOf, virtualLists } from "../model/scrolling";
 import type { Seen } from "../sight/visibility";
 import type { GridRow } from "./grid";
-
-const MOST_RANGES = 5;
 
 /** Such as `rows 1-23 of 5000, columns 1-8, 30 of 30`. Header rows are not counted. */
 export function extentOf(
@@ -42,15 +40,4 @@ function measuredRows(grid: Seen, lastRow: Seen | undefined): string | undefined
   for (let at = lastRow?.parent; at && at !== beyond; at = at.parent)
     if (at.overflow === "scroll") scrollers.push(at.element);
   return virtualLists(scrollers, [])[0];
-}
-
-function rangesOf(numbers: number[]): string {
-  const ranges: [from: number, to: number][] = [];
-  for (const number of numbers.toSorted((a, b) => a - b)) {
-    const last = ranges.at(-1);
-    if (last?.[1] === number - 1) last[1] = number;
-    else ranges.push([number, number]);
-  }
-  const written = ranges.map(([from, to]) => (from === to && ranges.length > 1 ? `${from}` : `${from}-${to}`));
-  return written.slice(0, MOST_RANGES).join(" and ") + (written.length > MOST_RANGES ? " and others" : "");
 }

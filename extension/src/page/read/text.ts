@@ -1,7 +1,7 @@
 // The shown text of an element, with the page's line breaks and indentation.
 
 import { parentOf } from "../dom";
-import { type Seen, Visibility } from "../sight/visibility";
+import { currentVisibility, type Seen, Visibility } from "../sight/visibility";
 import { layOut, type Passage, type Piece, type Run, words } from "./layout";
 import { drawsChildren } from "./order";
 import { edgeOf, type Reader, walkElement, walkInside, walkNodes } from "./walk";
@@ -54,7 +54,7 @@ class Gatherer implements Reader {
 
 function piecesIn(element: Element, options: TextOptions): Piece[] {
   const gatherer = new Gatherer(options);
-  const seen = (options.visibility ?? new Visibility()).of(element);
+  const seen = (options.visibility ?? currentVisibility()).of(element);
   if (!seen.absent) walkElement(seen, gatherer);
   return gatherer.pieces;
 }

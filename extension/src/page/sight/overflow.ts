@@ -1,5 +1,5 @@
 // What a box does with content that does not fit it, and which positioned boxes count as its content.
-import { type Box, cornersOf, EVERYWHERE, grown, type Point } from "../../shared/geometry";
+import { type Box, cornersOf, grown, type Point } from "../../shared/geometry";
 import { isDrawing } from "./placement";
 
 /** `scroll` includes `overflow: hidden`, which the keyboard's focus and a page's own scroll bars move. */
@@ -11,26 +11,29 @@ const HOLDING_PROPERTIES = ["transform", "translate", "rotate", "scale", "perspe
 
 export const viewport = (): Box => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeight });
 
-export function overflowOf(element: Element, style: CSSStyleDeclaration, display: string): Overflow {
+/** Undefined where only containment could clip. */
+export function overflowOf(element: Element, style: CSSStyleDeclaration, display: string): Overflow | undefined {
   if (element instanceof SVGElement) {
     const frames = element instanceof SVGForeignObjectElement || !(isDrawing(element) || element.ownerSVGElement);
     return frames && style.overflow !== "visible" ? "cut" : "visible";
   }
   if (UNCLIPPED.test(display) || element === document.documentElement) return "visible";
   const { overflow } = style;
-  if (overflow === "visible" || givesOverflowToViewport(element)) return containsPaint(style) ? "cut" : "visible";
+  if (overflow === "visible" || givesOverflowToViewport(element)) return undefined;
   return overflow.includes("clip") ? "cut" : "scroll";
 }
 
-const containsPaint = (style: CSSStyleDeclaration): boolean =>
-  CONTAINS_PAINT.test(style.contain) || style.contentVisibility !== "visible";
+export const containsPaint = (style: CSSStyleDeclaration, contentVisibility = style.contentVisibility): boolean =>
+  contentVisibility !== "visible" || CONTAINS_PAINT.test(style.contain);
 
 const givesOverflowToViewport = (element: Element): boolean =>
   element === document.body && getComputedStyle(document.documentElement).overflow === "visible";
 
 /** Until it nears the view, a box with `content-visibility: auto` has a size that says nothing of its content. */
 export const awaitsLayout = (element: Element, style: CSSStyleDeclaration): boolean =>
-  style.contentVisibility === "auto" && !element.firstElementChild?.checkVisibility({ contentVisibilityAuto: true });
+  style.contentVisibility === "auto" &&
+  String(element.computedStyleMap().get("height")) === "auto" &&
+  !element.firstElementChild?.checkVisibility({ contentVisibilityAuto: true });
 
 /** The opening through which a clipping box shows its content, in its own coordinates. */
 export function openingOf(element: Element, style: CSSStyleDeclaration, own: Box, overflow: Overflow): Box {
@@ -44,16 +47,17 @@ export function openingOf(element: Element, style: CSSStyleDeclaration, own: Box
   if (overflow === "scroll") return inner;
   const both = containsPaint(style) || style.overflow === "clip";
   if (both) return grown(inner, Number.parseFloat(style.overflowClipMargin) || 0);
-  const far = Math.sqrt(EVERYWHERE.right);
+  // Under perspective, a much longer opening could reach past the horizon.
+  const far = Math.max(element.scrollWidth, element.scrollHeight, innerWidth);
   return style.overflowX === "clip" ? { ...inner, top: -far, bottom: far } : { ...inner, left: -far, right: far };
 }
 
-/** How far the opening can travel over the content from where it is now: the four extremes. */
-export function travelOf(box: Element, style: CSSStyleDeclaration): Point[] {
+/** How far the opening can travel over the content from where it is now: the four extremes, if it can. */
+export function travelOf(box: Element, styled = box): Point[] | undefined {
   const [across, down] = [box.scrollWidth - box.clientWidth, box.scrollHeight - box.clientHeight];
-  if (across <= 0 && down <= 0) return [{ x: 0, y: 0 }];
+  if (across <= 0 && down <= 0) return undefined;
   const { scrollLeft, scrollTop } = box;
-  const backwards = startsAtFarEnd(style, box !== document.scrollingElement);
+  const backwards = startsAtFarEnd(getComputedStyle(styled), box !== document.scrollingElement);
   const left = -scrollLeft - (scrollLeft < 0 || (!scrollLeft && backwards.x) ? across : 0);
   const top = -scrollTop - (scrollTop < 0 || (!scrollTop && backwards.y) ? down : 0);
   return cornersOf({ left, top, right: left + across, bottom: top + down });

@@ -5,6 +5,7 @@ import {
   cornersOf,
   grown,
   heightOf,
+  inverted,
   nest,
   type Placement,
   type Point,
@@ -22,8 +23,7 @@ export function warps(element: Element, { transform, rotate, scale, offsetPath }
   return offsetPath !== "none" || !(transform === "none" || transform.startsWith("matrix(1, 0, 0, 1,"));
 }
 
-export const isWarped = (element: Element): boolean =>
-  closest(element, (at) => warps(at, getComputedStyle(at))) !== null;
+const isWarped = (element: Element): boolean => closest(element, (at) => warps(at, getComputedStyle(at))) !== null;
 
 /** An element that is drawn in an `svg`'s coordinates, and has no CSS box. */
 export const isDrawing = (element: Element): element is SVGGraphicsElement =>
@@ -46,17 +46,10 @@ export function ownBox(element: Element, warped: boolean): Box {
   return { left: 0, top: 0, right: width / element.currentCSSZoom, bottom: height / element.currentCSSZoom };
 }
 
-export function placementOf(element: Element, warped = isWarped(element)): Placement {
-  if (isDrawing(element)) {
-    const { a, b, c, d, e, f } = element.getScreenCTM() ?? new DOMMatrix();
-    return [
-      [a, c, e],
-      [b, d, f],
-      [0, 0, 1],
-    ];
-  }
+export function placementOf(element: Element, warped?: boolean): Placement {
+  if (isDrawing(element)) return drawingPlacement(element);
   const rect = element.getBoundingClientRect();
-  if (!warped) return placedAt(rect.left, rect.top, element.currentCSSZoom);
+  if (!(warped ?? isWarped(element))) return placedAt(rect.left, rect.top, element.currentCSSZoom);
   const side = Math.min(widthOf(rect), heightOf(rect));
   if (side === 0) return placedAt(rect.left, rect.top, 0);
   const { x, y } = centreOf(rect);
@@ -65,6 +58,22 @@ export function placementOf(element: Element, warped = isWarped(element)): Place
     points.map((point) => ownPoint(element, point)),
     points,
   );
+}
+
+const flat = ({ a, b, c, d, e, f }: DOMMatrixReadOnly): Placement => [
+  [a, c, e],
+  [b, d, f],
+  [0, 0, 1],
+];
+
+/** A drawing's own matrix leaves out any perspective on its `svg`. */
+function drawingPlacement(drawing: SVGGraphicsElement): Placement {
+  const onScreen = flat(drawing.getScreenCTM() ?? new DOMMatrix());
+  let root = drawing.ownerSVGElement;
+  while (root?.ownerSVGElement) root = root.ownerSVGElement;
+  if (!root || !closest(root, (at) => getComputedStyle(at).transform.startsWith("matrix3d"))) return onScreen;
+  const inRoot = nest(onScreen, inverted(flat(root.getScreenCTM() ?? new DOMMatrix())));
+  return nest(nest(inRoot, flat(root.getCTM() ?? new DOMMatrix())), contentPlacement(root));
 }
 
 /** The browser undoes transforms only for a pointer event's offset. No page listens for one of this name. */
@@ -80,7 +89,7 @@ function ownPoint(element: Element, { x, y }: Point): Point {
   return own;
 }
 
-/** The placement of what a frame shows, which starts inside its border and padding. */
+/** The placement of what a frame or an `svg` shows, which starts inside its border and padding. */
 export function contentPlacement(element: Element): Placement {
   const { paddingLeft, paddingTop } = getComputedStyle(element);
   const inset = placedAt(

@@ -56,6 +56,12 @@ export const surrounds = (outline: Point[], point: Point): boolean =>
 
 export const holdsPoint = (region: Region, point: Point): boolean => surrounds(outlineOf(region), point);
 
+export function middleOf(region: Region): Point {
+  const outline = outlineOf(region);
+  const mean = (axis: keyof Point) => outline.reduce((sum, point) => sum + point[axis], 0) / outline.length;
+  return { x: mean("x"), y: mean("y") };
+}
+
 /** All that the region passes over when it is moved by these offsets, and by any between them. */
 export const swept = (region: Region, offsets: Point[]): Region =>
   regionAround(outlineOf(region).flatMap(({ x, y }) => offsets.map((by) => ({ x: x + by.x, y: y + by.y }))));

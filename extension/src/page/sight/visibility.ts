@@ -2,7 +2,7 @@
 // Whether something else lies over it is a matter for hit testing.
 import {
   type Box,
-  centreOf,
+  boxOutward,
   EVERYWHERE,
   encloses,
   grown,
@@ -11,41 +11,25 @@ import {
   NOWHERE,
   overlaps,
   type Placement,
-  type Point,
+  plainBox,
   pointOutward,
   quadOutward,
 } from "../../shared/geometry";
 import { parentOf } from "../dom";
 import { clipPathPoints, clipPoints } from "./cutouts";
-import { awaitsLayout, holdsFixed, type Overflow, openingOf, overflowOf, travelOf, viewport } from "./overflow";
+import { awaitsLayout, containsPaint, holdsFixed, type Overflow, openingOf, overflowOf } from "./overflow";
 import { areaOutline, imageOf, paintedBox } from "./painted";
 import { contentPlacement, isDrawing, ownBox, placementOf, warps } from "./placement";
-import { common, isSlit, outlineOf, type Region, regionAround, swept } from "./region";
+import { common, isSlit, outlineOf, type Region, regionAround } from "./region";
+import { narrowed, type Opening, outermostRoom, type Room, type Scroller, scrolled } from "./room";
 
 /** SVG elements whose content is painted only by reference, if at all. */
 const DEFINITIONS = new Set("clipPath defs desc marker mask metadata pattern script style symbol title".split(" "));
 /** Elements whose children are a fallback for what they draw themselves. */
 const REPLACED = new Set(["audio", "canvas", "iframe", "video"]);
-/** Boxes that stay within their parent unless they are positioned. */
-const FOLLOWERS = /^(inline|table-(cell|row.*))$/;
-
-/** The part of a frame that shows now, and the part that scrolling the frames around it could show. */
-export interface Opening {
-  clip: Region;
-  reach: Region;
-}
-
-/** The room that a box has to show in. */
-interface Room {
-  /** What the boxes around it leave open now, the viewport aside. */
-  clip: Region;
-  /** Where it may lie and still be brought into view. */
-  reach: Region;
-  /** Set where content may run out of reach: behind an edge that does not scroll. */
-  cut: boolean;
-}
-
-const NO_ROOM: Room = { clip: NOWHERE, reach: NOWHERE, cut: true };
+/** Inline elements that are boxes, and so can be moved or cut like a block. */
+const SIZED = new Set([...REPLACED, "area", "embed", "img", "object"]);
+const FLOWING = new Set(["inline", "table-cell", "table-row", "table-row-group"]);
 
 /** How one element is seen. Each fact is worked out when first asked for, and is stale once the page's scripts run. */
 export class Seen {
@@ -53,6 +37,10 @@ export class Seen {
   readonly display: string;
   /** It is not laid out, and nor is anything in it. Only then may a walk pass over its content. */
   readonly absent: boolean;
+  private readonly tag: string;
+  private readonly svg: boolean;
+  /** A run of text or a part of a table. Most of a page is, so nothing is read that could hardly apply to one. */
+  private readonly flows: boolean;
   #position?: string;
   #box?: Box;
   #overflow?: Overflow;
@@ -63,7 +51,9 @@ export class Seen {
   #warped?: boolean;
   #faded?: boolean;
   #whole?: boolean;
-  #skips?: boolean;
+  #open?: boolean;
+  #follows?: boolean;
+  #contentVisibility?: string;
   #holdsFixed?: boolean;
   #legible?: boolean;
 
@@ -74,11 +64,11 @@ export class Seen {
   ) {
     this.style = getComputedStyle(element);
     this.display = this.style.display;
-    const undrawn = this.display === "none" || this.display === "";
-    this.absent =
-      element instanceof HTMLAreaElement
-        ? !parent || parent.absent
-        : undrawn || (element instanceof SVGElement && DEFINITIONS.has(element.localName)) || !!parent?.omits(element);
+    this.tag = element.localName;
+    this.svg = element instanceof SVGElement;
+    this.flows = FLOWING.has(this.display) && !this.svg && !SIZED.has(this.tag);
+    const undrawn = this.display === "none" || this.display === "" || (this.svg && DEFINITIONS.has(this.tag));
+    this.absent = this.tag === "area" ? !parent || parent.absent : undrawn || !!parent?.omits(element);
   }
 
   /** The next step of a walk down the rendered tree. The parent of a map's area is its image. */
@@ -94,7 +84,7 @@ export class Seen {
   /** As `shows`, but however transparent it is. */
   get exposed(): boolean {
     if (this.absent) return false;
-    const holder = this.element instanceof HTMLAreaElement ? this.parent : this;
+    const holder = this.tag === "area" ? this.parent : this;
     if (holder?.style.visibility !== "visible") return false;
     if (this.display === "contents") return !isEmpty(this.room.reach);
     if (this.whole) return true;
@@ -111,7 +101,7 @@ export class Seen {
     this.#legible ??=
       this.style.visibility === "visible" && this.style.fontSize !== "0px" && !this.omits(text) && !this.faded;
     if (!this.#legible) return false;
-    if (this.whole && (this.overflow === "visible" || (this.overflow === "scroll" && !isSlit(this.box)))) return true;
+    if (this.open) return true;
     const { reach } = this.inner;
     if (isEmpty(reach)) return false;
     if (!/\S/.test(text.data)) return true;
@@ -122,7 +112,8 @@ export class Seen {
 
   /** Its bounds in the viewport, strokes included. */
   get box(): Box {
-    this.#box ??= paintedBox(this.element);
+    this.#box ??=
+      this.svg || this.tag === "area" ? paintedBox(this.element) : plainBox(this.element.getBoundingClientRect());
     return this.#box;
   }
 
@@ -134,6 +125,16 @@ export class Seen {
   /** The same for its content. */
   get contentClip(): Region {
     return this.inner.clip;
+  }
+
+  /** Where it may lie and still be brought into view. */
+  get reach(): Region {
+    return this.room.reach;
+  }
+
+  /** The nearest box that scrolls it. */
+  get scroller(): Scroller | undefined {
+    return this.room.scroller;
   }
 
   /** Whether only what escapes it, by being positioned, could show inside it. */
@@ -159,12 +160,13 @@ export class Seen {
   }
 
   get position(): string {
-    this.#position ??= this.display === "contents" || isDrawing(this.element) ? "static" : this.style.position;
+    this.#position ??=
+      this.display === "contents" || (this.svg && isDrawing(this.element)) ? "static" : this.style.position;
     return this.#position;
   }
 
   get overflow(): Overflow {
-    this.#overflow ??= overflowOf(this.element, this.style, this.display);
+    this.#overflow ??= this.flows && this.display !== "table-cell" ? "visible" : this.findOverflow();
     return this.#overflow;
   }
 
@@ -184,34 +186,58 @@ export class Seen {
     return boxed && this.warped ? regionAround(quadOutward(ownBox(element, true), this.placement)) : this.box;
   }
 
-  /** Content that waits to fade in when it is scrolled to is part of the page. */
+  private findOverflow(): Overflow {
+    const overflow = overflowOf(this.element, this.style, this.display);
+    return overflow ?? (!this.flows && containsPaint(this.style, this.contentVisibility) ? "cut" : "visible");
+  }
+
+  private get contentVisibility(): string {
+    this.#contentVisibility ??=
+      this.flows || this.svg || this.display === "contents" ? "visible" : this.style.contentVisibility;
+    return this.#contentVisibility;
+  }
+
+  /** Content that has begun to fade in, or waits to until it is scrolled to, is part of the page. */
   private get fadesIn(): boolean {
+    const raises = ({ playState, effect }: Animation) =>
+      playState === "running" &&
+      effect instanceof KeyframeEffect &&
+      effect.getKeyframes().some(({ opacity }) => opacity !== undefined) &&
+      effect.getKeyframes().at(-1)?.opacity !== "0";
+    if (this.element.getAnimations().some(raises)) return true;
     return this.style.transitionDuration !== "0s" && this.position !== "fixed" && this.box.top >= innerHeight;
   }
 
   /** Whether a child is left out of the layout by this element. */
   private omits(child: Node): boolean {
-    const { element } = this;
-    if (this.absent || REPLACED.has(element.localName)) return true;
-    if (element instanceof HTMLObjectElement)
+    const { element, tag } = this;
+    if (this.absent || REPLACED.has(tag)) return true;
+    if (tag === "object" && element instanceof HTMLObjectElement)
       return element.contentWindow !== null || element.type.startsWith("image/");
-    if (element instanceof HTMLDetailsElement && !element.open)
-      return child !== element.querySelector(":scope>summary");
-    this.#skips ??=
-      !FOLLOWERS.test(this.display) && this.display !== "contents" && this.style.contentVisibility === "hidden";
-    return this.#skips;
+    if (tag === "details" && !element.hasAttribute("open")) return child !== element.querySelector(":scope>summary");
+    return this.contentVisibility === "hidden";
   }
 
   /** Whether all of it is within reach. Most of a page is, and is spared any closer look. */
   private get whole(): boolean {
-    this.#whole ??= this.followsParent() || this.liesWithinReach();
+    this.#whole ??= this.follows || this.liesWithinReach();
     return this.#whole;
   }
 
-  private followsParent(): boolean {
+  /** Whether what flows in it starts within reach too. */
+  private get open(): boolean {
+    const { element, overflow } = this;
+    this.#open ??=
+      this.whole &&
+      (overflow === "visible" || (overflow === "scroll" && element.clientHeight > 1 && element.clientWidth > 1));
+    return this.#open;
+  }
+
+  /** Whether it goes with its parent, as what flows does unless an edge may cut it off. */
+  private get follows(): boolean {
     const { parent } = this;
-    if (!parent || !FOLLOWERS.test(this.display) || this.element instanceof SVGElement) return false;
-    return this.position === "static" && this.room === parent.room && !this.room.cut && parent.whole;
+    this.#follows ??= this.flows && !!parent?.open && (parent.follows || !parent.room.cut);
+    return this.#follows;
   }
 
   private liesWithinReach(): boolean {
@@ -245,7 +271,8 @@ export class Seen {
 
   /** A positioned box escapes the overflow of all ancestors short of its containing block, but not their cutouts. */
   private roomGiven(): Room {
-    const { position, parent } = this;
+    const { parent } = this;
+    const position = this.flows ? "static" : this.position;
     if (parent && position !== "absolute" && position !== "fixed") return parent.inner;
     const cutouts: (Region | null)[] = [];
     let holder = this.onTop ? undefined : parent;
@@ -262,7 +289,7 @@ export class Seen {
 
   /** What is left of it and of all in it by `clip` and `clip-path`, or by turning its back. Null if they leave all. */
   private get cutout(): Region | null {
-    if (this.#cutout === undefined) this.#cutout = this.display === "contents" ? null : this.findCutout();
+    if (this.#cutout === undefined) this.#cutout = this.flows || this.display === "contents" ? null : this.findCutout();
     return this.#cutout;
   }
 
@@ -270,7 +297,8 @@ export class Seen {
     const { element, style, position } = this;
     const { clipPath } = style;
     const clip = position === "absolute" || position === "fixed" ? style.clip : "auto";
-    if (!FOLLOWERS.test(this.display) && style.backfaceVisibility === "hidden" && this.facesAway()) return NOWHERE;
+    const stacked = position !== "static" || this.parent?.display === "grid";
+    if (stacked && style.backfaceVisibility === "hidden" && this.facesAway()) return NOWHERE;
     if (clipPath === "none" && clip === "auto") return null;
     const own = ownBox(element, this.warped);
     const shapes = [
@@ -299,33 +327,9 @@ export class Seen {
     if (awaitsLayout(element, style)) return { ...room, reach: EVERYWHERE };
     const { placement } = this;
     const own = openingOf(element, style, ownBox(element, this.warped), overflow);
-    const behind = narrowed(room, regionAround(quadOutward(own, placement)));
-    if (overflow === "cut" || behind === NO_ROOM) return behind;
-    const centre = centreOf(own);
-    const from = pointOutward(centre, placement);
-    // A step of one pixel is scaled up, since under perspective a long one would not keep to its course.
-    const outward = ({ x, y }: Point): Point => {
-      const length = Math.hypot(x, y) || 1;
-      const to = pointOutward({ x: centre.x + x / length, y: centre.y + y / length }, placement);
-      return { x: (to.x - from.x) * length, y: (to.y - from.y) * length };
-    };
-    return { clip: behind.clip, reach: swept(behind.reach, travelOf(element, style).map(outward)), cut: room.cut };
+    const opening = this.warped ? regionAround(quadOutward(own, placement)) : boxOutward(own, placement);
+    return overflow === "cut" ? narrowed(room, opening) : scrolled(room, opening, element, own, placement);
   }
-}
-
-function narrowed(room: Room, opening: Region | null): Room {
-  if (!opening) return room;
-  const reach = common(room.reach, opening);
-  return isSlit(reach) ? NO_ROOM : { clip: common(room.clip, opening), reach, cut: true };
-}
-
-function outermostRoom(fixed: boolean, opening: Opening | undefined): Room {
-  const screen = opening ? common(viewport(), opening.reach) : viewport();
-  // In a frame, what lies beyond its own viewport is out of its box rather than out of view.
-  const clip = window === top ? EVERYWHERE : common(viewport(), opening?.clip ?? EVERYWHERE);
-  const page = document.scrollingElement ?? document.documentElement;
-  if (fixed || isEmpty(screen)) return { clip, reach: screen, cut: false };
-  return { clip, reach: swept(screen, travelOf(page, getComputedStyle(document.body ?? page))), cut: false };
 }
 
 /** Answers for single elements, and judges each ancestor once. Like a `Seen`, it serves one synchronous piece of work. */
@@ -345,4 +349,22 @@ export class Visibility {
   }
 }
 
-export const seenOf = (element: Element): Seen => new Visibility().of(element);
+/** Set for as long as `judgingOnce` runs. */
+let shared: Visibility | undefined;
+
+/** Runs work that reads the page and does not change it, judging each element once however often it is asked about. */
+export function judgingOnce<T>(work: () => T): T {
+  if (shared) return work();
+  shared = new Visibility();
+  try {
+    return work();
+  } finally {
+    shared = undefined;
+  }
+}
+
+export const currentVisibility = (): Visibility => shared ?? new Visibility();
+
+/** `within` is the part of this frame that those around it can show. */
+export const seenOf = (element: Element, within?: Region): Seen =>
+  (within ? new Visibility({ clip: within, reach: within }) : currentVisibility()).of(element);

@@ -5,6 +5,7 @@ import { Failure } from "../../shared/failure";
 import { type Point, pointOutward } from "../../shared/geometry";
 import { quote } from "../../shared/text";
 import { TOP } from "../tab/frames";
+import { passageTo } from "../tab/reveal";
 import { sleep } from "../time";
 import type { Work } from "../work";
 import { type Exchange, Slipped } from "./exchange";
@@ -66,17 +67,24 @@ export async function aimAt(
   let cover: string | undefined;
   for (let hidden = 0, tried = first; ; tried = undefined) {
     work.signal.throwIfAborted();
-    const options = { centre: hidden === 1, skip: hidden > 2 ? (hidden - 2) % 8 : 0 };
+    // Where the frames around hide the point: centre the element, then that very point, then try other points.
+    const passage = hidden === 2 ? await passageTo(frames, frame) : undefined;
+    const options = {
+      centre: hidden === 1 || hidden === 2,
+      within: passage?.reach,
+      skip: hidden > 3 ? (hidden - 3) % 8 : 0,
+    };
     const around = options.centre ? (await frames.chain(frame)).slice(1) : [];
     await Promise.all(around.map((outer) => frames.call(outer, "beforeOwnScroll")));
     const aim = tried ?? (await exchange.ask("aim", handle, options, guarded));
     if ("point" in aim) {
+      await passage?.reveal(aim.point);
       if (aim.scrolled) await afterScrollingIn(exchange);
       const outer = await pointInTop(work, frame, aim.point);
       if ("point" in outer) return outer.point;
       if (guarded) await exchange.ask("verdict");
       cover = outer.cover ?? cover;
-      if (++hidden < 10) continue;
+      if (++hidden < 11) continue;
     } else if (aim.obstacle === "gone") throw new Slipped(name);
     else if (aim.obstacle === "covered") cover = mentioned(aim.cover);
     else if (aim.obstacle === "moving" && Date.now() >= until)

@@ -1,0 +1,77 @@
+// The room that a box has to show in, as its ancestors narrow it and let it scroll.
+import {
+  type Box,
+  centreOf,
+  EVERYWHERE,
+  isEmpty,
+  NOWHERE,
+  type Placement,
+  type Point,
+  pointOutward,
+  UNMOVED,
+} from "../../shared/geometry";
+import { travelOf, viewport } from "./overflow";
+import { common, isSlit, type Region, swept } from "./region";
+
+/** The part of a frame that shows now, and the part that scrolling the frames around it could show. */
+export interface Opening {
+  clip: Region;
+  reach: Region;
+}
+
+/** A box that moves its content, and the next such around it. */
+export interface Scroller {
+  box: Element;
+  placement: Placement;
+  /** Where its content can be made to show, and how far that opening travels over the content. */
+  opening: Region;
+  travel: Point[];
+  outer: Scroller | undefined;
+}
+
+export interface Room {
+  /** What the boxes around it leave open now, the viewport aside. */
+  clip: Region;
+  /** Where it may lie and still be brought into view. */
+  reach: Region;
+  /** Set where content may run out of reach: behind an edge that does not scroll. */
+  cut: boolean;
+  scroller?: Scroller | undefined;
+}
+
+const NO_ROOM: Room = { clip: NOWHERE, reach: NOWHERE, cut: true };
+
+export function narrowed(room: Room, opening: Region | null): Room {
+  if (!opening) return room;
+  const reach = common(room.reach, opening);
+  return isSlit(reach) ? NO_ROOM : { ...room, clip: common(room.clip, opening), reach, cut: true };
+}
+
+export function outermostRoom(fixed: boolean, opening: Opening | undefined): Room {
+  const screen = opening ? common(viewport(), opening.reach) : viewport();
+  // In a frame, what lies beyond its own viewport is out of its box rather than out of view.
+  const clip = window === top ? EVERYWHERE : common(viewport(), opening?.clip ?? EVERYWHERE);
+  const page = document.scrollingElement ?? document.documentElement;
+  const travel = fixed || isEmpty(screen) ? undefined : travelOf(page, document.body ?? page);
+  if (!travel) return { clip, reach: screen, cut: false };
+  const scroller = { box: page, placement: UNMOVED, opening: screen, travel, outer: undefined };
+  return { clip, reach: swept(screen, travel), cut: false, scroller };
+}
+
+/** The room behind a scrolling box's opening. `own` is that opening in the box's own coordinates. */
+export function scrolled(room: Room, opening: Region, box: Element, own: Box, placement: Placement): Room {
+  const behind = narrowed(room, opening);
+  if (behind === NO_ROOM) return behind;
+  const centre = centreOf(own);
+  const from = pointOutward(centre, placement);
+  // A step of one pixel is scaled up, since under perspective a long one would not keep to its course.
+  const outward = ({ x, y }: Point): Point => {
+    const length = Math.hypot(x, y) || 1;
+    const to = pointOutward({ x: centre.x + x / length, y: centre.y + y / length }, placement);
+    return { x: (to.x - from.x) * length, y: (to.y - from.y) * length };
+  };
+  const travel = travelOf(box)?.map(outward);
+  if (!travel) return { ...behind, cut: room.cut };
+  const scroller = { box, placement, opening: behind.reach, travel, outer: room.scroller };
+  return { clip: behind.clip, reach: swept(behind.reach, travel), cut: room.cut, scroller };
+}

@@ -1,0 +1,177 @@
+// Package pixels holds the element table to screenshots, on generated layouts: a control is listed exactly when it is
+// painted or can be scrolled to, and a click on its ref reaches it.
+package pixels
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"image/color"
+	"image/png"
+	"slices"
+	"strings"
+	"testing"
+
+	"tabwire/host/e2e/harness"
+)
+
+var (
+	firstSeed = flag.Uint64("seed", 1, "the first layout's seed")
+	layouts   = flag.Uint64("layouts", 3, "how many layouts to try")
+)
+
+// plainly is the number of pixels from which a control must be listed and clickable. With fewer it may be either.
+const plainly = 60
+
+func TestMain(m *testing.M) { harness.Main(m) }
+
+func TestSightAgainstPixels(t *testing.T) {
+	for seed := *firstSeed; seed < *firstSeed+*layouts; seed++ {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			generated := generate(seed)
+			tab := harness.Shared(t, harness.Options{}).Open(t, harness.Serve(t, generated.pages).URL("/"))
+			tab.Await(`document.readyState === "complete"`)
+			s := screen{t, tab, tab.Attach()}
+			defer s.session.Detach()
+			defer func() {
+				if t.Failed() {
+					for path, html := range generated.pages {
+						if path != "/probe.js" {
+							t.Logf("%s: %s", path, strings.Replace(html, sheet, "", 1))
+						}
+					}
+				}
+			}()
+			s.checkView()
+			s.checkReach()
+		})
+	}
+}
+
+type screen struct {
+	t       *testing.T
+	tab     *harness.Tab
+	session *harness.Session
+}
+
+func (s screen) command(name string, argument any) (answer []int) {
+	s.session.EvalInto(&answer, fmt.Sprintf("command(%q, %s)", name, harness.JS(argument)))
+	return answer
+}
+
+// pixels counts each control's pixels in a screenshot: those of its very colour, and all that are not grey.
+func (s screen) pixels() (counts [controlsPerLayout]int, tinted int) {
+	var shot struct{ Data []byte }
+	s.session.Send("Page.captureScreenshot", harness.Args{"optimizeForSpeed": true}, &shot)
+	picture, err := png.Decode(bytes.NewReader(shot.Data))
+	harness.Must(s.t, err)
+	for y := range picture.Bounds().Dy() {
+		for x := range picture.Bounds().Dx() {
+			pixel, _ := color.RGBAModel.Convert(picture.At(x, y)).(color.RGBA)
+			if pixel.R == pixel.G && pixel.G == pixel.B {
+				continue
+			}
+			tinted++
+			for control := range counts {
+				if pixel == colourOf(control) {
+					counts[control]++
+				}
+			}
+		}
+	}
+	return counts, tinted
+}
+
+func rowOf(table harness.Reply, control int) (harness.Row, bool) {
+	rows := table.Where(func(row harness.Row) bool { return row.Label == nameOf(control) })
+	if len(rows) != 1 {
+		return harness.Row{}, false
+	}
+	return rows[0], true
+}
+
+// checkView compares the table's rows in view with what is painted as the page stands.
+func (s screen) checkView() {
+	s.command("rest", nil)
+	table := s.tab.Observe()
+	counts, _ := s.pixels()
+	for control, count := range counts {
+		row, listed := rowOf(table, control)
+		inView := listed && !strings.ContainsAny(row.Suffixes, "↑↓↕")
+		if count >= plainly && !inView {
+			s.t.Errorf("%s has %d pixels, and no row in view", nameOf(control), count)
+		}
+		if count == 0 && inView {
+			s.command("only", []int{control})
+			if _, tinted := s.pixels(); tinted == 0 {
+				s.t.Errorf("%s has a row in view, and no pixels", nameOf(control))
+			}
+		}
+	}
+	s.command("only", everyControl())
+}
+
+func everyControl() (all []int) {
+	for control := range controlsPerLayout {
+		all = append(all, control)
+	}
+	return all
+}
+
+// checkReach clicks every control that is listed, and scrolls about in search of those that are not.
+func (s screen) checkReach() {
+	table := s.tab.Call("browser_observe", harness.Args{"find": "Control"})
+	var unlisted []int
+	for control := range controlsPerLayout {
+		if row, listed := rowOf(table, control); listed {
+			s.checkClick(control, row.Ref)
+		} else {
+			unlisted = append(unlisted, control)
+		}
+	}
+	for control, count := range s.mostPixels(unlisted) {
+		if count >= plainly && slices.Contains(unlisted, control) {
+			s.t.Errorf("%s is not listed, and scrolling shows %d pixels of it", nameOf(control), count)
+		}
+	}
+}
+
+func (s screen) checkClick(control int, ref string) {
+	s.command("only", []int{control})
+	s.command("rest", nil)
+	reply := s.tab.TryAct(harness.Op("click", ref, "timeout_ms", 1000))
+	clicks := s.command("clicks", nil)
+	_, tinted := s.pixels()
+	switch {
+	case !reply.Failed && !slices.Equal(clicks, []int{control}), reply.Failed && len(clicks) > 0:
+		s.t.Errorf("the click on %s (%d) went to %v, and the reply was: %s", nameOf(control), control, clicks, reply.Text)
+	case !reply.Failed && tinted == 0:
+		s.t.Errorf("%s was clicked, and has no pixels", nameOf(control))
+	case reply.Failed:
+		if most := s.mostPixels([]int{control})[control]; most >= plainly || most+tinted == 0 {
+			s.t.Errorf("%s is listed, scrolling shows %d pixels of it, and the click failed: %s", nameOf(control), most, reply.Message)
+		}
+	}
+}
+
+// mostPixels is the most that each of the controls shows as the browser scrolls to it, and as all boxes scroll at random.
+func (s screen) mostPixels(controls []int) (most [controlsPerLayout]int) {
+	if len(controls) == 0 {
+		return most
+	}
+	s.command("only", controls)
+	after := func(name string, argument any) {
+		s.command(name, argument)
+		counts, _ := s.pixels()
+		for control, count := range counts {
+			most[control] = max(most[control], count)
+		}
+	}
+	for _, control := range controls {
+		after("reveal", []any{control, "center"})
+	}
+	for seed := range 4 {
+		after("shuffle", 7919*(seed+1))
+	}
+	return most
+}
