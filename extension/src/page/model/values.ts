@@ -12,7 +12,10 @@ import {
 } from "../aria/state";
 import { parentOf } from "../dom";
 import { trimLines } from "../read/layout";
+import { listingKind } from "../read/listing";
 import { textOf } from "../read/text";
+import { type Reader, walkInside } from "../read/walk";
+import { seenOf } from "../sight/visibility";
 import { isField, isFileInput } from "./controls";
 import { isEditorInlet } from "./surface";
 import type { Control } from "./survey";
@@ -56,13 +59,26 @@ export function valueIn({ element, surface, kind }: Control): string {
   if (element instanceof HTMLSelectElement)
     return [...element.selectedOptions].map((option) => squash(option.label)).join(", ");
   if (isFileInput(element)) return [...(element.files ?? [])].map((file) => file.name).join(", ");
-  if (kind === "fill" && isEditorInlet(element)) return linesIn(surface);
+  if (kind === "fill" && isEditorInlet(element)) return linesIn(screenIn(surface));
   if (isField(element)) return element.value || (element.role === "combobox" ? choiceBeside(element) : "");
   const aria = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
   if (aria !== null) return aria;
   if (checkedOf(element) === "mixed") return "mixed";
   if (kind === "fill") return linesIn(element);
   return kind === "select" ? wordsIn(element) : "";
+}
+
+/** The part of a code editor or a terminal that holds its lines, and not their numbers. */
+function screenIn(widget: Element): Element {
+  const listings: Element[] = [];
+  const reader: Reader = {
+    add() {},
+    element: (seen) => void (listingKind(seen) ? listings.push(seen.element) : walkInside(seen, reader)),
+  };
+  reader.element?.(seenOf(widget));
+  return (
+    listings.find((listing) => /[^\d\s]/.test(linesIn(listing))) ?? listings.findLast(linesIn) ?? listings[0] ?? widget
+  );
 }
 
 const shownIn = (element: Element, limit: number): string =>

@@ -2,12 +2,13 @@
 
 import { about } from "../document";
 import { markingFrames } from "../frames";
+import type { ProseRequest } from "./need";
 import { readProse } from "./prose";
 import { showsText } from "./shown";
 
-function prose() {
+function prose(request: ProseRequest) {
   const { frames, mark } = markingFrames();
-  return { ...readProse(mark), frames, ...about() };
+  return { ...readProse(mark, request), frames, ...about() };
 }
 
 export const readingCalls = { prose, showsText };

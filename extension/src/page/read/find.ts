@@ -63,13 +63,17 @@ export function findPassages(blocks: Block[], find: string): Passage[] {
   return passages;
 }
 
+/** Whether the block has all the words, as every block that matches does. */
+export const mentions = (block: Block, find: string): boolean =>
+  rank(block, plain(find), plain(find).split(" ")) !== undefined;
+
+/** Whether a block that follows a section of this level continues it. */
+export const isInSection = (block: Block, level: number): boolean =>
+  level >= TERM_LEVEL ? (block.under ?? 0) >= level : (block.level ?? Number.POSITIVE_INFINITY) > level;
+
 function sectionEnd(blocks: Block[], start: number, level: number): number {
-  const isInside = (block: Block | undefined): boolean => {
-    if (!block) return false;
-    return level >= TERM_LEVEL ? (block.under ?? 0) >= level : (block.level ?? Number.POSITIVE_INFINITY) > level;
-  };
   let end = start + 1;
-  while (isInside(blocks[end])) end++;
+  while (end < blocks.length && isInSection(blocks[end] as Block, level)) end++;
   return end;
 }
 

@@ -58,8 +58,16 @@ const isPart = (item: Item): item is Part => "cells" in item;
 const kindOf = (element: Element): string => element.getAttribute("role") || element.localName;
 const numberIn = (element: Element, name: string): number => Math.max(0, Number(element.getAttribute(name)) || 0);
 
-export function readGrid(grid: Seen, readCell: (cell: Seen) => string = cellText): Grid {
-  const finder = new RowFinder(grid.element, readCell);
+export interface GridOptions {
+  readCell?(cell: Seen): string;
+  /** A plain table is read no further once its cells have given this many characters. */
+  limit?: number;
+  /** Lets a plain table leave a row of data out. */
+  spares?(row: Element): boolean;
+}
+
+export function readGrid(grid: Seen, options: GridOptions = {}): Grid {
+  const finder = new RowFinder(grid.element, options);
   walkInside(grid, finder);
   const parts = finder.items.filter(isPart);
   const measured = parts.length <= MOST_MEASURED && !isPlainTable(grid, parts);
@@ -82,13 +90,25 @@ const isPlainTable = (grid: Seen, parts: Part[]): boolean =>
 class RowFinder implements Reader {
   items: Item[] = [];
   private found = 0;
-  private readonly mayLayOut: boolean;
+  private room: number;
+  /** What a row of data does not hold, if this grid holds any such thing. */
+  private readonly notData: string | undefined;
+  /** Whether each row can be read without the others. */
+  private readonly plain: boolean;
 
   constructor(
     private readonly grid: Element,
-    private readonly readCell: (cell: Seen) => string,
+    private readonly options: GridOptions,
   ) {
-    this.mayLayOut = !grid.hasAttribute("aria-rowcount") && grid.querySelector(LAYOUT_CONTENT) !== null;
+    const counted = grid.hasAttribute("aria-rowcount");
+    const notData = counted ? "iframe,[role=row]" : LAYOUT_CONTENT;
+    this.notData = grid.querySelector(notData) ? notData : undefined;
+    this.plain = grid.localName === "table" && !counted && !grid.querySelector("[aria-rowindex],[rowspan]");
+    this.room = (this.plain ? options.limit : undefined) ?? Number.POSITIVE_INFINITY;
+  }
+
+  get done(): boolean {
+    return this.room < 0;
   }
 
   add(piece: Piece): void {
@@ -99,8 +119,8 @@ class RowFinder implements Reader {
     const { element } = seen;
     const kind = kindOf(element);
     if (ROWS.has(kind)) {
-      this.items.push(this.partOf(seen) ?? seen);
-      this.found++;
+      const isData = this.found++ > 0 && element.lastElementChild?.localName !== "th";
+      if (!(this.plain && isData && this.options.spares?.(element))) this.items.push(this.partOf(seen) ?? seen);
       return;
     }
     const [length, found] = [this.items.length, this.found];
@@ -111,14 +131,19 @@ class RowFinder implements Reader {
 
   private partOf(seen: Seen): Part | undefined {
     const { element } = seen;
-    if (element.querySelector(this.mayLayOut ? LAYOUT_CONTENT : "iframe,[role=row]")) return undefined;
+    if (this.notData && element.querySelector(this.notData)) return undefined;
     const found = cellsIn(seen);
     const index =
       numberIn(element, "aria-rowindex") || (found[0] && numberIn(found[0].element, "aria-rowindex")) || undefined;
     if (!found.length && !index) return undefined;
     const cells = (found.length ? found : [seen])
-      .map((cell) => ({ seen: cell, text: this.readCell(cell), column: numberIn(cell.element, "aria-colindex") }))
+      .map((cell) => ({
+        seen: cell,
+        text: (this.options.readCell ?? cellText)(cell),
+        column: numberIn(cell.element, "aria-colindex"),
+      }))
       .filter((cell) => cell.text || !cell.seen.absent);
+    for (const { text } of cells) this.room -= text.length + " | ".length * Number(text !== "");
     const last = found.at(-1)?.element;
     const header =
       last !== undefined && ["th", "columnheader"].includes(kindOf(last)) && last.getAttribute("scope") !== "row";
@@ -196,13 +221,8 @@ function sortWithinBoxes<T extends { seen: Seen }>(things: T[], place: (thing: T
   return things.map(({ seen }) => groups.get(seen.parent)?.shift() as T);
 }
 
-const GROUP_RANKS: Record<string, number> = { "table-header-group": -1, "table-footer-group": 1 };
-
 function inRowOrder(rows: Part[], measured: boolean): Part[] {
-  const rank = ({ seen }: Part) => GROUP_RANKS[seen.parent?.display ?? ""] ?? 0;
-  const sorted = rows.every(({ index }) => index)
-    ? rows.toSorted((a, b) => Number(a.index) - Number(b.index))
-    : rows.toSorted((a, b) => rank(a) - rank(b));
+  const sorted = rows.every(({ index }) => index) ? rows.toSorted((a, b) => Number(a.index) - Number(b.index)) : rows;
   // A row with `display: contents` has no box.
   return measured
     ? sortWithinBoxes(sorted, ({ seen, cells }) => (heightOf(seen.box) ? seen : (cells[0]?.seen ?? seen)).box.top)

@@ -7,6 +7,7 @@ import { type Seen, Visibility } from "../sight/visibility";
 const OPAQUE = new Set("audio canvas iframe noscript progress meter script style textarea video".split(" "));
 /** Lists that recycle their items draw far fewer than this. */
 const MOST_REORDERED = 500;
+const TABLE_RANKS: Record<string, number> = { "table-caption": -2, "table-header-group": -1, "table-footer-group": 1 };
 
 export const drawsChildren = (element: Element): boolean => !OPAQUE.has(element.localName);
 
@@ -21,6 +22,7 @@ export function readingOrder(seen: Seen, holder: ParentNode): Node[] | undefined
   if (display === "inline" || display.startsWith("table-row")) return undefined;
   const first = holder.firstElementChild;
   if (!first?.nextElementSibling) return undefined;
+  if (display === "table") return headFirst(holder);
   const flexible = display.endsWith("flex") || display.endsWith("grid");
   const placed = isPlaced(first);
   if (!(flexible || placed) || holder.childElementCount > MOST_REORDERED) return undefined;
@@ -39,6 +41,12 @@ function isLaidOut(node: Node): boolean {
 }
 
 const isPlaced = (node: Node): boolean => isElement(node) && getComputedStyle(node).position === "absolute";
+
+function headFirst(table: ParentNode): Node[] | undefined {
+  if (table.childElementCount > MOST_REORDERED) return undefined;
+  const rank = (node: Node) => TABLE_RANKS[isElement(node) ? getComputedStyle(node).display : ""] ?? 0;
+  return [...table.childNodes].sort((a, b) => rank(a) - rank(b));
+}
 
 function byOrder(nodes: Node[], reversed: boolean): Node[] | undefined {
   const ranked = nodes.map((node) => ({ node, order: isElement(node) ? Number(getComputedStyle(node).order) : 0 }));

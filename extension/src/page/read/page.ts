@@ -10,6 +10,8 @@ import { findPassages } from "./find";
 export interface PageOptions {
   /** The block to start at when there is no offset. */
   start: number;
+  /** About how many characters come after the blocks. */
+  unread?: number;
   find?: string;
   offset?: number;
   maxChars: number;
@@ -23,10 +25,10 @@ const OUR_LINE = /^(?=\[|tab \d+ ·|(?:f\d+\.)?e\d+ (?:click|fill|select|upload)
 /** Stands for the bracket of a note until the cut is made. `defuse` leaves no control character in page text. */
 const NOTE = "\u0003";
 
-export function pageOfProse(blocks: Block[], { start, find, offset, maxChars }: PageOptions): string {
+export function pageOfProse(blocks: Block[], { start, unread = 0, find, offset, maxChars }: PageOptions): string {
   if (!find?.trim()) {
     const { text, starts } = layOut(blocks);
-    return text ? cut(text, offset ?? starts[start] ?? 0, maxChars, text.length) : "[the page shows no text]";
+    return text ? cut(text, offset ?? starts[start] ?? 0, maxChars, text.length, unread) : "[the page shows no text]";
   }
   const passages = findPassages(blocks, find);
   if (!passages.length) {
@@ -75,20 +77,22 @@ function defuse(source: string): string {
   return text.startsWith("```") ? text.replace(/^/gm, "  ") : text.replace(OUR_LINE, "\\");
 }
 
-function cut(text: string, offset: number, maxChars: number, stop: number): string {
+function cut(text: string, offset: number, maxChars: number, stop: number, unread = 0): string {
   if (offset >= text.length) {
     throw new Failure("invalid_params", `offset ${offset} is past the end; use one from 0 to ${text.length - 1}`);
   }
   const from = head(text, offset).length;
-  const before = from ? `[from offset ${from} of ${text.length}; offset 0 is the start]\n` : "";
-  const more = (to: number) => `\n[${text.length - to} more characters; continue with offset ${to}]`;
+  const countFrom = (at: number) =>
+    unread ? `about ${Number((text.length + unread - at).toPrecision(2))}` : text.length - at;
+  const before = from ? `[from offset ${from} of ${countFrom(0)}; offset 0 is the start]\n` : "";
+  const more = (to: number) => `\n[${countFrom(to)} more characters; continue with offset ${to}]`;
   // One character is kept for a backslash, since a cut can put anything at the start of a line.
   const room = maxChars - before.length - 1;
-  const fits = stop === text.length && stop - from <= room;
-  const longestNote = more(text.length).length + String(text.length).length;
+  const fits = !unread && stop === text.length && stop - from <= room;
+  const longestNote = more(0).length + String(text.length).length;
   const to = fits ? stop : breakBefore(text, from, Math.min(stop, from + Math.max(room - longestNote, 2)));
   const body = text.slice(from, to).trimEnd().replace(OUR_LINE, "\\").replaceAll(NOTE, "[").toWellFormed();
-  return before + body + (to < text.length ? more(to) : "");
+  return before + body + (to < text.length || unread ? more(to) : "");
 }
 
 /** The best place to stop at or before `limit`: between blocks, else lines, else words. */

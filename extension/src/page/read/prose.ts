@@ -13,15 +13,24 @@ import { type GridRow, isRow, readGrid } from "./grid";
 import { markInline } from "./inline";
 import { EDGE, GAP, type Piece, readable, trimLines } from "./layout";
 import { listingKind } from "./listing";
+import { Need, type ProseRequest, type Zone } from "./need";
 import { edgeOf, pageRoot, type Reader, walkInside } from "./walk";
-
-type Zone = "main" | "margin" | "other";
 
 const MARGINS = new Set(["aside", "banner", "complementary", "contentinfo", "footer", "nav", "navigation"]);
 
-/** The frame's blocks, main content first, and the index of the one that the URL's fragment names. */
-export function readProse(frameMark: (frame: Element) => string): { blocks: Block[]; start: number } {
-  const writer = new ProseWriter(frameMark, fragmentTarget());
+export interface Prose {
+  /** Main content first. Those that the request has no use for may be missing. */
+  blocks: Block[];
+  /** The index of the block that the URL's fragment names. */
+  start: number;
+  /** About how many characters come after the blocks. */
+  unread: number;
+}
+
+export function readProse(frameMark: (frame: Element) => string, request: ProseRequest): Prose {
+  const fragment = fragmentTarget();
+  const need = new Need(request, fragment !== null);
+  const writer = new ProseWriter(frameMark, fragment, need);
   const root = pageRoot();
   if (root) writer.element(seenOf(root));
   writer.endBlock();
@@ -32,7 +41,11 @@ export function readProse(frameMark: (frame: Element) => string): { blocks: Bloc
   const rest = writer.written.filter(({ zone }) => !leads(zone)).map(({ block }) => block);
   const blocks = first.length && rest.length ? [...first, { text: "---", level: 0 }, ...rest] : [...first, ...rest];
   const target = writer.written[writer.targetIndex]?.block;
-  return { blocks, start: target ? blocks.indexOf(target) : 0 };
+  return {
+    blocks,
+    start: target ? blocks.indexOf(target) : 0,
+    unread: need.met && writer.last ? need.unreadAfter(writer.last) : 0,
+  };
 }
 
 /** `:target` misses a fragment that a script set, and the id misses one that is percent-encoded. */
@@ -42,6 +55,8 @@ const fragmentTarget = (): Element | null =>
 class ProseWriter implements Reader {
   readonly written: { block: Block; zone: Zone }[] = [];
   targetIndex = -1;
+  /** The last element that was read. */
+  last: Element | undefined;
 
   private pieces: Piece[] = [];
   private zone: Zone = "other";
@@ -52,11 +67,18 @@ class ProseWriter implements Reader {
   /** The bullet of a list item that has not yet written its first block. */
   private bullet = "";
   private number: number | undefined;
+  /** The term that another would join, by following it directly. */
+  private openTerm: Block | undefined;
 
   constructor(
     private readonly frameMark: (frame: Element) => string,
     private readonly target: Element | null,
+    private readonly need: Need,
   ) {}
+
+  get done(): boolean {
+    return this.need.met;
+  }
 
   add(piece: Piece): void {
     if (piece === EDGE) this.endBlock();
@@ -64,7 +86,12 @@ class ProseWriter implements Reader {
   }
 
   absent(element: Element): void {
-    if (element === this.target) this.targetIndex = this.written.length;
+    if (element === this.target) this.meetTarget();
+  }
+
+  private meetTarget(): void {
+    this.targetIndex = this.written.length;
+    this.need.meetFragment(this.zone);
   }
 
   element(seen: Seen): void {
@@ -72,12 +99,18 @@ class ProseWriter implements Reader {
     // A cell that comes here lays out a page, and so holds blocks.
     const edge = seen.display === "table-cell" && this.mode === "blocks" ? EDGE : edgeOf(seen);
     if (edge) this.add(edge);
-    if (element === this.target) this.targetIndex = this.written.length;
-
     const kind = element.getAttribute("role") || element.localName;
+    if (edge === EDGE && this.mode === "blocks" && this.need.spares(element)) {
+      if (kind === "li" && this.number !== undefined) this.number++;
+      this.openTerm = undefined;
+      return;
+    }
+
     const zone = this.zone;
-    if (kind === "main") this.zone = "main";
+    if (kind === "main" && this.need.acceptsMain) this.zone = "main";
     else if (zone === "other" && MARGINS.has(kind) && !element.closest("article")) this.zone = "margin";
+    this.last = element;
+    if (element === this.target) this.meetTarget();
 
     if (!this.writeLeaf(seen) && !(this.mode === "blocks" && this.writeStructure(seen, kind))) walkInside(seen, this);
     if (edge) this.add(edge);
@@ -105,6 +138,8 @@ class ProseWriter implements Reader {
   private push(block: Block): void {
     if (this.under) block.under = this.under;
     this.written.push({ block, zone: this.zone });
+    this.need.note(block, this.zone);
+    this.openTerm = undefined;
   }
 
   /** Writes an element that is more, or less, than its children's text. */
@@ -195,13 +230,15 @@ class ProseWriter implements Reader {
     this.endBlock();
     if (!term) return;
     const level = this.termLevel();
-    const previous = this.written.at(-1)?.block;
+    const previous = this.openTerm;
     if (previous?.level !== level) {
       this.push({ text: `**${term}**`, level });
+      this.openTerm = this.written.at(-1)?.block;
       return;
     }
     // Terms in a row share one description.
     previous.text += `\n**${term}**`;
+    this.need.follow(previous, this.zone);
     if (this.targetIndex === this.written.length) this.targetIndex--;
   }
 
@@ -234,9 +271,13 @@ class ProseWriter implements Reader {
   }
 
   private writeGrid(seen: Seen): void {
-    const { items, extent } = readGrid(seen, (cell) => cellText(cell, markInline));
     const target = this.target && contains(seen.element, this.target) ? this.target : undefined;
     this.endBlock();
+    const { items, extent } = readGrid(seen, {
+      readCell: (cell) => cellText(cell, markInline),
+      limit: this.need.room(this.zone),
+      spares: (row) => this.need.spares(row),
+    });
     let last: Block | undefined;
     for (const item of items) {
       if (!isRow(item)) {
@@ -245,12 +286,15 @@ class ProseWriter implements Reader {
         continue;
       }
       this.endBlock();
-      if (target && item.parts.some((part) => contains(part, target))) this.targetIndex = this.written.length;
+      this.last = item.parts[0];
+      if (target && item.parts.some((part) => contains(part, target))) this.meetTarget();
       if (!item.cells.some(Boolean)) continue;
       if (extent && !last) this.push({ text: `${extent}; scroll or page the grid for the rest`, kind: "note" });
       const text = rowLine(item);
-      if (item.header && last?.kind === "header") last.text = last.text.replace(/\n.*$/, (rule) => `\n${text}${rule}`);
-      else {
+      if (item.header && last?.kind === "header") {
+        last.text = last.text.replace(/\n.*$/, (rule) => `\n${text}${rule}`);
+        this.need.note({ text }, this.zone);
+      } else {
         if (last) last = { text, kind: "row" };
         else if (item.header) last = { text: `${text}\n|${"---|".repeat(item.cells.length)}`, kind: "header" };
         else last = { text, kind: "first-row" };

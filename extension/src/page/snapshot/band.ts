@@ -40,6 +40,8 @@ function straysIn({ root, view }: Walk): Element[] {
 export class Band {
   skippedAbove = false;
   skippedBelow = false;
+  /** Grows whenever something is left out. */
+  skips = 0;
 
   constructor(
     readonly top: number,
@@ -54,6 +56,7 @@ export class Band {
     const above = box.bottom <= this.top && box.top + element.scrollHeight <= this.top;
     this.skippedBelow ||= below;
     this.skippedAbove ||= above;
+    if (above || below) this.skips++;
     return above || below;
   }
 
@@ -67,6 +70,7 @@ export class Band {
 
   private *childrenIn(holder: ParentNode, [from, to]: [from: number, to: number]): Generator<Node> {
     const items = holder.children;
+    if (from > 0 || to < items.length) this.skips++;
     this.skippedAbove ||= from > 0;
     this.skippedBelow ||= to < items.length;
     const floating = new Set([...this.pinned].filter((pinned) => pinned.parentNode === holder));

@@ -20,8 +20,9 @@ import type { Child, TreeNode } from "./node";
 const MAX_NAME = 900;
 const MAX_HINT = 80;
 const MAX_TEXT = 2000;
-/** No line with a role is shorter than this. */
-const SHORTEST_LINE = 12;
+/** What a line takes besides its role, name and text: its dash and its end, and its ref. */
+const SHORTEST_LINE = 4;
+const REF_LENGTH = 15;
 /** Roles that only style words. A line for each would triple the size of a paragraph. */
 const TEXT_STYLES = wordSet("code emphasis strong subscript superscript time");
 const TEXT_HOLDERS = wordSet("cell columnheader gridcell heading row rowheader tooltip");
@@ -33,6 +34,8 @@ interface Facts {
   control?: boolean;
   listing?: boolean;
   generated?: [before: string, after: string];
+  /** What it gave when a band held all of it, as it will in any wider one. */
+  whole?: { content: Content; cost: number };
 }
 
 type Content = (TreeNode | Piece)[];
@@ -63,8 +66,8 @@ export class TreeBuilder implements Reader {
   }
 
   build(root: Element, band: Band): Child[] {
-    // Twice the budget, since some of what is counted is later merged away.
-    this.room = this.maxChars * 2;
+    // More than the budget, since some of what is counted is later merged away.
+    this.room = this.maxChars * 1.25;
     this.band = band;
     this.content = [];
     const seen = this.visibility.of(root);
@@ -84,15 +87,28 @@ export class TreeBuilder implements Reader {
 
   element(met: Seen): void {
     const facts = this.factsOf(met);
+    const { band, content, room } = this;
+    if (band.excludes(met.element, facts.seen.box)) return;
+    if (facts.whole) {
+      for (const item of facts.whole.content) content.push(item);
+      this.room -= facts.whole.cost;
+      return;
+    }
+    const [{ length }, { skips }] = [content, band];
+    this.describe(facts);
+    if (band.skips === skips && !this.done) facts.whole = { content: content.slice(length), cost: room - this.room };
+  }
+
+  private describe(facts: Facts): void {
     const { seen } = facts;
     const { element, style, box } = seen;
-    if (this.band.excludes(element, box)) return;
     if (element.localName === "br") {
       walkInside(seen, this);
       return;
     }
     const visible = isPresented(seen);
     const pointer = visible && !this.underPointer && style.cursor === "pointer";
+    const { room } = this;
     const content = this.contentOf(facts, visible, pointer);
     const inline = flowsInline(seen);
     if (!visible) {
@@ -119,13 +135,16 @@ export class TreeBuilder implements Reader {
     const { name, children } = wrapper ? { name: "", children: own } : nameAndChildren(element, role, control, own);
     if (role === "img" && !name && !control && !children.length) return;
 
-    this.room -= SHORTEST_LINE;
     const hasRef = !isEmpty(box) && style.pointerEvents !== "none";
     const states = statesOf(element, role, element === this.focused && element !== document.body);
     const properties = propertiesOf(element, role, name);
     // An icon button or a field with no name would otherwise be just a role.
     const hint = control && !name && !(children.length && role === "generic") && labelOf(element);
     if (hint) properties.unshift(["hint", clip(hint, MAX_HINT)]);
+    if (!children.length && !this.done) this.room = room - name.length;
+    // A wrapper may yet be dropped.
+    if (!wrapper) this.room -= role.length + (hasRef ? REF_LENGTH : 0) + properties.flat().join().length;
+    this.room -= SHORTEST_LINE;
     const note = options?.note;
     this.content.push({ element, role, name, states, hasRef, pointer, control, properties, children, note });
   }

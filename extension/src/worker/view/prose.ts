@@ -1,6 +1,7 @@
 // The page as prose, with each frame's text spliced into its parent's.
 import type { About } from "../../page/document";
 import type { Block } from "../../page/read/block";
+import type { ProseRequest } from "../../page/read/need";
 import { pageOfProse } from "../../page/read/page";
 import type { PageResult } from "../../protocol.gen";
 import { FRAME_MARK_LINE } from "../../shared/marks";
@@ -14,16 +15,17 @@ import { titleLine } from "./table";
 interface Prose {
   blocks: Block[];
   start: number;
+  unread?: number;
   about: About;
   /** What there is to say of a PDF. */
   note?: string;
 }
 
-async function proseOf(work: Work, frame: number, depth = 0): Promise<Prose> {
-  const { blocks, start, frames, ...about } = await knowingFrames(
+async function proseOf(work: Work, frame: number, request: ProseRequest, depth = 0): Promise<Prose> {
+  const { blocks, start, unread, frames, ...about } = await knowingFrames(
     work,
     frame,
-    () => work.tab.frames.call(frame, "prose"),
+    () => work.tab.frames.call(frame, "prose", request),
     (prose) => prose.frames,
   );
   if (about.pdf && frame === TOP) return { ...(await pdfProse(work, frame, about)), about };
@@ -39,11 +41,11 @@ async function proseOf(work: Work, frame: number, depth = 0): Promise<Prose> {
       if (index === undefined) return [block];
       const frameId = frames[Number(index)]?.frameId;
       const child =
-        frameId === undefined || depth > 8 ? undefined : await proseOf(work, frameId, depth + 1).catch(skipFrame);
+        frameId === undefined || depth > 8 ? undefined : await proseOf(work, frameId, {}, depth + 1).catch(skipFrame);
       return child?.blocks ?? [];
     }),
   );
-  return { blocks: parts.flat() as Block[], start: parts.slice(0, start).flat().length, about };
+  return { blocks: parts.flat() as Block[], start: parts.slice(0, start).flat().length, unread, about };
 }
 
 /** `lead` is what the reply says before the page. */
@@ -52,15 +54,21 @@ export async function showProse(
   lead: string[],
   { find, offset }: { find?: string | undefined; offset?: number | undefined },
 ): Promise<PageResult> {
-  const { blocks, start, about, note } = await steadily(work, () => proseOf(work, TOP)).catch(
-    ifBlank<Prose>({ blocks: [], start: 0, about: BLANK }),
-  );
+  const { blocks, start, unread, about, note } = await steadily(work, () =>
+    proseOf(work, TOP, { find, offset, maxChars: work.maxChars }),
+  ).catch(ifBlank<Prose>({ blocks: [], start: 0, about: BLANK }));
   const head = [...lead, titleLine(work, about), ...(note ? [`[${note}]`] : [])];
   const page = { url: about.url, title: about.title };
   if (note && !blocks.length) return resultOf(work, page, head);
   const maxChars = Math.max(100, work.maxChars - [...openingLines(work), ...head, ""].join("\n").length);
   return resultOf(work, page, [
     ...head,
-    pageOfProse(blocks, { start, maxChars, ...(find ? { find } : {}), ...(offset === undefined ? {} : { offset }) }),
+    pageOfProse(blocks, {
+      start,
+      unread,
+      maxChars,
+      ...(find ? { find } : {}),
+      ...(offset === undefined ? {} : { offset }),
+    }),
   ]);
 }
