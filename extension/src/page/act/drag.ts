@@ -10,6 +10,12 @@ import { Hand } from "./hand";
 import { faceOf, heldBy } from "./handles";
 
 const REST_MS = 130;
+const LONGEST_SLIDE_MS = 400;
+
+const isSliding = (): boolean =>
+  document
+    .getAnimations()
+    .some(({ playState, effect }) => playState === "running" && Number(effect?.getComputedTiming().endTime) < 1000);
 
 /** Whether a drag did anything is judged by where things are and what the page says. */
 function stateOf(element: Element): string {
@@ -60,10 +66,13 @@ export class Dragging extends Hand {
     return dropPoint(heldBy(handle));
   }
 
-  /** Lists that follow the pointer look at it on a timer of the page's, so the pause is taken by the page's clock. */
-  async rest(): Promise<void> {
-    await sleep(REST_MS);
-    await nextFrame();
+  /**
+   * Lists look at the pointer on a timer of the page's, so a rest is taken by the page's clock.
+   * They misplace an item that is moved over others while those still slide aside.
+   */
+  async keepUp(rests: boolean): Promise<void> {
+    if (rests) await sleep(REST_MS);
+    for (const end = performance.now() + LONGEST_SLIDE_MS; isSliding() && performance.now() < end; ) await nextFrame();
   }
 
   noteStart(): void {

@@ -88,8 +88,8 @@ export class Wheeling extends Hand<{ dx: number | undefined; dy: number | undefi
     return false;
   }
 
-  /** `centre` is for a frame that the frames around it hide. With no distance, it goes down by most of a screen. */
-  async arm(centre = false): Promise<Turn> {
+  /** With no distance, it goes down by most of a screen. */
+  async arm(): Promise<Turn> {
     const { axis, args } = this;
     const named = this.scene.target && faceOf(this.scene.target.element).surface;
     if (named && isFrame(named)) return { frame: hold(named) };
@@ -97,7 +97,7 @@ export class Wheeling extends Hand<{ dx: number | undefined; dy: number | undefi
     const frame = named || box ? undefined : largestFrame();
     if (frame) return { frame: hold(frame) };
     this.box = box;
-    const point = await this.bringIn(named, centre);
+    const point = await this.bringIn(named);
     const middle = elementAt({ x: innerWidth / 2, y: innerHeight / 2 });
     if (!point && !named && middle && isFrame(middle)) return { frame: hold(middle) };
     if (!point) return { cover: middle ? mention(this.scene.run, coverOf(named ?? box) ?? middle) : undefined };
@@ -107,15 +107,14 @@ export class Wheeling extends Hand<{ dx: number | undefined; dy: number | undefi
     return { point, ...this.distance };
   }
 
-  private async bringIn(named: Element | undefined, centre: boolean): Promise<Point | undefined> {
+  private async bringIn(named: Element | undefined): Promise<Point | undefined> {
     const { box } = this;
     const exact = named && (!box || contains(named, box) || isSurface(named)) ? named : undefined;
     const find = () => (named && this.spotOn(named)) ?? (exact ? undefined : this.spotInBox());
-    const point = centre ? undefined : find();
+    const point = find();
     if (point) return point;
     beforeOwnScroll();
     const subject = exact ?? box ?? document.documentElement;
-    // The page's own scroller is always in view, though a frame's may not be in its parent's.
     if (subject !== document.scrollingElement) subject.scrollIntoView({ block: "center", behavior: "instant" });
     await nextFrame();
     await nextFrame();

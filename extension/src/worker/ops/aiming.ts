@@ -43,6 +43,10 @@ export async function pointInTop(
   return { point };
 }
 
+export async function beforeScrollingIn({ tab: { frames }, frame }: Exchange): Promise<void> {
+  await Promise.all((await frames.chain(frame)).slice(1).map((outer) => frames.call(outer, "beforeOwnScroll")));
+}
+
 /** Tells the frames around this one that they have been scrolled for it, and waits until they are drawn so. */
 export async function afterScrollingIn({ tab: { frames }, frame }: Exchange): Promise<void> {
   if (frame === TOP) return;
@@ -74,8 +78,7 @@ export async function aimAt(
       within: passage?.reach,
       skip: hidden > 3 ? (hidden - 3) % 8 : 0,
     };
-    const around = options.centre ? (await frames.chain(frame)).slice(1) : [];
-    await Promise.all(around.map((outer) => frames.call(outer, "beforeOwnScroll")));
+    if (options.centre) await beforeScrollingIn(exchange);
     const aim = tried ?? (await exchange.ask("aim", handle, options, guarded));
     if ("point" in aim) {
       await passage?.reveal(aim.point);

@@ -67,6 +67,7 @@ export const drag: Perform = (running) =>
       if (!data) await mouse(tab, "mouseMoved", at, HELD);
       if (data) await dragEvent(entered ? "dragOver" : "dragEnter");
       entered = data !== undefined;
+      if (goal) await exchange.ask("keepUp", false).catch(unlessGone);
     }
     let dropped = false;
     try {
@@ -82,7 +83,7 @@ export const drag: Perform = (running) =>
       for (let step = 1; step <= STEPS; step++)
         await moveTo({ x: from.x + ((to.x - from.x) * step) / STEPS, y: from.y + ((to.y - from.y) * step) / STEPS });
       for (const _ of [1, 2]) {
-        await exchange.ask("rest").catch(unlessGone);
+        await exchange.ask("keepUp", true).catch(unlessGone);
         await moveTo(to);
       }
       if (data) await dragEvent("drop").catch(unlessClosed);

@@ -157,10 +157,9 @@ export function keyEvent(
   });
 }
 
-export async function press(tab: Tab, key: Key): Promise<void> {
-  const held = (Object.keys(BITS) as (keyof typeof BITS)[]).filter(
-    (name) => key.modifiers & BITS[name] && name !== key.key,
-  );
+/** Sends input with these modifier keys going down before it and coming up after it. */
+export async function holding(tab: Tab, modifiers: number, input: () => Promise<unknown>[]): Promise<void> {
+  const held = (Object.keys(BITS) as (keyof typeof BITS)[]).filter((name) => modifiers & BITS[name]);
   const modifier = (name: keyof typeof BITS, down: string[]): Key => ({
     key: name,
     code: `${name}Left`,
@@ -169,9 +168,16 @@ export async function press(tab: Tab, key: Key): Promise<void> {
   });
   await Promise.all([
     ...held.map((name, index) => keyEvent(tab, "rawKeyDown", modifier(name, held.slice(0, index + 1)))),
-    keyEvent(tab, key.text ? "keyDown" : "rawKeyDown", key),
-    keyEvent(tab, "keyUp", key),
+    ...input(),
     ...held.map((name, index) => keyEvent(tab, "keyUp", modifier(name, held.slice(index + 1)))),
+  ]);
+}
+
+export function press(tab: Tab, key: Key): Promise<void> {
+  const own = Object.hasOwn(BITS, key.key) ? modifierBits([key.key]) : 0;
+  return holding(tab, key.modifiers & ~own, () => [
+    keyEvent(tab, key.text ? "keyDown" : "rawKeyDown", { ...key, modifiers: key.modifiers | own }),
+    keyEvent(tab, "keyUp", { ...key, modifiers: key.modifiers & ~own }),
   ]);
 }
 

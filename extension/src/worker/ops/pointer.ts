@@ -7,7 +7,7 @@ import { LockedOut, type Tab } from "../tab/tab";
 import { ignore, sleep } from "../time";
 import { aimAt, type Mark } from "./aiming";
 import { type Exchange, Slipped, unlessClosed } from "./exchange";
-import { modifierBits } from "./keyboard";
+import { holding, modifierBits } from "./keyboard";
 
 const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
 
@@ -35,14 +35,14 @@ export async function clickAt(
   { count = 1, button = "left", modifiers = [] }: Clicking,
 ): Promise<void> {
   const keys = { modifiers: modifierBits(modifiers) };
-  const events = [mouse(tab, "mouseMoved", point, keys)];
-  for (let clickCount = 1; clickCount <= count; clickCount++) {
-    events.push(
-      mouse(tab, "mousePressed", point, { ...keys, button, buttons: BUTTON_BITS[button], clickCount, force: 0.5 }),
-      mouse(tab, "mouseReleased", point, { ...keys, button, buttons: 0, clickCount }),
-    );
-  }
-  await Promise.all(events).catch(unlessClosed);
+  const click = (clickCount: number) => [
+    mouse(tab, "mousePressed", point, { ...keys, button, buttons: BUTTON_BITS[button], clickCount, force: 0.5 }),
+    mouse(tab, "mouseReleased", point, { ...keys, button, buttons: 0, clickCount }),
+  ];
+  await holding(tab, keys.modifiers, () => [
+    mouse(tab, "mouseMoved", point, keys),
+    ...Array.from({ length: count }, (_, index) => click(index + 1)).flat(),
+  ]).catch(unlessClosed);
 }
 
 /**

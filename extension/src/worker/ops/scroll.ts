@@ -1,9 +1,11 @@
 // Scrolling, by a real wheel over what is to move.
-import type { Scrolled, Turn } from "../../page/act/scroll";
+import type { Scrolled } from "../../page/act/scroll";
 import { Failure } from "../../shared/failure";
+import type { Point } from "../../shared/geometry";
 import { closedFrame } from "../descend";
 import { TOP } from "../tab/frames";
-import { afterScrollingIn, mentioned, outOfReach, pointInTop } from "./aiming";
+import { passageTo } from "../tab/reveal";
+import { afterScrollingIn, beforeScrollingIn, mentioned, outOfReach, pointInTop } from "./aiming";
 import { type Exchange, unlessGone } from "./exchange";
 import { clearFor, mouse } from "./pointer";
 import type { Armed, Perform } from "./running";
@@ -26,18 +28,16 @@ function lineOf({ running: { op } }: Exchange<"scroll">, { box, taken }: Scrolle
 }
 
 /** Where the turn lies in the top viewport. A frame that is out of view is brought in. */
-async function placeOf(exchange: Exchange<"scroll">, first: Turn, name: string) {
-  const { work } = exchange.running;
-  let cover: string | undefined;
-  for (const again of [false, true]) {
-    const turn = again ? await exchange.ask("arm", true) : first;
-    if (again) await afterScrollingIn(exchange);
-    if (!("point" in turn)) throw outOfReach(name, "cover" in turn && turn.cover ? mentioned(turn.cover) : undefined);
-    const outer = await pointInTop(work, exchange.frame, turn.point);
-    if ("point" in outer) return { ...turn, point: outer.point };
-    cover = outer.cover;
-  }
-  throw outOfReach(name, cover);
+async function placeOf(exchange: Exchange<"scroll">, inner: Point, name: string): Promise<Point> {
+  const { running, tab, frame } = exchange;
+  let outer = await pointInTop(running.work, frame, inner);
+  if ("point" in outer) return outer.point;
+  await beforeScrollingIn(exchange);
+  await (await passageTo(tab.frames, frame)).reveal(inner);
+  await afterScrollingIn(exchange);
+  outer = await pointInTop(running.work, frame, inner);
+  if ("point" in outer) return outer.point;
+  throw outOfReach(name, outer.cover);
 }
 
 async function turnWheel({ exchange, ready }: Armed<"scroll">, name?: string): Promise<string> {
@@ -48,11 +48,13 @@ async function turnWheel({ exchange, ready }: Armed<"scroll">, name?: string): P
     return turnWheel(await running.within(frame, "scroll", { dx: running.op.dx, dy: running.op.dy }), name);
   }
   const subject = name ?? (exchange.frame === TOP ? "the page" : "the frame");
-  const { point, dx, dy } = await placeOf(exchange, ready, subject);
+  if (!("point" in ready)) throw outOfReach(subject, ready.cover && mentioned(ready.cover));
+  const { dx, dy } = ready;
   if (!dx && !dy) {
     const { box } = await exchange.ask("finish");
     return box ? `scrolled 0 px, as asked; at ${box.position}/${box.range}` : `nothing scrolls in ${subject}`;
   }
+  const point = await placeOf(exchange, ready.point, subject);
   await clearFor(exchange, point, subject);
   if (tab.attached) {
     // With no element the pointer stays where it is, so that what it holds open stays open.

@@ -1,0 +1,36 @@
+package truth
+
+import (
+	"slices"
+	"testing"
+
+	"tabwire/host/e2e/harness"
+)
+
+func TestAClickTakesTwoMessagesAndTypingThree(t *testing.T) {
+	stack := harness.Start(t, harness.Options{})
+	worker := stack.Browser.Worker(t)
+	worker.Eval(`messages = 0, ((connect) => chrome.tabs.connect = (...args) => {
+  const port = connect(...args);
+  const post = port.postMessage.bind(port);
+  port.postMessage = (message) => { messages++; post(message) };
+  return port;
+})(chrome.tabs.connect), 0`)
+	tab := stack.OpenHTML(t, `<button id="add" onclick="total++">Add</button><input id="who"><script>total = 0</script>`)
+	// What a batch costs besides its ops is the same for any number of them.
+	cost := func(op harness.Args) float64 {
+		count := func(times int) float64 {
+			worker.Eval("messages = 0")
+			tab.Act(slices.Repeat([]harness.Args{op}, times)...)
+			return worker.Eval("messages").(float64)
+		}
+		count(1)
+		return (count(21) - count(1)) / 20
+	}
+	if click, typing := cost(harness.Click("#add")), cost(harness.Type("#who", "Ada")); click > 2.4 || typing > 3.4 {
+		t.Errorf("a click takes %.2f messages and typing %.2f", click, typing)
+	} else {
+		t.Logf("a click takes %.2f messages and typing %.2f", click, typing)
+	}
+	tab.Want("[total, who.value]", []any{23, "Ada"})
+}

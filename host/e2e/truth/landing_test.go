@@ -1,0 +1,109 @@
+package truth
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"testing"
+
+	"tabwire/host/e2e/harness"
+)
+
+func inputOps() map[string]harness.Args {
+	return map[string]harness.Args{
+		"click":    harness.Click("#field"),
+		"click_xy": harness.Op("click_xy", "", "x", 40, "y", 40),
+		"hover":    harness.Op("hover", "#field"),
+		"key":      harness.Op("key", "#field", "key", "x"),
+		"type":     harness.Type("#field", "x"),
+		"scroll":   wheel("#field", 100),
+	}
+}
+
+var eventOfOp = map[string]string{
+	"click": "pointerdown", "click_xy": "pointerdown", "hover": "pointermove", "key": "keydown", "type": "keydown", "scroll": "wheel",
+}
+
+const bigField = `<textarea id="field" style="width: 300px; height: 200px"></textarea>`
+
+func TestInputThatThePageNeverGetsIsAnError(t *testing.T) {
+	tab := openNoting(t, bigField+`<script>for (const type of ["pointerdown", "pointermove", "keydown", "wheel"]) addEventListener(type, () => note(type))</script>`)
+	// The browser drops input like this while a prompt of its own is up.
+	session := tab.Attach()
+	defer session.Detach()
+	session.Send("Input.setIgnoreInputEvents", harness.Args{"ignore": true}, nil)
+	for _, op := range inputOps() {
+		tab.TryAct(op).Refused("not_applied").Has("did not receive")
+	}
+	wantNotes(tab)
+}
+
+func TestInputThatTakesItsDocumentAwayStillCounts(t *testing.T) {
+	for name, op := range inputOps() {
+		t.Run(name, func(t *testing.T) {
+			site := harness.Serve(t, harness.Pages{"/next": "Next", "/": bigField + fmt.Sprintf(
+				`<script>addEventListener(%q, () => location = "/next")</script>`, eventOfOp[name])})
+			tab := harness.Shared(t, harness.Options{}).Open(t, site.URL("/"))
+			tab.Act(op)
+			tab.Want("location.pathname", "/next")
+		})
+	}
+}
+
+func TestAClickThatRemovesItsOwnFrameCounts(t *testing.T) {
+	tab := openNoting(t, `<iframe srcdoc="<button onclick='parent.note(`+"`shut`"+`); frameElement.remove()'>Shut</button>"></iframe>`)
+	tab.Act(harness.Click(tab.Page.Ref("Shut")))
+	wantNotes(tab, "shut")
+}
+
+// The page leaves by itself at about the instant of the input. Whichever comes first, the reply must not claim
+// input that the old page never heard.
+func TestAPageThatLeavesByItselfGivesNoFalseSuccess(t *testing.T) {
+	random := rand.New(rand.NewPCG(12, 1))
+	site := harness.Serve(t, harness.Pages{"/next": "<p>Next", "/": bigField + `<script>
+sessionStorage.clear();
+for (const type of ["pointerdown", "pointermove", "keydown", "wheel"]) addEventListener(type, () => sessionStorage[type] = 1);
+</script>`})
+	tab := harness.Shared(t, harness.Options{}).Open(t, site.URL("/"))
+	for name, op := range inputOps() {
+		if name == "click_xy" {
+			continue
+		}
+		op["timeout_ms"] = 0
+		for range 4 {
+			tab.Navigate(site.URL("/"))
+			tab.Eval(fmt.Sprintf(`void setTimeout(() => location = "/next", %d)`, random.IntN(12)))
+			reply := tab.TryAct(op)
+			tab.Await(`location.pathname === "/next"`)
+			if reply.Kind == "" {
+				tab.Want(fmt.Sprintf("%q in sessionStorage", eventOfOp[name]), true)
+			}
+		}
+	}
+}
+
+func TestInputWaitsForAPageThatIsOnItsWay(t *testing.T) {
+	site := harness.Serve(t, harness.Pages{"/": `<button onclick="sessionStorage.kept = 1">Keep</button>`})
+	asked, answer := make(chan struct{}), make(chan struct{})
+	site.HandleFunc("/slow", func(w http.ResponseWriter, _ *http.Request) {
+		close(asked)
+		<-answer
+		_, _ = fmt.Fprint(w, `<!doctype html><button onclick="sessionStorage.erased = 1">Erase</button>`)
+	})
+	tab := harness.Shared(t, harness.Options{}).Open(t, site.URL("/"))
+	tab.Eval(`void setTimeout(() => location = "/slow")`)
+	<-asked
+	close(answer)
+	reply := tab.TryAct(harness.Click(tab.Page.Ref("Keep")))
+	tab.Await(`location.pathname === "/slow"`)
+	tab.Want(`["erased" in sessionStorage, "kept" in sessionStorage]`, []bool{false, reply.Kind == ""})
+}
+
+func TestAPressThatOnlyAnAncestorHearsIsNoSuccess(t *testing.T) {
+	tab := openNoting(t, `<div id="pie"><button id="slice" onmouseover="pie.append(this)" onmousedown="note('down')" onclick="note('click')">Slice</button></div>`)
+	if reply := tab.TryAct(harness.Op("click", "#slice", "timeout_ms", 0)); reply.Kind == "" {
+		tab.Want("notes.length > 0", true)
+	} else {
+		tab.Want("notes.includes('click')", false)
+	}
+}
