@@ -130,7 +130,7 @@ func TestElementsWithText(t *testing.T) {
 		<table><tr id=row><td>Invoice</td><td>1002</td></table>
 		<x-tag id=tag><template shadowrootmode=closed>Price: $<slot></slot></template>40</x-tag>`)
 	for text, want := range map[string]string{
-		"save": "save", "sav": "save all", "Cancel": "", "grand  TOTAL": "split", "Invoice 1002": "row", "price: $40": "tag",
+		"save": "save all", "save all": "all", "Cancel": "", "grand  TOTAL": "split", "Invoice 1002": "row", "price: $40": "tag",
 	} {
 		if got := p.text("idsWithText", text); got != want {
 			t.Errorf("%q is in %q, want %q", text, got, want)

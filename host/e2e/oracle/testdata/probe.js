@@ -1,8 +1,9 @@
 // Runs in the extension's own script world, to see what no tool returns: a selector's every match, and a ref's element.
 
+import { TextSearch } from "../../../../extension/src/page/read/search";
 import { lastingSelector } from "../../../../extension/src/page/selectors/lasting";
 import { queryAll } from "../../../../extension/src/page/selectors/query";
-import { elementsWithText } from "../../../../extension/src/page/selectors/text";
+import { bearersOf } from "../../../../extension/src/page/selectors/text";
 import { placesOf } from "./places.cjs";
 
 const elementAt = (place) =>
@@ -91,6 +92,6 @@ globalThis.probe = {
   placesOfRefs: (refs) => refs.map((ref) => (elementsByRef.has(ref) ? placesOf([elementsByRef.get(ref)])[0] : "")),
   placesOfMatches: (selector) => placesOf(queryAll(selector)),
   idsOfMatches: (selector) => outcome(() => queryAll(selector)),
-  idsWithText: (text) => outcome(() => elementsWithText(text)),
+  idsWithText: (text) => outcome(() => bearersOf(new TextSearch(), text)),
   lastingSelector: (selector) => lastingSelector(queryAll(selector)[0]),
 };
