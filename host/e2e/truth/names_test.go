@@ -153,3 +153,19 @@ func TestFindReadsThePagesLabelsOnce(t *testing.T) {
 		t.Errorf("the busiest function ran %d times for 3000 checkboxes", most)
 	}
 }
+
+func TestAShapeIsNamedByTheTextWrittenOnIt(t *testing.T) {
+	tab := openNamed(t, `<svg width="220" height="120" style="cursor: default"><g transform="translate(10 10)">
+<path d="M0 0H200L0 100Z" fill="gold" onclick="" data-is="Cut"/><path d="M200 0V100H0Z" fill="gold" onclick="" data-is="Paste"/></g>
+<g pointer-events="none"><text x="140" y="95">Paste</text><text x="25" y="40">Cut</text></g></svg>`)
+	clickEachName(t, tab, "Cut", "Paste")
+}
+
+func TestWhatATerminalPrintsIsNotItsIdentity(t *testing.T) {
+	const terminal = `<div class="pane"><div style="position: relative; height: 80px; background: #eee">
+<textarea aria-label="Terminal" style="position: absolute; opacity: 0; width: 4px; height: 4px; padding: 0"></textarea><div class="screen">$ ready</div></div></div>`
+	tab := openNamed(t, terminal+terminal)
+	tab.Eval(`document.querySelectorAll(".screen")[1].textContent = "total 12"`)
+	tab.Act(harness.Click(tab.Page.Rows()[1].Ref))
+	tab.Want("hits.length", 1)
+}

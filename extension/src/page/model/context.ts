@@ -154,9 +154,9 @@ export class Contexts {
   }
 
   /** For a repeated label outside any list: the text of the smallest box around it that has some. */
-  surroundings(control: Element, label: string): RowFacts | undefined {
+  surroundings(control: Element, label: string, outermost: Element): RowFacts | undefined {
     const holdsTwin = (node: Node): boolean => this.twins.within(node, control);
-    let cell = control;
+    let cell = outermost;
     for (let level = 0, at = parentOf(cell); at && level < 4; level++, cell = at, at = parentOf(at)) {
       if (at.closest(MENU) || (at === document.body && level > 1)) break;
       if (holdsTwin(at)) return at.localName === "p" ? undefined : stretchOf(cell, this.visibility.of(at), holdsTwin);

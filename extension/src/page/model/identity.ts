@@ -9,6 +9,7 @@ import { type Contexts, isTitled, nameOfRow } from "./context";
 import { isField } from "./controls";
 import { type Naming, takesValue } from "./label";
 import { hasLetter, type RowFacts, same, textsOf } from "./row";
+import { isEditorInlet, surfaceOf } from "./surface";
 
 /** A dialog names what it asks about in its first few texts. */
 export const QUESTION_PIECES = 4;
@@ -87,9 +88,10 @@ export function identify(element: Element, contexts: Contexts, bySurroundings = 
   const field = takesValue(element);
   const { place, start, board } = (wordless && contexts.places.of(element, field)) || UNPLACED;
   const found = contexts.rowOf(element, own, isField(element) ? undefined : board);
-  const row = found.row ?? (bySurroundings ? contexts.surroundings(element, own) : undefined);
+  const outermost = (field && isEditorInlet(element) && surfaceOf(element)) || element;
+  const row = found.row ?? (bySurroundings ? contexts.surroundings(element, own, outermost) : undefined);
   const card = bySurroundings && found.row && contexts.cardAround(found.row, element);
-  const nearby = captionFor(element, naming, (!field && place.shared && start) || element, contexts);
+  const nearby = captionFor(element, naming, (!field && place.shared && start) || outermost, contexts);
   const identity: Identity = {
     role: roleOf(element),
     label: place.shared ? `${own} ${place.words}`.trim() : own,

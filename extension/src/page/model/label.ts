@@ -1,4 +1,5 @@
 // A control's label: its accessible name, or else what the control itself shows of its purpose.
+import { centreOf, overlaps } from "../../shared/geometry";
 import { clip, squash } from "../../shared/text";
 import { generatedText, withoutGlyphs } from "../aria/generated";
 import { nameOf } from "../aria/name";
@@ -21,6 +22,7 @@ const TIPS = [
   "data-tip",
 ];
 const OWN_DATA = ["data-color", "data-name", "data-code"];
+const MOST_DRAWN_TEXTS = 200;
 const PLACEHOLDERS = ["placeholder", "aria-placeholder", "data-placeholder"];
 /** An id or a name that only says what kind of element it is. */
 const KIND_WORD = /^(input|field|button|control|checkbox|select|textarea|base|label)$/i;
@@ -46,6 +48,7 @@ const OF_A_FIELD: Evidence[] = [
 const OF_A_BUTTON: Evidence[] = [
   ["words", contentOf],
   ["words", tipOf],
+  ["sign", (element, _, visibility) => textOn(element, visibility)],
   ["sign", (element, parts) => tinted(element, parts, iconName(parts))],
   ["looks", (_, parts) => fileName(parts)],
   ["sign", attributeOf],
@@ -96,6 +99,21 @@ function contentOf(element: Element, parts: Element[], visibility: Visibility): 
   const text = withoutGlyphs(captionOf(element, 120, visibility));
   // An icon font may put its pictures on plain letters.
   return text || withoutGlyphs(parts.slice(0, 3).map(drawn).join("")).replace(/^\s*[a-z]\s*$/i, "");
+}
+
+/** The one text of a drawing that is written on this shape. */
+function textOn(element: Element, visibility: Visibility): string | undefined {
+  if (!(element instanceof SVGGeometryElement)) return undefined;
+  const texts = element.ownerSVGElement?.getElementsByTagName("text") ?? [];
+  const inward = texts.length <= MOST_DRAWN_TEXTS && element.getScreenCTM()?.inverse();
+  if (!inward) return undefined;
+  const bounds = visibility.of(element).box;
+  const [text, another] = [...texts].filter((each) => {
+    const { box, shows } = visibility.of(each);
+    const { x, y } = centreOf(box);
+    return overlaps(box, bounds) && shows && element.isPointInFill(new DOMPoint(x, y).matrixTransform(inward));
+  });
+  return text && !another ? captionOf(text, 60, visibility) : undefined;
 }
 
 function placeholderOf(element: Element): string | undefined {

@@ -5,6 +5,7 @@ import type { Piece as TextPiece } from "../read/layout";
 import { type Reader, walkInside, walkNodes } from "../read/walk";
 import type { Seen } from "../sight/visibility";
 import { isField } from "./controls";
+import { isEditorInlet, surfaceOf } from "./surface";
 
 /** Their text is mostly a verb that every row has, but may be the row's name. */
 const CAPTIONED = "button,[role=button],[role=combobox],[contenteditable]";
@@ -46,6 +47,8 @@ class RowReader implements Reader {
   readonly captions: Piece[] = [];
   readonly entries: Piece[] = [];
   readonly values: string[] = [];
+  /** What an editor or a terminal draws is its value, and does not name its row. */
+  readonly screens: Element[] = [];
   private budget = MOST_NODES;
   private readonly nests: boolean;
 
@@ -84,7 +87,8 @@ class RowReader implements Reader {
 
   private takeControl(element: Element): boolean {
     this.budget--;
-    if (isField(element)) {
+    if (isEditorInlet(element)) this.screens.push(surfaceOf(element) ?? element);
+    else if (isField(element)) {
       if (element.type === "hidden" || isPassword(element)) return true;
       this.values.push(element.value.slice(0, 60));
       this.entries.push(held(element, element.value));
@@ -102,7 +106,8 @@ export function readRow(seen: Seen, children?: Node[]): RowFacts {
   const reader = new RowReader(element);
   if (children) walkNodes(seen, children, reader);
   else if (!seen.absent) walkInside(seen, reader);
-  const { pieces, captions, entries, values } = reader;
+  const { captions, entries, values, screens } = reader;
+  const pieces = reader.pieces.filter(({ holder }) => !screens.some((screen) => screen.contains(holder)));
   const key = KEY_ATTRIBUTES.map((name) => element.getAttribute(name) ?? "").join("");
   return { element, pieces, captions, entries, values: squash(values.join(" ")), key };
 }
