@@ -1,28 +1,38 @@
 // What a change of words means: the same thing in another state, or another thing. Nothing here touches the DOM.
 import { fold } from "../../shared/text";
 
-/** A date, a time, or a number that follows `#` or a word, as in "Order 7". */
-const NAMING_NUMBER = /\d+([-/.])\d+\1\d+|\d+:\d\d|#\s?\d+|(?<![\p{L}\d])(\p{L}+)\.?[ -]?\d[\d,.]*(?: \p{Ll}+)?/u;
-const NUMBER = new RegExp(`${NAMING_NUMBER.source}|\\d+(?:[.,]\\d+)*`, "gu");
+const NUMBER = /\d+([-/.])\d+\1\d+|\d+:\d\d|\d+(?:[.,]\d+)*/g;
 const COUNTING_WORD =
-  /^(qty|quantity|count|total|subtotal|sum|score|page|of|to|showing|x|clicked|\p{L}{2,}[^s]s|children)$/iu;
+  /^(qty|quantity|count|total|subtotal|sum|score|page|of|to|showing|x|clicked|likes|votes|views|points|children)$/i;
+
+/** Whether a number counts or measures, as in "3 likes" and "£5", rather than names, as in "Order 7" and "5 March". */
+function counts(number: string, before: string, after: string): boolean {
+  if (/:|\d([-/.])\d+\1\d/.test(number) || /#\s?$/.test(before) || /^ \p{Lu}/u.test(after)) return false;
+  if (/\p{Sc}\s?$/u.test(before) || /^\s?[%\p{Sc}]/u.test(after)) return true;
+  const word = /(\p{L}+)\.?[ -]?$/u.exec(before)?.[1];
+  const long = /^\d{3,}$/.test(number);
+  if (!word) return !long || /^ \p{Ll}/u.test(after) || COUNTING_WORD.test(/(\p{L}+):\s?$/u.exec(before)?.[1] ?? "");
+  // "Delete 3 items" counts, and "Order 7 for Ada" does not.
+  const things =
+    /^ (\p{Ll}{2,}s|item|file|row|selected|left|more)\b/u.test(after) && !/^ (is|was|has|needs)\b/.test(after);
+  return COUNTING_WORD.test(word) || (!long && (things || /\p{L}{2}[^s]s$/u.test(word)));
+}
+
+const singular = (text: string): string => text.replace(/(# \p{Ll}+)s\b/gu, "$1");
 
 /** The text without the numbers that count or measure. Those that name something stay. */
 export function steady(text: string): string {
-  if (!/\d/.test(text) || /^\d{3,}$/.test(text)) return text;
-  return text
-    .replace(/\s*\(\d+\)/g, "")
-    .replace(NUMBER, (number, _, word: string | undefined) => {
-      const names = word
-        ? !COUNTING_WORD.test(word) && !/\d \p{Ll}/u.test(number)
-        : /^#|:|\d([-/.])\d+\1\d/.test(number);
-      return names ? number : number.replace(/\d+([.,]\d+)*/g, "#");
-    })
-    .replace(/(# \p{Ll}+)s\b/gu, "$1");
+  if (!/\d/.test(text)) return text;
+  const bare = text.replace(/\s*\(\d{1,3}\)/g, "");
+  return singular(
+    bare.replace(NUMBER, (number, _, at: number) => {
+      const end = at + number.length;
+      return counts(number, bare.slice(Math.max(0, at - 20), at), bare.slice(end, end + 20)) ? "#" : number;
+    }),
+  );
 }
 
-export const withoutNumbers = (text: string): string =>
-  text.replace(/\d+([.,]\d+)*/g, "#").replace(/(# \p{Ll}+)s\b/gu, "$1");
+export const withoutNumbers = (text: string): string => singular(text.replace(/\d+([.,]\d+)*/g, "#"));
 
 /** The numbers in a text that name something. */
 export const serialsIn = (text: string): string[] => steady(text).match(/\d+/g) ?? [];
