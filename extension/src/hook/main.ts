@@ -2,7 +2,7 @@
 // browser's prompts the page asks for. A page can fool it, which changes how long we wait and which prompt we name.
 import { HOOK_BINDING, HOOK_EVENT, type HookMessage, PROBE_KEY } from "../shared/hook-events";
 import { holdAppLinks } from "./app-links";
-import { listen, quietly, restore } from "./patch";
+import { keepListening, listen, quietly, restore } from "./patch";
 import { watchPermissions } from "./permissions";
 import { watchPickers } from "./pickers";
 import { holdPrinting } from "./printing";
@@ -22,6 +22,7 @@ function install(): void {
       return;
     }
     event.preventDefault();
+    if (message === "ping") return;
     if (typeof message === "object") return reporter.obey(message);
     timers.enter(message === "begin" ? "op" : "idle");
     if (message === "remove") restore();
@@ -34,6 +35,7 @@ function install(): void {
 
   for (const watch of [holdAppLinks, watchPermissions, watchPickers]) quietly(() => watch(reporter));
   holdPrinting(reporter, timers);
+  keepListening();
 }
 
 quietly(() => {

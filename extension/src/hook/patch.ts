@@ -5,6 +5,7 @@ export type Native = (...args: unknown[]) => unknown;
 export const { apply } = Reflect;
 
 const undo: (() => void)[] = [];
+const listeners: (() => void)[] = [];
 
 /** Our book-keeping must never throw into a page, whatever it did to the built-ins. */
 export function quietly(work: () => unknown): void {
@@ -32,8 +33,19 @@ export function replace(
 
 export function listen<E extends Event>(target: EventTarget, type: string, hear: (event: E) => void): void {
   const listener = (event: Event) => quietly(() => hear(event as E));
-  target.addEventListener(type, listener, true);
+  const add = () => target.addEventListener(type, listener, true);
+  add();
+  listeners.push(add);
   undo.push(() => target.removeEventListener(type, listener, true));
+}
+
+/** Writing a document anew removes the window's listeners. */
+export function keepListening(): void {
+  const observer = new MutationObserver(() => {
+    for (const add of listeners) quietly(add);
+  });
+  observer.observe(document, { childList: true });
+  undo.push(() => observer.disconnect());
 }
 
 export function restore(): void {

@@ -12,7 +12,7 @@ interface Printing {
   show(): void;
 }
 
-/** A frame or popup that is made only to be printed is written into, which deafens its own hook. */
+/** A frame that is made only to be printed knows nothing of the op, and is soon removed. */
 function outermost(view: Window): Window {
   return view.frameElement ? outermost(view.parent) : view;
 }

@@ -73,8 +73,8 @@ export class Reporter {
   /** Follows a request that may bring up a prompt. `refused` settles with its answer: whether that was no. */
   async follow({ kind, standing, drop }: Asking, refused: Promise<boolean>): Promise<void> {
     this.deciding++;
-    const granted = (await standing?.catch(() => undefined)) === "granted";
-    const early = granted ? false : await Promise.race([refused, pause(UNPROMPTED_MS)]);
+    const state = (await standing?.catch(() => undefined)) ?? "prompt";
+    const early = state !== "prompt" ? state === "denied" : await Promise.race([refused, pause(UNPROMPTED_MS)]);
     const close = early === undefined ? this.opened(kind, { drop }) : undefined;
     this.deciding--;
     if (await (early ?? refused)) this.tell({ id: 0, kind, state: "refused" });

@@ -5,7 +5,7 @@ export const HOOK_EVENT = "tabwire:hook";
 export const HOOK_BINDING = "tabwireReport";
 
 /** A number asks whether a timer of at most that many milliseconds is still awaited. */
-export type HookMessage = "begin" | "end" | "remove" | number | Verdict;
+export type HookMessage = "begin" | "end" | "remove" | "ping" | number | Verdict;
 
 /** The longest timer that is ever awaited. */
 export const LONGEST_TIMER_MS = 3000;

@@ -154,6 +154,20 @@ func TestFileChoosersAndPopupsAreTheUsersDuringAHandoff(t *testing.T) {
 	d.awaitNoRequest(t)
 }
 
+func TestPrintingIsTheUsersDuringAHandoff(t *testing.T) {
+	d := sharedDesk(t)
+	tab := d.OpenHTML(t, `<button>Start</button><script>printed = []; onbeforeprint = (event) => printed.push(event.isTrusted)</script>`)
+	reply := begin(t, tab.Client, harness.Click("text=Start"), handoff(60_000))
+	request := d.request(t)
+	tab.Eval(`void setTimeout(print, 50)`)
+	d.Browser.Find(t, "chrome://print").Close()
+	tab.Await(`printed.length`)
+	request.press("Done")
+	reply().Lacks("print dialog")
+	tab.Want(`printed`, []bool{true})
+	d.awaitNoRequest(t)
+}
+
 func TestNoToolOrPageReachesTheUsersControls(t *testing.T) {
 	d := sharedDesk(t)
 	popup := d.popup(t)

@@ -14,6 +14,7 @@ func TestProperties(t *testing.T) {
 		"AnyRuleAndAddressIsJudged":               5000,
 		"OwnAddressIsRefusedUnderAnySpelling":     1000,
 		"BlockingASiteCoversIt":                   2000,
+		"AChallengeGivesItsOwnRealm":              2000,
 		"AnyChordParsesOrIsRefused":               5000,
 		"ChordsKeepTheirKeyAndModifiers":          5000,
 	})

@@ -56,6 +56,21 @@ func TestAPermissionRequestIsNamedAndCanBeDismissed(t *testing.T) {
 	}
 }
 
+func TestInputThatAPromptTookIsAnErrorThatNamesIt(t *testing.T) {
+	site := harness.Serve(t, harness.Pages{"/": askingPage(`return navigator.mediaDevices.getDisplayMedia()`)})
+	tab := windowed(t).Open(t, site.URL("/"))
+	tab.Act(harness.Click("#ask")).Has("browser prompt", "share the screen", "reload")
+	var pressed harness.Reply
+	harness.Eventually(t, "the prompt", func() bool {
+		tab.Eval(`keys = ""`)
+		pressed = tab.TryAct(harness.Op("key", "#name", "key", "x"))
+		return tab.Eval("keys") == ""
+	})
+	pressed.Refused("not_applied").Matches("did not receive it; browser prompt.*share the screen")
+	tab.Act(harness.Op("reload", "")).Lacks("browser prompt")
+	wantKeysToArrive(tab)
+}
+
 func TestAPermissionThatIsSettledIsNoPrompt(t *testing.T) {
 	site := harness.Serve(t, harness.Pages{"/": askingPage(`return Notification.requestPermission()`)})
 	stack := windowed(t)

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"tabwire/host/e2e/harness"
 )
@@ -115,6 +117,34 @@ func TestAChallengeToARequestOrAFrameIsNamedAndAnswered(t *testing.T) {
 		tab.Act(offering(harness.Click("#ask"), vaultCredentials)).Has("signed in")
 		tab.Want("got", []int{401, 200})
 	})
+}
+
+func TestASlowRequestIsNotTakenForAChallenge(t *testing.T) {
+	site := harness.Serve(t, harness.Pages{
+		"/": `<link rel="stylesheet" href="/slow">` + askingPage(`editor.contentDocument.write("<input>"); editor.contentDocument.close();
+			editor.contentDocument.querySelector("input").focus(); return (await fetch("/slow")).status`) + `<iframe id="editor"></iframe>`,
+	})
+	var requests atomic.Int32
+	site.HandleFunc("/slow", func(http.ResponseWriter, *http.Request) {
+		requests.Add(1)
+		time.Sleep(time.Second)
+	})
+	tab := windowed(t).Open(t, site.URL("/"))
+	tab.Act(harness.Click("#ask")).Lacks("prompt")
+	tab.Want("[got, stray]", []any{[]int{200}, 0})
+	if got := requests.Load(); got != 2 {
+		t.Errorf("the server got %d requests, want the page's own two", got)
+	}
+}
+
+func TestADeniedSiteGetsNoPassword(t *testing.T) {
+	site := serveVault(t, nil)
+	site.Handle("/away", http.RedirectHandler(site.On("denied.test", "/private/"), http.StatusFound))
+	tab := harness.Start(t, harness.Options{Env: []string{"TABWIRE_DENY_SITES=denied.test"}}).OpenHTML(t, "Start")
+	tab.TryAct(offering(harness.Op("navigate", "", "url", site.URL("/away")), vaultCredentials)).Refused("site_denied").Lacks("Staff")
+	tab.TryAct(signInWith(vaultCredentials)).Refused("site_denied").Lacks("Staff")
+	tab.Try("browser_observe", nil).Lacks("Staff")
+	site.wantSent(t)
 }
 
 func TestASessionSignsInAndKeepsNoPassword(t *testing.T) {

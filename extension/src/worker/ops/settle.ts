@@ -61,7 +61,7 @@ export async function settle(
     if (Date.now() > lastEnd) return { gaveUp: true, waited };
     if (Date.now() >= suspectAt && !interrupted()) {
       suspectAt = 2 * Date.now() - began;
-      await tab.signIn.discover();
+      void tab.signIn.discover();
     }
     if (tab.signIn.challenge?.requestId) break;
     if (navigating() && !interrupted()) {
@@ -108,7 +108,7 @@ export async function settle(
     await waitUntil(
       work,
       Math.min(end, Date.now() + SLICE_MS),
-      () => !requests.pending || navigating() || interrupted(),
+      () => !requests.pending || navigating() || interrupted() || tab.signIn.challenge !== undefined,
     );
     const overdue =
       commits > marks.commits && requests.pending && Date.now() > readyAt + Math.max(AFTER_LOAD_MS, timeoutMs);

@@ -40,7 +40,7 @@ export class AppPrompt {
         return;
       }
       if (!tab.attached && !app.scheme && !app.seen) break;
-      if (arrives === undefined && Date.now() >= app.dueBy) return;
+      if (arrives === undefined && Date.now() >= app.dueBy && this.prompt) return;
       if (Date.now() >= app.dueBy) break;
       await sleep(POLL_MS);
     }
@@ -72,10 +72,11 @@ export class AppPrompt {
     }
   }
 
-  private leadsTo(url: string, frameId: string): void {
+  /** Call for each address that the tab or a frame sets out for. The scheme is told only if the frame is known. */
+  leadsTo(url: string, frameId?: string): void {
     const scheme = URL.parse(url)?.protocol;
     if (!scheme || BROWSERS_SCHEME.test(scheme)) return;
     if (scheme === "mailto:") this.tab.dialogs.policy?.note("the page asks the user's mail program to write a message");
-    else this.suspected = { scheme: this.tab.prompts.readable(scheme, frameId), dueBy: Date.now() + DUE_MS };
+    else this.suspected = { scheme: frameId && this.tab.prompts.readable(scheme, frameId), dueBy: Date.now() + DUE_MS };
   }
 }

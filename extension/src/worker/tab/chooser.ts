@@ -54,6 +54,8 @@ export class Chooser {
   standsIn(kind: PromptKind): boolean {
     if (kind !== "openFile")
       this.awaiting?.(new Failure("not_applied", `upload cannot answer this: ${withheldWords({ kind })}`));
+    else if (this.isWanted)
+      this.tab.dialogs.policy?.note("the page may read what its picker gets, but not save over it");
     return kind === "openFile" && this.isWanted;
   }
 

@@ -64,8 +64,12 @@ export function withheldWords(prompt: Named): string {
   return `${request(prompt)}; the browser's prompt was not shown; ${way}`;
 }
 
-export const refusedWords = (prompt: Named): string =>
-  `${request(prompt)}, which the browser refused; ${isSessionBrowser ? USERS_WAY : "the user can allow it in the site's settings, by handoff"}`;
+export function refusedWords(prompt: Named): string {
+  const refused = `${request(prompt)}, which the browser refused`;
+  if (isSessionBrowser) return `${refused}; ${USERS_WAY}`;
+  const isSetting = PROMPTS[prompt.kind].asks.startsWith("for permission");
+  return isSetting ? `${refused}; the user can allow it in the site's settings, by handoff` : refused;
+}
 
 export const appTabWords = (tab: number): string =>
   `${request({ kind: "app" })} from new tab ${tab}, where the browser's prompt for that may stand; ${USERS_WAY}, or close that tab`;

@@ -19,6 +19,11 @@ import type { World } from "./worlds";
 
 const MOST_OPEN = 50;
 const PROBE_MS = 50;
+/** A page takes no input before it is drawn, and the hook does not run in a plug-in or where scripts are off. */
+const COULD_HEAR = `!dispatchEvent(new CustomEvent("${HOOK_EVENT}", { detail: "ping", cancelable: true })) &&
+  !document.activeElement?.matches("embed, object, iframe[sandbox]:not([sandbox~=allow-scripts])") &&
+  (document.readyState !== "loading" || performance.getEntriesByType("paint").length > 0) &&
+  new Promise((drawn) => { requestAnimationFrame(() => drawn(true)); setTimeout(drawn, 700); })`;
 
 interface Prompt extends Named {
   id: number;
@@ -56,9 +61,13 @@ export class Prompts {
     return [this.open, this.app.prompt ?? []].flat();
   }
 
+  get modal(): Named | undefined {
+    return this.all.findLast(({ kind }) => PROMPTS[kind].modal);
+  }
+
   /** Names the prompt that is believed to keep input from the page, with the way forward. */
   standing(): string | undefined {
-    const modal = this.all.findLast(({ kind }) => PROMPTS[kind].modal);
+    const { modal } = this;
     return this.tab.signIn.words() ?? (modal && standingWords(modal)) ?? this.tab.signIn.suspicion();
   }
 
@@ -80,8 +89,7 @@ export class Prompts {
 
   /** What dismisses the prompt that is most in the way and says so, if one stands. Only a person may accept it. */
   dismissal(accept: boolean): (() => Promise<string>) | undefined {
-    const { all } = this;
-    const prompt = all.findLast(({ kind }) => PROMPTS[kind].modal) ?? all.at(-1);
+    const prompt = this.modal ?? this.all.at(-1);
     if (!prompt) return undefined;
     if (accept || PROMPTS[prompt.kind].exit)
       throw new Failure("forbidden", `no op can ${accept ? "accept" : "dismiss"} this ${standingWords(prompt)}`);
@@ -106,10 +114,20 @@ export class Prompts {
     for (const world of this.tab.worlds.ofPages) void this.tell(world, "end");
   }
 
-  /** Whether input reaches the page. The page itself hears nothing of the test. */
-  async takesInput(): Promise<boolean> {
+  /** Whether input reaches the page, if that can be told. The page itself hears nothing of the test. */
+  async takesInput(): Promise<boolean | undefined> {
     this.tab.dialogs.refuse();
     this.refuse();
+    if (await this.probe()) return true;
+    const { result } = await this.tab.send<Protocol.Runtime.EvaluateResponse>("Runtime.evaluate", {
+      expression: COULD_HEAR,
+      awaitPromise: true,
+      silent: true,
+    });
+    return result.value === true ? this.probe() : undefined;
+  }
+
+  private async probe(): Promise<boolean> {
     const before = this.probesHeard;
     await this.tab.send("Input.dispatchKeyEvent", { type: "keyUp", key: PROBE_KEY });
     if (this.probesHeard === before) await this.tab.send("Runtime.evaluate", { expression: "0" });

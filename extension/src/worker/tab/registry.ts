@@ -128,5 +128,6 @@ function followNavigation(): void {
     opener?.loading.noteAsked(url);
     if (/^(blob:)?http/.test(url) && !opened.loading.commits) opened.loading.started(TOP, url);
     for (const listener of openingListeners) listener(sourceTabId, opened);
+    opened.prompts.app.leadsTo(url);
   });
 }

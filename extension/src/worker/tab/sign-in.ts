@@ -112,7 +112,7 @@ export class SignIn {
     const realms = new Map<string, string>();
     this.realms = realms;
     try {
-      if (await this.tab.prompts.takesInput()) return;
+      if (this.tab.prompts.modal || (await this.tab.prompts.takesInput()) !== false) return;
       const { call } = this.tab;
       const stalled = [...this.unanswered].filter(([, url]) => !call || siteAllowed(call, url)).slice(-MOST_ASKED);
       await Promise.all(

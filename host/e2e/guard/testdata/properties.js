@@ -1,7 +1,8 @@
-// Seeded properties of the site-rule matcher and the key-chord parser. Nothing here dials an address.
+// Seeded properties of the site-rule matcher, and of the parsers of key chords and sign-in challenges. Nothing here dials an address.
 
 import assert from "node:assert/strict";
 import { Failure } from "../../../../extension/src/shared/failure";
+import { realmOf } from "../../../../extension/src/shared/headers";
 import { OWN_PAGES, patternFor, siteRefusal } from "../../../../extension/src/shared/sites";
 import { parseChord } from "../../../../extension/src/worker/ops/keyboard";
 
@@ -119,6 +120,21 @@ const PROPERTIES = {
     const deny = [patternFor(`${pick(["http", "https", "blob:https"])}://${host}:8080/a`)];
     assert(!passes({ deny }, addressOf(host)), `${deny}: ${host}`);
     assert(passes({ deny }, "https://other.test/"), `${deny}: ${host}`);
+  },
+
+  AChallengeGivesItsOwnRealm() {
+    const text = () => mixture([...'a é,="\\', "Basic ", "realm="], 8);
+    const quoted = (value) => `"${value.replace(/["\\]/g, "\\$&")}"`;
+    const others = () => some(2, () => pick([`Bearer realm=${quoted(text())}`, "Token abc==", "Custom"]));
+    const realm = text();
+    const parameters = [
+      ...some(1, () => `nonce=${quoted(text())}`),
+      `${anyCase("realm")}${pick(["=", " = "])}${quoted(realm)}`,
+    ];
+    const asked = `${anyCase(pick(["basic", "digest"]))} ${parameters.join(", ")}`;
+    const header = [...others(), asked, ...others()].join(pick([", ", "\n"]));
+    assert.equal(realmOf(header), realm, header);
+    assert.equal(realmOf(others().join(", ")), undefined);
   },
 
   AnyChordParsesOrIsRefused() {
