@@ -42,6 +42,7 @@ func TestAGridReadsInItsVisualOrder(t *testing.T) {
 			tab := openText(t, gridStyle+cells.Replace(html))
 			proseOf(tab).Has(want).Lacks("[rows").Matches(`2 kg \|$`)
 			tab.Call("browser_read", harness.Args{"find": "K2"}).Has("| Code | Cost | Stock |", "| K2 | $5 | 2 kg |").Lacks("K1")
+			snapshotTextOf(tab).Matches(`cell "K1".*\n(.*cell "K1".*\n)?(.*generic.*\n)*.*cell "\$4".*\n.*cell "9 kg"`)
 		})
 	}
 }

@@ -47,11 +47,11 @@ func TestEveryReaderSeesWhatIsPainted(t *testing.T) {
 <p aria-hidden="true">Painted though unspoken</p>
 <p style="opacity: 0">Wholly clear</p><p style="clip-path: inset(50%)">Cut out</p>
 <p style="position: absolute; width: 1px; height: 1px; overflow: hidden">Only spoken</p>
-<canvas>Canvas fallback</canvas><details><summary>More</summary>Shut inside</details>`)
+<canvas>Canvas fallback <span>Nested fallback</span></canvas><details><summary>More</summary>Shut inside</details>`)
 	for _, text := range []string{"Upload failed: quota reached", "Try again", "Escaped deep down", "Unveiled child", "Painted though unspoken"} {
 		wantEveryReader(tab, text, true)
 	}
-	for _, text := range []string{"Folded away", "Held by a transform", "Veiled parent", "Wholly clear", "Cut out", "Only spoken", "Canvas fallback", "Shut inside"} {
+	for _, text := range []string{"Folded away", "Held by a transform", "Veiled parent", "Wholly clear", "Cut out", "Only spoken", "Canvas fallback", "Nested fallback", "Shut inside"} {
 		wantEveryReader(tab, text, false)
 	}
 }

@@ -25,6 +25,8 @@ export interface GridRow {
   index: number | undefined;
   /** The elements that draw it: several where columns are pinned. */
   parts: Element[];
+  /** The elements of its cells, in their order. */
+  cellElements: Element[];
 }
 
 export interface Grid {
@@ -229,13 +231,15 @@ function inRowOrder(rows: Part[], measured: boolean): Part[] {
     : sorted;
 }
 
-/** A row of fields that shares its box with the headers, and not with the data, is part of the head. */
+/** A row of fields or blanks that shares its box with the headers, and not with the data, is part of the head. */
 function markFilterRows(rows: Part[]): void {
   const head = rows[0]?.header ? rows[0].seen.parent : undefined;
   const inHead = rows.findIndex(({ seen }) => seen.parent !== head);
   if (inHead < 0 || inHead > MOST_HEAD_ROWS) return;
   for (const row of rows.slice(0, inHead))
-    row.header ||= [row.seen, ...row.others].some(({ element }) => element.querySelector("input,select"));
+    row.header ||=
+      row.cells.every(({ text }) => !text) ||
+      [row.seen, ...row.others].some(({ element }) => element.querySelector("input,select"));
 }
 
 function inCellOrder(cells: Cell[], rightToLeft: boolean): Cell[] {
@@ -268,7 +272,13 @@ function aligned(parts: Part[]): { rows: GridRow[]; columns: number[] } {
       columns.length && cells.every(({ column }) => column)
         ? columns.map((column) => cells.find((cell) => cell.column === column)?.text ?? "")
         : spread(cells, covered);
-    return { cells: texts, header, index, parts: [seen, ...others].map(({ element }) => element) };
+    return {
+      cells: texts,
+      header,
+      index,
+      cellElements: cells.map((cell) => cell.seen.element),
+      parts: [seen, ...others].map(({ element }) => element),
+    };
   });
   return { rows, columns };
 }

@@ -4,7 +4,7 @@ import { parentOf } from "../dom";
 import { currentVisibility, type Seen, Visibility } from "../sight/visibility";
 import { layOut, type Passage, type Piece, type Run, words } from "./layout";
 import { drawsChildren } from "./order";
-import { edgeOf, type Reader, walkElement, walkInside, walkNodes } from "./walk";
+import { edgeOf, isWalked, type Reader, walkElement, walkInside, walkNodes } from "./walk";
 
 export interface TextOptions {
   /** Reading stops soon after this many characters, not counting white space. */
@@ -55,7 +55,7 @@ class Gatherer implements Reader {
 function piecesIn(element: Element, options: TextOptions): Piece[] {
   const gatherer = new Gatherer(options);
   const seen = (options.visibility ?? currentVisibility()).of(element);
-  if (!seen.absent) walkElement(seen, gatherer);
+  if (isWalked(seen)) walkElement(seen, gatherer);
   return gatherer.pieces;
 }
 
@@ -74,7 +74,7 @@ export const passageOf = (element: Element, options: TextOptions = {}): Passage 
 /** The element's passage, with at least `reach` characters of what is shown before and after it. */
 export function passageAround(element: Element, reach: number, visibility = new Visibility()): Passage {
   const seen = visibility.of(element);
-  if (seen.absent) return asPassage([]);
+  if (!isWalked(seen)) return asPassage([]);
   return asPassage([
     ...beside(seen, reach, true).reverse(),
     ...piecesIn(element, { visibility }),

@@ -5,7 +5,7 @@ import { isElement, isText, shadowOf } from "../dom";
 import { buttonValue } from "../selectors/scan";
 import type { Seen } from "../sight/visibility";
 import { BREAK, EDGE, GAP, type Piece, type Spacing, words } from "./layout";
-import { readingOrder } from "./order";
+import { drawsChildren, readingOrder } from "./order";
 
 const CONTROLS = new Set(["button", "input", "select", "textarea"]);
 const INLINE = /^(inline|contents|ruby|math)/;
@@ -29,6 +29,12 @@ export interface Reader {
 
 /** The frame's content. A document that was opened and not written to has none. */
 export const pageRoot = (): Element | null => document.body ?? document.documentElement;
+
+/** Whether a walk from the root would come to the element, which it does not in a canvas's or a video's fallback. */
+export function isWalked(seen: Seen): boolean {
+  for (let at = seen.parent; at; at = at.parent) if (!drawsChildren(at.element)) return false;
+  return !seen.absent;
+}
 
 export const flowsInline = ({ display }: Seen): boolean => INLINE.test(display);
 

@@ -8,13 +8,15 @@ import { roleOf, WIDGET_ROLES, wordSet } from "../aria/role";
 import { focusedElement } from "../dom";
 import { isFrame } from "../model/controls";
 import { labelOf } from "../model/label";
+import type { Grid } from "../read/grid";
 import { type Piece, readable, words } from "../read/layout";
 import { listingKind } from "../read/listing";
-import { edgeOf, flowsInline, type Reader, walkInside, walkNodes } from "../read/walk";
+import { edgeOf, flowsInline, isWalked, type Reader, walkInside, walkNodes } from "../read/walk";
 import { areasOf } from "../sight/painted";
 import { type Seen, Visibility } from "../sight/visibility";
 import type { Band } from "./band";
 import { fieldValue, isPresented, optionsOf, propertiesOf, statesOf } from "./describe";
+import { gridOf, withRowsJoined } from "./grid";
 import type { Child, TreeNode } from "./node";
 
 const MAX_NAME = 900;
@@ -25,6 +27,7 @@ const SHORTEST_LINE = 4;
 const REF_LENGTH = 15;
 /** Roles that only style words. A line for each would triple the size of a paragraph. */
 const TEXT_STYLES = wordSet("code emphasis strong subscript superscript time");
+const GRID_ROLES = wordSet("grid table treegrid");
 const TEXT_HOLDERS = wordSet("cell columnheader gridcell heading row rowheader tooltip");
 
 /** What an element is, which stays the same from one band to the next. */
@@ -33,6 +36,7 @@ interface Facts {
   role: string;
   control?: boolean;
   listing?: boolean;
+  grid?: Grid | undefined;
   generated?: [before: string, after: string];
   /** What it gave when a band held all of it, as it will in any wider one. */
   whole?: { content: Content; cost: number };
@@ -71,7 +75,7 @@ export class TreeBuilder implements Reader {
     this.band = band;
     this.content = [];
     const seen = this.visibility.of(root);
-    if (!seen.absent) this.element(seen);
+    if (isWalked(seen)) this.element(seen);
     const children = this.tidy(this.content);
     return root === document.body ? unwrap(children) : children;
   }
@@ -126,7 +130,9 @@ export class TreeBuilder implements Reader {
     }
 
     const options = element instanceof HTMLSelectElement ? optionsOf(element) : undefined;
-    const own = options?.children ?? unwrap(this.tidy(content));
+    if (GRID_ROLES.has(role)) facts.grid ??= gridOf(seen);
+    const tidied = options?.children ?? unwrap(this.tidy(content));
+    const own = facts.grid ? withRowsJoined(tidied, facts.grid) : tidied;
     const [only] = own;
     if (wrapper && own.length <= 1 && typeof only !== "string") {
       this.flatten(seen, only ? [only] : []);
@@ -141,6 +147,7 @@ export class TreeBuilder implements Reader {
     // An icon button or a field with no name would otherwise be just a role.
     const hint = control && !name && !(children.length && role === "generic") && labelOf(element);
     if (hint) properties.unshift(["hint", clip(hint, MAX_HINT)]);
+    if (facts.grid?.extent) properties.push(["shows", facts.grid.extent]);
     if (!children.length && !this.done) this.room = room - name.length;
     // A wrapper may yet be dropped.
     if (!wrapper) this.room -= role.length + (hasRef ? REF_LENGTH : 0) + properties.flat().join().length;
