@@ -12,7 +12,11 @@ import (
 	"sync"
 )
 
-//go:embed src static
+// Embed cannot leave files out, so these patterns match every name but NAME.test.ts, at each depth.
+//
+//go:embed static src/*.gen.ts
+//go:embed src/*/*[^.]????.ts src/*/????.ts src/*/???.ts
+//go:embed src/*/*/*[^.]????.ts src/*/*/????.ts src/*/*/???.ts
 var sources embed.FS
 
 //go:embed static/manifest.json
