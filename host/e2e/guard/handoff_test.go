@@ -156,15 +156,16 @@ func TestFileChoosersAndPopupsAreTheUsersDuringAHandoff(t *testing.T) {
 
 func TestPrintingIsTheUsersDuringAHandoff(t *testing.T) {
 	d := sharedDesk(t)
-	tab := d.OpenHTML(t, `<button>Start</button><script>printed = []; onbeforeprint = (event) => printed.push(event.isTrusted)</script>`)
+	tab := d.OpenHTML(t, `<button>Start</button>`)
 	reply := begin(t, tab.Client, harness.Click("text=Start"), handoff(60_000))
 	request := d.request(t)
-	tab.Eval(`void setTimeout(print, 50)`)
-	d.Browser.Find(t, "chrome://print").Close()
-	tab.Await(`printed.length`)
+	user := tab.Attach()
+	user.Send("Runtime.evaluate", args{"expression": `void setTimeout(print, 50)`}, nil)
+	d.Browser.Find(t, "chrome://print")
+	user.Send("Page.reload", nil, nil)
+	tab.Await(`performance.getEntriesByType("navigation")[0].type === "reload"`)
 	request.press("Done")
 	reply().Lacks("print dialog")
-	tab.Want(`printed`, []bool{true})
 	d.awaitNoRequest(t)
 }
 
