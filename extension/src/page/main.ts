@@ -7,10 +7,16 @@ import type { Line } from "./act/exchange";
 import { elementOf, hold } from "./act/handles";
 import { api } from "./api";
 import { withNameCache } from "./aria/name";
+import { watchPasswords } from "./aria/state";
 import { adoptElement } from "./frames";
+import { noteCauses } from "./model/caused";
+import { forgetCounts } from "./model/census";
 import { question } from "./model/listeners";
+import { noteStrays } from "./model/strays";
 import { documentToken } from "./token";
-import { startObserving } from "./watch/mutations";
+import { noteChanges } from "./watch/changes";
+import { noteMotion } from "./watch/motion";
+import { onMutations, startObserving } from "./watch/mutations";
 
 /** What the worker reaches through the debugger, which alone can pass elements in and out. */
 const bridge = {
@@ -74,6 +80,8 @@ const scope = globalThis as { tabwire?: Partial<typeof bridge> };
 if (!(typeof scope.tabwire?.isAlive === "function" && scope.tabwire.isAlive())) {
   Object.defineProperty(scope, "tabwire", { value: bridge, configurable: true });
 
+  watchPasswords();
+  for (const subscriber of [forgetCounts, noteStrays, noteMotion, noteChanges, noteCauses]) onMutations(subscriber);
   chrome.runtime.onConnect.addListener(serve);
   // What is said to every frame of a tab at once needs no answer.
   chrome.runtime.onMessage.addListener((request: Partial<PageRequest>) => {

@@ -1,10 +1,13 @@
 // The service worker. Listeners must be added in its first turn, for their events to start it.
+
+import { LinkRecordFlush } from "../protocol.gen";
 import { serveCalls } from "./calls";
 import { connect, ready } from "./connection";
+import { link } from "./link";
 import { addObserver, tellObservers } from "./observers";
 import { servePanel } from "./panel/serve";
-import { recorder } from "./record/recorder";
-import { isSessionBrowser } from "./session";
+import { flushRecordings, recorder } from "./record/recorder";
+import { answerGateway, isSessionBrowser } from "./session";
 import { state } from "./state";
 import { followFocus, forgetWhatCloses } from "./tab/opening";
 import { followBrowser, onTabOpened } from "./tab/registry";
@@ -14,11 +17,13 @@ import { takeUpdates } from "./update";
 // The relay starts while the rest is set up. No call can arrive before this turn ends.
 connect();
 addObserver(recorder);
+link.handle(LinkRecordFlush, flushRecordings);
 followBrowser();
 forgetWhatCloses();
 serveCalls(ready);
 // A session has no user, and each API that it touches adds to its start.
-if (!isSessionBrowser) {
+if (isSessionBrowser) answerGateway();
+else {
   followFocus();
   takeUpdates();
   servePanel();

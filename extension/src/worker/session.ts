@@ -8,26 +8,24 @@ const GATEWAY_URL = `http://${OwnTrafficHost}/`;
 /** Known before the service says so, since only a session's manifest has webRequest. */
 export const isSessionBrowser = chrome.webRequest !== undefined;
 
-let provide: (credentials: chrome.webRequest.AuthCredentials) => void;
-const credentials = new Promise<chrome.webRequest.AuthCredentials>((resolve) => {
-  provide = resolve;
-});
+const credentials = Promise.withResolvers<chrome.webRequest.AuthCredentials>();
 
-// One answer would not last: a site's Clear-Site-Data header
-// makes the browser forget the proxy's password too.
-chrome.webRequest?.onAuthRequired.addListener(
-  ({ isProxy }, answer) => {
-    if (isProxy) void credentials.then((authCredentials) => answer?.({ authCredentials }));
-    else answer?.({});
-    return undefined;
-  },
-  { urls: ["<all_urls>"] },
-  ["asyncBlocking"],
-);
+/** One answer would not last: a site's Clear-Site-Data header makes the browser forget the proxy's password too. */
+export function answerGateway(): void {
+  chrome.webRequest.onAuthRequired.addListener(
+    ({ isProxy }, answer) => {
+      if (isProxy) void credentials.promise.then((authCredentials) => answer?.({ authCredentials }));
+      else answer?.({});
+      return undefined;
+    },
+    { urls: ["<all_urls>"] },
+    ["asyncBlocking"],
+  );
+}
 
 /** Fails unless traffic really goes to the gateway, since a managed policy can overrule the proxy flags. */
 export async function setUpSession(session: LinkSession): Promise<void> {
-  provide({ username: session.proxy_user ?? "", password: session.proxy_password ?? "" });
+  credentials.resolve({ username: session.proxy_user ?? "", password: session.proxy_password ?? "" });
   const { status } = await fetch(GATEWAY_URL, { cache: "no-store" });
   if (status !== 204) throw new Error("the browser does not use the session's gateway");
 }

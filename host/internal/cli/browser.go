@@ -11,8 +11,6 @@ import (
 	"tabwire/host/internal/launcher"
 )
 
-func init() { register(browserCommand) }
-
 func browserCommand() *cobra.Command {
 	var options launcher.Options
 	cmd := &cobra.Command{

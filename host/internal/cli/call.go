@@ -8,8 +8,6 @@ import (
 	"tabwire/protocol"
 )
 
-func init() { register(callCommand) }
-
 func callCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "call METHOD [JSON|-]",

@@ -8,8 +8,6 @@ import (
 	"tabwire/installer"
 )
 
-func init() { register(doctorCommand) }
-
 func doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",

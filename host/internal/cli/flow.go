@@ -14,8 +14,6 @@ import (
 	"tabwire/protocol/endpoint"
 )
 
-func init() { register(flowCommand) }
-
 func flowCommand() *cobra.Command {
 	var output string
 	export := &cobra.Command{

@@ -10,8 +10,6 @@ import (
 	"tabwire/protocol/endpoint"
 )
 
-func init() { register(historyCommand) }
-
 func historyCommand() *cobra.Command {
 	var filter history.Filter
 	cmd := &cobra.Command{

@@ -10,8 +10,6 @@ import (
 	"tabwire/installer"
 )
 
-func init() { register(installCommand, uninstallCommand) }
-
 func installCommand() *cobra.Command {
 	var options installer.Options
 	cmd := &cobra.Command{

@@ -18,8 +18,6 @@ import (
 	"tabwire/protocol/client"
 )
 
-func init() { register(mcpCommand) }
-
 func mcpCommand() *cobra.Command {
 	var patterns []string
 	var run string

@@ -1,10 +1,11 @@
-// Package cli is the tabwire command. Each file adds its own commands with register.
+// Package cli is the tabwire command.
 //
 // Results go to standard output and failures to standard error, always through the helpers
 // of output.go, since both may hold page text. A command returns its error and never exits.
 package cli
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"os/signal"
@@ -15,17 +16,12 @@ import (
 	"tabwire/protocol"
 )
 
-// The sections of the help. A command with no GroupID goes under groupManage.
+// The sections of the help.
 const (
 	groupTabs   = "tabs"
 	groupOps    = "ops"
 	groupManage = "manage"
 )
-
-var builders []func() *cobra.Command
-
-// register adds top-level commands. Call it from init.
-func register(build ...func() *cobra.Command) { builders = append(builders, build...) }
 
 // Main runs the command line and returns the exit status. A command's context ends on an interrupt or SIGTERM.
 func Main(args []string) int {
@@ -60,12 +56,19 @@ func newRoot() *cobra.Command {
 	root.SetHelpCommandGroupID(groupManage)
 	root.SetCompletionCommandGroupID(groupManage)
 	root.SetFlagErrorFunc(explainFlagError)
-	for _, build := range builders {
-		cmd := build()
-		if cmd.GroupID == "" {
-			cmd.GroupID = groupManage
-		}
+	for _, cmd := range []*cobra.Command{
+		browserCommand(), callCommand(), doctorCommand(), flowCommand(), historyCommand(), installCommand(), mcpCommand(),
+		runCommand(), serveCommand(), serviceCommand(), sessionsCommand(), tokenCommand(), uiCommand(), uninstallCommand(),
+		versionCommand(),
+	} {
+		cmd.GroupID = cmp.Or(cmd.GroupID, groupManage)
 		root.AddCommand(cmd)
+	}
+	for _, method := range protocol.MethodsOf(protocol.FamilyTabs) {
+		root.AddCommand(verbCommand(method, verbs[method.Name]))
+	}
+	for _, form := range shortForms {
+		root.AddCommand(form.command())
 	}
 	root.InitDefaultCompletionCmd()
 	markUsageErrors(root)

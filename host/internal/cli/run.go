@@ -15,8 +15,6 @@ import (
 	"tabwire/protocol"
 )
 
-func init() { register(runCommand) }
-
 func runCommand() *cobra.Command {
 	var check, trace, video bool
 	cmd := &cobra.Command{

@@ -8,8 +8,6 @@ import (
 	"tabwire/host/internal/daemon"
 )
 
-func init() { register(serveCommand) }
-
 func serveCommand() *cobra.Command {
 	var options daemon.Options
 	cmd := &cobra.Command{

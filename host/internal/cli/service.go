@@ -12,8 +12,6 @@ import (
 	"tabwire/installer"
 )
 
-func init() { register(serviceCommand) }
-
 func serviceCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "service", Short: "Start, stop or inspect the service"}
 	cmd.AddCommand(

@@ -16,8 +16,6 @@ import (
 	"tabwire/protocol/endpoint"
 )
 
-func init() { register(sessionsCommand) }
-
 func sessionsCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "sessions", Short: "List open and past sessions and recorded runs",

@@ -46,12 +46,6 @@ var (
 	elementLike = regexp.MustCompile(`^((f\d+\.)?e\d+|#[A-Za-z][\w-]*|(text|label|role|placeholder|css|xpath)=.+)$`)
 )
 
-func init() {
-	for _, form := range shortForms {
-		register(form.command)
-	}
-}
-
 func (f shortForm) command() *cobra.Command {
 	rule, _ := protocol.LookupOp(f.op)
 	cmd := &cobra.Command{

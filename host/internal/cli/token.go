@@ -11,8 +11,6 @@ import (
 	"tabwire/protocol/endpoint"
 )
 
-func init() { register(tokenCommand) }
-
 func tokenCommand() *cobra.Command {
 	command := &cobra.Command{Use: "token", Short: "Manage the bearer tokens of MCP over HTTP"}
 	command.AddCommand(

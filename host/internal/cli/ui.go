@@ -13,8 +13,6 @@ import (
 // openerPatience bounds the wait for xdg-open, which lasts as long as a browser that it had to start.
 const openerPatience = 2 * time.Second
 
-func init() { register(uiCommand) }
-
 func uiCommand() *cobra.Command {
 	var printOnly bool
 	command := &cobra.Command{

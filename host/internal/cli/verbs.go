@@ -54,12 +54,6 @@ var verbs = map[string]verb{
 	protocol.MethodLogs: {short: "Show what the tab logged, fetched or downloaded"},
 }
 
-func init() {
-	for _, method := range protocol.MethodsOf(protocol.FamilyTabs) {
-		register(func() *cobra.Command { return verbCommand(method, verbs[method.Name]) })
-	}
-}
-
 func verbCommand(method protocol.Method, v verb) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               strings.TrimSpace(strings.TrimPrefix(method.Name, "browser_") + " " + v.words),

@@ -10,8 +10,6 @@ import (
 	"tabwire/protocol"
 )
 
-func init() { register(versionCommand) }
-
 func versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "version",

@@ -1,17 +1,14 @@
-// Package daemon is the service: it owns the socket, starts the features and stops them in order.
+// Package daemon is the service: it owns the socket, starts its parts and stops them in order.
 package daemon
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"log/slog"
 	"net"
 	"os"
 	"os/signal"
-	"path/filepath"
-	"slices"
 	"strconv"
 	"sync"
 	"syscall"
@@ -19,10 +16,7 @@ import (
 
 	"gopkg.in/natefinch/lumberjack.v2"
 
-	"tabwire/extension"
-	"tabwire/host/internal/broker"
 	"tabwire/host/internal/config"
-	"tabwire/host/internal/pdftext"
 	"tabwire/protocol"
 	"tabwire/protocol/endpoint"
 )
@@ -86,17 +80,17 @@ func serve(ctx context.Context, settings config.Config, console io.Writer) error
 
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	s := &service{ctx: ctx, stop: stop, config: settings, log: log, ready: make(chan struct{}), started: map[any]any{}}
+	s := &service{ctx: ctx, stop: stop, config: settings, log: log, ready: make(chan struct{})}
 	if err := s.start(); err != nil {
 		log.Error("cannot start", "error", err)
 		s.stop(nil)
-		s.stopFeatures()
+		s.stopParts()
 		return err
 	}
 	close(s.ready)
 	log.Info("started", "version", protocol.Version, "pid", os.Getpid(), "socket", settings.Paths.Socket)
 
-	// Connections outlast ctx, so that a feature can still reach its browsers while it stops.
+	// Connections outlast ctx, so that a part can still reach its browsers while it stops.
 	connections, disconnect := context.WithCancel(context.WithoutCancel(ctx))
 	defer disconnect()
 	var work sync.WaitGroup
@@ -110,7 +104,7 @@ func serve(ctx context.Context, settings config.Config, console io.Writer) error
 		work.Go(func() { s.broker.Serve(connections, conn) })
 	}
 	s.broker.Stop()
-	s.stopFeatures()
+	s.stopParts()
 	disconnect()
 	work.Wait()
 	log.Info("stopped")
@@ -119,57 +113,6 @@ func serve(ctx context.Context, settings config.Config, console io.Writer) error
 
 func runByUnit() bool {
 	return os.Getenv("SYSTEMD_EXEC_PID") == strconv.Itoa(os.Getpid()) || os.Getenv("XPC_SERVICE_NAME") == endpoint.LaunchdLabel
-}
-
-func (s *service) start() error {
-	var err error
-	s.broker, err = broker.New(broker.Options{
-		Config: s.config, Log: s.log, ExtensionBuild: extension.Build(),
-		ReadPDF: pdftext.NewReader(filepath.Join(s.config.Paths.State, "pdf-reader")).Read,
-	})
-	if err != nil {
-		return err
-	}
-	info, err := s.describe()
-	if err != nil {
-		return err
-	}
-	s.broker.Handle(protocol.MethodServiceInfo, func(context.Context, *broker.Call) (any, error) {
-		now := info
-		now.Load = s.broker.Load()
-		return now, nil
-	})
-	s.broker.Handle(protocol.MethodShutdown, func(context.Context, *broker.Call) (any, error) {
-		s.stop(nil)
-		return protocol.TextResult{Text: "the service is stopping"}, nil
-	})
-	for _, start := range features {
-		if err := start(s); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// describe reads the executable now, since an upgrade may replace it under the running service.
-func (s *service) describe() (protocol.ServiceInfo, error) {
-	info := protocol.ServiceInfo{
-		PID: os.Getpid(), Version: protocol.Version, ExtensionBuild: extension.Build(),
-		Socket: s.config.Paths.Socket, StartedAt: time.Now().Format(time.RFC3339),
-	}
-	var err error
-	if info.Executable, err = os.Executable(); err == nil {
-		info.Build, err = endpoint.BuildOf(info.Executable)
-	}
-	info.Text = fmt.Sprintf("Tabwire %s (build %s) runs as process %d from %s, on %s",
-		info.Version, info.Build, info.PID, info.Executable, info.Socket)
-	return info, err
-}
-
-func (s *service) stopFeatures() {
-	for _, stop := range slices.Backward(s.stops) {
-		stop()
-	}
 }
 
 // accept returns nil once the listener is closed.

@@ -11,13 +11,11 @@ import (
 	"tabwire/protocol"
 )
 
-func init() { register(keepHistory) }
-
-func keepHistory(s *service) error {
+func (s *service) keepHistory() {
 	log, err := history.Open(s.config.Paths.State)
 	if err != nil {
 		s.log.Warn("keeping no history", "error", err)
-		return nil
+		return
 	}
 	s.onStop(func() { _ = log.Close() })
 	var warn sync.Once
@@ -29,7 +27,6 @@ func keepHistory(s *service) error {
 			warn.Do(func() { s.log.Warn("cannot write the history", "error", err) })
 		}
 	})
-	return nil
 }
 
 func historyEntry(done *broker.Finished) (entry history.Entry, typed []string) {

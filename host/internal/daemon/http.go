@@ -12,8 +12,8 @@ import (
 	"tabwire/host/internal/web"
 )
 
-// httpServer listens from the start if TABWIRE_HTTP_ADDR is set, and otherwise once a link is asked for.
-var httpServer = provide(func(s *service) (*web.Server, error) {
+// serveHTTP listens from the start if TABWIRE_HTTP_ADDR is set, and otherwise once a link is asked for.
+func (s *service) serveHTTP() (*web.Server, error) {
 	server := web.NewServer(s.config.HTTPAddr, func(addr netip.AddrPort) {
 		s.broker.AddOwnAddrs(addr.String())
 		s.broker.SetHTTPAddr(addr.String())
@@ -38,4 +38,4 @@ var httpServer = provide(func(s *service) (*web.Server, error) {
 	server.Handle("/mcp", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { mcp().ServeHTTP(w, r) }))
 	_, err := server.Listen()
 	return server, err
-})
+}

@@ -15,13 +15,6 @@ const (
 	burstBytes = 2 << 20
 )
 
-func init() {
-	register(func(s *service) error {
-		go returnMemory(s.ctx.Done())
-		return nil
-	})
-}
-
 // returnMemory gives the heap back to the system when work has ended. Left alone, an idle Go program keeps the
 // garbage of its last large request for minutes.
 func returnMemory(stop <-chan struct{}) {

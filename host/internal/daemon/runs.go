@@ -5,16 +5,11 @@ import (
 	"fmt"
 
 	"tabwire/host/internal/broker"
+	"tabwire/host/internal/recording"
 	"tabwire/protocol"
 )
 
-func init() { register(startRunControl) }
-
-func startRunControl(s *service) error {
-	recordings, err := recorder.get(s)
-	if err != nil {
-		return err
-	}
+func (s *service) serveRuns(recordings *recording.Recorder) {
 	s.broker.Handle(protocol.MethodRunLimit, func(_ context.Context, call *broker.Call) (any, error) {
 		call.LimitOthers(call.Params.(*protocol.RunLimitParams).Tools)
 		return protocol.TextResult{Text: fmt.Sprintf("others in the run %q are held to those tools", call.Run.Name)}, nil
@@ -24,5 +19,4 @@ func startRunControl(s *service) error {
 		kept, err := recordings.OfRun(call.Run.ID)
 		return protocol.RunEndResult{Text: fmt.Sprintf("the run %q has ended", call.Run.Name), Recordings: kept}, err
 	})
-	return nil
 }

@@ -6,22 +6,16 @@ import (
 	"path/filepath"
 
 	"tabwire/host/internal/broker"
+	"tabwire/host/internal/headless"
+	"tabwire/host/internal/recording"
 	"tabwire/host/internal/records"
+	"tabwire/host/internal/web"
 	"tabwire/host/internal/web/ui"
 	"tabwire/host/internal/web/viewer"
 	"tabwire/protocol"
 )
 
-func init() { register(startUI) }
-
-func startUI(s *service) error {
-	store, storeErr := recordStore.get(s)
-	server, serverErr := httpServer.get(s)
-	manager, managerErr := sessions.get(s)
-	recordings, recorderErr := recorder.get(s)
-	if err := errors.Join(storeErr, serverErr, managerErr, recorderErr); err != nil {
-		return err
-	}
+func (s *service) serveUI(server *web.Server, store *records.Store, manager *headless.Manager, recordings *recording.Recorder) {
 	site := ui.New(ui.Options{
 		Server: server, Records: store, Retention: s.config.Retention,
 		KeyFile: filepath.Join(s.config.Paths.State, "links.json"),
@@ -52,5 +46,4 @@ func startUI(s *service) error {
 	if err := site.Resume(); err != nil {
 		s.log.Warn("earlier links to recordings will not work", "error", err)
 	}
-	return nil
 }

@@ -19,10 +19,8 @@ const (
 	trialTimeout = 30 * time.Second
 )
 
-func init() { register(followUpgrades) }
-
 // followUpgrades concerns only the binary that `tabwire install` registered.
-func followUpgrades(s *service) error {
+func (s *service) followUpgrades() error {
 	machine, err := installer.ThisMachine()
 	if err != nil {
 		return err

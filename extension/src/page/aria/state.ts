@@ -61,7 +61,9 @@ function rememberPasswords(changes: MutationRecord[]): void {
 }
 
 const typeChanges = new MutationObserver(rememberPasswords);
-typeChanges.observe(document, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
+
+export const watchPasswords = (): void =>
+  typeChanges.observe(document, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
 
 /** Catches a field that was revealed before this script arrived, or replaced by a revealed copy. */
 const PASSWORD_NAME = /(pass(word|wd|phrase)|pwd)[\W_]*(\d|confirm\w*|again|repeat|input|field)?\W*$/i;

@@ -1,15 +1,17 @@
 // Which parts of the page the batch under way has rewritten with its earlier ops.
 import { closest, parentOf } from "../dom";
 import { watchActivity } from "../watch/changes";
-import { onMutations } from "../watch/mutations";
 
 const MOST_RECORDS = 2000;
 
 /** For each node, how many ops had ended when it was first changed within, or was added. Lasts for one batch. */
 let batch: { ended: number; changed: WeakMap<Node, number>; added: WeakMap<Node, number> } | undefined;
 
-onMutations((records) => {
-  if (watchActivity() === undefined) return forgetCauses();
+export function noteCauses(records: MutationRecord[]): void {
+  if (watchActivity() === undefined) {
+    forgetCauses();
+    return;
+  }
   batch ??= { ended: 0, changed: new WeakMap(), added: new WeakMap() };
   const { ended, changed, added } = batch;
   for (const { target, addedNodes, attributeName } of records.slice(0, MOST_RECORDS)) {
@@ -17,7 +19,7 @@ onMutations((records) => {
     for (let at: Node | null = target; at && !changed.has(at); at = parentOf(at)) changed.set(at, ended);
     for (const node of addedNodes) added.set(node, ended);
   }
-});
+}
 
 export function forgetCauses(): void {
   batch = undefined;

@@ -1,6 +1,5 @@
 // Counts the controls in parts of the page that a walk does not enter.
 import { parentOf } from "../dom";
-import { onMutations } from "../watch/mutations";
 import { DECLARED } from "./controls";
 
 let counts = new WeakMap<Node, number>();
@@ -13,7 +12,7 @@ export function countControls(parent: Element | ShadowRoot): number {
 
 const movesElements = (nodes: NodeList): boolean => [...nodes].some((node) => node instanceof Element);
 
-onMutations((records) => {
+export function forgetCounts(records: MutationRecord[]): void {
   if (records.length > 200) {
     counts = new WeakMap();
     return;
@@ -22,4 +21,4 @@ onMutations((records) => {
     if (type !== "childList" || !(movesElements(addedNodes) || movesElements(removedNodes))) continue;
     for (let at: Node | null = target; at; at = parentOf(at)) counts.delete(at);
   }
-});
+}

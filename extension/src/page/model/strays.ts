@@ -2,7 +2,6 @@
 import { type Box, intersect } from "../../shared/geometry";
 import { childrenOf, isElement } from "../dom";
 import { viewport } from "../sight/overflow";
-import { onMutations } from "../watch/mutations";
 import { elementAt } from "./hit";
 
 const MOST_CHANGED = 24;
@@ -12,7 +11,7 @@ const TEXT_HOLDERS = new Set("b br code em h1 h2 h3 h4 h5 h6 i pre script strong
 /** The elements that this document last added or restyled, newest last. */
 let changed: WeakRef<Element>[] = [];
 
-onMutations((records) => {
+export function noteStrays(records: MutationRecord[]): void {
   const elements = records
     .slice(-MOST_CHANGED)
     .flatMap(({ type, target, addedNodes }) => (type === "attributes" ? target : (addedNodes[0] ?? [])))
@@ -22,7 +21,7 @@ onMutations((records) => {
     .slice(0, MOST_CHANGED)
     .reverse()
     .map((element) => new WeakRef(element));
-});
+}
 
 /** Goes through parts of a page that are not worth a visit, reading no more than it takes to see what floats. */
 export class Sieve {

@@ -8,7 +8,6 @@ import { inReadingOrder } from "../read/order";
 import { shownTextsIn } from "../read/text";
 import { Visibility } from "../sight/visibility";
 import { Glimpses } from "./glimpses";
-import { onMutations } from "./mutations";
 import { asLines, isLabelText, isNotice, type NewText } from "./texts";
 import { changesByItself, isTick, noteStillTicking, noteUnprompted, subjectOf } from "./volatility";
 
@@ -294,7 +293,8 @@ const isClockTick = (old: string, now: string): boolean =>
 
 let watch: Watch | undefined;
 
-onMutations((records, byInput) => (watch ? watch.note(records, byInput) : noteUnprompted(records)));
+export const noteChanges = (records: MutationRecord[], byInput: boolean): void =>
+  watch ? watch.note(records, byInput) : noteUnprompted(records);
 
 const LISTENERS: Record<string, (event: Event) => void> = {
   scroll: () => watch?.noteScroll(),

@@ -1,15 +1,7 @@
 // Records the tabs of runs that ask for a trace or a video.
 
-import {
-  type LinkCall,
-  LinkRecordFlush,
-  type LinkRecordFlushParams,
-  type Op,
-  type RecordedAction,
-  type RecordedSnapshot,
-} from "../../protocol.gen";
+import type { LinkCall, LinkRecordFlushParams, Op, RecordedAction, RecordedSnapshot } from "../../protocol.gen";
 import type { Point } from "../../shared/geometry";
-import { link } from "../link";
 import type { Action, Observer } from "../observers";
 import { openOffscreen } from "../offscreen";
 import { TOP } from "../tab/frames";
@@ -114,11 +106,11 @@ export const recorder: Observer = {
   },
 };
 
-link.handle(LinkRecordFlush, async ({ run, stop: last }: LinkRecordFlushParams) => {
+export async function flushRecordings({ run, stop: last }: LinkRecordFlushParams): Promise<void> {
   await patiently(Promise.all(tabsOf(run).map(([, recording]) => recording.flush())));
   if (last) {
     stoppedRuns.add(run);
     for (const [tab] of tabsOf(run)) stop(tab);
   }
   await patiently(reported(run));
-});
+}
