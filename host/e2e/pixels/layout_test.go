@@ -119,15 +119,21 @@ func (l *layout) box(depth int) string {
 	case 0:
 		attribute = "popover=manual"
 	case 1:
-		attribute, style = "class=faded", style+"opacity: 0"
+		attribute, style = "class=faded", style+"opacity: 0; display: block"
 	}
-	return fmt.Sprintf(`<div %s style="%s">%s</div>`, attribute, style, l.content(depth))
+	content := l.content(depth)
+	if attribute == "class=faded" {
+		// A popover would show through, and take no pointer.
+		content = strings.ReplaceAll(content, "popover=manual", "")
+	}
+	return fmt.Sprintf(`<div %s style="%s">%s</div>`, attribute, style, content)
 }
 
 func (l *layout) frame(depth int) string {
 	path := fmt.Sprintf("/frame%d", len(l.pages))
 	l.pages[path] = ""
-	l.pages[path] = l.document(l.content(depth))
+	// Chromium's hit test misses a strip of a frame whose scroll bar is on the left.
+	l.pages[path] = strings.Replace(l.document(l.content(depth)), `<html style="direction: rtl;">`, "<html>", 1)
 	address := l.pick("", "", "http://other.test:{{port}}") + path
 	style := fmt.Sprintf("flex: none; width: %dpx; height: %dpx; border: %dpx solid transparent; padding: %dpx;",
 		l.between(180, 360), l.between(110, 240), l.between(0, 8), l.between(0, 8)) + l.position(30) + l.transform(45)

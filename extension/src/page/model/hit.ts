@@ -2,13 +2,11 @@
 import { areaOf, type Box, encloses, isEmpty, type Point } from "../../shared/geometry";
 import { squash } from "../../shared/text";
 import { closest, contains, parentOf, shadowOf } from "../dom";
-import { areaOutline } from "../sight/painted";
-import { isDrawing } from "../sight/placement";
-import { common, holdsPoint, type Region, surrounds } from "../sight/region";
+import { common, type Region } from "../sight/region";
 import { reveal } from "../sight/reveal";
 import { type Seen, seenOf } from "../sight/visibility";
 import { declaredKind, isField, isToggle } from "./controls";
-import { fewOf, spotsBeside, spotsIn, spotsOnDrawing, spotsWhere } from "./spots";
+import { isShaped, spotsBeside, spotsIn, spotsOnShape } from "./spots";
 
 const MOST_COVERS = 3;
 /** How far a point is kept from the edge of an odd shape, since input lands on whole pixels. */
@@ -96,7 +94,7 @@ export function reachOf(face: Face, seen: Seen, visible: Region): Reach {
 export function freePoint(face: Face, visible: Region, skip = 0): Reach {
   const seen = seenOf(shapeOf(face));
   const probe = new Probe(face);
-  const boxed = !isDrawing(seen.element) && !(seen.element instanceof HTMLAreaElement);
+  const boxed = !isShaped(seen.element);
   let skipped = 0;
   let narrow: Point | undefined;
   for (const point of spotsOn(seen, common(seen.clip, visible), probe.covers).filter(probe.isFree)) {
@@ -121,14 +119,8 @@ const pointsAround = ({ x, y }: Point): Point[] =>
 function* spotsOn(seen: Seen, open: Region, covers: Element[]): Generator<Point> {
   const { element } = seen;
   if (isEmpty(open)) return;
-  if (isDrawing(element)) {
-    yield* spotsOnDrawing(element, open);
-    return;
-  }
-  if (element instanceof HTMLAreaElement) {
-    const outline = areaOutline(element);
-    const shown = common(seen.outline, open);
-    yield* fewOf(spotsWhere(shown, (point) => surrounds(outline, point) && holdsPoint(shown, point)));
+  if (isShaped(element)) {
+    yield* spotsOnShape(seen, open);
     return;
   }
   const lines = element.getClientRects();

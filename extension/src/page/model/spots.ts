@@ -10,9 +10,10 @@ import {
   widthOf,
 } from "../../shared/geometry";
 import { pointsAlong } from "../sight/cutouts";
-import { paintedBox } from "../sight/painted";
-import { ownBox, placementOf } from "../sight/placement";
-import { common, holdsPoint, middleOf, type Region } from "../sight/region";
+import { areaOutline, paintedBox } from "../sight/painted";
+import { isDrawing, ownBox, placementOf } from "../sight/placement";
+import { common, holdsPoint, middleOf, type Region, surrounds } from "../sight/region";
+import type { Seen } from "../sight/visibility";
 
 /** Fractions of a box's width and height: the centre first, then outwards. */
 const SPOTS = [
@@ -73,7 +74,7 @@ export function spotsBeside(region: Region, cover: Box): Point[] {
 }
 
 /** The points of a grid that pass a test, those deepest among the others first. */
-export function spotsWhere(box: Box, isInside: (point: Point) => boolean): Point[] {
+function spotsWhere(box: Box, isInside: (point: Point) => boolean): Point[] {
   const cells = Array.from({ length: GRID * GRID }, (_, index) => {
     const [column, row] = [index % GRID, Math.floor(index / GRID)];
     const point = pointAt(box, (column + 0.5) / GRID, (row + 0.5) / GRID);
@@ -91,18 +92,19 @@ export function spotsWhere(box: Box, isInside: (point: Point) => boolean): Point
 }
 
 /** A few from all along a list, its first among them. */
-export const fewOf = <T>(all: T[]): T[] =>
-  all.filter((_, index) => index % Math.ceil(all.length / MOST_PER_SHAPE) === 0);
+const fewOf = <T>(all: T[]): T[] => all.filter((_, index) => index % Math.ceil(all.length / MOST_PER_SHAPE) === 0);
 
 /** Points on the fills and strokes of a drawing, of whose box they may be a very small part. */
-export function* spotsOnDrawing(drawing: Element, visible: Region): Generator<Point> {
+function* spotsOnDrawing(drawing: Element, visible: Region): Generator<Point> {
   const parts = [drawing, ...drawing.querySelectorAll("*")].filter(
     (part): part is SVGGraphicsElement =>
       part instanceof SVGGraphicsElement && /^(?!(g|a|svg|switch)$)/.test(part.localName) && part.checkVisibility(),
   );
-  for (const part of parts.slice(0, MOST_SHAPES)) {
+  let tried = 0;
+  for (const part of parts) {
     const shown = common(paintedBox(part), visible);
     if (isEmpty(shown)) continue;
+    if (tried++ === MOST_SHAPES) return;
     if (!(part instanceof SVGGeometryElement)) {
       yield* spotsIn(shown);
       continue;
@@ -119,4 +121,14 @@ export function* spotsOnDrawing(drawing: Element, visible: Region): Generator<Po
     const half = along.length >> 1;
     for (const point of fewOf([...along.slice(half), ...along.slice(0, half)])) yield pointOutward(point, at);
   }
+}
+
+/** Whether the element's shape may be any part of its box. */
+export const isShaped = (element: Element): boolean => isDrawing(element) || element instanceof HTMLAreaElement;
+
+export function* spotsOnShape({ element, outline }: Seen, visible: Region): Generator<Point> {
+  if (!(element instanceof HTMLAreaElement)) return yield* spotsOnDrawing(element, visible);
+  const [corners, shown] = [areaOutline(element), common(outline, visible)];
+  if (!isEmpty(shown))
+    yield* fewOf(spotsWhere(shown, (point) => surrounds(corners, point) && holdsPoint(shown, point)));
 }

@@ -1,9 +1,10 @@
 // What a person presses for a control: the control itself, or the visible widget that stands for a hidden one.
-import { areaOf, type Box, heightOf, widthOf } from "../../shared/geometry";
+import { areaOf, type Box, encloses, heightOf, widthOf } from "../../shared/geometry";
 import { labelsOf } from "../aria/name";
 import { childrenOf, isElement, isText } from "../dom";
 import { type Seen, seenOf } from "../sight/visibility";
 import { DECLARED, declaredKind, hasEditContext, isField, isFileInput, isToggle } from "./controls";
+import { isShaped, spotsOnShape } from "./spots";
 
 const LARGEST_WIDGET = 150_000;
 const MOST_PARTS = 40;
@@ -15,7 +16,18 @@ const isRange = (element: Element): boolean => element instanceof HTMLInputEleme
 
 /** Whether a person could find the element and point at it. */
 export const isPressable = (seen: Seen): boolean =>
-  seen.exposed && !isSpeck(seen.box) && areaOf(seen.box) > 0 && (!seen.faded || isFoundByPointing(seen));
+  seen.exposed &&
+  !isSpeck(seen.box) &&
+  areaOf(seen.box) > 0 &&
+  (!seen.faded || isFoundByPointing(seen)) &&
+  hasSpot(seen);
+
+/** What an edge leaves of a shape's box may hold nothing of the shape. */
+function hasSpot(seen: Seen): boolean {
+  if (!isShaped(seen.element)) return true;
+  const { reach, box } = seen;
+  return (!reach.outline && encloses(reach, box)) || !spotsOnShape(seen, reach).next().done;
+}
 
 /** A transparent control counts as part of something visible, which it lies over or in which it appears on hover. */
 function isFoundByPointing(seen: Seen): boolean {
@@ -75,7 +87,7 @@ export const surfaceOf = (element: Element, seen = seenOf(element)): Element | u
 
 export function seenSurfaceOf(seen: Seen): Seen | undefined {
   const { element, box } = seen;
-  if (element instanceof HTMLAreaElement) return seen.shows ? seen.parent : undefined;
+  if (element instanceof HTMLAreaElement) return isPressable(seen) ? seen.parent : undefined;
   if (hasEditContext(element) || isInlet(seen))
     return ancestorOfSize(seen, 60, 14, 4) ?? (seen.exposed ? seen : undefined);
   if (isBackstage(seen)) return undefined;

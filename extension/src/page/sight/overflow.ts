@@ -20,7 +20,7 @@ export function overflowOf(element: Element, style: CSSStyleDeclaration, display
   if (UNCLIPPED.test(display) || element === document.documentElement) return "visible";
   const { overflow } = style;
   if (overflow === "visible" || givesOverflowToViewport(element)) return undefined;
-  return overflow.includes("clip") ? "cut" : "scroll";
+  return /auto|scroll|hidden/.test(overflow) ? "scroll" : "cut";
 }
 
 export const containsPaint = (style: CSSStyleDeclaration, contentVisibility = style.contentVisibility): boolean =>
@@ -54,10 +54,14 @@ export function openingOf(element: Element, style: CSSStyleDeclaration, own: Box
 
 /** How far the opening can travel over the content from where it is now: the four extremes, if it can. */
 export function travelOf(box: Element, styled = box): Point[] | undefined {
-  const [across, down] = [box.scrollWidth - box.clientWidth, box.scrollHeight - box.clientHeight];
+  let [across, down] = [box.scrollWidth - box.clientWidth, box.scrollHeight - box.clientHeight];
   if (across <= 0 && down <= 0) return undefined;
+  const style = getComputedStyle(styled);
+  const isPage = box === document.scrollingElement;
+  if (!isPage && style.overflowX === "clip") across = 0;
+  if (!isPage && style.overflowY === "clip") down = 0;
   const { scrollLeft, scrollTop } = box;
-  const backwards = startsAtFarEnd(getComputedStyle(styled), box !== document.scrollingElement);
+  const backwards = startsAtFarEnd(style, !isPage);
   const left = -scrollLeft - (scrollLeft < 0 || (!scrollLeft && backwards.x) ? across : 0);
   const top = -scrollTop - (scrollTop < 0 || (!scrollTop && backwards.y) ? down : 0);
   return cornersOf({ left, top, right: left + across, bottom: top + down });

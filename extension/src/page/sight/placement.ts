@@ -80,9 +80,13 @@ function drawingPlacement(drawing: SVGGraphicsElement): Placement {
 function ownPoint(element: Element, { x, y }: Point): Point {
   const event = new PointerEvent(MEASURING, { clientX: x, clientY: y });
   const zoom = element.currentCSSZoom;
+  const { borderLeftWidth, borderTopWidth } = getComputedStyle(element);
   let own = { x, y };
   const read = () => {
-    own = { x: event.offsetX / zoom + element.clientLeft, y: event.offsetY / zoom + element.clientTop };
+    own = {
+      x: event.offsetX / zoom + Number.parseFloat(borderLeftWidth),
+      y: event.offsetY / zoom + Number.parseFloat(borderTopWidth),
+    };
   };
   element.addEventListener(MEASURING, read, { once: true });
   element.dispatchEvent(event);
