@@ -196,7 +196,7 @@ const commands = {
   clicks: () => clicks.splice(0),
   rest: () => scrollAll(() => 0),
   shuffle: (seed) => scrollAll(() => (seed = (seed * 16807 + 11) % 2147483647) % 201 / 80 - 1.25),
-  reveal: ([control, side]) => void drawn(control)?.scrollIntoView({block: side, inline: side}),
+  reveal: (control) => void drawn(control)?.scrollIntoView({block: "center", inline: "center"}),
   // Takes out of sight, but not out of the layout, whatever could lie over these controls.
   only: (controls, where) => {
     const holders = [...document.querySelectorAll("iframe,object,embed")].filter((frame) =>

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"flag"
 	"fmt"
+	"image"
 	"image/color"
 	"image/png"
 	"slices"
@@ -59,8 +60,8 @@ func (s screen) command(name string, argument any) (answer []int) {
 	return answer
 }
 
-// pixels counts each control's pixels in a screenshot: those of its very colour, and all that are not grey.
-func (s screen) pixels() (counts [controlsPerLayout]int, tinted int) {
+// pixels finds each control's colour in a screenshot, and counts all the pixels that are not grey.
+func (s screen) pixels() (places [controlsPerLayout][]image.Point, tinted int) {
 	var shot struct{ Data []byte }
 	s.session.Send("Page.captureScreenshot", harness.Args{"optimizeForSpeed": true}, &shot)
 	picture, err := png.Decode(bytes.NewReader(shot.Data))
@@ -72,14 +73,14 @@ func (s screen) pixels() (counts [controlsPerLayout]int, tinted int) {
 				continue
 			}
 			tinted++
-			for control := range counts {
+			for control := range places {
 				if pixel == colourOf(control) {
-					counts[control]++
+					places[control] = append(places[control], image.Pt(x, y))
 				}
 			}
 		}
 	}
-	return counts, tinted
+	return places, tinted
 }
 
 func rowOf(table harness.Reply, control int) (harness.Row, bool) {
@@ -94,8 +95,9 @@ func rowOf(table harness.Reply, control int) (harness.Row, bool) {
 func (s screen) checkView() {
 	s.command("rest", nil)
 	table := s.tab.Observe()
-	counts, _ := s.pixels()
-	for control, count := range counts {
+	places, _ := s.pixels()
+	for control := range places {
+		count := len(places[control])
 		row, listed := rowOf(table, control)
 		inView := listed && !strings.ContainsAny(row.Suffixes, "↑↓↕")
 		if count >= plainly && !inView {
@@ -129,11 +131,11 @@ func (s screen) checkReach() {
 			unlisted = append(unlisted, control)
 		}
 	}
-	for control, count := range s.mostPixels(unlisted) {
-		if count >= plainly && slices.Contains(unlisted, control) {
-			s.t.Errorf("%s is not listed, and scrolling shows %d pixels of it", nameOf(control), count)
+	s.scrollAbout(unlisted, func(control int, painted []image.Point) {
+		if len(painted) >= plainly {
+			s.t.Fatalf("%s is not listed, and scrolling shows %d pixels of it", nameOf(control), len(painted))
 		}
-	}
+	})
 }
 
 func (s screen) checkClick(control int, ref string) {
@@ -148,30 +150,43 @@ func (s screen) checkClick(control int, ref string) {
 	case !reply.Failed && tinted == 0:
 		s.t.Errorf("%s was clicked, and has no pixels", nameOf(control))
 	case reply.Failed:
-		if most := s.mostPixels([]int{control})[control]; most >= plainly || most+tinted == 0 {
-			s.t.Errorf("%s is listed, scrolling shows %d pixels of it, and the click failed: %s", nameOf(control), most, reply.Message)
+		s.scrollAbout([]int{control}, func(_ int, painted []image.Point) {
+			tinted += len(painted)
+			// Chromium paints a few things that its own mouse cannot hit.
+			if len(painted) >= plainly && s.mouseReaches(control, painted[len(painted)/2]) {
+				s.t.Fatalf("a mouse reaches %s, and the click on its ref failed: %s", nameOf(control), reply.Message)
+			}
+		})
+		if tinted == 0 {
+			s.t.Errorf("%s is listed, and no scrolling shows it: %s", nameOf(control), reply.Message)
 		}
 	}
 }
 
-// mostPixels is the most that each of the controls shows as the browser scrolls to it, and as all boxes scroll at random.
-func (s screen) mostPixels(controls []int) (most [controlsPerLayout]int) {
+func (s screen) mouseReaches(control int, at image.Point) bool {
+	for _, kind := range []string{"mousePressed", "mouseReleased"} {
+		s.session.Send("Input.dispatchMouseEvent", harness.Args{"type": kind, "x": at.X, "y": at.Y, "button": "left", "clickCount": 1}, nil)
+	}
+	return slices.Contains(s.command("clicks", nil), control)
+}
+
+// scrollAbout reports the pixels of the controls as the browser scrolls to each, and as all boxes scroll at random.
+func (s screen) scrollAbout(controls []int, report func(control int, painted []image.Point)) {
 	if len(controls) == 0 {
-		return most
+		return
 	}
 	s.command("only", controls)
-	after := func(name string, argument any) {
+	after := func(name string, argument int) {
 		s.command(name, argument)
-		counts, _ := s.pixels()
-		for control, count := range counts {
-			most[control] = max(most[control], count)
+		places, _ := s.pixels()
+		for _, control := range controls {
+			report(control, places[control])
 		}
 	}
 	for _, control := range controls {
-		after("reveal", []any{control, "center"})
+		after("reveal", control)
 	}
 	for seed := range 4 {
 		after("shuffle", 7919*(seed+1))
 	}
-	return most
 }

@@ -10,7 +10,7 @@ import {
   pointOutward,
   UNMOVED,
 } from "../../shared/geometry";
-import { travelOf, viewport } from "./overflow";
+import { travelOf } from "./overflow";
 import { common, isSlit, type Region, swept } from "./region";
 
 /** The part of a frame that shows now, and the part that scrolling the frames around it could show. */
@@ -47,10 +47,18 @@ export function narrowed(room: Room, opening: Region | null): Room {
   return isSlit(reach) ? NO_ROOM : { ...room, clip: common(room.clip, opening), reach, cut: true };
 }
 
+function viewportWithoutBars(): Box {
+  const page = document.scrollingElement;
+  // A frame that reads from right to left has its bar on the left.
+  const right = page && (window === top || getComputedStyle(page).direction === "ltr") ? page.clientWidth : innerWidth;
+  return { left: 0, top: 0, right, bottom: page?.clientHeight ?? innerHeight };
+}
+
 export function outermostRoom(fixed: boolean, opening: Opening | undefined): Room {
-  const screen = opening ? common(viewport(), opening.reach) : viewport();
+  const bare = viewportWithoutBars();
+  const screen = opening ? common(bare, opening.reach) : bare;
   // In a frame, what lies beyond its own viewport is out of its box rather than out of view.
-  const clip = window === top ? EVERYWHERE : common(viewport(), opening?.clip ?? EVERYWHERE);
+  const clip = window === top ? EVERYWHERE : common(bare, opening?.clip ?? EVERYWHERE);
   const page = document.scrollingElement ?? document.documentElement;
   const travel = fixed || isEmpty(screen) ? undefined : travelOf(page, document.body ?? page);
   if (!travel) return { clip, reach: screen, cut: false };
