@@ -2,8 +2,8 @@
 import { squash } from "../../shared/text";
 import { parentOf } from "../dom";
 import { CELL, Places } from "../naming/place";
-import { isPager, steady } from "../naming/wording";
-import { Visibility } from "../sight/visibility";
+import { isPager } from "../naming/wording";
+import { currentVisibility, type Visibility } from "../sight/visibility";
 import { isField } from "./controls";
 import { captionOf, type Naming, namingOf } from "./label";
 import { hasLetter, type RowFacts, readRow, textsOf } from "./row";
@@ -41,9 +41,10 @@ export class Contexts {
   private readonly rows = new Map<Element, RowFacts>();
   private readonly sections = new Map<Element, string>();
   private readonly standings = new Map<Element, Standing>();
+  private readonly neighbours = new Map<RowFacts, RowFacts[][]>();
   private readonly twins = new Twins();
   private readonly namings = new Map<Element, Naming>();
-  readonly visibility = new Visibility();
+  readonly visibility = currentVisibility();
   readonly places = new Places(this.visibility, (element) => this.namingOf(element).text);
 
   namingOf(element: Element): Naming {
@@ -73,13 +74,17 @@ export class Contexts {
     return row.reread?.() ?? this.facts(row.element);
   }
 
-  neighboursOf(row: RowFacts, reach?: number): RowFacts[] {
-    return row.reread ? [] : alikeNeighbours(row.element, reach).map((each) => this.facts(each));
+  neighboursOf(row: RowFacts, reach = 2): RowFacts[] {
+    if (row.reread) return [];
+    const byReach = this.neighbours.get(row) ?? [];
+    this.neighbours.set(row, byReach);
+    byReach[reach] ??= alikeNeighbours(row.element, reach).map((each) => this.facts(each));
+    return byReach[reach];
   }
 
   /** The names of the rows just before and after. They change when a list shifts, sorts or is recycled. */
   namesBeside(row: RowFacts): string[] {
-    return this.neighboursOf(row, 1).map(nameOfRow);
+    return this.neighboursOf(row, 1).map(({ name }) => name);
   }
 
   /** The words on the row's other controls that differ from row to row, as names do and verbs do not. */
@@ -117,6 +122,8 @@ export class Contexts {
       if (pages && !twin && (!item || control.closest("th,thead"))) continue;
       repeats ||= twin;
       listed ||= item || (neighbours.length >= 2 && !isField(control));
+      const boxed = !loose && level < 4 && neighbours.length >= 2 && Boolean(at.className) && !isField(control);
+      if (!(item || twin || boxed)) continue;
       const row = this.facts(at);
       const telling =
         row.pieces.some(({ text }) => !label.includes(text)) || (twin && row.values !== "" && !isField(control));
@@ -128,8 +135,7 @@ export class Contexts {
         continue;
       }
       if (item || twin) return { ...found, repeats, listed };
-      if (level < 4 && neighbours.length >= 2 && at.className && row.pieces.length <= 12 && !isField(control))
-        loose ??= { ...found, loose: true };
+      if (row.pieces.length <= 12) loose = { ...found, loose: true };
     }
     return { ...loose, repeats, listed };
   }
@@ -186,10 +192,6 @@ export class Contexts {
     return dialog ? textsOf(this.facts(dialog).pieces) : [];
   }
 }
-
-/** The first words of a row, without their counts. */
-export const nameOfRow = ({ pieces }: RowFacts): string =>
-  steady(pieces.find(({ text }) => hasLetter(text))?.text ?? "");
 
 /** Whether the row leads with a heading or a stressed name. */
 export const isTitled = ({ pieces }: RowFacts): boolean =>

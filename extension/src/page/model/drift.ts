@@ -3,7 +3,7 @@ import { nearbyOf } from "../naming/nearby";
 import { isConsumer, serialsIn, steady } from "../naming/wording";
 import { changesByItself, looksLikeTime } from "../watch/volatility";
 import { causedByBatch } from "./caused";
-import { Contexts, nameOfRow } from "./context";
+import { Contexts } from "./context";
 import { type Identified, type Identity, identify, inRowAsSeen, QUESTION_PIECES, route } from "./identity";
 import { controlTextsOf, hasLetter, type RowFacts, same, textsOf } from "./row";
 
@@ -68,7 +68,7 @@ function keepsItsName(seen: Identity, { identity: now, row }: Identified, contex
   if (seen.tie !== "row" && !now.repeats && inPlace && !consumes && (seen.tie === "none" || seen.name === now.name))
     return same(seen.row.flatMap(serialsIn), now.row.flatMap(serialsIn));
   if (seen.name !== now.name) return false;
-  if (contexts.neighboursOf(row, NEIGHBOURHOOD).some((other) => nameOfRow(other) === seen.name)) return false;
+  if (contexts.neighboursOf(row, NEIGHBOURHOOD).some((other) => other.name === seen.name)) return false;
   const among = inPlace && seen.beside.length > 0;
   if (same(seen.row.map(steady), now.row.map(steady))) {
     const changed = now.row.filter((text, index) => text !== seen.row[index]);

@@ -5,7 +5,7 @@ import { parentOf } from "../dom";
 import { type Nearby, nearbyOf } from "../naming/nearby";
 import type { Place, Placed } from "../naming/place";
 import { steady } from "../naming/wording";
-import { type Contexts, isTitled, nameOfRow } from "./context";
+import { type Contexts, isTitled } from "./context";
 import { isField } from "./controls";
 import { type Naming, takesValue } from "./label";
 import { hasLetter, type RowFacts, same, textsOf } from "./row";
@@ -86,7 +86,8 @@ export function identify(element: Element, contexts: Contexts, bySurroundings = 
   // A lone symbol names a star of a rating no better than an icon does.
   const wordless = source !== "words" || !/[\p{L}\p{N}]/u.test(own);
   const field = takesValue(element);
-  const { place, start, board } = (wordless && contexts.places.of(element, field)) || UNPLACED;
+  const { place, start, board } =
+    (wordless && contexts.places.of(element, field, !field && (source === "looks" || !own))) || UNPLACED;
   const found = contexts.rowOf(element, own, isField(element) ? undefined : board);
   const outermost = (field && isEditorInlet(element) && surfaceOf(element)) || element;
   const row = found.row ?? (bySurroundings ? contexts.surroundings(element, own, outermost) : undefined);
@@ -129,7 +130,7 @@ function rowParts(element: Element, label: string, row: RowFacts | undefined, co
     captions: contexts.namesIn(row, "captions", element).filter((text) => !label.includes(text)),
     entries: contexts.namesIn(row, "entries", element),
     key: row.key,
-    name: nameOfRow(row),
+    name: row.name,
     beside: contexts.namesBeside(row),
   };
 }

@@ -3,7 +3,7 @@ import { centreOf, overlaps } from "../../shared/geometry";
 import { clip, squash } from "../../shared/text";
 import { generatedText, withoutGlyphs } from "../aria/generated";
 import { nameOf } from "../aria/name";
-import { className, classVerb, fileName, firstAttribute, iconName, partsOf } from "../naming/icon";
+import { className, classVerb, fileName, firstAttribute, iconName, MOST_PARTS, partsOf } from "../naming/icon";
 import { columnOf } from "../naming/place";
 import { colourOf, shapeName, tintOf } from "../naming/shape";
 import { textOf } from "../read/text";
@@ -50,6 +50,7 @@ const OF_A_BUTTON: Evidence[] = [
   ["words", tipOf],
   ["sign", (element, _, visibility) => textOn(element, visibility)],
   ["sign", (element, parts) => tinted(element, parts, iconName(parts))],
+  ["words", drawnText],
   ["looks", (_, parts) => fileName(parts)],
   ["sign", attributeOf],
   ["sign", (_, parts) => classVerb(parts)],
@@ -78,10 +79,10 @@ export function takesValue(element: Element): boolean {
 export function namingOf(element: Element, visibility = currentVisibility()): Naming {
   const name = nameOf(element);
   if (hasWords(name)) return { text: squash(withoutGlyphs(name)), source: "words" };
-  const parts = partsOf(element);
   // A drawn radio button or switch may be a swatch or an icon.
   const field =
     takesValue(element) && (isToggle(element) || declaredKind(element) !== "click" || element.role === "slider");
+  const parts = element instanceof HTMLInputElement ? [element] : partsOf(element);
   for (const [source, read] of field ? OF_A_FIELD : OF_A_BUTTON) {
     const text = squash(read(element, parts, visibility) ?? "");
     if (hasWords(text)) return { text, source };
@@ -93,12 +94,21 @@ export function namingOf(element: Element, visibility = currentVisibility()): Na
 
 export const labelOf = (element: Element): string => namingOf(element).text;
 
-/** Text that assistive tools are not told of counts too: a ligature, or an emoji that CSS draws. */
+/** Text that assistive tools are not told of counts too, such as an icon font's ligature. */
 function contentOf(element: Element, parts: Element[], visibility: Visibility): string {
-  const drawn = (part: Element) => generatedText(part, "::before") + generatedText(part, "::after");
-  const text = withoutGlyphs(captionOf(element, 120, visibility));
-  // An icon font may put its pictures on plain letters.
-  return text || withoutGlyphs(parts.slice(0, 3).map(drawn).join("")).replace(/^\s*[a-z]\s*$/i, "");
+  const worded =
+    parts.length > MOST_PARTS ||
+    parts.some(
+      (part) =>
+        part.textContent?.trim() || part.shadowRoot || part.matches("input,slot") || part.localName.includes("-"),
+    );
+  return worded ? withoutGlyphs(captionOf(element, 120, visibility)) : "";
+}
+
+/** An emoji or a word that CSS draws. A single letter is more likely an icon font's picture. */
+function drawnText(_: Element, parts: Element[]): string {
+  const drawn = parts.slice(0, 3).map((part) => generatedText(part, "::before") + generatedText(part, "::after"));
+  return withoutGlyphs(drawn.join("")).replace(/^\s*[a-z]\s*$/i, "");
 }
 
 /** The one text of a drawing that is written on this shape. */

@@ -1,8 +1,11 @@
 // What a row says: the texts and values by which it is told from the other rows of its list.
 import { squash } from "../../shared/text";
 import { isPassword } from "../aria/state";
+import { childrenOf, isElement, isText } from "../dom";
+import { steady } from "../naming/wording";
 import type { Piece as TextPiece } from "../read/layout";
-import { type Reader, walkInside, walkNodes } from "../read/walk";
+import { drawsChildren } from "../read/order";
+import { type Reader, walkNodes } from "../read/walk";
 import type { Seen } from "../sight/visibility";
 import { isField } from "./controls";
 import { isEditorInlet, surfaceOf } from "./surface";
@@ -13,6 +16,8 @@ const CAPTIONED = "button,[role=button],[role=combobox],[contenteditable]";
 const NOT_ROW_TEXT = "svg,[role=menu],[role=listbox],[role=tooltip],[role=alert]";
 const NESTED_LIST = "ul,ol,[role=group],[role=list]";
 const KEY_ATTRIBUTES = ["data-id", "data-key", "data-row-key", "data-item-id", "row-id"];
+const SAYS_SOMETHING = /[\p{L}\p{N}\p{Extended_Pictographic}]/u;
+const MERE_BOX = /^(i|br|hr|td|label)$/;
 const MOST_NODES = 250;
 
 export interface Piece {
@@ -29,6 +34,8 @@ export interface RowFacts {
   /** What its fields hold; it tells rows apart when their text does not. */
   values: string;
   key: string;
+  /** Its first words, without their counts. */
+  name: string;
   /** Set for a row that is only some of the element's children. */
   reread?: () => RowFacts;
 }
@@ -41,6 +48,18 @@ export const controlTextsOf = (row: RowFacts | undefined): string[] =>
   row ? textsOf([...row.captions, ...row.entries]) : [];
 
 const held = (holder: Element, text: string): Piece => ({ text: squash(text.slice(0, 400)).slice(0, 60), holder });
+
+/** Spacing and empty boxes, such as icons, say nothing of a row, so their styles need not be looked up. */
+function* worthReading(element: Element): Generator<Node> {
+  for (const node of childrenOf(element)) {
+    if (
+      isText(node)
+        ? SAYS_SOMETHING.test(node.data)
+        : isElement(node) && (node.firstChild || node.shadowRoot || node.role || !MERE_BOX.test(node.localName))
+    )
+      yield node;
+  }
+}
 
 class RowReader implements Reader {
   readonly pieces: Piece[] = [];
@@ -63,8 +82,7 @@ class RowReader implements Reader {
   add(piece: TextPiece): void {
     if (typeof piece === "string" || !piece.node) return;
     this.budget--;
-    if (/[\p{L}\p{N}\p{Extended_Pictographic}]/u.test(piece.text))
-      this.pieces.push({ text: squash(piece.text), holder: this.holder });
+    if (SAYS_SOMETHING.test(piece.text)) this.pieces.push({ text: squash(piece.text), holder: this.holder });
   }
 
   element(seen: Seen): void {
@@ -75,7 +93,7 @@ class RowReader implements Reader {
     } else if (!element.matches(NOT_ROW_TEXT) && !(this.nests && element.matches(NESTED_LIST))) {
       const outer = this.holder;
       this.holder = element;
-      walkInside(seen, this);
+      if (drawsChildren(element)) walkNodes(seen, worthReading(element), this);
       this.holder = outer;
     }
   }
@@ -105,9 +123,10 @@ export function readRow(seen: Seen, children?: Node[]): RowFacts {
   const { element } = seen;
   const reader = new RowReader(element);
   if (children) walkNodes(seen, children, reader);
-  else if (!seen.absent) walkInside(seen, reader);
+  else if (!seen.absent) walkNodes(seen, worthReading(element), reader);
   const { captions, entries, values, screens } = reader;
   const pieces = reader.pieces.filter(({ holder }) => !screens.some((screen) => screen.contains(holder)));
   const key = KEY_ATTRIBUTES.map((name) => element.getAttribute(name) ?? "").join("");
-  return { element, pieces, captions, entries, values: squash(values.join(" ")), key };
+  const name = steady(pieces.find(({ text }) => hasLetter(text))?.text ?? "");
+  return { element, name, pieces, captions, entries, values: squash(values.join(" ")), key };
 }

@@ -1,7 +1,7 @@
 // What the markup and style of a wordless control say about its picture.
 import { childrenOf, isElement } from "../dom";
 
-const MOST_PARTS = 8;
+export const MOST_PARTS = 8;
 const ICON_CLASS =
   /(?:^|\s)(?:fa|bi|bx[sl]?|la|ph|mdi|glyphicon|icon|ico|ion|octicon|lucide|ti|ri|pi|codicon|[a-z]+-icon|i-[a-z]+)[-_:]+([a-z][\w-]*)/g;
 const ICON_STYLE =

@@ -82,8 +82,8 @@ export class Places {
     private readonly labelOf: (element: Element) => string,
   ) {}
 
-  /** The control's place among like siblings. */
-  of(element: Element, sameLine: boolean): Placed | undefined {
+  /** The control's place among like siblings, if one has its label. The last free cell of a board is `always` placed. */
+  of(element: Element, sameLine: boolean, always: boolean): Placed | undefined {
     const [cell, depth] = cellOf(element);
     const parent = parentOf(cell);
     if (!parent || parent.childElementCount < 2 || parent.childElementCount > MOST_CELLS) return undefined;
@@ -93,6 +93,10 @@ export class Places {
       for (let level = 0; level < depth; level++) inner = inner?.firstElementChild ?? null;
       return inner?.localName === element.localName && this.labelOf(inner) === label;
     };
+    let twin = parent.firstElementChild;
+    while (twin && !always && (twin === cell || twin.localName !== cell.localName || !reads(twin)))
+      twin = twin.nextElementSibling;
+    if (!twin) return undefined;
     const { top, bottom } = this.boxOf(cell);
     const isLevel = (other: Element): boolean => {
       const box = this.boxOf(other);
