@@ -49,6 +49,19 @@ func asset(t testing.TB, name string, install func(dir string) error) string {
 	return dir
 }
 
+// condaAsset is the prefix into which micromamba installs packages from conda-forge.
+// Without micromamba the test is skipped, unless CI is set.
+func condaAsset(t testing.TB, name string, args ...string) string {
+	t.Helper()
+	if _, err := exec.LookPath("micromamba"); err != nil && os.Getenv("CI") == "" {
+		t.Skipf("put micromamba on PATH to have %s installed", name)
+	}
+	return filepath.Join(asset(t, name, func(dir string) error {
+		_, err := output(dir, "micromamba", append([]string{"create", "-y", "-p", filepath.Join(dir, "env"), "-c", "conda-forge"}, args...)...)
+		return err
+	}), "env")
+}
+
 // NodeModules is a node_modules folder with the packages of host/e2e/package.json.
 func NodeModules(t testing.TB) string {
 	t.Helper()

@@ -21,4 +21,6 @@ func TestAssetsInstall(t *testing.T) {
 		}
 	}
 	t.Run("Gitea", func(t *testing.T) { StartGitea(t).Register(t, "ada") })
+	t.Run("JupyterLab", func(t *testing.T) { StartJupyter(t) })
+	t.Run("Streamlit", func(t *testing.T) { StartStreamlit(t, "") })
 }

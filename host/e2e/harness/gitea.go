@@ -55,14 +55,7 @@ func giteaBinary(t testing.TB) string {
 	t.Helper()
 	path, err := exec.LookPath("gitea")
 	if err != nil {
-		if _, err := exec.LookPath("micromamba"); err != nil && os.Getenv("CI") == "" {
-			t.Skip("put gitea on PATH, or micromamba to have it installed")
-		}
-		path = filepath.Join(asset(t, "gitea-"+giteaVersion, func(dir string) error {
-			_, err := output(dir, "micromamba", "create", "-y", "-p", filepath.Join(dir, "env"),
-				"-c", "conda-forge", "--no-deps", "gitea="+giteaVersion)
-			return err
-		}), "env", "bin", "gitea")
+		path = filepath.Join(condaAsset(t, "gitea-"+giteaVersion, "--no-deps", "gitea="+giteaVersion), "bin", "gitea")
 	}
 	path, err = filepath.EvalSymlinks(path)
 	Must(t, err)
@@ -87,10 +80,7 @@ func StartGitea(t testing.TB) *Gitea {
 	cmd := exec.Command(program, "web", "--work-path", dir, "--config", config)
 	cmd.Dir, cmd.Env = dir, []string{"HOME=" + dir, "USER=gitea", "PATH=" + os.Getenv("PATH")}
 	Must(t, AsOrdinaryUser(cmd, dir, config))
-	Spawn(t, cmd).Await(t, "Gitea", func() bool {
-		response, err := http.Get(g.URL + "/api/healthz")
-		return err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK
-	})
+	Spawn(t, cmd).Await(t, "Gitea", func() bool { return answers(g.URL + "/api/healthz") })
 	return g
 }
 

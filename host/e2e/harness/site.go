@@ -87,3 +87,9 @@ func FreeAddr(t testing.TB) string {
 	Must(t, listener.Close())
 	return listener.Addr().String()
 }
+
+// answers tells whether a server is up at the address.
+func answers(url string) bool {
+	response, err := http.Get(url)
+	return err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK
+}

@@ -1,0 +1,66 @@
+package harness
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+// Jupyter is a JupyterLab server on an empty folder. Its files and its API tell what really happened.
+type Jupyter struct {
+	// Dir is the folder that it shows, and in which its terminals start.
+	Dir string
+
+	url, token string
+}
+
+// StartJupyter starts a server that asks nothing of the network. Its terminals run sh.
+func StartJupyter(t testing.TB) *Jupyter {
+	t.Helper()
+	home, addr := shortTempDir(t), FreeAddr(t)
+	j := &Jupyter{Dir: filepath.Join(home, "files"), url: "http://" + addr, token: rand.Text()}
+	Must(t, os.Mkdir(j.Dir, 0o700))
+	ip, port, err := net.SplitHostPort(addr)
+	Must(t, err)
+	config := WriteFile(t, filepath.Join(home, "config.json"), JS(Args{
+		"IdentityProvider": Args{"token": j.token},
+		"ServerApp": Args{
+			"ip": ip, "port": json.Number(port), "port_retries": 0, "root_dir": j.Dir, "allow_root": true, "log_level": "WARN",
+			"terminado_settings": Args{"shell_command": []string{"sh"}},
+			// The search for language servers takes seconds.
+			"jpserver_extensions": Args{"jupyter_lsp": false},
+		},
+		"LabApp": Args{
+			"open_browser": false, "expose_app_in_browser": true, "news_url": nil, "extension_manager": "readonly",
+			"check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+		},
+	}))
+	WriteFile(t, filepath.Join(home, ".jupyter/lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings"),
+		JS(Args{"fetchNews": "false", "checkForUpdates": false}))
+	cmd := pythonCommand(t, home, "jupyter-lab", "--config", config)
+	cmd.Dir = j.Dir
+	server := Spawn(t, cmd)
+	// Killed outright, it would leave its kernels and shells behind.
+	t.Cleanup(server.Stop)
+	server.Await(t, "JupyterLab", func() bool { return answers(j.URL("/api/status")) })
+	return j
+}
+
+// URL is the address of a path, with the token that lets one in.
+func (j *Jupyter) URL(path string) string { return j.url + path + "?token=" + j.token }
+
+// API decodes the answer to a GET of a path under /api.
+func (j *Jupyter) API(t testing.TB, path string, result any) {
+	t.Helper()
+	response, err := http.Get(j.URL("/api" + path))
+	Must(t, err)
+	defer func() { _ = response.Body.Close() }()
+	if response.StatusCode != http.StatusOK {
+		t.Fatalf("JupyterLab answered %s with %s", path, response.Status)
+	}
+	Must(t, json.NewDecoder(response.Body).Decode(result))
+}
