@@ -4,6 +4,7 @@ import { clip, quote } from "../../shared/text";
 import { isPassword, isReadOnly } from "../aria/state";
 import { parentOf } from "../dom";
 import { hasEditContext, isField } from "../model/controls";
+import { isRange } from "../model/gauge";
 import { isEditorInlet } from "../model/surface";
 import { formatOf } from "../model/values";
 import { textOf } from "../read/text";
@@ -13,8 +14,9 @@ import type { Held } from "./handles";
 /**
  * `picker` fields, such as dates, take no keys in a form that is the same in every locale.
  * `keys` takes text without being known to hold it, as a terminal does, so nothing may be selected or cleared there.
+ * A `slider` is moved by arrow keys, and a `segment` is one part of a date or time.
  */
-export type FieldKind = "plain" | "picker" | "rich" | "code" | "keys";
+export type FieldKind = "plain" | "picker" | "rich" | "code" | "keys" | "slider" | "segment";
 
 const TERMINAL = /term(inal)?\b|\b(tty|shell)\b/i;
 const EDITOR = /edit|code/i;
@@ -35,7 +37,8 @@ function kindOfInlet(inlet: Element): FieldKind {
 
 export function kindOf({ element, name }: Held): FieldKind {
   const editable = element instanceof HTMLElement && (element.isContentEditable || hasEditContext(element));
-  if (!isField(element) && !editable) {
+  const gauge = !isField(element) && /^(slider|spinbutton)$/.test(element.role ?? "");
+  if (!isField(element) && !editable && !gauge) {
     const other =
       element instanceof HTMLSelectElement || element.getAttribute("role") === "combobox"
         ? "use select"
@@ -44,6 +47,8 @@ export function kindOf({ element, name }: Held): FieldKind {
   }
   if (isReadOnly(element))
     throw new Failure("value_refused", `${name} is read-only; click it to open its picker, if it has one`);
+  if (gauge) return editable ? "segment" : "slider";
+  if (isRange(element) && element.step !== "any") return "slider";
   if (isEditorInlet(element)) return kindOfInlet(element);
   if (isField(element)) return formatOf(element) ? "picker" : "plain";
   const { whiteSpace, fontFamily } = getComputedStyle(element);

@@ -1,4 +1,5 @@
 // The hand for each kind of op.
+import { Adjusting } from "./adjust";
 import { Selecting, Ticking } from "./choice";
 import { Dragging } from "./drag";
 import { Dropdown } from "./dropdown";
@@ -19,6 +20,7 @@ export const HANDS = {
   select: Selecting,
   dropdown: Dropdown,
   type: Typing,
+  adjust: Adjusting,
   key: Keying,
   upload: Uploading,
 };

@@ -4,6 +4,7 @@ import { labelsOf } from "../aria/name";
 import { childrenOf, isElement, isText } from "../dom";
 import { type Seen, seenOf } from "../sight/visibility";
 import { DECLARED, declaredKind, hasEditContext, isField, isFileInput, isToggle } from "./controls";
+import { isRange } from "./gauge";
 import { isShaped, spotsOnShape } from "./spots";
 
 const LARGEST_WIDGET = 150_000;
@@ -12,7 +13,6 @@ const MOST_PARTS = 40;
 const isTiny = (box: Box): boolean => widthOf(box) <= 2 || heightOf(box) <= 2;
 const isSpeck = (box: Box): boolean => widthOf(box) <= 2 && heightOf(box) <= 2;
 const isPage = ({ element }: Seen): boolean => element.matches("html,body,main");
-const isRange = (element: Element): boolean => element instanceof HTMLInputElement && element.type === "range";
 
 /** Whether a person could find the element and point at it. */
 export const isPressable = (seen: Seen): boolean =>

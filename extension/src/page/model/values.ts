@@ -17,6 +17,7 @@ import { textOf } from "../read/text";
 import { type Reader, walkInside } from "../read/walk";
 import { seenOf } from "../sight/visibility";
 import { isField, isFileInput } from "./controls";
+import { gaugeOf, isRange } from "./gauge";
 import { isEditorInlet } from "./surface";
 import type { Control } from "./survey";
 
@@ -42,6 +43,12 @@ export function formatOf(element: Element): string | undefined {
   return `${Number(element.min) || 0}..${element.max ? Number(element.max) : 100}${step}`;
 }
 
+/** A slider's ends, unless the numbers that it shows are on another scale. */
+function scaleOf(slider: Element): string | undefined {
+  const { now, min, max, amount } = gaugeOf(slider);
+  return amount !== now || min === null || max === null ? undefined : (formatOf(slider) ?? `${min}..${max}`);
+}
+
 export function flagsOf(element: Element): string {
   const checked = checkedOf(element) ?? pressedOf(element);
   const expanded = element instanceof HTMLSelectElement ? undefined : expandedOf(element);
@@ -60,6 +67,7 @@ export function valueIn({ element, surface, kind }: Control): string {
     return [...element.selectedOptions].map((option) => squash(option.label)).join(", ");
   if (isFileInput(element)) return [...(element.files ?? [])].map((file) => file.name).join(", ");
   if (kind === "fill" && isEditorInlet(element)) return linesIn(screenIn(surface));
+  if (isRange(element)) return gaugeOf(element).text;
   if (isField(element)) return element.value || (element.role === "combobox" ? choiceBeside(element) : "");
   const aria = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
   if (aria !== null) return aria;
@@ -127,7 +135,7 @@ const bare = (text: string): string => (/^[\p{L}\p{N}][\p{L}\p{N} .,'&/:%-]*$/u.
 
 /** The suffixes that come after the row's context. */
 export function conditionsOf({ element, kind }: Control): string {
-  const format = formatOf(element);
+  const format = element.role === "slider" || isRange(element) ? scaleOf(element) : formatOf(element);
   const warning = warningOf(element);
   return (
     (format ? ` fmt{${format}}` : "") +

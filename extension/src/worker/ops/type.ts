@@ -9,6 +9,8 @@ import { type Exchange, Slipped, unlessGone } from "./exchange";
 import { parseChord, press } from "./keyboard";
 import { clickOn } from "./pointer";
 import type { Aimed, Perform, Running } from "./running";
+import { fillSegments } from "./segments";
+import { slide } from "./slide";
 import { ERASE, fillField, focusRefused, keystrokes, MOST_KEYSTROKES, onePiece, send, strokesFor } from "./strokes";
 import { noteTyping } from "./uncommitted";
 
@@ -128,6 +130,19 @@ async function typeInEditor(aimed: Aimed<"type">, text: string, line: string): P
   throw mismatch(running, target.name, held, " Mod+z may bring back what it held.");
 }
 
+async function adjust({ exchange, target, ready }: Aimed<"type">, text: string, line: string): Promise<string> {
+  const { running, tab } = exchange;
+  const segmented = ready.kind === "segment";
+  if (ready.focus === "refused")
+    throw new Failure("not_actionable", `${target.name} does not take the focus, and so no keys; drag or click it`);
+  await tab.requireDebugger();
+  const armed = await running.beside(target.frame, "adjust", { text, segmented }, target.handle);
+  noteTyping(tab, target.frame);
+  const held = await (segmented ? fillSegments : slide)(armed, target.name, text);
+  if (held === undefined) return `${line}, which moved or left the page before it could be read back`;
+  return held === text ? line : `${line}; it shows ${shown(running, held, 80)}`;
+}
+
 /** For whatever takes keys without being known to hold them. Nothing is selected, cleared or probed. */
 async function sendKeys(exchange: Exchange<"type">, text: string): Promise<void> {
   const { running, tab, receipt } = exchange;
@@ -166,6 +181,7 @@ export const type: Perform = (running) => {
     const line = `typed ${shown(running, text, 60)} into ${target.name}`;
     if (ready.focus === "gone") throw new Slipped(target.name);
     if (ready.kind === "picker") return setPicker(aimed, text, line);
+    if (ready.kind === "slider" || ready.kind === "segment") return adjust(aimed, text, line);
     if (ready.focus === "refused" && ready.kind === "plain") throw focusRefused(target.name);
     if (ready.kind === "plain") return typePlain(aimed, text, line);
     if (ready.focus === "refused") {
