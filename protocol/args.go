@@ -19,7 +19,7 @@ var namedLimits = map[string]int64{"chars": MaxChars, "ops": MaxOps, "wait": Max
 //
 //	json      its name; without omitempty or omitzero it is required
 //	doc       what a model is told of it
-//	enum      the values of a string, or of each string in a list
+//	enum      the values of a string, or of each string in a list; "ops" stands for the names of the ops
 //	min, max  the bounds of an integer; max also bounds a list's length
 //	limit     a bound from limits.go: chars, ops or wait
 type Arg struct {
@@ -33,7 +33,7 @@ type Arg struct {
 	// KeepsEmpty marks a *string, such as text to type. For any other argument "" means absent.
 	KeepsEmpty bool
 
-	index []int
+	field reflect.StructField
 }
 
 var argsByType sync.Map
@@ -68,19 +68,17 @@ func argOf(name string, field reflect.StructField) Arg {
 		Type:       field.Type,
 		Required:   !strings.Contains(field.Tag.Get("json"), ",omit"),
 		Doc:        field.Tag.Get("doc"),
+		Enum:       EnumOf(field.Tag),
 		Min:        math.MinInt64,
 		Max:        math.MaxInt64,
 		KeepsEmpty: field.Type == reflect.TypeFor[*string](),
-		index:      field.Index,
+		field:      field,
 	}
 	if arg.Type.Kind() == reflect.Pointer {
 		arg.Type = arg.Type.Elem()
 	}
 	if arg.Type.Kind() == reflect.Slice {
 		arg.Max = maxListItems
-	}
-	if enum := field.Tag.Get("enum"); enum != "" {
-		arg.Enum = strings.Split(enum, ",")
 	}
 	if limit, ok := namedLimits[field.Tag.Get("limit")]; ok {
 		arg.Min, arg.Max = 0, limit
@@ -92,6 +90,17 @@ func argOf(name string, field reflect.StructField) Arg {
 		arg.Max = n
 	}
 	return arg
+}
+
+// EnumOf lists the values that a field's tag allows, if it limits them.
+func EnumOf(tag reflect.StructTag) (values []string) {
+	if enum := tag.Get("enum"); enum != "ops" {
+		return slices.Collect(strings.FieldsFuncSeq(enum, func(r rune) bool { return r == ',' }))
+	}
+	for _, rule := range OpRules {
+		values = append(values, rule.Name)
+	}
+	return values
 }
 
 // ArgNames lists the names of args.

@@ -19,22 +19,20 @@ const (
 // SessionKeyVariable marks a headless session's browser, whose relay inherits it.
 const SessionKeyVariable = "TABWIRE_SESSION_KEY"
 
-func init() {
-	register(
-		Method{
-			Name: MethodHello, Family: FamilyControl, Params: HelloParams{}, Result: HelloResult{},
-			Description: "The optional first call of a connection. It gives the working directory and settings, " +
-				"and may join a named run.",
-		},
-		Method{
-			Name: MethodServiceInfo, Family: FamilyControl, Params: Empty{}, Result: ServiceInfo{}, ReadOnly: true,
-			Description: "Names the running service: its process, version, build and executable.",
-		},
-		Method{
-			Name: MethodShutdown, Family: FamilyControl, Params: Empty{}, Result: TextResult{}, Destructive: true,
-			Description: "Stops the service. Sessions close, and named runs carry on at its next start.",
-		},
-	)
+var controlMethods = []Method{
+	{
+		Name: MethodHello, Family: FamilyControl, Params: HelloParams{}, Result: HelloResult{},
+		Description: "The optional first call of a connection. It gives the working directory and settings, " +
+			"and may join a named run.",
+	},
+	{
+		Name: MethodServiceInfo, Family: FamilyControl, Params: Empty{}, Result: ServiceInfo{}, ReadOnly: true,
+		Description: "Names the running service: its process, version, build and executable.",
+	},
+	{
+		Name: MethodShutdown, Family: FamilyControl, Params: Empty{}, Result: TextResult{}, Destructive: true,
+		Description: "Stops the service. Sessions close, and named runs carry on at its next start.",
+	},
 }
 
 // Empty is the params of a method that takes none.

@@ -32,7 +32,11 @@ func Decode(method string, raw json.RawMessage) (any, error) {
 	if len(raw) == 0 || string(raw) == "null" || string(raw) == "[]" {
 		raw = []byte("{}")
 	}
-	if err := decodeStruct(params.Elem(), raw, ""); err != nil {
+	err := decodeStruct(params.Elem(), raw, "")
+	if err == nil {
+		err = checkProjected(m, params.Interface())
+	}
+	if err != nil {
 		return nil, Errorf(KindInvalidParams, "%s: %v", method, err)
 	}
 	return params.Interface(), nil
@@ -72,7 +76,7 @@ func decodeStruct(dst reflect.Value, raw []byte, path string) error {
 			return fmt.Errorf("%s is given twice", join(path, name))
 		}
 		given[i] = true
-		if err := decodeValue(dst.FieldByIndex(args[i].index), value, args[i], join(path, name)); err != nil {
+		if err := decodeValue(dst.FieldByIndex(args[i].field.Index), value, args[i], join(path, name)); err != nil {
 			return err
 		}
 	}
@@ -85,12 +89,8 @@ func decodeStruct(dst reflect.Value, raw []byte, path string) error {
 }
 
 func checkRules(params any) error {
-	switch params := params.(type) {
-	case checker:
+	if params, ok := params.(checker); ok {
 		return params.check()
-	case SingleOp:
-		op := params.AsOp()
-		return op.check()
 	}
 	return nil
 }

@@ -22,6 +22,13 @@ func marshal(t rapid.TB, value any) []byte {
 	return raw
 }
 
+func unmarshal(t rapid.TB, value, into any) {
+	t.Helper()
+	if err := json.Unmarshal(marshal(t, value), into); err != nil {
+		t.Fatal(err)
+	}
+}
+
 var coercions = []struct{ method, given, want string }{
 	{MethodStatus, ``, `{}`},
 	{MethodStatus, `null`, `{}`},
@@ -50,6 +57,7 @@ var coercions = []struct{ method, given, want string }{
 	},
 	{MethodHello, `{"settings":{"A": true,"B":null,"C":"c"}}`, `{"settings":{"A":"true","C":"c"}}`},
 	{MethodSessionFill, `{"ref":"e1","value":""}`, `{"value":"","ref":"e1"}`},
+	{MethodSessionWait, `{"ms":5,"text":"","ref":""}`, `{"ms":5}`},
 	{MethodSessionOpen, `{"viewport":{"width":"800","height":600}}`, `{"viewport":{"width":800,"height":600}}`},
 }
 
@@ -90,7 +98,7 @@ var refusals = []struct{ method, given, want string }{
 	{MethodAct, `{"ops":[{"op":"back"},{"op":"clik"}]}`, `ops[1].op cannot be "clik"; did you mean "click"?`},
 	{MethodAct, `{"ops":[{"op":"back"},{"op":"click"}]}`, "ops[1]: click needs one of ref, selector"},
 	{MethodAct, `{"ops":{"op":"key","key":"a","ref":"e1","selector":"a"}}`, "only one of ref, selector"},
-	{MethodAct, `{"ops":{"op":"type","ref":"e1","value":"a"}}`, `type does not take "value"; it takes ref, selector, text`},
+	{MethodAct, `{"ops":{"op":"type","ref":"e1","value":"a"}}`, `type does not take "value"; it takes text, ref, selector`},
 	{MethodAct, `{"ops":{"op":"click","ref":"e1","checked":false}}`, `click does not take "checked"`},
 	{MethodAct, `{"ops":{"op":"click_text","text":" "}}`, "not blank"},
 	{MethodAct, `{"ops":{"op":"drag","ref":"e1","to":"e2","dx":0}}`, "takes only one of to, dx/dy"},
@@ -107,6 +115,10 @@ var refusals = []struct{ method, given, want string }{
 	{MethodSessionClick, `{}`, "needs one of ref, selector"},
 	{MethodSessionClick, `{"ref":"e1","timeout_ms":60001}`, "timeout_ms must be at most 60000"},
 	{MethodSessionFill, `{"ref":"e1"}`, "value is required"},
+	{MethodSessionSelect, `{"ref":"e1"}`, "needs one of value, values"},
+	{MethodSessionNavigate, `{}`, "url is required"},
+	{MethodSessionSnapshot, `{"ref":"e1","selector":"a"}`, "takes only one of ref, selector"},
+	{MethodSessionTabs, `{"url":"example.com"}`, `url goes only with action "new"`},
 	{MethodSessionWait, `{"ms":5,"text":"a"}`, "takes only one of ms, text"},
 	{MethodSessionOpen, `{"viewport":{"width":800}}`, "viewport.height is required"},
 }
@@ -200,9 +212,7 @@ func TestValidOpsDecodeUnchangedHoweverTheyAreQuoted(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		op := validOp(t)
 		var want ActParams
-		if err := json.Unmarshal(marshal(t, map[string]any{"ops": []any{op}}), &want); err != nil {
-			t.Fatal(err)
-		}
+		unmarshal(t, map[string]any{"ops": []any{op}}, &want)
 		for _, arg := range ArgsOf(reflect.TypeFor[Op]()) {
 			value, given := op[arg.Name]
 			if _, isText := value.(string); !isText && rapid.Bool().Draw(t, "mangle") {

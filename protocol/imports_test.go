@@ -5,7 +5,8 @@ import (
 	"go/token"
 	"io/fs"
 	"os"
-	"path/filepath"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -14,20 +15,33 @@ import (
 // Each part may import only those after it, so that the contract and the extension build without the service.
 var layers = []string{"host", "installer", "extension", "protocol"}
 
+// sources returns the text of each file under a folder of the project whose name has the suffix.
+func sources(t *testing.T, folder, suffix string) map[string]string {
+	t.Helper()
+	project, texts := os.DirFS(".."), map[string]string{}
+	err := fs.WalkDir(project, folder, func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Name() == "node_modules" {
+			return fs.SkipDir
+		}
+		if err != nil || !strings.HasSuffix(name, suffix) {
+			return err
+		}
+		text, err := fs.ReadFile(project, name)
+		texts[name] = string(text)
+		return err
+	})
+	if err != nil || len(texts) == 0 {
+		t.Fatalf("read %d files of %s: %v", len(texts), folder, err)
+	}
+	return texts
+}
+
 func TestImportsRunOneWay(t *testing.T) {
 	for rank, layer := range layers {
-		files := 0
-		err := fs.WalkDir(os.DirFS(".."), layer, func(name string, entry fs.DirEntry, err error) error {
-			if err == nil && entry.Name() == "node_modules" {
-				return fs.SkipDir
-			}
-			if err != nil || !strings.HasSuffix(name, ".go") {
-				return err
-			}
-			files++
-			file, err := parser.ParseFile(token.NewFileSet(), filepath.Join("..", name), nil, parser.ImportsOnly)
+		for name, text := range sources(t, layer, ".go") {
+			file, err := parser.ParseFile(token.NewFileSet(), name, text, parser.ImportsOnly)
 			if err != nil {
-				return err
+				t.Fatal(err)
 			}
 			for _, spec := range file.Imports {
 				path := strings.Split(strings.Trim(spec.Path.Value, `"`), "/")
@@ -35,10 +49,27 @@ func TestImportsRunOneWay(t *testing.T) {
 					t.Errorf("%s imports %s, but imports run %s", name, spec.Path.Value, strings.Join(layers, " → "))
 				}
 			}
-			return nil
-		})
-		if err != nil || files == 0 {
-			t.Errorf("read %d files of %s: %v", files, layer, err)
+		}
+	}
+}
+
+func TestNothingRegistersItselfOnImport(t *testing.T) {
+	for _, layer := range layers {
+		for name, text := range sources(t, layer, ".go") {
+			if strings.Contains(text, "\nfunc init()") && !strings.HasSuffix(name, "_test.go") {
+				t.Errorf("%s has an init function; call that code from where its part is built", name)
+			}
+		}
+	}
+	// Biome indents all but a module's own statements.
+	statement := regexp.MustCompile(`(?m)^(import "|(void|await|new|for|if|while|try) |[\w$]+(\??\.[\w$]+)*(\(| = )).*`)
+	for name, text := range sources(t, "extension/src", ".ts") {
+		// The shield is no feature: it defines the names that every other module of the page is compiled to use.
+		if path.Base(name) == "main.ts" || strings.HasSuffix(name, ".test.ts") || name == "extension/src/page/shield.ts" {
+			continue
+		}
+		if line := statement.FindString(text); line != "" {
+			t.Errorf("%s runs %q on import; export a function, and call it from main.ts", name, line)
 		}
 	}
 }

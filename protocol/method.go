@@ -27,12 +27,10 @@ type Method struct {
 	Params, Result any
 	ReadOnly       bool
 	Destructive    bool
+	Projection
 }
 
-var table []Method
-
-// register adds rows to the table. Call it from init.
-func register(methods ...Method) { table = append(table, methods...) }
+var table = slices.Concat(controlMethods, runMethods, sessionMethods, project(sessionTools), tabTools, uiMethods)
 
 // Methods returns the method table.
 func Methods() []Method { return slices.Clone(table) }
@@ -59,9 +57,12 @@ func SocketName(tool string) string { return strings.ReplaceAll(tool, "__", ".")
 
 // Lookup finds a method by its socket name.
 func Lookup(name string) (Method, bool) {
-	i := slices.IndexFunc(table, func(m Method) bool { return m.Name == name })
-	if i < 0 {
-		return Method{}, false
+	return first(table, func(m Method) bool { return m.Name == name })
+}
+
+func first[Row any](rows []Row, matches func(Row) bool) (row Row, found bool) {
+	if i := slices.IndexFunc(rows, matches); i >= 0 {
+		return rows[i], true
 	}
-	return table[i], true
+	return row, false
 }

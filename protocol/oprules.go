@@ -9,88 +9,25 @@ import (
 	"unicode/utf8"
 )
 
-// OpRule says which arguments an op needs and takes.
-type OpRule struct {
-	Name string
-	// Needs holds groups, of which each must be met by exactly one of its choices.
-	// A choice is an argument, or several joined by "/" of which any may be given.
-	Needs [][]string
-	// Takes holds the optional arguments, besides OpCommonArgs.
-	Takes []string
-	// Doc is the op's entry in the reference.
-	Doc string
-}
-
-// OpCommonArgs are taken by every op.
-var OpCommonArgs = []string{"timeout_ms", "dialog", "dialog_text"}
-
-var (
-	elementArgs = []string{"ref", "selector"}
-	clickArgs   = []string{"count", "button", "modifiers"}
-	assertArgs  = []string{"contains", "url_includes", "ref_visible"}
-)
-
-// OpRules holds a rule for every op.
-var OpRules = []OpRule{
-	{"click", [][]string{elementArgs}, clickArgs, "Clicks at a free point of the element. `count` 2 is a double click."},
-	{"click_text", [][]string{{"text"}}, clickArgs, "Clicks on whole words. Of several places it takes the control that says just that, or else lists them."},
-	{"click_xy", [][]string{{"x"}, {"y"}}, clickArgs, "Clicks at a point in the last screenshot's pixels."},
-	{"hover", [][]string{elementArgs}, nil, "Moves the pointer over the element."},
-	{
-		"drag", [][]string{elementArgs, {"to", "to_text", "dx/dy"}}, nil,
-		"Drags to a ref, to a text or by a distance: HTML drag-and-drop, pointer-driven lists and sliders.",
-	},
-	{
-		"type", [][]string{{"text"}}, elementArgs,
-		"Replaces the content of a field or editor and reads it back. A value that the field would reject is refused first. " +
-			"In a terminal, or with no element, it sends keys and replaces nothing; a line break is then Enter.",
-	},
-	{
-		"select", [][]string{elementArgs, {"value", "values"}}, nil,
-		"Chooses by label or value, in native and custom dropdowns. With no match it lists the nearest options.",
-	},
-	{"check", [][]string{elementArgs}, []string{"checked"}, "Ticks, or with `checked` false unticks, unless already so."},
-	{
-		"key", [][]string{{"key"}}, elementArgs,
-		"Presses a named key, a character or a chord: `Enter`, `Shift+Tab`, `Mod+a` (Command or Control).",
-	},
-	{
-		"upload", [][]string{elementArgs, {"paths"}}, nil,
-		"Gives files to an input, its label, a button that opens a chooser, or a drop zone.",
-	},
-	{
-		"scroll", nil, []string{"dy", "dx", "ref", "selector"},
-		"Turns the wheel over the element, or else over whatever really scrolls, and reports the real distance.",
-	},
-	{"tool", [][]string{{"name"}}, []string{"input"}, "Calls a tool that the page offers through WebMCP."},
-	{"navigate", [][]string{{"url"}}, nil, "Loads a URL."},
-	{"back", nil, nil, "Goes back in the tab's history."},
-	{"forward", nil, nil, "Goes forward in the tab's history."},
-	{"reload", nil, nil, "Loads the page again."},
-	{
-		"wait", [][]string{{"ms", "text", "text_gone", "url_includes", "ref", "selector"}}, nil,
-		"Waits for a time, or until a text comes or goes, the URL matches or an element shows.",
-	},
-	{"assert", [][]string{assertArgs}, nil, "Checks as `browser_assert` does. A failure stops the batch."},
-	{"dialog", [][]string{{"accept"}}, []string{"text"}, "Answers a dialog that is already open. `text` is for a prompt."},
-	{"eval", [][]string{{"script"}}, nil, "Runs a script in the page: in sessions, or with `TABWIRE_ALLOW_EVAL`."},
-	{
-		"handoff", [][]string{{"text"}}, nil,
-		"Shows the tab to the user with this request, such as to sign in, and waits for them to press Done.",
-	},
-}
-
 // OpsGuide teaches a model the ops.
-const OpsGuide = `Name an element (el) by ref, or by Playwright selector (text=, label=, role=, CSS), ` +
-	`which waits for it and so can cross pages. Ops: ` +
-	`click el [count, button, modifiers]; click_text text; click_xy x y (screenshot pixels); hover el; ` +
-	`drag el to (a ref)|to_text|dx dy; type el text (replaces the content; no el: keys to the focus); ` +
-	`select el value|values (by label, custom dropdowns too); check el [checked]; key key [el] (Enter, Mod+a); ` +
-	`upload el paths; scroll dy dx [el]; tool name input (from "page tools"); navigate url; back; forward; reload; ` +
-	`wait ms|text|text_gone|url_includes|el; assert contains|url_includes|ref_visible; ` +
-	`dialog accept [text] (one already open); eval script (where allowed); ` +
-	`handoff text (ask the user to sign in or pass a captcha). ` +
-	`A confirm or prompt that an op sets off is dismissed unless it has dialog:"accept" [dialog_text].`
+var OpsGuide = func() string {
+	var ops []string
+	for _, rule := range OpRules {
+		ops = append(ops, strings.TrimSpace(rule.Name+" "+rule.Guide))
+	}
+	return `Name an element (el) by ref, or by Playwright selector (text=, label=, role=, CSS), ` +
+		`which waits for it and so can cross pages. Ops: ` + strings.Join(ops, "; ") +
+		`. A confirm or prompt that an op sets off is dismissed unless it has dialog:"accept" [dialog_text].`
+}()
+
+// Is reports whether the op has a trait.
+func (r OpRule) Is(trait Trait) bool { return slices.Contains(r.Traits, trait) }
+
+// Is reports whether the op's row has a trait.
+func (op Op) Is(trait Trait) bool {
+	rule, _ := LookupOp(op.Op)
+	return rule.Is(trait)
+}
 
 // Args lists the op's own arguments, needed ones first.
 func (r OpRule) Args() []string {
@@ -103,11 +40,7 @@ func (r OpRule) Args() []string {
 
 // LookupOp finds an op's rule.
 func LookupOp(name string) (OpRule, bool) {
-	i := slices.IndexFunc(OpRules, func(r OpRule) bool { return r.Name == name })
-	if i < 0 {
-		return OpRule{}, false
-	}
-	return OpRules[i], true
+	return first(OpRules, func(r OpRule) bool { return r.Name == name })
 }
 
 func (op *Op) check() error {
@@ -133,28 +66,24 @@ func (op *Op) check() error {
 	switch {
 	case op.Ref != "" && op.Selector != "":
 		return fmt.Errorf("%s takes only one of ref, selector", op.Op)
-	case op.Text != nil && strings.TrimSpace(*op.Text) == "" && op.Op != "type" && op.Op != "dialog":
+	case op.Text != nil && strings.TrimSpace(*op.Text) == "" && !rule.Is(EntersText):
 		return fmt.Errorf("%s needs a text that is not blank", op.Op)
-	case op.Op == "upload" && (len(op.Paths) == 0 || slices.Contains(op.Paths, "")):
-		return errors.New("upload needs paths that name at least one file, with none empty")
+	case op.Paths != nil && (len(op.Paths) == 0 || slices.Contains(op.Paths, "")):
+		return fmt.Errorf("%s needs paths that name at least one file, with none empty", op.Op)
 	}
 	return nil
 }
 
 func (p *AssertParams) check() error { return exactlyOne(givenArgs(p), assertArgs) }
 
-func (p *TabsParams) check() error { return checkTabsAction(p.Action, p.URL) }
-
-func (p *SessionTabsParams) check() error { return checkTabsAction(p.Action, p.URL) }
-
-func checkTabsAction(action, url string) error {
-	if url != "" && action != "new" {
+func (p *TabsParams) check() error {
+	if p.URL != "" && p.Action != "new" {
 		return errors.New(`url goes only with action "new"`)
 	}
 	return nil
 }
 
-func (p *SessionSnapshotParams) check() error {
+func (p *Element) check() error {
 	if p.Ref != "" && p.Selector != "" {
 		return errors.New("takes only one of ref, selector")
 	}
@@ -166,7 +95,7 @@ func givenArgs(params any) []string {
 	value := reflect.ValueOf(params).Elem()
 	var names []string
 	for _, arg := range ArgsOf(value.Type()) {
-		if !value.FieldByIndex(arg.index).IsZero() {
+		if !value.FieldByIndex(arg.field.Index).IsZero() {
 			names = append(names, arg.Name)
 		}
 	}

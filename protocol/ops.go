@@ -1,8 +1,14 @@
 package protocol
 
+// RefPattern is a ref, such as e12 or f2.e18, as a regular expression for Go and JavaScript. Its group is the number.
+const RefPattern = `(?:f\d+\.?)?e(\d{1,15})`
+
+// WrittenRefPattern adds the ways in which models copy a ref from other tools' replies. Match it in any letter case.
+const WrittenRefPattern = `\s*(?:aria-ref=|\[?ref=|@)?` + RefPattern + `\]?\s*`
+
 // Op is one action of a batch. It is one flat object because MCP clients reject unions.
 type Op struct {
-	Op          string         `json:"op" enum:"click,click_text,click_xy,hover,drag,type,select,check,key,upload,scroll,tool,navigate,back,forward,reload,wait,assert,dialog,eval,handoff"`
+	Op          string         `json:"op" enum:"ops"`
 	Ref         string         `json:"ref,omitempty"`
 	Selector    string         `json:"selector,omitempty"`
 	Text        *string        `json:"text,omitempty"`

@@ -6,18 +6,16 @@ const (
 	MethodRunEnd   = "run.end"
 )
 
-func init() {
-	register(
-		Method{
-			Name: MethodRunLimit, Family: FamilyControl, Params: RunLimitParams{}, Result: TextResult{},
-			Description: "Holds every other connection of this run to the listed tools, or to none, " +
-				"whatever its own hello said. It lasts until the next such call or a restart of the service.",
-		},
-		Method{
-			Name: MethodRunEnd, Family: FamilyControl, Params: Empty{}, Result: RunEndResult{}, Destructive: true,
-			Description: "Ends this run, closes its sessions, and returns all that it recorded.",
-		},
-	)
+var runMethods = []Method{
+	{
+		Name: MethodRunLimit, Family: FamilyControl, Params: RunLimitParams{}, Result: TextResult{},
+		Description: "Holds every other connection of this run to the listed tools, or to none, " +
+			"whatever its own hello said. It lasts until the next such call or a restart of the service.",
+	},
+	{
+		Name: MethodRunEnd, Family: FamilyControl, Params: Empty{}, Result: RunEndResult{}, Destructive: true,
+		Description: "Ends this run, closes its sessions, and returns all that it recorded.",
+	},
 }
 
 // RunLimitParams are the arguments of run.limit.

@@ -30,83 +30,85 @@ const LinkPicture = "session.picture"
 // The name never resolves, and a gateway answers it without listing a refusal.
 const OwnTrafficHost = "browser-own.invalid"
 
-func init() {
-	register(Method{
-		Name: MethodSessionsClose, Family: FamilyControl, Params: SessionsCloseParams{}, Result: TextResult{}, Destructive: true,
-		Description: "Closes a session for the account's user, whichever run or token owns it.",
-	})
-	rows := []Method{
-		{
-			Name: MethodSessionOpen, Params: SessionOpenParams{}, Result: SessionPageResult{},
-			Description: "Start a fresh, signed-out headless browser. Returns the session id and the page's " +
-				"accessibility tree with refs. The other session tools take that session, " +
-				"and an element as ref or Playwright selector.",
-		},
-		{
-			Name: MethodSessionNavigate, Params: SessionNavigateParams{}, Result: SessionPageResult{}, Destructive: true,
-			Description: "Load a URL in a session.",
-		},
-		{
-			Name: MethodSessionSnapshot, Params: SessionSnapshotParams{}, Result: SessionPageResult{}, ReadOnly: true,
-			Description: "A session's tree: what is in view, under an element, or matching find.",
-		},
-		{
-			Name: MethodSessionClick, Params: SessionClickParams{}, Result: SessionActResult{}, Destructive: true,
-			Description: "Click in a session.",
-		},
-		{
-			Name: MethodSessionHover, Params: SessionHoverParams{}, Result: SessionActResult{},
-			Description: "Hover in a session.",
-		},
-		{
-			Name: MethodSessionFill, Params: SessionFillParams{}, Result: SessionActResult{}, Destructive: true,
-			Description: "Replace a field's text in a session.",
-		},
-		{
-			Name: MethodSessionSelect, Params: SessionSelectParams{}, Result: SessionActResult{}, Destructive: true,
-			Description: "Choose an option by label or value in a session.",
-		},
-		{
-			Name: MethodSessionPress, Params: SessionPressParams{}, Result: SessionActResult{}, Destructive: true,
-			Description: "Press a key or chord in a session.",
-		},
-		{
-			Name: MethodSessionWait, Params: SessionWaitParams{}, Result: SessionActResult{}, ReadOnly: true,
-			Description: "Wait for one thing in a session.",
-		},
-		{
-			Name: MethodSessionAct, Params: SessionActParams{}, Result: SessionActResult{}, Destructive: true,
-			Description: "Run ops in order in a session. The first failure stops them.",
-		},
-		{
-			Name: MethodSessionRead, Params: SessionReadParams{}, Result: SessionPageResult{}, ReadOnly: true,
-			Description: "A session's page as prose.",
-		},
-		{
-			Name: MethodSessionScreenshot, Params: SessionScreenshotParams{}, Result: SessionScreenshotResult{}, ReadOnly: true,
-			Description: "A picture of a session's viewport.",
-		},
-		{
-			Name: MethodSessionTabs, Params: SessionTabsParams{}, Result: SessionTabsResult{}, Destructive: true,
-			Description: "A session's tabs.",
-		},
-		{
-			Name: MethodSessionLogs, Params: SessionLogsParams{}, Result: SessionPageResult{}, ReadOnly: true,
-			Description: "A session's logs.",
-		},
-		{
-			Name: MethodSessionExportTrace, Params: SessionExportTraceParams{}, Result: SessionExportTraceResult{},
-			Description: "Return a session's trace so far and start another.",
-		},
-		{
-			Name: MethodSessionClose, Params: SessionCloseParams{}, Result: SessionCloseResult{}, Destructive: true,
-			Description: "End a session. Returns its recordings.",
-		},
-	}
-	for _, row := range rows {
-		row.Family = FamilySessions
-		register(row)
-	}
+var sessionMethods = []Method{{
+	Name: MethodSessionsClose, Family: FamilyControl, Params: SessionsCloseParams{}, Result: TextResult{}, Destructive: true,
+	Description: "Closes a session for the account's user, whichever run or token owns it.",
+}}
+
+// sessionTools give as Params only what they take besides the arguments that they project.
+var sessionTools = []Method{
+	{
+		Name: MethodSessionOpen, Result: SessionPageResult{}, Params: SessionOpenParams{},
+		Projection: Projection{Tool: MethodNavigate, Omits: []string{"new_tab", "tabId", "session"}},
+		Description: "Start a fresh, signed-out headless browser. Returns the session id and the page's " +
+			"accessibility tree with refs. The other session tools take that session, " +
+			"and an element as ref or Playwright selector.",
+	},
+	{
+		Name: MethodSessionNavigate, Result: SessionPageResult{}, Destructive: true,
+		Projection:  Projection{Tool: MethodNavigate},
+		Description: "Load a URL in a session.",
+	},
+	{
+		Name: MethodSessionSnapshot, Result: SessionPageResult{}, Params: Element{}, ReadOnly: true,
+		Projection:  Projection{Tool: MethodObserve},
+		Description: "A session's tree: what is in view, under an element, or matching find.",
+	},
+	{
+		Name: MethodSessionClick, Result: SessionActResult{}, Destructive: true, Projection: Projection{Op: "click"},
+		Description: "Click in a session.",
+	},
+	{
+		Name: MethodSessionHover, Result: SessionActResult{}, Projection: Projection{Op: "hover"},
+		Description: "Hover in a session.",
+	},
+	{
+		Name: MethodSessionFill, Result: SessionActResult{}, Destructive: true,
+		Projection:  Projection{Op: "type", Renames: map[string]string{"text": "value"}},
+		Description: "Replace a field's text in a session.",
+	},
+	{
+		Name: MethodSessionSelect, Result: SessionActResult{}, Destructive: true, Projection: Projection{Op: "select"},
+		Description: "Choose an option by label or value in a session.",
+	},
+	{
+		Name: MethodSessionPress, Result: SessionActResult{}, Destructive: true, Projection: Projection{Op: "key"},
+		Description: "Press a key or chord in a session.",
+	},
+	{
+		Name: MethodSessionWait, Result: SessionActResult{}, ReadOnly: true, Projection: Projection{Op: "wait"},
+		Description: "Wait for one thing in a session.",
+	},
+	{
+		Name: MethodSessionAct, Result: SessionActResult{}, Destructive: true, Projection: Projection{Tool: MethodAct},
+		Description: "Run ops in order in a session. The first failure stops them.",
+	},
+	{
+		Name: MethodSessionRead, Result: SessionPageResult{}, ReadOnly: true, Projection: Projection{Tool: MethodRead},
+		Description: "A session's page as prose.",
+	},
+	{
+		Name: MethodSessionScreenshot, Result: SessionScreenshotResult{}, ReadOnly: true,
+		Projection:  Projection{Tool: MethodScreenshot},
+		Description: "A picture of a session's viewport.",
+	},
+	{
+		Name: MethodSessionTabs, Result: SessionTabsResult{}, Destructive: true,
+		Projection:  Projection{Tool: MethodTabs, Omits: []string{"browser"}},
+		Description: "A session's tabs.",
+	},
+	{
+		Name: MethodSessionLogs, Result: SessionPageResult{}, ReadOnly: true, Projection: Projection{Tool: MethodLogs},
+		Description: "A session's logs.",
+	},
+	{
+		Name: MethodSessionExportTrace, Result: SessionExportTraceResult{},
+		Description: "Return a session's trace so far and start another.",
+	},
+	{
+		Name: MethodSessionClose, Result: SessionCloseResult{}, Destructive: true,
+		Description: "End a session. Returns its recordings.",
+	},
 }
 
 // InSession is the argument of every tool that works in an open session.
@@ -114,34 +116,10 @@ type InSession struct {
 	Session string `json:"session,omitempty"`
 }
 
-// SessionID is the session that a call names, if any.
-func (s InSession) SessionID() string { return s.Session }
-
 // Element names an element by ref or by selector.
 type Element struct {
 	Ref      string `json:"ref,omitempty"`
 	Selector string `json:"selector,omitempty"`
-}
-
-// SessionAction holds the arguments of every tool that stands for one op.
-type SessionAction struct {
-	Element
-	TimeoutMS *int `json:"timeout_ms,omitempty" limit:"wait"`
-	InSession
-	Budget
-}
-
-// SingleOp is the params of a tool that stands for one op.
-type SingleOp interface {
-	AsOp() Op
-	ReplyBudget() Budget
-}
-
-// ReplyBudget is the call's max_chars.
-func (a SessionAction) ReplyBudget() Budget { return a.Budget }
-
-func (a SessionAction) op(name string) Op {
-	return Op{Op: name, Ref: a.Ref, Selector: a.Selector, TimeoutMS: a.TimeoutMS}
 }
 
 // Viewport is a size in CSS pixels.
@@ -150,151 +128,13 @@ type Viewport struct {
 	Height int `json:"height" min:"100" max:"4000"`
 }
 
-// SessionOpenParams are the arguments of browser.open.
+// SessionOpenParams are what browser.open takes besides the arguments of browser_navigate.
 type SessionOpenParams struct {
 	URL         string    `json:"url,omitempty"`
 	RecordVideo bool      `json:"record_video,omitempty"`
 	Trace       bool      `json:"trace,omitempty"`
 	Viewport    *Viewport `json:"viewport,omitempty"`
 	View        string    `json:"view,omitempty" enum:"snapshot,table"`
-	Dialog      string    `json:"dialog,omitempty" enum:"accept,dismiss"`
-	DialogText  *string   `json:"dialog_text,omitempty"`
-	Budget
-}
-
-// SessionNavigateParams are the arguments of browser.navigate.
-type SessionNavigateParams struct {
-	URL        string  `json:"url"`
-	Dialog     string  `json:"dialog,omitempty" enum:"accept,dismiss"`
-	DialogText *string `json:"dialog_text,omitempty"`
-	InSession
-	Budget
-}
-
-// SessionSnapshotParams are the arguments of browser.snapshot.
-type SessionSnapshotParams struct {
-	Element
-	Find string `json:"find,omitempty"`
-	InSession
-	Budget
-}
-
-// SessionClickParams are the arguments of browser.click.
-type SessionClickParams struct {
-	SessionAction
-}
-
-// AsOp is the op that the call stands for.
-func (p SessionClickParams) AsOp() Op { return p.op("click") }
-
-// SessionHoverParams are the arguments of browser.hover.
-type SessionHoverParams struct {
-	SessionAction
-}
-
-// AsOp is the op that the call stands for.
-func (p SessionHoverParams) AsOp() Op { return p.op("hover") }
-
-// SessionFillParams are the arguments of browser.fill. An empty value clears the field.
-type SessionFillParams struct {
-	Value *string `json:"value"`
-	SessionAction
-}
-
-// AsOp is the op that the call stands for.
-func (p SessionFillParams) AsOp() Op {
-	op := p.op("type")
-	op.Text = p.Value
-	return op
-}
-
-// SessionSelectParams are the arguments of browser.select.
-type SessionSelectParams struct {
-	Value *string `json:"value"`
-	SessionAction
-}
-
-// AsOp is the op that the call stands for.
-func (p SessionSelectParams) AsOp() Op {
-	op := p.op("select")
-	op.Value = p.Value
-	return op
-}
-
-// SessionPressParams are the arguments of browser.press.
-type SessionPressParams struct {
-	Key string `json:"key"`
-	SessionAction
-}
-
-// AsOp is the op that the call stands for.
-func (p SessionPressParams) AsOp() Op {
-	op := p.op("key")
-	op.Key = p.Key
-	return op
-}
-
-// SessionWaitParams are the arguments of browser.wait.
-type SessionWaitParams struct {
-	MS          *int   `json:"ms,omitempty" limit:"wait"`
-	Text        string `json:"text,omitempty" doc:"Text that must appear"`
-	TextGone    string `json:"text_gone,omitempty"`
-	URLIncludes string `json:"url_includes,omitempty"`
-	SessionAction
-}
-
-// AsOp is the op that the call stands for.
-func (p SessionWaitParams) AsOp() Op {
-	op := p.op("wait")
-	op.MS, op.TextGone, op.URLIncludes = p.MS, p.TextGone, p.URLIncludes
-	if p.Text != "" {
-		op.Text = &p.Text
-	}
-	return op
-}
-
-// SessionActParams are the arguments of browser.act.
-type SessionActParams struct {
-	Ops []Op `json:"ops" limit:"ops"`
-	InSession
-	Budget
-}
-
-// SessionReadParams are the arguments of browser.read.
-type SessionReadParams struct {
-	ReadParams
-	InSession
-}
-
-// SessionScreenshotParams are the arguments of browser.screenshot.
-type SessionScreenshotParams struct {
-	ScreenshotParams
-	InSession
-}
-
-// SessionTabsParams are the arguments of browser.tabs.
-type SessionTabsParams struct {
-	Action string `json:"action,omitempty" enum:"list,new,select,close"`
-	URL    string `json:"url,omitempty"`
-	OnTab
-	InSession
-	Budget
-}
-
-// SessionLogsParams are the arguments of browser.logs.
-type SessionLogsParams struct {
-	LogsParams
-	InSession
-}
-
-// SessionExportTraceParams are the arguments of browser.export_trace.
-type SessionExportTraceParams struct {
-	InSession
-}
-
-// SessionCloseParams are the arguments of browser.close.
-type SessionCloseParams struct {
-	InSession
 }
 
 // SessionsCloseParams are the arguments of sessions.close.
@@ -308,6 +148,9 @@ type SessionReply struct {
 	// Refused lists what the gateway refused since the last reply.
 	Refused []Refusal `json:"refused,omitempty"`
 }
+
+// Reply gives this part of a result.
+func (r *SessionReply) Reply() *SessionReply { return r }
 
 // Refusal is an address that the gateway did not dial.
 type Refusal struct {

@@ -13,47 +13,45 @@ const (
 	MethodLogs       = "browser_logs"
 )
 
-func init() {
-	register(
-		Method{
-			Name: MethodStatus, Family: FamilyTabs, Params: StatusParams{}, Result: StatusResult{}, ReadOnly: true,
-			Description: "Connected browsers and the target tab, with the remedy for any fault. Check it when surprised.",
-		},
-		Method{
-			Name: MethodTabs, Family: FamilyTabs, Params: TabsParams{}, Result: TabsResult{}, Destructive: true,
-			Description: "List (default), open, select or close tabs in the user's own browser.",
-		},
-		Method{
-			Name: MethodNavigate, Family: FamilyTabs, Params: NavigateParams{}, Result: PageResult{}, Destructive: true,
-			Description: "Load a URL in the user's own, signed-in browser and return the element table.",
-		},
-		Method{
-			Name: MethodObserve, Family: FamilyTabs, Params: ObserveParams{}, Result: PageResult{}, ReadOnly: true,
-			Description: "The element table of the controls in and near the viewport. " + TableGuide,
-		},
-		Method{
-			Name: MethodRead, Family: FamilyTabs, Params: ReadParams{}, Result: PageResult{}, ReadOnly: true,
-			Description: "The page as prose, main content first.",
-		},
-		Method{
-			Name: MethodAct, Family: FamilyTabs, Params: ActParams{}, Result: ActResult{}, Destructive: true,
-			Description: "Run ops in order with real input, and wait for the page to settle. The reply says what each did, " +
-				"whether the page changed, any new text, then new and changed rows and the refs that are gone, " +
-				"so there is no need to observe after it. The first failure stops the batch. New tabs are followed.",
-		},
-		Method{
-			Name: MethodScreenshot, Family: FamilyTabs, Params: ScreenshotParams{}, Result: ScreenshotResult{}, ReadOnly: true,
-			Description: "A picture of the viewport. Only for when the table falls short, as with a canvas or layout.",
-		},
-		Method{
-			Name: MethodAssert, Family: FamilyTabs, Params: AssertParams{}, Result: AssertResult{}, ReadOnly: true,
-			Description: "Check one condition: PASS, or FAIL with what was found. Assert the destination, not a link to it.",
-		},
-		Method{
-			Name: MethodLogs, Family: FamilyTabs, Params: LogsParams{}, Result: PageResult{}, ReadOnly: true,
-			Description: "What the tab logged, fetched or downloaded while driven.",
-		},
-	)
+var tabTools = []Method{
+	{
+		Name: MethodStatus, Family: FamilyTabs, Params: StatusParams{}, Result: StatusResult{}, ReadOnly: true,
+		Description: "Connected browsers and the target tab, with the remedy for any fault. Check it when surprised.",
+	},
+	{
+		Name: MethodTabs, Family: FamilyTabs, Params: TabsParams{}, Result: TabsResult{}, Destructive: true,
+		Description: "List (default), open, select or close tabs in the user's own browser.",
+	},
+	{
+		Name: MethodNavigate, Family: FamilyTabs, Params: NavigateParams{}, Result: PageResult{}, Destructive: true,
+		Description: "Load a URL in the user's own, signed-in browser and return the element table.",
+	},
+	{
+		Name: MethodObserve, Family: FamilyTabs, Params: ObserveParams{}, Result: PageResult{}, ReadOnly: true,
+		Description: "The element table of the controls in and near the viewport. " + TableGuide,
+	},
+	{
+		Name: MethodRead, Family: FamilyTabs, Params: ReadParams{}, Result: PageResult{}, ReadOnly: true,
+		Description: "The page as prose, main content first.",
+	},
+	{
+		Name: MethodAct, Family: FamilyTabs, Params: ActParams{}, Result: ActResult{}, Destructive: true,
+		Description: "Run ops in order with real input, and wait for the page to settle. The reply says what each did, " +
+			"whether the page changed, any new text, then new and changed rows and the refs that are gone, " +
+			"so there is no need to observe after it. The first failure stops the batch. New tabs are followed.",
+	},
+	{
+		Name: MethodScreenshot, Family: FamilyTabs, Params: ScreenshotParams{}, Result: ScreenshotResult{}, ReadOnly: true,
+		Description: "A picture of the viewport. Only for when the table falls short, as with a canvas or layout.",
+	},
+	{
+		Name: MethodAssert, Family: FamilyTabs, Params: AssertParams{}, Result: AssertResult{}, ReadOnly: true,
+		Description: "Check one condition: PASS, or FAIL with what was found. Assert the destination, not a link to it.",
+	},
+	{
+		Name: MethodLogs, Family: FamilyTabs, Params: LogsParams{}, Result: PageResult{}, ReadOnly: true,
+		Description: "What the tab logged, fetched or downloaded while driven.",
+	},
 }
 
 // TableGuide teaches a model to read the element table.
@@ -75,6 +73,9 @@ type Budget struct {
 	MaxChars int `json:"max_chars,omitempty" limit:"chars"`
 }
 
+// ReplyBudget gives this part of the arguments.
+func (b *Budget) ReplyBudget() *Budget { return b }
+
 // StatusParams are the arguments of browser_status.
 type StatusParams struct {
 	OnTab
@@ -83,7 +84,7 @@ type StatusParams struct {
 // TabsParams are the arguments of browser_tabs.
 type TabsParams struct {
 	Action  string `json:"action,omitempty" enum:"list,new,select,close"`
-	URL     string `json:"url,omitempty" doc:"For new"`
+	URL     string `json:"url,omitempty" doc:"For action new"`
 	Browser string `json:"browser,omitempty" doc:"A name from browser_status"`
 	OnTab
 	Budget
@@ -93,10 +94,10 @@ type TabsParams struct {
 type NavigateParams struct {
 	URL        string  `json:"url"`
 	Dialog     string  `json:"dialog,omitempty" enum:"accept,dismiss" doc:"Answer to a leave-this-page or sign-in prompt"`
-	DialogText *string `json:"dialog_text,omitempty" doc:"user:password"`
+	DialogText *string `json:"dialog_text,omitempty" doc:"user:password, for a sign-in prompt"`
 	NewTab     bool    `json:"new_tab,omitempty"`
-	Find       string  `json:"find,omitempty" doc:"Then list only matching controls, as observe does"`
-	Read       bool    `json:"read,omitempty" doc:"Return prose instead, as browser_read does, with find too"`
+	Find       string  `json:"find,omitempty" doc:"Then search the whole page, and list only the controls that match"`
+	Read       bool    `json:"read,omitempty" doc:"Return the page as prose instead; with find, the sections that match"`
 	OnTab
 	Budget
 }
@@ -121,7 +122,7 @@ type ReadParams struct {
 // ActParams are the arguments of browser_act.
 type ActParams struct {
 	Ops  []Op   `json:"ops" limit:"ops"`
-	Find string `json:"find,omitempty" doc:"Then list only matching controls, as observe does"`
+	Find string `json:"find,omitempty" doc:"Then search the whole page, and list only the controls that match"`
 	OnTab
 	Budget
 }
@@ -157,6 +158,9 @@ type PageResult struct {
 	URL   string `json:"url,omitempty"`
 	Title string `json:"title,omitempty"`
 }
+
+// Page gives this part of a result.
+func (r *PageResult) Page() *PageResult { return r }
 
 // ActResult is the answer of a batch that ran to its end.
 type ActResult struct {

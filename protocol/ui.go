@@ -3,12 +3,10 @@ package protocol
 // MethodUILink gives a link to the page of browser sessions.
 const MethodUILink = "ui.link"
 
-func init() {
-	register(Method{
-		Name: MethodUILink, Family: FamilyControl, Params: UILinkParams{}, Result: UILinkResult{},
-		Description: "Gives a link that signs a browser in to the page of sessions. It expires after 15 minutes.",
-	})
-}
+var uiMethods = []Method{{
+	Name: MethodUILink, Family: FamilyControl, Params: UILinkParams{}, Result: UILinkResult{},
+	Description: "Gives a link that signs a browser in to the page of sessions. It expires after 15 minutes.",
+}}
 
 // UILinkParams are the arguments of ui.link.
 type UILinkParams struct {

@@ -340,6 +340,10 @@ export interface LinkReadResult {
 /** Family groups methods by who may call them and where they are offered. */
 export type Family = "control" | "sessions" | "tabs";
 
+export const RefPattern = "(?:f\\d+\\.?)?e(\\d{1,15})";
+
+export const WrittenRefPattern = "\\s*(?:aria-ref=|\\[?ref=|@)?(?:f\\d+\\.?)?e(\\d{1,15})\\]?\\s*";
+
 /** Op is one action of a batch. It is one flat object because MCP clients reject unions. */
 export interface Op {
   op:
@@ -410,6 +414,19 @@ export interface Step {
   selector?: string;
   to_selector?: string;
 }
+
+/** Trait is something that an op may do, and that the code round it allows for. */
+export type Trait =
+  | "answers_dialog"
+  | "commits_field"
+  | "enters_text"
+  | "explains_delay"
+  | "for_user"
+  | "leaves_page"
+  | "only_looks"
+  | "opens_url"
+  | "outlasts_tab"
+  | "presses";
 
 export const LinkPDFText = "pdf.text";
 
@@ -588,94 +605,20 @@ export interface Element {
   selector?: string;
 }
 
-/** SessionAction holds the arguments of every tool that stands for one op. */
-export interface SessionAction extends Element, InSession, Budget {
-  timeout_ms?: number;
-}
-
 /** Viewport is a size in CSS pixels. */
 export interface Viewport {
   width: number;
   height: number;
 }
 
-/** SessionOpenParams are the arguments of browser.open. */
-export interface SessionOpenParams extends Budget {
+/** SessionOpenParams are what browser.open takes besides the arguments of browser_navigate. */
+export interface SessionOpenParams {
   url?: string;
   record_video?: boolean;
   trace?: boolean;
   viewport?: Viewport;
   view?: "snapshot" | "table";
-  dialog?: "accept" | "dismiss";
-  dialog_text?: string;
 }
-
-/** SessionNavigateParams are the arguments of browser.navigate. */
-export interface SessionNavigateParams extends InSession, Budget {
-  url: string;
-  dialog?: "accept" | "dismiss";
-  dialog_text?: string;
-}
-
-/** SessionSnapshotParams are the arguments of browser.snapshot. */
-export interface SessionSnapshotParams extends Element, InSession, Budget {
-  find?: string;
-}
-
-/** SessionClickParams are the arguments of browser.click. */
-export interface SessionClickParams extends SessionAction {}
-
-/** SessionHoverParams are the arguments of browser.hover. */
-export interface SessionHoverParams extends SessionAction {}
-
-/** SessionFillParams are the arguments of browser.fill. An empty value clears the field. */
-export interface SessionFillParams extends SessionAction {
-  value: string;
-}
-
-/** SessionSelectParams are the arguments of browser.select. */
-export interface SessionSelectParams extends SessionAction {
-  value: string;
-}
-
-/** SessionPressParams are the arguments of browser.press. */
-export interface SessionPressParams extends SessionAction {
-  key: string;
-}
-
-/** SessionWaitParams are the arguments of browser.wait. */
-export interface SessionWaitParams extends SessionAction {
-  ms?: number;
-  text?: string;
-  text_gone?: string;
-  url_includes?: string;
-}
-
-/** SessionActParams are the arguments of browser.act. */
-export interface SessionActParams extends InSession, Budget {
-  ops: Op[];
-}
-
-/** SessionReadParams are the arguments of browser.read. */
-export interface SessionReadParams extends ReadParams, InSession {}
-
-/** SessionScreenshotParams are the arguments of browser.screenshot. */
-export interface SessionScreenshotParams extends ScreenshotParams, InSession {}
-
-/** SessionTabsParams are the arguments of browser.tabs. */
-export interface SessionTabsParams extends OnTab, InSession, Budget {
-  action?: "list" | "new" | "select" | "close";
-  url?: string;
-}
-
-/** SessionLogsParams are the arguments of browser.logs. */
-export interface SessionLogsParams extends LogsParams, InSession {}
-
-/** SessionExportTraceParams are the arguments of browser.export_trace. */
-export interface SessionExportTraceParams extends InSession {}
-
-/** SessionCloseParams are the arguments of browser.close. */
-export interface SessionCloseParams extends InSession {}
 
 /** SessionsCloseParams are the arguments of sessions.close. */
 export interface SessionsCloseParams {
@@ -891,3 +834,41 @@ export interface UILinkResult {
   text: string;
   url: string;
 }
+
+/** Each op's word in the popup, and its traits. */
+export const OpRows: Record<string, { deed: string; traits: Trait[] }> = {
+  click: { deed: "Click", traits: ["presses"] },
+  click_text: { deed: "Click", traits: ["presses"] },
+  click_xy: { deed: "Click a point", traits: ["presses"] },
+  hover: { deed: "Hover over", traits: [] },
+  drag: { deed: "Drag", traits: ["presses"] },
+  type: { deed: "Type in", traits: ["enters_text"] },
+  select: { deed: "Choose in", traits: [] },
+  check: { deed: "Set", traits: [] },
+  key: { deed: "Press a key", traits: [] },
+  upload: { deed: "Upload to", traits: ["commits_field"] },
+  scroll: { deed: "Scroll", traits: [] },
+  tool: { deed: "Use the page's tool", traits: ["commits_field", "explains_delay"] },
+  navigate: { deed: "Open", traits: ["leaves_page", "commits_field", "opens_url"] },
+  back: { deed: "Go back", traits: ["leaves_page", "commits_field"] },
+  forward: { deed: "Go forward", traits: ["leaves_page", "commits_field"] },
+  reload: { deed: "Reload", traits: ["leaves_page", "commits_field"] },
+  wait: { deed: "Wait", traits: ["only_looks", "explains_delay", "outlasts_tab"] },
+  assert: { deed: "Check the page", traits: ["only_looks", "explains_delay"] },
+  dialog: { deed: "Answer a dialog", traits: ["enters_text", "answers_dialog", "explains_delay"] },
+  eval: { deed: "Run a script", traits: ["explains_delay"] },
+  handoff: { deed: "Wait for you", traits: ["for_user", "explains_delay"] },
+};
+
+/** The name of each tab tool in a session. */
+export const SessionToolFor = {
+  browser_status: "browser_status",
+  browser_tabs: "browser.tabs",
+  browser_navigate: "browser.navigate",
+  browser_observe: "browser.snapshot",
+  browser_read: "browser.read",
+  browser_act: "browser.act",
+  browser_screenshot: "browser.screenshot",
+  browser_assert: "browser_assert",
+  browser_logs: "browser.logs",
+};

@@ -1,31 +1,12 @@
 // Which agent holds which tab, and what it did last.
+import { OpRows } from "../protocol.gen";
 import type { Agent, Deed } from "../shared/panel";
 import { element } from "./dom";
 import { tabLink } from "./tab-link";
 import type { Tabs } from "./worker";
 
-const WORDS: Record<string, string> = {
-  click: "Click",
-  click_text: "Click",
-  click_xy: "Click a point",
-  hover: "Hover over",
-  drag: "Drag",
-  type: "Type in",
-  select: "Choose in",
-  check: "Set",
-  key: "Press a key",
-  upload: "Upload to",
-  scroll: "Scroll",
-  tool: "Use the page's tool",
-  navigate: "Open",
-  back: "Go back",
-  forward: "Go forward",
-  reload: "Reload",
-  wait: "Wait",
-  assert: "Check the page",
-  dialog: "Answer a dialog",
-  eval: "Run a script",
-  handoff: "Wait for you",
+/** The calls that are no ops. */
+const LOOKS: Record<string, string> = {
   observe: "Look at the page",
   read: "Read the page",
   screenshot: "Take a screenshot",
@@ -39,7 +20,7 @@ const deedLine = ({ time, op, object, ok }: Deed): HTMLElement =>
     "li",
     "",
     element("time", "", clock.format(time)),
-    element("span", "what", `${WORDS[op] ?? op} `, element("bdi", "", object)),
+    element("span", "what", `${OpRows[op]?.deed ?? LOOKS[op] ?? op} `, element("bdi", "", object)),
     ...(ok ? [] : [element("span", "failed", "not done")]),
   );
 

@@ -1,6 +1,6 @@
 // What only a headless session's browser does.
 
-import { type LinkSession, type LinkTabParams, OwnTrafficHost } from "../protocol.gen";
+import { type LinkSession, type LinkTabParams, OwnTrafficHost, SessionToolFor } from "../protocol.gen";
 
 // The gateway answers this address itself, and nothing else can.
 const GATEWAY_URL = `http://${OwnTrafficHost}/`;
@@ -37,4 +37,4 @@ export async function sessionPicture({ tab }: LinkTabParams): Promise<{ data: st
 }
 
 /** A tool as this browser's callers know it, for advice in a reply. */
-export const toolFor = (verb: "read" | "logs"): string => `browser${isSessionBrowser ? "." : "_"}${verb}`;
+export const toolFor = (tool: keyof typeof SessionToolFor): string => (isSessionBrowser ? SessionToolFor[tool] : tool);

@@ -1,8 +1,10 @@
 // One call at work: its tab, its turn on that tab, and the moves from one tab to another.
+
 import { DefaultMaxChars, type LinkCall, LinkForget, LinkHold, type Step } from "../protocol.gen";
 import { Failure } from "../shared/failure";
 import { link } from "./link";
 import { type Action, tellObservers } from "./observers";
+import { toolFor } from "./session";
 import { isWebPage, refuseSite, siteAllowed } from "./sites";
 import { state } from "./state";
 import { blank, isWarningRefusal, showsWarning } from "./tab/closed-pages";
@@ -18,7 +20,7 @@ import type { Tab } from "./tab/tab";
 export const NEW_TAB_PATIENCE_MS = 15_000;
 
 export const noSuchTab = (id: number): Failure =>
-  new Failure("no_tab", `there is no tab ${id}; list the tabs with browser_tabs`);
+  new Failure("no_tab", `there is no tab ${id}; list the tabs with ${toolFor("browser_tabs")}`);
 
 export interface CommonArgs {
   tabId?: number;

@@ -160,7 +160,7 @@ func TestASessionsBrowser(t *testing.T) {
 		session = b.ExpectSession("s1", protocol.LinkSession{Width: 800})
 		b.OnCall(func(done *Finished) { finished <- done })
 		b.Handle(protocol.MethodSessionAct, func(ctx context.Context, call *Call) (any, error) {
-			act := &protocol.ActParams{Ops: call.Params.(*protocol.SessionActParams).Ops}
+			_, act := protocol.AsTabCall(call.Method, call.Params)
 			return session.Forward(ctx, call, protocol.MethodAct, act, func(sent *protocol.LinkCall) { sent.Video = true })
 		})
 		b.Handle(protocol.MethodSessionLogs, func(context.Context, *Call) (any, error) { panic("on purpose") })

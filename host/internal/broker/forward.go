@@ -147,7 +147,7 @@ func askedTime(sent *protocol.LinkCall) time.Duration {
 	for _, op := range ops {
 		add(op.TimeoutMS)
 		add(op.MS)
-		if op.Op == "handoff" {
+		if op.Is(protocol.ForUser) {
 			ms += protocol.MaxTimeoutMS
 		}
 		for _, path := range op.Paths {
@@ -155,6 +155,14 @@ func askedTime(sent *protocol.LinkCall) time.Duration {
 		}
 	}
 	return time.Duration(ms) * time.Millisecond
+}
+
+// tool is a tab tool as this browser's callers know it, for advice.
+func (br *Browser) tool(name string) string {
+	if br.IsSession() {
+		return protocol.SessionToolFor(name)
+	}
+	return name
 }
 
 func opsOf(args any) []protocol.Op {

@@ -54,7 +54,7 @@ func (br *Browser) forget(params protocol.LinkTabParams) error {
 
 func (br *Browser) changeTab(params protocol.LinkTabParams, change func(*Run) error) error {
 	if params.Tab <= 0 {
-		return protocol.Errorf(protocol.KindNoTab, "there is no tab %d; list them with browser_tabs", params.Tab)
+		return protocol.Errorf(protocol.KindNoTab, "there is no tab %d; list them with %s", params.Tab, br.tool(protocol.MethodTabs))
 	}
 	b := br.broker
 	b.mu.Lock()

@@ -55,7 +55,7 @@ func relianceOf(args any) reliance {
 		}
 		leaves = true
 	case *protocol.ActParams:
-		leaves = len(args.Ops) > 0 && args.Ops[0].Op == "navigate"
+		leaves = len(args.Ops) > 0 && args.Ops[0].Is(protocol.OpensURL)
 	}
 	if on, ok := args.(interface{ NamedTab() int }); ok && on.NamedTab() != 0 {
 		return namesTab
@@ -93,7 +93,7 @@ func (br *Browser) aim(run *Run, sent *protocol.LinkCall) error {
 	b.mu.Unlock()
 	if refuse {
 		return protocol.Errorf(protocol.KindRunLost, "this run's target tab and refs were lost when %s, so nothing was done; "+
-			"list the tabs and select one with browser_tabs, or navigate, which opens a new tab", loss)
+			"list the tabs and select one with %s, or navigate, which opens a new tab", loss, br.tool(protocol.MethodTabs))
 	}
 	if sent.Target, sent.Lost = target, loss; loss != "" {
 		sent.Target = noTarget

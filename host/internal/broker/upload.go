@@ -38,7 +38,7 @@ func (b *Broker) resolveUploads(caller *Caller, sent *protocol.LinkCall) (map[st
 	ops, count := opsOf(sent.Args), 0
 	for _, op := range ops {
 		count += len(op.Paths)
-		if caller.Run.Token != "" && (op.Op == "upload" || len(op.Paths) > 0) {
+		if caller.Run.Token != "" && len(op.Paths) > 0 {
 			return nil, protocol.Errorf(protocol.KindUploadRefused,
 				"a token reaches no local files, so nothing was done; leave out the upload, or use `tabwire mcp` on this machine")
 		}

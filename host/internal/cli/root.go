@@ -67,8 +67,10 @@ func newRoot() *cobra.Command {
 	for _, method := range protocol.MethodsOf(protocol.FamilyTabs) {
 		root.AddCommand(verbCommand(method, verbs[method.Name]))
 	}
-	for _, form := range shortForms {
-		root.AddCommand(form.command())
+	for _, rule := range protocol.OpRules {
+		if rule.Short != "" {
+			root.AddCommand(shortForm{rule}.command())
+		}
 	}
 	root.InitDefaultCompletionCmd()
 	markUsageErrors(root)

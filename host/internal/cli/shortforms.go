@@ -12,49 +12,24 @@ import (
 	"tabwire/protocol"
 )
 
-// shortForm runs one op. Its words are the op's arguments in upper case, in brackets if optional and with dots
-// if repeated. ELEMENT is a ref or a selector. Every argument of the op is also a flag.
-type shortForm struct{ op, words, short string }
-
-// The ops navigate and assert have none, since tools of the same names are verbs.
-var shortForms = []shortForm{
-	{"click", "ELEMENT", "Click an element, by ref or selector"},
-	{"click_text", "TEXT", "Click the element that shows a text"},
-	{"click_xy", "X Y", "Click at a point of the last screenshot"},
-	{"hover", "ELEMENT", "Move the pointer over an element"},
-	{"drag", "ELEMENT [TO]", "Drag an element"},
-	{"type", "[ELEMENT] TEXT", "Replace a field's text, or with no element send keys to the focus"},
-	{"select", "ELEMENT VALUES...", "Choose options by label or value"},
-	{"check", "ELEMENT", "Tick a box, or untick it with --checked=false"},
-	{"key", "KEY [ELEMENT]", "Press a key or chord"},
-	{"upload", "ELEMENT PATHS...", "Upload files"},
-	{"scroll", "[DY] [ELEMENT]", "Scroll the page or a box"},
-	{"tool", "NAME [INPUT]", "Call a tool that the page offers"},
-	{"back", "", "Go back"},
-	{"forward", "", "Go forward"},
-	{"reload", "", "Load the page again"},
-	{"wait", "[MS]", "Wait for a time, a text, a URL or an element"},
-	{"dialog", "accept|dismiss [TEXT]", "Answer an open dialog"},
-	{"eval", "SCRIPT", "Run a script in the page, where allowed"},
-	{"handoff", "TEXT", "Ask the user to do something in the tab"},
-}
+// shortForm is the command that runs one op. Every argument of the op is also a flag.
+type shortForm struct{ protocol.OpRule }
 
 var (
-	refPattern    = regexp.MustCompile(`^(f\d+\.)?e\d+$`)
+	refPattern    = regexp.MustCompile(`^` + protocol.RefPattern + `$`)
 	numberPattern = regexp.MustCompile(`^[-+]?\.?\d`)
 	// elementLike is what is left of `type ELEMENT $TEXT` when the variable is empty.
-	elementLike = regexp.MustCompile(`^((f\d+\.)?e\d+|#[A-Za-z][\w-]*|(text|label|role|placeholder|css|xpath)=.+)$`)
+	elementLike = regexp.MustCompile(`^(` + protocol.RefPattern + `|#[A-Za-z][\w-]*|(text|label|role|placeholder|css|xpath)=.+)$`)
 )
 
 func (f shortForm) command() *cobra.Command {
-	rule, _ := protocol.LookupOp(f.op)
 	cmd := &cobra.Command{
-		Use:     strings.TrimSpace(kebab(f.op) + " " + f.words),
-		Short:   f.short,
-		Long:    rule.Doc,
+		Use:     strings.TrimSpace(kebab(f.Name) + " " + f.Words),
+		Short:   f.Short,
+		Long:    f.Doc,
 		GroupID: groupOps,
 	}
-	flagNames := slices.Concat(rule.Args(), protocol.OpCommonArgs)
+	flagNames := slices.Concat(f.Args(), protocol.OpCommonArgs)
 	opArgs := slices.DeleteFunc(slices.Clone(protocol.ArgsOf(reflect.TypeFor[protocol.Op]())),
 		func(arg protocol.Arg) bool { return !slices.Contains(flagNames, arg.Name) })
 	for i, arg := range opArgs {
@@ -86,7 +61,7 @@ type slot struct {
 
 func (f shortForm) slots() []slot {
 	var slots []slot
-	for word := range strings.FieldsSeq(f.words) {
+	for word := range strings.FieldsSeq(f.Words) {
 		slots = append(slots, slot{strings.Trim(word, "[]."), word[0] == '[', strings.HasSuffix(word, "...")})
 	}
 	return slots
@@ -114,14 +89,14 @@ func (s slot) givenIn(op arguments) bool {
 // fill gives the words to the arguments that no flag has given. An optional one takes a word only if one is to spare.
 func (f shortForm) fill(op arguments, words []string) error {
 	slots, flagged := f.slots(), maps.Clone(op)
-	op["op"] = f.op
+	op["op"] = f.Name
 	spare := len(words)
 	for _, s := range slots {
 		if !s.optional && !s.givenIn(flagged) {
 			spare--
 		}
 	}
-	if f.op == "type" && len(words) == 1 && !slots[0].givenIn(flagged) && !slots[1].givenIn(flagged) &&
+	if strings.HasPrefix(f.Words, "[ELEMENT] TEXT") && len(words) == 1 && !slots[0].givenIn(flagged) && !slots[1].givenIn(flagged) &&
 		elementLike.MatchString(words[0]) {
 		return usageErrorf("%q looks like an element, and TEXT is missing; to type these very characters, give --text", words[0])
 	}

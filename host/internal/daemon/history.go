@@ -38,19 +38,12 @@ func historyEntry(done *broker.Finished) (entry history.Entry, typed []string) {
 		entry.Browser = done.Browser.Name()
 	}
 	var ops []protocol.Op
-	switch params := done.Params.(type) {
+	_, args := protocol.AsTabCall(done.Method, done.Params)
+	switch params := args.(type) {
 	case *protocol.ActParams:
 		ops = params.Ops
-	case *protocol.SessionActParams:
-		ops = params.Ops
-	case protocol.SingleOp:
-		ops = []protocol.Op{params.AsOp()}
 	case *protocol.NavigateParams:
 		entry.URL = cmp.Or(entry.URL, params.URL)
-		typed = records.TypedTexts(protocol.Op{DialogText: params.DialogText})
-	case *protocol.SessionNavigateParams:
-		typed = records.TypedTexts(protocol.Op{DialogText: params.DialogText})
-	case *protocol.SessionOpenParams:
 		typed = records.TypedTexts(protocol.Op{DialogText: params.DialogText})
 	case *protocol.TabsParams:
 		entry.Action, entry.Tab = params.Action, cmp.Or(entry.Tab, params.TabID)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"tabwire/host/internal/records"
@@ -120,7 +119,7 @@ func (x *exporter) add(t *trail, verb, tool string, with map[string]any) string 
 // tool is a tab tool's name in the family of this source.
 func (t *trail) tool(name string) string {
 	if t.Kind == records.KindSession {
-		return strings.Replace(name, "_", ".", 1)
+		return protocol.SessionToolFor(name)
 	}
 	return name
 }
@@ -162,7 +161,7 @@ func (x *exporter) action(t *trail, action records.Action) {
 
 func (x *exporter) navigate(t *trail, action records.Action, args map[string]any, tab int) {
 	// A replay must not take over whichever tab the user happens to be on.
-	fresh := t.Kind == records.KindRun && (args["new_tab"] == true || t.keys[action.TabID] == "" && t.keys[tab] == "")
+	fresh := args["new_tab"] == true || t.Kind == records.KindRun && t.keys[action.TabID] == "" && t.keys[tab] == ""
 	if !fresh {
 		x.moveTo(t, tab)
 	}
@@ -184,7 +183,7 @@ func (x *exporter) batch(t *trail, action records.Action, tab int) {
 		ran++
 	}
 	if ran > 0 {
-		if tab == 0 && len(t.keys) == 0 && ops[0].Op == "navigate" {
+		if tab == 0 && len(t.keys) == 0 && ops[0].Is(protocol.OpensURL) {
 			x.add(t, "tab", t.tool(protocol.MethodTabs), map[string]any{"action": "new"})
 		} else {
 			x.moveTo(t, tab)
@@ -195,19 +194,16 @@ func (x *exporter) batch(t *trail, action records.Action, tab int) {
 		}
 		t.arrive(x.add(t, ops[ran-1].Op, t.tool(protocol.MethodAct), map[string]any{"ops": lasting}), action.TabID)
 	}
-	if ran < len(ops) && slices.Contains(uncertainKinds, action.ErrorKind) && !slices.Contains(lookingOps, ops[ran].Op) {
+	if ran < len(ops) && slices.Contains(uncertainKinds, action.ErrorKind) && !ops[ran].Is(protocol.OnlyLooks) {
 		x.note("an earlier %s failed as %s and is left out, though it may have changed the page", ops[ran].Op, action.ErrorKind)
 	}
 }
 
-var (
-	// uncertainKinds are failures that can come after input was sent.
-	uncertainKinds = []protocol.Kind{
-		protocol.KindOutcomeUnknown, protocol.KindTimeout, protocol.KindCancelled, protocol.KindNotApplied,
-		protocol.KindLoadFailed, protocol.KindScriptError, protocol.KindPageBlocked, protocol.KindDialogOpen,
-	}
-	lookingOps = []string{"wait", "assert"}
-)
+// uncertainKinds are failures that can come after input was sent.
+var uncertainKinds = []protocol.Kind{
+	protocol.KindOutcomeUnknown, protocol.KindTimeout, protocol.KindCancelled, protocol.KindNotApplied,
+	protocol.KindLoadFailed, protocol.KindScriptError, protocol.KindPageBlocked, protocol.KindDialogOpen,
+}
 
 // moveTo adds the step that puts a replay on the tab where the agent acted next.
 func (x *exporter) moveTo(t *trail, tab int) {

@@ -167,7 +167,7 @@ func TestExportedTextReplaysLiterally(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := params.(*protocol.SessionActParams).Ops; *got[0].Text != text || got[0].Selector != text || got[1].Input[text] != text {
+		if got := protocol.As[protocol.ActParams](params).Ops; *got[0].Text != text || got[0].Selector != text || got[1].Input[text] != text {
 			t.Fatalf("%q came back as %+v from:\n%s", text, got, exported.YAML)
 		}
 	})

@@ -17,7 +17,7 @@ import (
 const variablePrefix = "FLOW_"
 
 var (
-	holdsRef = regexp.MustCompile(`(?i)(^|>>)\s*(aria-ref=|\[?ref=|@)?(f\d+\.?)?e\d+\]?\s*($|>>)`)
+	holdsRef = regexp.MustCompile(`(?i)(^|>>)` + protocol.WrittenRefPattern + `($|>>)`)
 	// fragile matches the last resorts of the extension's choice: a position, or an id.
 	fragile     = regexp.MustCompile(`>> nth=\d+( >>|$)|(^|>> )[\w-]+\[id="`)
 	lastQuoted  = regexp.MustCompile(`"((?:[^"\\]|\\.)*)"[^"]*$`)
@@ -41,42 +41,38 @@ func (x *exporter) op(op protocol.Op, step protocol.Step) map[string]any {
 	args = x.value(args, label).(map[string]any)
 
 	if element != "" {
-		args["selector"] = x.selector(op.Op, element, step.Selector, step.Target)
+		args["selector"] = x.selector(op, element, step.Selector, step.Target)
 	}
 	if shown != "" {
-		args["ref_visible"] = x.selector(op.Op, shown, step.Selector, step.Target)
+		args["ref_visible"] = x.selector(op, shown, step.Selector, step.Target)
 	}
 	if to != "" {
-		args["to"] = x.selector(op.Op, to, step.ToSelector, to)
+		args["to"] = x.selector(op, to, step.ToSelector, to)
 	}
 	if strings.Contains(script, records.Hidden) {
 		args["script"] = x.gap("the record hid a password in the script %q; write it without one", script)
 	} else if script != "" {
 		args["script"] = asLiteral(script)
 	}
-	switch op.Op {
-	case "click_xy":
-		x.note("click_xy presses a point, whatever is there; name the element if it has a selector")
-	case "dialog":
-		x.note("dialog answers one that is open by then; put a wait before it if the page opens it late")
-	case "handoff":
-		x.note("handoff waits for a person each time")
-	case "upload":
-		x.note("upload needs the same files at %q", op.Paths)
+	if rule, _ := protocol.LookupOp(op.Op); rule.Replay != "" {
+		x.note("%s %s", op.Op, rule.Replay)
+	}
+	if op.Paths != nil {
+		x.note("%s needs the same files at %q", op.Op, op.Paths)
 	}
 	return args
 }
 
 // selector chooses between what the agent wrote and what the extension found for the same element.
-func (x *exporter) selector(op, written, found, target string) string {
+func (x *exporter) selector(op protocol.Op, written, found, target string) string {
 	switch {
 	// A check that the agent worded itself may be about more than the one element that it met.
-	case !holdsRef.MatchString(written) && (found == "" || fragile.MatchString(found) || slices.Contains(lookingOps, op)):
+	case !holdsRef.MatchString(written) && (found == "" || fragile.MatchString(found) || op.Is(protocol.OnlyLooks)):
 		return asLiteral(written)
 	case found == "":
-		return x.gap("no selector picked only the element of %s, %q; write one", op, cmp.Or(target, written))
+		return x.gap("no selector picked only the element of %s, %q; write one", op.Op, cmp.Or(target, written))
 	case fragile.MatchString(found):
-		x.note("%s finds its element only by position or id (%q), and may reach another if the page changes", op, found)
+		x.note("%s finds its element only by position or id (%q), and may reach another if the page changes", op.Op, found)
 	}
 	return asLiteral(found)
 }

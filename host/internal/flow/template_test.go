@@ -55,7 +55,7 @@ func TestAValueIsOnlyEverAValue(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		ops := params.(*protocol.SessionActParams).Ops
+		ops := protocol.As[protocol.ActParams](params).Ops
 		address, err := url.Parse(ops[3].URL)
 		if err != nil || len(ops) != 4 || *ops[0].Text != value || !reflect.DeepEqual(ops[1].Values, []string{value}) ||
 			ops[2].Input["q"] != value || !reflect.DeepEqual(address.Query(), url.Values{"q": {value}, "run": {"7"}}) {

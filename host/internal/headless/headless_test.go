@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"tabwire/host/internal/egress"
+	"tabwire/host/internal/must"
 	"tabwire/host/internal/records"
 	"tabwire/protocol"
 )
@@ -20,13 +21,13 @@ func TestEverySessionToolIsServed(t *testing.T) {
 		if method.Family != protocol.FamilySessions || ownWork[method.Name] {
 			continue
 		}
-		twin := twinOf(reflect.New(reflect.TypeOf(method.Params)).Interface())
+		twin := twinOf(method.Name, reflect.New(reflect.TypeOf(method.Params)).Interface())
 		row, found := protocol.Lookup(twin.method)
 		if !found || reflect.TypeOf(twin.args).Elem() != reflect.TypeOf(row.Params) {
 			t.Errorf("%s becomes %q with %T", method.Name, twin.method, twin.args)
 		}
-		if got := reflect.TypeOf(newReply(twin.method).result).Elem(); got != reflect.TypeOf(method.Result) {
-			t.Errorf("%s answers with %v, and the table says %T", method.Name, got, method.Result)
+		if _, ok := reflect.New(reflect.TypeOf(method.Result)).Interface().(reply); !ok {
+			t.Errorf("%s answers with %T, which has no page", method.Name, method.Result)
 		}
 	}
 }
@@ -34,7 +35,7 @@ func TestEverySessionToolIsServed(t *testing.T) {
 func TestThePageAndTheRefusalsKeepToTheBudgetTogether(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		budget := rapid.IntRange(200, protocol.MaxChars).Draw(t, "budget")
-		twin := twinOf(&protocol.SessionOpenParams{Budget: protocol.Budget{MaxChars: budget}})
+		twin := twinOf(protocol.MethodSessionOpen, must.Get(protocol.Decode(protocol.MethodSessionOpen, fmt.Appendf(nil, `{"max_chars":%d}`, budget))))
 		var page protocol.Budget
 		if sent, _ := json.Marshal(twin.args); json.Unmarshal(sent, &page) != nil {
 			t.Fatal("the twin's arguments do not encode")

@@ -14,10 +14,10 @@ import (
 
 // serve answers every session tool.
 func (m *Manager) serve(ctx context.Context, call *broker.Call) (any, error) {
-	if params, ok := call.Params.(*protocol.SessionOpenParams); ok {
-		return m.open(ctx, call, params)
+	if call.Method == protocol.MethodSessionOpen {
+		return m.open(ctx, call, protocol.As[protocol.SessionOpenParams](call.Params))
 	}
-	s, err := m.find(call.Run, call.Params.(interface{ SessionID() string }).SessionID())
+	s, err := m.find(call.Run, protocol.As[protocol.InSession](call.Params).Session)
 	if err != nil {
 		return nil, err
 	}

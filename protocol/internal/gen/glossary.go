@@ -11,7 +11,7 @@ var argDocs = map[string]string{
 	"action":       "Default `list`",
 	"url":          "`http`, `https` or `about:blank`. A bare host gets a scheme",
 	"new_tab":      "Load it in a new tab",
-	"view":         "How to show the page. The first is the default",
+	"view":         "How to show the page. Default `table`; in a session, `snapshot` or the view that it was opened with",
 	"ops":          "See [Ops](#ops)",
 	"kind":         "Which log",
 	"find":         "Return only what matches",

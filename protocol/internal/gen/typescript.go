@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"tabwire/protocol"
 )
 
 // typeScript renders every exported struct that travels as JSON, every string type with its
@@ -32,7 +34,22 @@ func typeScript(src *source) (string, error) {
 			out.WriteString("\n" + block.String())
 		}
 	}
+	writeTables(&out)
 	return out.String(), nil
+}
+
+// writeTables renders what the extension needs of the two tables.
+func writeTables(out *strings.Builder) {
+	out.WriteString("\n/** Each op's word in the popup, and its traits. */\n")
+	out.WriteString("export const OpRows: Record<string, { deed: string; traits: Trait[] }> = {\n")
+	for _, rule := range protocol.OpRules {
+		fmt.Fprintf(out, "  %s: { deed: %q, traits: %s },\n", rule.Name, rule.Deed, strings.ReplaceAll(fmt.Sprintf("%q", rule.Traits), " ", ", "))
+	}
+	out.WriteString("};\n\n/** The name of each tab tool in a session. */\nexport const SessionToolFor = {\n")
+	for _, tool := range protocol.MethodsOf(protocol.FamilyTabs) {
+		fmt.Fprintf(out, "  %s: %q,\n", tool.Name, protocol.SessionToolFor(tool.Name))
+	}
+	out.WriteString("};\n")
 }
 
 func writeConstants(out *strings.Builder, src *source, spec *ast.ValueSpec) {
@@ -65,7 +82,7 @@ func writeType(out *strings.Builder, src *source, spec *ast.TypeSpec, doc *ast.C
 	if len(values) > 0 {
 		writeComment(out, "", doc)
 		writeLine(out, "", "export type "+spec.Name.Name+" =", strings.Join(values, " | "))
-	} else if alias, err := tsType(spec.Type, ""); err == nil {
+	} else if alias, err := tsType(spec.Type, nil); err == nil {
 		writeComment(out, "", doc)
 		fmt.Fprintf(out, "export type %s = %s;\n", spec.Name, alias)
 	}
@@ -93,7 +110,7 @@ func writeInterface(out *strings.Builder, name string, body *ast.StructType, doc
 		if strings.Contains(options, "omit") {
 			member += "?"
 		}
-		memberType, err := tsType(field.Type, tag.Get("enum"))
+		memberType, err := tsType(field.Type, protocol.EnumOf(tag))
 		if err != nil {
 			return err
 		}
@@ -126,10 +143,9 @@ var basicTypes = map[string]string{
 	"json.RawMessage": "unknown", "time.Time": "string", "time.Duration": "number",
 }
 
-func tsType(expr ast.Expr, enum string) (string, error) {
+func tsType(expr ast.Expr, values []string) (string, error) {
 	goType := types.ExprString(expr)
-	if goType == "string" && enum != "" {
-		values := strings.Split(enum, ",")
+	if goType == "string" && values != nil {
 		for i, value := range values {
 			values[i] = strconv.Quote(value)
 		}
@@ -144,15 +160,15 @@ func tsType(expr ast.Expr, enum string) (string, error) {
 			return expr.Name, nil
 		}
 	case *ast.StarExpr:
-		return tsType(expr.X, enum)
+		return tsType(expr.X, values)
 	case *ast.ArrayType:
-		item, err := tsType(expr.Elt, enum)
+		item, err := tsType(expr.Elt, values)
 		if strings.Contains(item, "|") {
 			item = "(" + item + ")"
 		}
 		return item + "[]", err
 	case *ast.MapType:
-		value, err := tsType(expr.Value, enum)
+		value, err := tsType(expr.Value, values)
 		return "Record<string, " + value + ">", err
 	}
 	return "", fmt.Errorf("no TypeScript type for %s; name the type, or add it to basicTypes", goType)

@@ -2,6 +2,7 @@
 //
 // Our notes are the only lines that start with "[", and an offset counts characters of the text being paged through.
 
+import { RefPattern } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
 import { clip, head, quote } from "../../shared/text";
 import type { Block } from "./block";
@@ -20,7 +21,7 @@ export interface PageOptions {
 /** What mere mentions may add to the first page once a section has answered the search. */
 const MENTIONS_ALLOWANCE = 600;
 /** The start of a line that could be taken for a note, a tab's header or a row of the element table. */
-const OUR_LINE = /^(?=\[|tab \d+ ·|(?:f\d+\.)?e\d+ (?:click|fill|select|upload))/gm;
+const OUR_LINE = new RegExp(String.raw`^(?=\[|tab \d+ ·|${RefPattern} (?:click|fill|select|upload))`, "gm");
 
 /** Stands for the bracket of a note until the cut is made. `defuse` leaves no control character in page text. */
 const NOTE = "\u0003";

@@ -1,4 +1,5 @@
 // Runs a batch of ops and writes its reply.
+
 import {
   type ActResult,
   BatchBudgetMS,
@@ -8,6 +9,7 @@ import {
   type Step,
 } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
+import { opIs } from "../../shared/ops";
 import { asFailure, ShownFailure } from "../link";
 import { tellObservers } from "../observers";
 import { ignore } from "../time";
@@ -20,7 +22,7 @@ import { click, clickPoint, clickText, hover } from "./click";
 import { assert, wait } from "./conditions";
 import { dialog } from "./dialog";
 import { drag } from "./drag";
-import { Effects, leavesPage } from "./effects";
+import { Effects } from "./effects";
 import { handoff } from "./handoff";
 import { key } from "./key";
 import { back, forward, navigate, reload } from "./navigate";
@@ -36,7 +38,7 @@ const NEW_TEXT_ROOM = 700;
 /** Failures after which the page cannot be shown, or must not be. */
 const NO_PAGE = /^(dialog_open|page_blocked|page_crashed|tab_closed|load_failed|site_denied|paused|cancelled)$/;
 
-const OPS: Partial<Record<Op["op"], Perform>> = {
+const OPS: Record<Op["op"], Perform> = {
   click,
   click_text: clickText,
   click_xy: clickPoint,
@@ -63,7 +65,7 @@ const OPS: Partial<Record<Op["op"], Perform>> = {
 async function runOp(work: Work, op: Op, effects: Effects, steps: Step[]): Promise<void> {
   const running = new Running(work, op, effects);
   const { step } = running;
-  const perform = OPS[op.op];
+  const perform: Perform | undefined = OPS[op.op];
   try {
     await effects.startOp(op);
     work.signal.throwIfAborted();
@@ -71,12 +73,12 @@ async function runOp(work: Work, op: Op, effects: Effects, steps: Step[]): Promi
       throw new Failure("invalid_params", `this extension is too old for the op ${op.op}; run tabwire install`);
     if (work.tab.closed) throw work.tab.closedFailure();
     // A password manager's menu may have come up since the last op. In a handoff the user needs it.
-    if (!work.tab.attached && op.op !== "handoff")
-      await (leavesPage(op) ? work.tab.attach().catch(ignore) : work.tab.insist());
-    if (leavesPage(op) || op.op === "tool" || op.op === "upload") await moveOn(running);
+    if (!work.tab.attached && !opIs(op, "for_user"))
+      await (opIs(op, "leaves_page") ? work.tab.attach().catch(ignore) : work.tab.insist());
+    if (opIs(op, "commits_field")) await moveOn(running);
     step.text = await perform(running).catch(async (error) => {
       // Waiting in a sign-in popup ends well when it closes.
-      if (op.op !== "wait" || !work.tab.closed || !(await effects.returnFrom(work.tab))) throw error;
+      if (!opIs(op, "outlasts_tab") || !work.tab.closed || !(await effects.returnFrom(work.tab))) throw error;
       await effects.settle();
       return op.ms === undefined ? perform(running) : "waited";
     });
@@ -141,7 +143,7 @@ export async function runBatch(work: Work, ops: Op[], bare = false): Promise<Act
     else if (work.tab.closed)
       page = resultOf(work, { url: "", title: "" }, [...lead, "page changed", `tab ${work.tab.id} has closed`]);
     else {
-      const reported = effects.report(!leavesPage(ops[steps.length - 1])).then((report) => {
+      const reported = effects.report(!opIs(ops[steps.length - 1], "leaves_page")).then((report) => {
         changed = report.changed;
         if (!bare && (effects.page.begun || changed || !failure))
           lead.push(changed ? "page changed" : "page did NOT change");

@@ -75,7 +75,7 @@ export class DownloadWatch {
     if (item && ![item.finalUrl, item.referrer].every((site) => siteAllowed(this.work.call, site)))
       return "download from a denied site, whose name and path are withheld";
     if (item?.state === "in_progress")
-      return `download not finished, or waiting for the user; ${toolFor("logs")} with kind "downloads" will give its path`;
+      return `download not finished, or waiting for the user; ${toolFor("browser_logs")} with kind "downloads" will give its path`;
     if (item?.state !== "complete") return `download failed (${item?.error ?? "removed"})`;
     this.paths.push(item.filename);
     return `download: ${quote(item.filename)}`;

@@ -1,6 +1,8 @@
 // What ops set off. Each kind of effect has its own watch; this starts and ends them together, and follows the work from tab to tab.
+
 import type { Changes } from "../../page/watch/changes";
 import type { Op } from "../../protocol.gen";
+import { opIs } from "../../shared/ops";
 import type { Tab } from "../tab/tab";
 import { memoryOf } from "../view/refs";
 import { NEW_TAB_PATIENCE_MS, type Work } from "../work";
@@ -14,8 +16,6 @@ import { SignInWatch } from "./sign-in-watch";
 const MOST_MOVES = 5;
 /** The browser gives up a navigation a moment before it says that it was a download. */
 const ABORTED_MS = 300;
-
-export const leavesPage = (op: Op | undefined): boolean => /^(navigate|back|forward|reload)$/.test(op?.op ?? "");
 
 export class Effects {
   /** What the current op has to add to its line. */
@@ -67,7 +67,7 @@ export class Effects {
     this.op = op;
     this.notes = [];
     this.stillLoading = false;
-    this.hadAftermath ||= /^(wait|assert|dialog|eval|tool|handoff)$/.test(op.op);
+    this.hadAftermath ||= opIs(op, "explains_delay");
     this.dialogs.startOp(op);
     this.files.startOp();
     await this.signIn.startOp(op);
@@ -82,7 +82,7 @@ export class Effects {
       this.listening = { tab, stop };
     }
     // Only input can open a chooser.
-    if (!leavesPage(this.op)) tab.chooser.intercept(true);
+    if (!opIs(this.op, "leaves_page")) tab.chooser.intercept(true);
     this.dialogs.answerIn(tab);
     tab.requests.begin();
     tab.loading.navigated.clear();

@@ -1,10 +1,12 @@
 // One op while it runs: what every op's implementation is given.
+
 import type { Prepared } from "../../page/act/exchange";
 import type { ArgsOf, HandName, ReadyOf } from "../../page/act/hands";
 import type { Purpose } from "../../page/act/locate";
 import type { Op, Step } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
 import type { Point } from "../../shared/geometry";
+import { opIs } from "../../shared/ops";
 import { descend } from "../descend";
 import { type Action, tellObservers } from "../observers";
 import { DocumentGone, skipFrame, TOP, Unreadable } from "../tab/frames";
@@ -83,8 +85,8 @@ export class Running {
   async noteTarget(target: Target): Promise<void> {
     this.action.target = target;
     this.step.target = target.name;
-    if (target.secret && this.op.op === "type") this.markSecret(this.op.text ?? "");
-    if (target.secret && this.op.op === "key" && [...(this.op.key ?? "")].length === 1) this.markSecret("");
+    if (target.secret && opIs(this.op, "enters_text")) this.markSecret(this.op.text ?? "");
+    if (target.secret && [...(this.op.key ?? "")].length === 1) this.markSecret("");
     if (this.work.call.trace) {
       const selector = await lastingSelectorOf(this.work, target).catch(skipFrame);
       if (selector) this.step.selector = selector;

@@ -1,5 +1,7 @@
 // Gives an op's dialog_text to the server that asks it for HTTP sign-in, and says what came of that.
+
 import type { Op } from "../../protocol.gen";
+import { opIs } from "../../shared/ops";
 import { addressToOpen, siteAllowed } from "../sites";
 import type { Offer } from "../tab/sign-in-offer";
 import type { Tab } from "../tab/tab";
@@ -23,7 +25,7 @@ export class SignInWatch {
     const credentials = credentialsOf(op);
     const { tab, call } = this.work;
     if (credentials === undefined || !tab.attached) return;
-    const url = op.op === "navigate" ? addressToOpen(call, op.url ?? "") : ((await chrome.tabs.get(tab.id)).url ?? "");
+    const url = opIs(op, "opens_url") ? addressToOpen(call, op.url ?? "") : ((await chrome.tabs.get(tab.id)).url ?? "");
     if (url.startsWith("http") && siteAllowed(call, url))
       this.offered = { tab, offer: await tab.signIn.offerTo(url, credentials) };
   }

@@ -1,6 +1,7 @@
 // What each run did lately. It is kept in memory only.
 
 import { keepNewest } from "../../shared/bounded";
+import { opIs } from "../../shared/ops";
 import type { Agent, Deed } from "../../shared/panel";
 import { clip, squash } from "../../shared/text";
 import type { Action, Observer } from "../observers";
@@ -18,13 +19,13 @@ const runs = new Map<string, { name: string; deeds: Deed[] }>();
 const typed: string[] = [];
 
 function noteTyped({ op }: Action): void {
-  const text = squash((op.op === "type" || op.op === "dialog" ? op.text : op.dialog_text) ?? "").toLowerCase();
+  const text = squash((opIs(op, "enters_text") ? op.text : op.dialog_text) ?? "").toLowerCase();
   // A long label is cut short, so the start of a text is enough to know it by.
   if (text.length >= 3 && typed.push(text.slice(0, 12)) > MOST_TYPED) typed.shift();
 }
 
 function objectOf({ op, target }: Action): string {
-  if (op.op === "navigate") return URL.parse(op.url ?? "")?.host ?? "";
+  if (opIs(op, "opens_url")) return URL.parse(op.url ?? "")?.host ?? "";
   // A name is a ref or a quoted selector, then the quoted label.
   const quoted = target?.name.match(/"(?:[^"\\]|\\.)*"/g)?.at(-1);
   const label: string = quoted ? JSON.parse(quoted) : "";

@@ -1,4 +1,5 @@
 // The tools that choose and move tabs: status, tabs, navigate and act.
+
 import {
   type ActParams,
   type ActResult,
@@ -12,6 +13,7 @@ import {
   type TabsResult,
 } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
+import { opIs } from "../../shared/ops";
 import { clip, quote, squash } from "../../shared/text";
 import { link } from "../link";
 import { runBatch } from "../ops/batch";
@@ -158,9 +160,9 @@ export async function navigate(work: Work, { url, dialog, dialog_text, new_tab }
 
 export async function act(work: Work, { ops }: ActParams): Promise<ActResult> {
   // A ref cannot be mistaken for anything in another tab, and waiting harms nothing.
-  const blind = ops.some(({ op, ref }) => op !== "wait" && op !== "assert" && refNumber(ref ?? "") === undefined);
-  const first = ops[0]?.op ?? "";
-  const loading = /^(reload|back|forward)$/.test(first);
-  await begin(work, { leaving: first === "navigate", loading, forUser: first === "handoff", blind });
+  const blind = ops.some((op) => !opIs(op, "only_looks") && refNumber(op.ref ?? "") === undefined);
+  const leaving = opIs(ops[0], "opens_url");
+  const loading = !leaving && opIs(ops[0], "leaves_page");
+  await begin(work, { leaving, loading, forUser: opIs(ops[0], "for_user"), blind });
   return runBatch(work, ops);
 }

@@ -15,6 +15,6 @@ export function newTextLine(texts: NewText[], room: number): string[] {
     room,
   );
   const kept = new Set(ranked.slice(0, Math.max(1, fits.length)));
-  const rest = all.length > kept.size ? ` (+${all.length - kept.size} more; ${toolFor("read")} has all)` : "";
+  const rest = all.length > kept.size ? ` (+${all.length - kept.size} more; ${toolFor("browser_read")} has all)` : "";
   return [`new text: ${all.filter((text) => kept.has(text)).join(" | ")}${rest}`];
 }

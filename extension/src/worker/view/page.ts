@@ -29,7 +29,7 @@ export const openingLines = (work: Work): string[] =>
   [work.notes, work.tab.prompts.lines(), work.tab.departure.words() ?? []].flat();
 
 export function resultOf(work: Work, about: Pick<About, "url" | "title" | "pdf">, lines: string[]): PageResult {
-  const pdf = about.pdf ? `this is a PDF; only ${toolFor("read")} sees its text` : "";
+  const pdf = about.pdf ? `this is a PDF; only ${toolFor("browser_read")} sees its text` : "";
   const text = withinBudget([...openingLines(work), ...lines, pdf].filter(Boolean).join("\n"), work.maxChars);
   return { text, tabId: work.tab.id, url: work.tab.logs.maskAddress(about.url), title: about.title.toWellFormed() };
 }

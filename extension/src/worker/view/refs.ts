@@ -1,6 +1,6 @@
 // Ref numbers: asking the service for new ones, and remembering which frame has which.
 import type { Shown } from "../../page/model/showing";
-import { LinkReserve, type LinkReserveResult } from "../../protocol.gen";
+import { LinkReserve, type LinkReserveResult, WrittenRefPattern } from "../../protocol.gen";
 import { link } from "../link";
 import { TOP } from "../tab/frames";
 import type { Tab } from "../tab/tab";
@@ -9,6 +9,7 @@ import type { Work } from "../work";
 import type { ShownTable } from "./change";
 
 const MOST_REMEMBERED = 5000;
+const WRITTEN_REF = new RegExp(`^${WrittenRefPattern}$`, "i");
 
 /** What a run was last shown of a tab. */
 export interface Memory {
@@ -61,6 +62,6 @@ export async function giveRefs(work: Work, items: { frame: number; shown: Shown 
 
 /** A ref's number. The frame before it is only a courtesy, since no number is used twice. */
 export function refNumber(ref: string): number | undefined {
-  const match = /^\s*(?:aria-ref=|\[?ref=|@)?(?:f\d+\.?)?e(\d{1,15})\]?\s*$/i.exec(ref);
+  const match = WRITTEN_REF.exec(ref);
   return match ? Number(match[1]) : undefined;
 }

@@ -1,6 +1,8 @@
 // The element table, whole or as the change from what the agent last saw.
+
 import type { About } from "../../page/api";
 import type { Row } from "../../page/model/look";
+import { RefPattern } from "../../protocol.gen";
 import { clip, quote, squash } from "../../shared/text";
 import { toolFor } from "../session";
 import type { Work } from "../work";
@@ -13,14 +15,14 @@ const PLACES = { "": "", above: " ↑ above view", below: " ↓ below view", box
 const REF_ROOM = 8;
 const FOOT_ROOM = 70;
 
+const OUR_LINE = new RegExp(
+  String.raw`^(${RefPattern}\b|frame f|tab \d|page (changed|did|tools)|(new text|gone|cross-origin frames):|new tab \d|still loading|session \w|rows \d|PASS|FAIL|[-+#[]|\d+\.)`,
+);
+
 /** A title is bare, as people write it, unless it could pass for one of our own lines. */
 export function titleLine(work: Work, { title, url }: Pick<About, "title" | "url">): string {
   const text = clip(squash(title), 100);
-  const plain =
-    quote(text) === `"${text}"` &&
-    !/^((f\d+\.?)?e\d+\b|frame f|tab \d|page (changed|did|tools)|(new text|gone|cross-origin frames):|new tab \d|still loading|session \w|rows \d|PASS|FAIL|[-+#[]|\d+\.)/.test(
-      text,
-    );
+  const plain = quote(text) === `"${text}"` && !OUR_LINE.test(text);
   const address = clip(work.tab.logs.maskAddress(url), 300);
   return text ? `${plain ? text : quote(text)} — ${address}` : address;
 }
@@ -102,7 +104,7 @@ export async function renderTable(
   if (!rows.length && !sight.rows.length)
     out.push(
       find
-        ? `no control matches ${quote(clip(find, 60))}; ${toolFor("read")} with find searches the text`
+        ? `no control matches ${quote(clip(find, 60))}; ${toolFor("browser_read")} with find searches the text`
         : "no controls in view",
     );
   out.push(...lists, ...closed);
@@ -114,7 +116,7 @@ export async function renderTable(
     const shown = fitting(texts, room - out.join("\n").length - FOOT_ROOM);
     out.push("text:", ...shown);
     if (shown.length < texts.length)
-      out.push(`+${texts.length - shown.length} more lines; raise max_chars or use ${toolFor("read")}`);
+      out.push(`+${texts.length - shown.length} more lines; raise max_chars or use ${toolFor("browser_read")}`);
   }
   return out.join("\n");
 }

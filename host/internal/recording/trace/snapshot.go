@@ -3,14 +3,11 @@ package trace
 import (
 	"encoding/json"
 	"maps"
-	"slices"
 	"strings"
 
 	"tabwire/host/internal/mask"
 	"tabwire/protocol"
 )
-
-var pointerOps = []string{"click", "click_text", "click_xy", "drag"}
 
 func (w *Writer) snapshot(tab int, at float64, s protocol.RecordedSnapshot) error {
 	var dom protocol.RecordedDOM
@@ -34,7 +31,7 @@ func (w *Writer) snapshot(tab int, at float64, s protocol.RecordedSnapshot) erro
 		"html": history.shorten(html),
 	}
 	events := []object{{"type": "frame-snapshot", "snapshot": snapshot}}
-	if s.Phase == "before" && slices.Contains(pointerOps, w.running[s.Action].Op.Op) {
+	if s.Phase == "before" && w.running[s.Action].Op.Is(protocol.Presses) {
 		// Without this the viewer would mark the click on the page that it led to.
 		again := maps.Clone(snapshot)
 		again["phase"], again["html"] = "action", history.repeat()

@@ -1,0 +1,172 @@
+package protocol
+
+// OpRule is an op's row in the table: all that anything but its own code knows of it.
+type OpRule struct {
+	Name string
+	// Needs holds groups, of which each must be met by exactly one of its choices.
+	// A choice is an argument, or several joined by "/" of which any may be given.
+	Needs [][]string
+	// Takes holds the optional arguments, besides OpCommonArgs.
+	Takes  []string
+	Traits []Trait
+	// Guide follows its name in OpsGuide, Deed is the popup's word for it, and Doc is its entry in the reference.
+	Guide, Deed, Doc string
+	// Short is the help of its command, if it has one, and Words are what that takes by position: arguments in upper
+	// case, in brackets if optional and with dots if repeated. ELEMENT is a ref or a selector.
+	Words, Short string
+	// Replay warns of the op in an exported flow.
+	Replay string
+}
+
+// Trait is something that an op may do, and that the code round it allows for.
+type Trait string
+
+// The traits.
+const (
+	// LeavesPage needs nothing of the page that it leaves, not even the debugger.
+	LeavesPage Trait = "leaves_page"
+	// OpensURL goes to its url, so it can begin in a tab that shows a closed page, or in a new one.
+	OpensURL Trait = "opens_url"
+	// CommitsField first leaves a field that was typed in, as a click or a key does by itself.
+	CommitsField Trait = "commits_field"
+	// ExplainsDelay takes time or runs the page's code, so a change that comes late may be its doing.
+	ExplainsDelay Trait = "explains_delay"
+	// OnlyLooks changes nothing, so it is harmless in the wrong tab and after a failure.
+	OnlyLooks Trait = "only_looks"
+	// OutlastsTab carries on in the opener when its popup closes.
+	OutlastsTab Trait = "outlasts_tab"
+	// ForUser waits for a person, and needs no debugger.
+	ForUser Trait = "for_user"
+	// Presses puts a mouse button down, at a point that a trace marks.
+	Presses Trait = "presses"
+	// EntersText gives its text to the page, so that may be blank, or a secret.
+	EntersText Trait = "enters_text"
+	// AnswersDialog gives its text to a prompt.
+	AnswersDialog Trait = "answers_dialog"
+)
+
+// OpCommonArgs are taken by every op.
+var OpCommonArgs = []string{"timeout_ms", "dialog", "dialog_text"}
+
+var (
+	elementArgs = []string{"ref", "selector"}
+	clickArgs   = []string{"count", "button", "modifiers"}
+	assertArgs  = []string{"contains", "url_includes", "ref_visible"}
+)
+
+// OpRules is the table of ops. Those that a tab tool of the same name stands for have no command.
+var OpRules = []OpRule{
+	{
+		Name: "click", Needs: [][]string{elementArgs}, Takes: clickArgs, Traits: []Trait{Presses},
+		Guide: "el [count, button, modifiers]", Deed: "Click",
+		Words: "ELEMENT", Short: "Click an element, by ref or selector",
+		Doc: "Clicks at a free point of the element. `count` 2 is a double click.",
+	},
+	{
+		Name: "click_text", Needs: [][]string{{"text"}}, Takes: clickArgs, Traits: []Trait{Presses},
+		Guide: "text", Deed: "Click", Words: "TEXT", Short: "Click the element that shows a text",
+		Doc: "Clicks on whole words. Of several places it takes the control that says just that, or else lists them.",
+	},
+	{
+		Name: "click_xy", Needs: [][]string{{"x"}, {"y"}}, Takes: clickArgs, Traits: []Trait{Presses},
+		Guide: "x y (screenshot pixels)", Deed: "Click a point",
+		Words: "X Y", Short: "Click at a point of the last screenshot",
+		Doc:    "Clicks at a point in the last screenshot's pixels.",
+		Replay: "presses a point, whatever is there; name the element if it has a selector",
+	},
+	{
+		Name: "hover", Needs: [][]string{elementArgs}, Guide: "el", Deed: "Hover over",
+		Words: "ELEMENT", Short: "Move the pointer over an element", Doc: "Moves the pointer over the element.",
+	},
+	{
+		Name: "drag", Needs: [][]string{elementArgs, {"to", "to_text", "dx/dy"}}, Traits: []Trait{Presses},
+		Guide: "el to (a ref)|to_text|dx dy", Deed: "Drag", Words: "ELEMENT [TO]", Short: "Drag an element",
+		Doc: "Drags to a ref, to a text or by a distance: HTML drag-and-drop, pointer-driven lists and sliders.",
+	},
+	{
+		Name: "type", Needs: [][]string{{"text"}}, Takes: elementArgs, Traits: []Trait{EntersText},
+		Guide: "el text (replaces the content; no el: keys to the focus)", Deed: "Type in",
+		Words: "[ELEMENT] TEXT", Short: "Replace a field's text, or with no element send keys to the focus",
+		Doc: "Replaces the content of a field or editor and reads it back. A value that the field would reject is refused first. " +
+			"In a terminal, or with no element, it sends keys and replaces nothing; a line break is then Enter.",
+	},
+	{
+		Name: "select", Needs: [][]string{elementArgs, {"value", "values"}},
+		Guide: "el value|values (by label, custom dropdowns too)", Deed: "Choose in",
+		Words: "ELEMENT VALUES...", Short: "Choose options by label or value",
+		Doc: "Chooses by label or value, in native and custom dropdowns. With no match it lists the nearest options.",
+	},
+	{
+		Name: "check", Needs: [][]string{elementArgs}, Takes: []string{"checked"},
+		Guide: "el [checked]", Deed: "Set", Words: "ELEMENT", Short: "Tick a box, or untick it with --checked=false",
+		Doc: "Ticks, or with `checked` false unticks, unless already so.",
+	},
+	{
+		Name: "key", Needs: [][]string{{"key"}}, Takes: elementArgs,
+		Guide: "key [el] (Enter, Mod+a)", Deed: "Press a key", Words: "KEY [ELEMENT]", Short: "Press a key or chord",
+		Doc: "Presses a named key, a character or a chord: `Enter`, `Shift+Tab`, `Mod+a` (Command or Control).",
+	},
+	{
+		Name: "upload", Needs: [][]string{elementArgs, {"paths"}}, Traits: []Trait{CommitsField},
+		Guide: "el paths", Deed: "Upload to", Words: "ELEMENT PATHS...", Short: "Upload files",
+		Doc: "Gives files to an input, its label, a button that opens a chooser, or a drop zone.",
+	},
+	{
+		Name: "scroll", Takes: []string{"dy", "dx", "ref", "selector"}, Guide: "dy dx [el]", Deed: "Scroll",
+		Words: "[DY] [ELEMENT]", Short: "Scroll the page or a box",
+		Doc: "Turns the wheel over the element, or else over whatever really scrolls, and reports the real distance.",
+	},
+	{
+		Name: "tool", Needs: [][]string{{"name"}}, Takes: []string{"input"}, Traits: []Trait{CommitsField, ExplainsDelay},
+		Guide: `name input (from "page tools")`, Deed: "Use the page's tool",
+		Words: "NAME [INPUT]", Short: "Call a tool that the page offers",
+		Doc: "Calls a tool that the page offers through WebMCP.",
+	},
+	{
+		Name: "navigate", Needs: [][]string{{"url"}}, Traits: []Trait{LeavesPage, CommitsField, OpensURL},
+		Guide: "url", Deed: "Open", Doc: "Loads a URL.",
+	},
+	{
+		Name: "back", Traits: []Trait{LeavesPage, CommitsField}, Deed: "Go back",
+		Short: "Go back", Doc: "Goes back in the tab's history.",
+	},
+	{
+		Name: "forward", Traits: []Trait{LeavesPage, CommitsField}, Deed: "Go forward",
+		Short: "Go forward", Doc: "Goes forward in the tab's history.",
+	},
+	{
+		Name: "reload", Traits: []Trait{LeavesPage, CommitsField}, Deed: "Reload",
+		Short: "Load the page again", Doc: "Loads the page again.",
+	},
+	{
+		Name: "wait", Needs: [][]string{{"ms", "text", "text_gone", "url_includes", "ref", "selector"}}, Traits: []Trait{OnlyLooks, ExplainsDelay, OutlastsTab},
+		Guide: "ms|text|text_gone|url_includes|el", Deed: "Wait",
+		Words: "[MS]", Short: "Wait for a time, a text, a URL or an element",
+		Doc: "Waits for a time, or until a text comes or goes, the URL matches or an element shows.",
+	},
+	{
+		Name: "assert", Needs: [][]string{assertArgs}, Traits: []Trait{OnlyLooks, ExplainsDelay},
+		Guide: "contains|url_includes|ref_visible", Deed: "Check the page",
+		Doc: "Checks as `browser_assert` does. A failure stops the batch.",
+	},
+	{
+		Name: "dialog", Needs: [][]string{{"accept"}}, Takes: []string{"text"}, Traits: []Trait{EntersText, AnswersDialog, ExplainsDelay},
+		Guide: "accept [text] (one already open)", Deed: "Answer a dialog",
+		Words: "accept|dismiss [TEXT]", Short: "Answer an open dialog",
+		Doc:    "Answers a dialog that is already open. `text` is for a prompt.",
+		Replay: "answers one that is open by then; put a wait before it if the page opens it late",
+	},
+	{
+		Name: "eval", Needs: [][]string{{"script"}}, Traits: []Trait{ExplainsDelay},
+		Guide: "script (where allowed)", Deed: "Run a script",
+		Words: "SCRIPT", Short: "Run a script in the page, where allowed",
+		Doc: "Runs a script in the page: in sessions, or with `TABWIRE_ALLOW_EVAL`.",
+	},
+	{
+		Name: "handoff", Needs: [][]string{{"text"}}, Traits: []Trait{ForUser, ExplainsDelay},
+		Guide: "text (ask the user to sign in or pass a captcha)", Deed: "Wait for you",
+		Words: "TEXT", Short: "Ask the user to do something in the tab",
+		Doc:    "Shows the tab to the user with this request, such as to sign in, and waits for them to press Done.",
+		Replay: "waits for a person each time",
+	},
+}
