@@ -9,7 +9,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 // agentBrowser is used from a shell, with each step's commands in one batch.
@@ -19,8 +19,8 @@ type agentBrowser struct{ *rig }
 func installAgentBrowser(r *rig) string {
 	native := modulePath(r.t, "agent-browser/bin/agent-browser-"+runtime.GOOS+"-"+strings.Replace(runtime.GOARCH, "amd64", "x64", 1))
 	link := filepath.Join(r.home.Dir, "agent-browser")
-	harness.Must(r.t, os.Chmod(native, 0o755))
-	harness.Must(r.t, os.Symlink(native, link))
+	must.Pass(r.t, os.Chmod(native, 0o755))
+	must.Pass(r.t, os.Symlink(native, link))
 	r.home = r.home.With("PATH=" + r.home.Dir + string(os.PathListSeparator) + os.Getenv("PATH"))
 	return link
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 // twoSteps has a different best peer in each step.
@@ -46,16 +47,16 @@ func TestBarsJudgeAgainstTheBestPeer(t *testing.T) {
 func TestWritingTheManualReplacesOnlyItsFigures(t *testing.T) {
 	docs := t.TempDir()
 	path := harness.WriteFile(t, filepath.Join(docs, "performance.md"), "head\n"+figuresStart+"stale\n"+figuresEnd+"tail\n")
-	harness.Must(t, writeManual(docs, twoSteps()))
-	harness.Must(t, writeManual(docs, twoSteps()))
+	must.Pass(t, writeManual(docs, twoSteps()))
+	must.Pass(t, writeManual(docs, twoSteps()))
 	data, err := os.ReadFile(path)
-	harness.Must(t, err)
+	must.Pass(t, err)
 	page := string(data)
 	if !strings.HasPrefix(page, "head\n") || !strings.HasSuffix(page, figuresEnd+"tail\n") ||
 		strings.Contains(page, "stale") || strings.Count(page, "720 / 900") != 1 {
 		t.Errorf("the page is:\n%s", page)
 	}
 	chart, err := os.ReadFile(filepath.Join(docs, "performance.svg"))
-	harness.Must(t, err)
-	harness.Must(t, xml.Unmarshal(chart, new(struct{})))
+	must.Pass(t, err)
+	must.Pass(t, xml.Unmarshal(chart, new(struct{})))
 }

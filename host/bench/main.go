@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 // part is something to measure, of every tool or of Tabwire alone.
@@ -132,12 +133,12 @@ func (b *bench) run(t *scope) {
 	b.tokens.count(t)
 	fmt.Print("\n", b.results.markdown())
 	data, err := json.MarshalIndent(b.results, "", "  ")
-	harness.Must(t, err)
+	must.Pass(t, err)
 	harness.WriteFile(t, b.jsonPath, string(data)+"\n")
 	if len(failed) > 0 {
 		t.Fatalf("the figures are incomplete, because these failed: %s", strings.Join(failed, "; "))
 	}
 	if b.write {
-		harness.Must(t, writeManual(filepath.Join(harness.Root(t), "docs"), b.results))
+		must.Pass(t, writeManual(filepath.Join(harness.Root(t), "docs"), b.results))
 	}
 }

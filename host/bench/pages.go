@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 //go:embed pages
@@ -44,7 +45,7 @@ func servePages(t testing.TB) *harness.Site {
 	templates := template.Must(template.ParseFS(pageFiles, "pages/*.html"))
 	render := func(name string, count int) string {
 		var page strings.Builder
-		harness.Must(t, templates.ExecuteTemplate(&page, name, items(count)))
+		must.Pass(t, templates.ExecuteTemplate(&page, name, items(count)))
 		return page.String()
 	}
 	site := harness.Serve(t, harness.Pages{

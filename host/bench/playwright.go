@@ -8,6 +8,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 type playwright struct {
@@ -44,7 +45,7 @@ func (d playwright) withPage(reply string) string {
 	}
 	return d.metered("read "+link[1], func() string {
 		page, err := os.ReadFile(filepath.Join(d.home.Work, link[1]))
-		harness.Must(d.t, err)
+		must.Pass(d.t, err)
 		return string(page)
 	})
 }

@@ -10,7 +10,9 @@ import (
 	"strings"
 	"time"
 
+	"tabwire/host/bench/proc"
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 const (
@@ -20,14 +22,7 @@ const (
 	idleRounds        = 3
 )
 
-func residentMB(t *scope, pid int) float64 {
-	data, err := os.ReadFile(fmt.Sprintf("/proc/%d/statm", pid))
-	harness.Must(t, err)
-	var size, resident int
-	_, err = fmt.Sscan(string(data), &size, &resident)
-	harness.Must(t, err)
-	return float64(resident*os.Getpagesize()) / megabyte
-}
+func residentMB(t *scope, pid int) float64 { return float64(proc.KB(t, pid, "VmRSS")<<10) / megabyte }
 
 func heapMB(target *harness.Target) float64 {
 	session := target.Attach()
@@ -97,7 +92,7 @@ func (b *bench) measureIdleCPU(t *scope) {
 func cpuPercent(t *scope, stack *harness.Stack) float64 {
 	time.Sleep(3 * time.Second)
 	relay, err := exec.Command("pgrep", "-P", strconv.Itoa(stack.Browser.PID()), "-f", "chrome-extension://").Output()
-	harness.Must(t, err)
+	must.Pass(t, err)
 	pids := []string{strings.TrimSpace(string(relay)), strconv.Itoa(stack.Service.PID())}
 	var browser struct{ ProcessInfo []struct{ ID int } }
 	stack.Browser.Send(t, "SystemInfo.getProcessInfo", nil, &browser)

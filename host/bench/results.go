@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"tabwire/host/e2e/harness"
 	"tabwire/host/internal/launcher"
+	"tabwire/host/internal/must"
 )
 
 const resultsVersion = 1
@@ -105,9 +105,9 @@ func newResults(t *scope, contenders []tool) *Results {
 		results.Machine += " of " + string(model[1])
 	}
 	browser, err := launcher.Find(os.Getenv("TABWIRE_CHROME"))
-	harness.Must(t, err)
+	must.Pass(t, err)
 	version, err := exec.Command(browser, "--version").Output()
-	harness.Must(t, err)
+	must.Pass(t, err)
 	results.Browser = regexp.MustCompile(`^\D*[\d.]*`).FindString(string(version))
 	for _, contender := range contenders {
 		results.Tools = append(results.Tools, contender.name)
@@ -115,9 +115,9 @@ func newResults(t *scope, contenders []tool) *Results {
 			continue
 		}
 		data, err := os.ReadFile(modulePath(t, contender.module+"/package.json"))
-		harness.Must(t, err)
+		must.Pass(t, err)
 		var manifest struct{ Version string }
-		harness.Must(t, json.Unmarshal(data, &manifest))
+		must.Pass(t, json.Unmarshal(data, &manifest))
 		results.Peers = append(results.Peers, contender.module+" "+manifest.Version)
 	}
 	return results
@@ -128,6 +128,6 @@ func plainJSON(t *scope, value any) string {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	harness.Must(t, encoder.Encode(value))
+	must.Pass(t, encoder.Encode(value))
 	return strings.TrimSpace(text.String())
 }

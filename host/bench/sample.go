@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 // sample is one go at a step or job.
@@ -66,9 +67,9 @@ func (c *tokenCounter) count(t *scope) {
 	cmd := exec.Command("node", filepath.Join(harness.Root(t), "host", "bench", "count-tokens.cjs"))
 	cmd.Stdin, cmd.Stderr = strings.NewReader(harness.JS(c.texts)), os.Stderr
 	output, err := cmd.Output()
-	harness.Must(t, err)
+	must.Pass(t, err)
 	var counts []int
-	harness.Must(t, json.Unmarshal(output, &counts))
+	must.Pass(t, json.Unmarshal(output, &counts))
 	for i, count := range counts {
 		*c.counts[i] = count
 	}

@@ -13,6 +13,7 @@ import (
 
 	"tabwire/host/e2e/harness"
 	"tabwire/host/internal/launcher"
+	"tabwire/host/internal/must"
 )
 
 type args = harness.Args
@@ -77,7 +78,7 @@ func launchBare(t *scope, profile, url string, flags ...string) *launcher.Browse
 		Executable: os.Getenv("TABWIRE_CHROME"), ProfileDir: profile, Headless: true, Throwaway: true, URL: url,
 		Flags: append(flags, harness.ResolverFlag),
 	})
-	harness.Must(t, err)
+	must.Pass(t, err)
 	t.Cleanup(browser.Kill)
 	return browser
 }

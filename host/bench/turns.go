@@ -2,11 +2,9 @@ package main
 
 import (
 	"log"
-	"os"
-	"strconv"
-	"strings"
 	"time"
 
+	"tabwire/host/bench/proc"
 	"tabwire/host/e2e/harness"
 )
 
@@ -56,49 +54,39 @@ func (b *bench) leave(p *player) {
 	p.rest()
 }
 
+// entrant is one tool's part in a series of rounds.
+type entrant struct {
+	tool
+	scope   *scope
+	player  *player
+	spent   time.Duration
+	retried bool
+}
+
 // inTurns gives the tools a round each in turn, so that a slow spell of the machine falls on them all.
 // A tool whose rounds have used up the allowance sits the rest out: slow rounds vary least.
 func (b *bench) inTurns(t *scope, forJobs bool, allowance time.Duration, round func(*player) map[string]sample) map[string]samples {
-	type entrant struct {
-		scope   *scope
-		player  *player
-		spent   time.Duration
-		retried bool
+	var entrants []*entrant
+	taken := map[string]samples{}
+	for _, contender := range b.contenders {
+		entrants, taken[contender.name] = append(entrants, &entrant{tool: contender, scope: t.child()}), samples{}
 	}
-	entrants, taken := make([]entrant, len(b.contenders)), map[string]samples{}
-	play := func(e *entrant, contender tool) {
+	play := func(e *entrant) {
 		if e.player == nil {
-			e.player = b.join(e.scope, contender, forJobs)
-
-		}
-		if taken[contender.name] == nil {
-			taken[contender.name] = samples{}
+			e.player = b.join(e.scope, e.tool, forJobs)
 		}
 		start := time.Now()
 		for name, s := range round(e.player) {
-			taken[contender.name][name] = append(taken[contender.name][name], s)
+			taken[e.name][name] = append(taken[e.name][name], s)
 		}
 		e.player.rounds++
 		b.leave(e.player)
 		e.spent += time.Since(start)
 	}
 	for range b.repeats {
-		for i, contender := range b.contenders {
-			for e := &entrants[i]; e.spent < allowance; {
-				if e.scope == nil {
-					e.scope = t.child()
-				}
-				err := e.scope.try(func() { play(e, contender) })
-				if err == nil {
-					break
-				}
-				if e.retried || contender.name == tabwireName {
-					t.Fatalf("%s: %v", contender.name, err)
-				}
-				// Peers have short deadlines of their own, which one busy moment can pass.
-				log.Printf("%s failed, and starts again: %v", contender.name, err)
-				e.scope.end()
-				*e = entrant{retried: true}
+		for _, e := range entrants {
+			if e.spent < allowance {
+				e.takeTurn(t, play)
 			}
 		}
 	}
@@ -108,27 +96,30 @@ func (b *bench) inTurns(t *scope, forJobs bool, allowance time.Duration, round f
 	return taken
 }
 
+// takeTurn lets a peer start again, once: peers have short deadlines of their own, which one busy moment can pass.
+func (e *entrant) takeTurn(t *scope, play func(*entrant)) {
+	err := e.scope.try(func() { play(e) })
+	if err == nil {
+		return
+	}
+	if e.retried || e.name == tabwireName {
+		t.Fatalf("%s: %v", e.name, err)
+	}
+	log.Printf("%s failed, and starts again: %v", e.name, err)
+	e.scope.end()
+	*e = entrant{tool: e.tool, scope: t.child(), retried: true}
+	e.takeTurn(t, play)
+}
+
 // awaitQuietMachine lets the last call's aftermath pass, such as a garbage collection in any of the browsers.
 func awaitQuietMachine(t *scope) {
-	const window, mostBusyTicks, patience = 100 * time.Millisecond, 2, 3 * time.Second
-	for start, before := time.Now(), busyTicks(t); time.Since(start) < patience; {
+	const window, mostBusy, patience = 100 * time.Millisecond, 2 * proc.Tick, 3 * time.Second
+	for start, before := time.Now(), proc.Busy(t); time.Since(start) < patience; {
 		time.Sleep(window)
-		now := busyTicks(t)
-		if now-before <= mostBusyTicks {
+		now := proc.Busy(t)
+		if now-before <= mostBusy {
 			return
 		}
 		before = now
 	}
-}
-
-// busyTicks is the user, nice and system time of all cores.
-func busyTicks(t *scope) (ticks int) {
-	data, err := os.ReadFile("/proc/stat")
-	harness.Must(t, err)
-	for _, field := range strings.Fields(string(data))[1:4] {
-		n, err := strconv.Atoi(field)
-		harness.Must(t, err)
-		ticks += n
-	}
-	return ticks
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/coder/websocket/wsjson"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 // workerHeap weighs what the worker keeps alive, in KB. Compiled code is set apart, since it grows for as long as
@@ -25,7 +26,7 @@ func workerHeap(t *testing.T, browser *harness.Browser) (data, code int) {
 		}
 		Nodes []int
 	}
-	harness.Must(t, json.Unmarshal(heapSnapshot(t, browser), &heap))
+	must.Pass(t, json.Unmarshal(heapSnapshot(t, browser), &heap))
 	meta := heap.Snapshot.Meta
 	kind, size := slices.Index(meta.Fields, "type"), slices.Index(meta.Fields, "self_size")
 	for node := range slices.Chunk(heap.Nodes, len(meta.Fields)) {
@@ -44,16 +45,16 @@ func heapSnapshot(t *testing.T, browser *harness.Browser) (snapshot []byte) {
 	defer cancel()
 	origin, _, _ := strings.Cut(browser.Endpoint, "/devtools/")
 	conn, _, err := websocket.Dial(ctx, origin+"/devtools/page/"+browser.Worker(t).ID, nil)
-	harness.Must(t, err)
+	must.Pass(t, err)
 	defer func() { _ = conn.CloseNow() }()
 	conn.SetReadLimit(-1)
-	harness.Must(t, wsjson.Write(ctx, conn, harness.Args{"id": 1, "method": "HeapProfiler.takeHeapSnapshot"}))
+	must.Pass(t, wsjson.Write(ctx, conn, harness.Args{"id": 1, "method": "HeapProfiler.takeHeapSnapshot"}))
 	for {
 		var message struct {
 			ID     int
 			Params struct{ Chunk string }
 		}
-		harness.Must(t, wsjson.Read(ctx, conn, &message))
+		must.Pass(t, wsjson.Read(ctx, conn, &message))
 		if message.ID != 0 {
 			return snapshot
 		}

@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
 
+	"tabwire/host/bench/proc"
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 	"tabwire/protocol"
 )
 
@@ -80,11 +80,11 @@ func serviceHoldings(t *testing.T, home *harness.Home) holdings {
 	var info protocol.ServiceInfo
 	observer.Call(protocol.MethodServiceInfo, nil).Decode(&info)
 	files, err := os.ReadDir(fmt.Sprintf("/proc/%d/fd", info.PID))
-	harness.Must(t, err)
+	must.Pass(t, err)
 	return holdings{
 		"connections": info.Load.Connections, "runs": info.Load.Runs, "calls": info.Load.Calls, "holds": info.Load.Holds,
 		"goroutines": info.Load.Goroutines, "file descriptors": len(files), "processes": countProcesses(t, home),
-		serviceKB: statusKB(t, info.PID, "VmRSS"),
+		serviceKB: proc.KB(t, info.PID, "VmRSS"),
 	}
 }
 
@@ -99,19 +99,10 @@ func (s *soak) addBrowserHoldings(counts holdings) (storageKeys []string) {
 	return storageKeys
 }
 
-// statusKB reads one of a process's memory figures.
-func statusKB(t *testing.T, pid int, field string) int {
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	harness.Must(t, err)
-	kb, err := strconv.Atoi(string(regexp.MustCompile(field + `:\s*(\d+) kB`).FindSubmatch(status)[1]))
-	harness.Must(t, err)
-	return kb
-}
-
 // countProcesses counts the services and relays of this home.
 func countProcesses(t *testing.T, home *harness.Home) int {
 	binary, err := os.Stat(harness.Binary(t))
-	harness.Must(t, err)
+	must.Pass(t, err)
 	folders, _ := filepath.Glob("/proc/[0-9]*")
 	return len(slices.DeleteFunc(folders, func(folder string) bool {
 		if running, err := os.Stat(folder + "/exe"); err != nil || !os.SameFile(running, binary) {

@@ -2,7 +2,6 @@ package soak
 
 import (
 	"bufio"
-	"bytes"
 	"fmt"
 	"io"
 	"net"
@@ -14,7 +13,9 @@ import (
 	"testing"
 	"time"
 
+	"tabwire/host/bench/proc"
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 	"tabwire/protocol"
 )
 
@@ -48,17 +49,6 @@ func exchange(socket, text string) (string, error) {
 	return bufio.NewReader(conn).ReadString('\n')
 }
 
-func processorTime(t *testing.T, pid int) time.Duration {
-	const tick = 10 * time.Millisecond
-	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	harness.Must(t, err)
-	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-	var user, system time.Duration
-	_, err = fmt.Sscan(fields[11]+" "+fields[12], &user, &system)
-	harness.Must(t, err)
-	return (user + system) * tick
-}
-
 func TestLimits(t *testing.T) {
 	soakOnly(t)
 	stack := &harness.Stack{Home: harness.NewHome(t)}
@@ -70,10 +60,10 @@ func TestLimits(t *testing.T) {
 	stack.AwaitBrowsers(t, 1)
 	tabID := stack.Browser.UserOpens(t, harness.Serve(t, harness.Pages{"/": `<input type="file"><input id="note">`}).URL("/"))
 	pid := stack.Service.PID()
-	t.Logf("at the start: %d KB", statusKB(t, pid, "VmRSS"))
+	t.Logf("at the start: %d KB", proc.KB(t, pid, "VmRSS"))
 
 	large := harness.WriteFile(t, filepath.Join(stack.Temp, "large.bin"), "")
-	harness.Must(t, os.Truncate(large, protocol.MaxUploadBytes+1))
+	must.Pass(t, os.Truncate(large, protocol.MaxUploadBytes+1))
 	act := func(op string) string {
 		return line(protocol.MethodAct, fmt.Sprintf(`{"tabId":%d,"ops":[%s]}`, tabID, op))
 	}
@@ -97,10 +87,10 @@ func TestLimits(t *testing.T) {
 		{"a selector of 16 MiB", act(`{"op":"click","selector":"` + filled("a ") + `"}`), "invalid_params"},
 		{"a key of 16 MiB", act(`{"op":"key","key":"` + filled("Alt+") + `"}`), "invalid_params"},
 	} {
-		before := processorTime(t, pid)
+		before := proc.Used(t, pid)
 		answer, err := exchange(stack.Socket, c.text)
-		took := processorTime(t, pid) - before
-		t.Logf("%s: %v, peak so far %d KB", c.name, took, statusKB(t, pid, "VmHWM"))
+		took := proc.Used(t, pid) - before
+		t.Logf("%s: %v, peak so far %d KB", c.name, took, proc.KB(t, pid, "VmHWM"))
 		if !strings.Contains(answer, `"error"`) || !strings.Contains(answer, c.says) || len(answer) > protocol.DefaultMaxChars || took > quick {
 			t.Errorf("%s: want a short, quick refusal with %q; got %d bytes, %v: %.300s", c.name, c.says, len(answer), err, answer)
 		}
@@ -116,10 +106,10 @@ func TestLimits(t *testing.T) {
 		})
 	}
 	senders.Wait()
-	t.Logf("40 requests of 16 MiB at once: peak %d KB", statusKB(t, pid, "VmHWM"))
+	t.Logf("40 requests of 16 MiB at once: peak %d KB", proc.KB(t, pid, "VmHWM"))
 
 	began := time.Now()
-	stack.Service.Await(t, "the service's memory to fall back", func() bool { return statusKB(t, pid, "VmRSS") <= idleKB })
-	t.Logf("%v later: %d KB", time.Since(began).Round(time.Second), statusKB(t, pid, "VmRSS"))
+	stack.Service.Await(t, "the service's memory to fall back", func() bool { return proc.KB(t, pid, "VmRSS") <= idleKB })
+	t.Logf("%v later: %d KB", time.Since(began).Round(time.Second), proc.KB(t, pid, "VmRSS"))
 	stack.Dial(t).Call(protocol.MethodObserve, harness.Args{"tabId": tabID}).Has("upload")
 }

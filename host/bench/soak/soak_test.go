@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 	"tabwire/protocol"
 )
 
@@ -83,7 +84,7 @@ func TestRunsSurviveFaults(t *testing.T) {
 	// A run ends with its connection, which the last fault may have cut.
 	s.AwaitBrowsers(t, 1)
 	for _, a := range agents {
-		harness.Must(t, a.client.Connect(t.Context()))
+		must.Pass(t, a.client.Connect(t.Context()))
 		a.client.Close()
 	}
 	// Closing a tab would end an attachment that had leaked, but an open one rightly keeps its logs.

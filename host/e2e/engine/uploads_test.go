@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 const uploadPage = `<input type="file" aria-label="Input" multiple onchange="take(files)">
@@ -50,7 +51,7 @@ func TestUploadsKeepToTheirRoots(t *testing.T) {
 	base := t.TempDir()
 	file := func(name string) string { return harness.WriteFile(t, filepath.Join(base, name), "x") }
 	link := func(name, target string) string {
-		harness.Must(t, os.Symlink(target, filepath.Join(base, name)))
+		must.Pass(t, os.Symlink(target, filepath.Join(base, name)))
 		return filepath.Join(base, name)
 	}
 	root, inside, outside := filepath.Join(base, "public"), file("public/ok.txt"), file("private/key.txt")

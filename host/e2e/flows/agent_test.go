@@ -16,6 +16,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 // agentArgument makes the test binary stand in for an agent's CLI. Its model and MCP configuration follow.
@@ -85,7 +86,7 @@ func TestAnAgentJoinsTheRunWithOnlyItsTools(t *testing.T) {
 		"/": `<input aria-label="Note"><button onclick="did(document.querySelector('input').value)">Order</button>`,
 	})
 	self, err := os.Executable()
-	harness.Must(t, err)
+	must.Pass(t, err)
 	const note = "$(touch reached); `touch reached`"
 	home := newHome(t, site.Addr()).With(
 		"NOTE="+note, fmt.Sprintf(`TABWIRE_AGENT_COMMAND="%s" %s {model:balanced=medium} {mcp_config}`, self, agentArgument))
@@ -131,7 +132,7 @@ func TestAnAgentLeavesNoProcessHoweverItEnds(t *testing.T) {
 			cli(t, home.With("TABWIRE_AGENT_COMMAND=sh '"+script+"'"), c.status, "run", flow).Has(c.want)
 			written, _ := os.ReadFile(script + ".pid")
 			pid, err := strconv.Atoi(strings.TrimSpace(string(written)))
-			harness.Must(t, err)
+			must.Pass(t, err)
 			harness.Eventually(t, "the agent's child to end", func() bool {
 				command, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid))
 				return len(command) == 0

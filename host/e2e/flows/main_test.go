@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 type args = harness.Args
@@ -89,8 +90,8 @@ type listedRecord struct{ ID, Reason string }
 func recordsOf(t *testing.T, home *harness.Home) []listedRecord {
 	var listed struct{ Sessions []listedRecord }
 	output, err := home.Command(t, "sessions", "--json").Output()
-	harness.Must(t, err)
-	harness.Must(t, json.Unmarshal(output, &listed))
+	must.Pass(t, err)
+	must.Pass(t, json.Unmarshal(output, &listed))
 	return listed.Sessions
 }
 
@@ -98,7 +99,7 @@ func recordsOf(t *testing.T, home *harness.Home) []listedRecord {
 func exportLatest(t *testing.T, home *harness.Home) harness.Reply {
 	cli(t, home, 0, "flow", "export", recordsOf(t, home)[0].ID, "-o", "flow.yaml")
 	text, err := os.ReadFile(filepath.Join(home.Work, "flow.yaml"))
-	harness.Must(t, err)
+	must.Pass(t, err)
 	t.Log(strings.TrimSpace(string(text)))
 	return harness.TextReply(t, string(text))
 }

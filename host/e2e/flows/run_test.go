@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 func TestAMistakeInTheLastStepStopsTheFirst(t *testing.T) {
@@ -39,7 +40,7 @@ func TestValuesReachThePageWholeAndStayOutOfTheOutput(t *testing.T) {
 		Run   string
 		Steps []struct{ Error struct{ Kind string } }
 	}
-	harness.Must(t, json.Unmarshal([]byte(exit.Stdout), &report))
+	must.Pass(t, json.Unmarshal([]byte(exit.Stdout), &report))
 	if exit.Code != 1 || report.OK || len(report.Steps) != 4 || report.Steps[3].Error.Kind != "timeout" {
 		t.Errorf("the status is %d and the report %+v", exit.Code, report)
 	}
@@ -56,5 +57,5 @@ func TestTheExampleRuns(t *testing.T) {
 		Has("If the string starts with the", "run 1 passed").Matches(`trace of s-\w+: \S+ http://127`)
 	words := strings.Fields(output.Text)
 	_, err := os.Stat(words[len(words)-2])
-	harness.Must(t, err)
+	must.Pass(t, err)
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 // framedSite serves "/framed", whose denied frames are reached by a redirect, so that its own markup names no denied
@@ -50,7 +51,7 @@ func awaitLoaded(page *harness.Target, secrets int) {
 func countColours(t *testing.T, picture []byte) (red, blue int) {
 	t.Helper()
 	decoded, err := jpeg.Decode(bytes.NewReader(picture))
-	harness.Must(t, err)
+	must.Pass(t, err)
 	const bright, dark = 0xd000, 0x3000
 	for y := range decoded.Bounds().Dy() {
 		for x := range decoded.Bounds().Dx() {
@@ -148,9 +149,9 @@ func TestATraceHoldsNothingOfADeniedSite(t *testing.T) {
 	var all strings.Builder
 	for _, file := range trace.File {
 		reader, err := file.Open()
-		harness.Must(t, err)
+		must.Pass(t, err)
 		content, err := io.ReadAll(reader)
-		harness.Must(t, err)
+		must.Pass(t, err)
 		if !strings.HasSuffix(file.Name, ".jpeg") {
 			all.Write(content)
 		} else if red, _ := countColours(t, content); red > 0 {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 const twoButtons = `<script>var clicks = []</script>
@@ -121,7 +122,7 @@ func (d desk) sweepBanner(t *testing.T, tab *harness.Tab, hit func() bool) {
 		for x := page.Left + page.Width/2; x < page.Left+page.Width-2*step && !hit(); x += step {
 			click := exec.Command("xdotool", "mousemove", strconv.Itoa(x), strconv.Itoa(page.Top-halfBanner), "click", "1")
 			click.Env = []string{"DISPLAY=" + d.display}
-			harness.Must(t, click.Run())
+			must.Pass(t, click.Run())
 		}
 		return hit()
 	})

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 // toolbarPopup opens the real popup, as a click on the toolbar button does.
@@ -134,7 +135,7 @@ func TestPopupSaysWhyItIsNotConnected(t *testing.T) {
 	user.awaitText("tabwire service start")
 	d.awaitBadge(t, "off")
 
-	harness.Must(t, os.RemoveAll(filepath.Join(d.Browser.ProfileDir, "NativeMessagingHosts")))
+	must.Pass(t, os.RemoveAll(filepath.Join(d.Browser.ProfileDir, "NativeMessagingHosts")))
 	d.Browser.KillRelay(t)
 	user.awaitText("not set up for this browser")
 	user.awaitText("tabwire install")

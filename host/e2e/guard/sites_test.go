@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 // What denied pages hold, their paths and their host. Tests search for "sec", so that no reply can merely echo these.
@@ -189,7 +190,7 @@ func TestRunSettingsOnlyNarrow(t *testing.T) {
 func TestTheServicesOwnAddressIsRefused(t *testing.T) {
 	d := sharedDesk(t)
 	_, port, err := net.SplitHostPort(d.httpAddr)
-	harness.Must(t, err)
+	must.Pass(t, err)
 	site := harness.Serve(t, harness.Pages{"/": `<title>Open</title>`})
 	redirect(site, "/go", "http://"+d.httpAddr+"/")
 	tab := d.Open(t, site.URL("/"))

@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/gofrs/flock"
+
+	"tabwire/host/internal/must"
 )
 
 func withLock(path string, work func() error) error {
@@ -28,7 +30,7 @@ func withLock(path string, work func() error) error {
 func asset(t testing.TB, name string, install func(dir string) error) string {
 	t.Helper()
 	cache, err := os.UserCacheDir()
-	Must(t, err)
+	must.Pass(t, err)
 	dir := filepath.Join(cache, "tabwire-test", name)
 	marker := filepath.Join(dir, ".installed")
 	err = withLock(dir, func() error {
@@ -68,7 +70,7 @@ func NodeModules(t testing.TB) string {
 	files := map[string][]byte{}
 	for _, name := range []string{"package.json", "package-lock.json"} {
 		data, err := os.ReadFile(filepath.Join(Root(t), "host", "e2e", name))
-		Must(t, err)
+		must.Pass(t, err)
 		files[name] = data
 	}
 	sum := sha256.Sum256(files["package-lock.json"])

@@ -15,6 +15,7 @@ import (
 
 	"tabwire/extension"
 	"tabwire/host/internal/launcher"
+	"tabwire/host/internal/must"
 	"tabwire/installer"
 )
 
@@ -74,12 +75,12 @@ func (h *Home) Launch(t testing.TB, o Options) *Browser {
 		b.ExtensionID = h.installPacked(t, options)
 		options.ExtensionDir = ""
 	}
-	Must(t, os.RemoveAll(filepath.Join(b.ProfileDir, activePortFile)))
+	must.Pass(t, os.RemoveAll(filepath.Join(b.ProfileDir, activePortFile)))
 	ctx, cancel := context.WithTimeout(context.Background(), Patience)
 	defer cancel()
 	var err error
 	b.Browser, err = launcher.Start(ctx, options)
-	Must(t, err)
+	must.Pass(t, err)
 	t.Cleanup(b.Kill)
 	b.DevTools = ConnectDevTools(t, b.ProfileDir)
 	return b
@@ -98,13 +99,13 @@ func blankInherited() []string {
 
 func (h *Home) installPacked(t testing.TB, o launcher.Options) (id string) {
 	t.Helper()
-	Must(t, extension.Write(o.ExtensionDir))
+	must.Pass(t, extension.Write(o.ExtensionDir))
 	crx, err := installer.PackCRX(os.DirFS(o.ExtensionDir), filepath.Join(h.root, "crx"))
-	Must(t, err)
+	must.Pass(t, err)
 	_, err = installer.WriteExternalExtension(o.ProfileDir, crx)
-	Must(t, err)
+	must.Pass(t, err)
 	_, err = installer.WriteHostManifest(o.ProfileDir, o.HostPath, crx.ID)
-	Must(t, err)
+	must.Pass(t, err)
 	return crx.ID
 }
 
@@ -112,13 +113,13 @@ func (h *Home) installPacked(t testing.TB, o launcher.Options) (id string) {
 func Xvfb(t testing.TB) string {
 	t.Helper()
 	reader, writer, err := os.Pipe()
-	Must(t, err)
+	must.Pass(t, err)
 	defer func() { _ = reader.Close() }()
 	cmd := exec.Command("Xvfb", "-displayfd", "3", "-screen", "0", "1400x1000x24", "-nolisten", "tcp")
 	cmd.ExtraFiles = []*os.File{writer}
 	server := Spawn(t, cmd)
 	t.Cleanup(server.Stop)
-	Must(t, writer.Close())
+	must.Pass(t, writer.Close())
 	number, err := bufio.NewReader(reader).ReadString('\n')
 	if err != nil {
 		t.Fatalf("Xvfb did not start: %s", server.Output())
@@ -148,7 +149,7 @@ func (b *Browser) KillRelay(t testing.TB) {
 	})
 	for field := range strings.FieldsSeq(pids) {
 		pid, err := strconv.Atoi(field)
-		Must(t, err)
+		must.Pass(t, err)
 		kill(pid)
 	}
 }

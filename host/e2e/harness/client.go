@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"tabwire/host/internal/must"
 )
 
 // Args are a call's arguments, or one op.
@@ -108,7 +110,7 @@ type socketReply struct {
 func (h *Home) Connect(t testing.TB) *Client {
 	t.Helper()
 	conn, err := net.Dial("unix", h.Socket)
-	Must(t, err)
+	must.Pass(t, err)
 	c := &Client{conn: conn, closed: make(chan struct{})}
 	c.t, c.send = t, c.exchange
 	t.Cleanup(c.Close)

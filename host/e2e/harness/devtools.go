@@ -15,6 +15,8 @@ import (
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
+
+	"tabwire/host/internal/must"
 )
 
 const activePortFile = "DevToolsActivePort"
@@ -53,7 +55,7 @@ func ConnectDevTools(t testing.TB, profileDir string) *DevTools {
 	d := &DevTools{Endpoint: "ws://127.0.0.1:" + portAndPath[0] + portAndPath[1], closed: make(chan struct{})}
 	var err error
 	d.conn, _, err = websocket.Dial(context.Background(), d.Endpoint, nil)
-	Must(t, err)
+	must.Pass(t, err)
 	d.conn.SetReadLimit(-1)
 	t.Cleanup(func() { _ = d.conn.CloseNow() })
 	go d.read()
@@ -115,7 +117,7 @@ func (d *DevTools) call(session, method string, params Args, result any) error {
 // Send sends a command to the browser itself, and decodes the answer into result unless that is nil.
 func (d *DevTools) Send(t testing.TB, method string, params Args, result any) {
 	t.Helper()
-	Must(t, d.call("", method, params, result))
+	must.Pass(t, d.call("", method, params, result))
 }
 
 // Targets lists the browser's pages, cross-site frames and workers.

@@ -13,6 +13,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"tabwire/host/internal/must"
 )
 
 const giteaVersion = "1.25.5"
@@ -58,7 +60,7 @@ func giteaBinary(t testing.TB) string {
 		path = filepath.Join(condaAsset(t, "gitea-"+giteaVersion, "--no-deps", "gitea="+giteaVersion), "bin", "gitea")
 	}
 	path, err = filepath.EvalSymlinks(path)
-	Must(t, err)
+	must.Pass(t, err)
 	return path
 }
 
@@ -68,18 +70,18 @@ func StartGitea(t testing.TB) *Gitea {
 	dir, addr := shortTempDir(t), FreeAddr(t)
 	g := &Gitea{Addr: addr, URL: "http://" + addr}
 	_, port, err := net.SplitHostPort(addr)
-	Must(t, err)
+	must.Pass(t, err)
 	config := WriteFile(t, filepath.Join(dir, "app.ini"), fmt.Sprintf(giteaConfig, port, g.URL))
 
 	// Gitea refuses to run as root, and no other user can reach a program in root's cache.
 	source, program := giteaBinary(t), filepath.Join(dir, "gitea")
 	if os.Link(source, program) != nil {
 		_, err := output("", "cp", source, program)
-		Must(t, err)
+		must.Pass(t, err)
 	}
 	cmd := exec.Command(program, "web", "--work-path", dir, "--config", config)
 	cmd.Dir, cmd.Env = dir, []string{"HOME=" + dir, "USER=gitea", "PATH=" + os.Getenv("PATH")}
-	Must(t, AsOrdinaryUser(cmd, dir, config))
+	must.Pass(t, AsOrdinaryUser(cmd, dir, config))
 	Spawn(t, cmd).Await(t, "Gitea", func() bool { return answers(g.URL + "/api/healthz") })
 	return g
 }
@@ -90,8 +92,8 @@ func (g *Gitea) Register(t testing.TB, user string) {
 	response, err := http.PostForm(g.URL+"/user/sign_up", url.Values{
 		"user_name": {user}, "email": {user + "@example.com"}, "password": {GiteaPassword}, "retype": {GiteaPassword},
 	})
-	Must(t, err)
-	Must(t, response.Body.Close())
+	must.Pass(t, err)
+	must.Pass(t, response.Body.Close())
 	g.API(t, user, http.MethodGet, "/user", nil, nil)
 }
 
@@ -99,21 +101,21 @@ func (g *Gitea) Register(t testing.TB, user string) {
 func (g *Gitea) API(t testing.TB, user, method, path string, body Args, result any) {
 	t.Helper()
 	request, err := http.NewRequest(method, g.URL+"/api/v1"+path, strings.NewReader(JS(body)))
-	Must(t, err)
+	must.Pass(t, err)
 	request.Header.Set("Content-Type", "application/json")
 	if user != "" {
 		request.SetBasicAuth(user, GiteaPassword)
 	}
 	response, err := http.DefaultClient.Do(request)
-	Must(t, err)
+	must.Pass(t, err)
 	defer func() { _ = response.Body.Close() }()
 	data, err := io.ReadAll(response.Body)
-	Must(t, err)
+	must.Pass(t, err)
 	if response.StatusCode >= http.StatusMultipleChoices {
 		t.Fatalf("Gitea answered %s %s with %s: %s", method, path, response.Status, data)
 	}
 	if result != nil {
-		Must(t, json.Unmarshal(data, result))
+		must.Pass(t, json.Unmarshal(data, result))
 	}
 }
 

@@ -25,6 +25,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"tabwire/host/internal/must"
 )
 
 // Patience bounds every wait. It is long because tests share their machine and never assert on time.
@@ -66,19 +68,11 @@ func Eventually(t testing.TB, what string, condition func() bool) {
 	}
 }
 
-// Must ends the test on an error.
-func Must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // WriteFile writes a file, with its folders, and returns its path.
 func WriteFile(t testing.TB, path, content string) string {
 	t.Helper()
-	Must(t, os.MkdirAll(filepath.Dir(path), 0o700))
-	Must(t, os.WriteFile(path, []byte(content), 0o600))
+	must.Pass(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	must.Pass(t, os.WriteFile(path, []byte(content), 0o600))
 	return path
 }
 
@@ -86,7 +80,7 @@ func WriteFile(t testing.TB, path, content string) string {
 func Root(t testing.TB) string {
 	t.Helper()
 	dir, err := findRoot()
-	Must(t, err)
+	must.Pass(t, err)
 	return dir
 }
 
@@ -100,7 +94,7 @@ var findRoot = sync.OnceValues(func() (string, error) {
 func Binary(t testing.TB) string {
 	t.Helper()
 	path, err := buildBinary()
-	Must(t, err)
+	must.Pass(t, err)
 	return path
 }
 

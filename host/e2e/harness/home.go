@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"tabwire/host/internal/must"
 	"tabwire/protocol/endpoint"
 )
 
@@ -38,7 +39,7 @@ func NewHome(t testing.TB, env ...string) *Home {
 		Socket: filepath.Join(root, "run", "host.sock"), root: root,
 	}
 	for _, dir := range []string{h.Dir, h.Work, h.Temp, filepath.Dir(h.Socket)} {
-		Must(t, os.Mkdir(dir, 0o700))
+		must.Pass(t, os.Mkdir(dir, 0o700))
 	}
 	h.Env = []string{"HOME=" + h.Dir, "USERPROFILE=" + h.Dir, "TMPDIR=" + h.Temp, "TABWIRE_SOCKET=" + h.Socket}
 	for _, name := range []string{"PATH", "SystemRoot", "TABWIRE_CHROME"} {
@@ -55,7 +56,7 @@ func NewHome(t testing.TB, env ...string) *Home {
 func shortTempDir(t testing.TB) string {
 	t.Helper()
 	dir, err := os.MkdirTemp("", "tw")
-	Must(t, err)
+	must.Pass(t, err)
 	t.Cleanup(func() {
 		// A browser whose parent was killed may still be writing its profile.
 		for attempt := 0; os.RemoveAll(dir) != nil && attempt < 50; attempt++ {
@@ -63,7 +64,7 @@ func shortTempDir(t testing.TB) string {
 		}
 	})
 	resolved, err := filepath.EvalSymlinks(dir)
-	Must(t, err)
+	must.Pass(t, err)
 	return resolved
 }
 
@@ -94,11 +95,11 @@ func (h *Home) CLI(t testing.TB, args ...string) Exit {
 	var stdout, stderr strings.Builder
 	cmd := h.Command(t, args...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	Must(t, cmd.Start())
+	must.Pass(t, cmd.Start())
 	defer time.AfterFunc(2*Patience, func() { _ = cmd.Process.Kill() }).Stop()
 	err := cmd.Wait()
 	if _, exited := errors.AsType[*exec.ExitError](err); !exited {
-		Must(t, err)
+		must.Pass(t, err)
 	}
 	exit := Exit{Stdout: stdout.String(), Stderr: stderr.String(), Code: cmd.ProcessState.ExitCode()}
 	t.Logf("$ tabwire %s (exit %d)\n%s%s", strings.Join(args, " "), exit.Code, clip(exit.Stdout), clip(exit.Stderr))

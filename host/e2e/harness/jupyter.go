@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"tabwire/host/internal/must"
 )
 
 // Jupyter is a JupyterLab server on an empty folder. Its files and its API tell what really happened.
@@ -23,9 +25,9 @@ func StartJupyter(t testing.TB) *Jupyter {
 	t.Helper()
 	home, addr := shortTempDir(t), FreeAddr(t)
 	j := &Jupyter{Dir: filepath.Join(home, "files"), url: "http://" + addr, token: rand.Text()}
-	Must(t, os.Mkdir(j.Dir, 0o700))
+	must.Pass(t, os.Mkdir(j.Dir, 0o700))
 	ip, port, err := net.SplitHostPort(addr)
-	Must(t, err)
+	must.Pass(t, err)
 	config := WriteFile(t, filepath.Join(home, "config.json"), JS(Args{
 		"IdentityProvider": Args{"token": j.token},
 		"ServerApp": Args{
@@ -57,10 +59,10 @@ func (j *Jupyter) URL(path string) string { return j.url + path + "?token=" + j.
 func (j *Jupyter) API(t testing.TB, path string, result any) {
 	t.Helper()
 	response, err := http.Get(j.URL("/api" + path))
-	Must(t, err)
+	must.Pass(t, err)
 	defer func() { _ = response.Body.Close() }()
 	if response.StatusCode != http.StatusOK {
 		t.Fatalf("JupyterLab answered %s with %s", path, response.Status)
 	}
-	Must(t, json.NewDecoder(response.Body).Decode(result))
+	must.Pass(t, json.NewDecoder(response.Body).Decode(result))
 }

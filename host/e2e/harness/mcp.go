@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"tabwire/host/internal/must"
 )
 
 // MCP is an agent that speaks MCP through one of the official clients.
@@ -55,11 +57,11 @@ func ConnectMCP(t testing.TB, transport mcp.Transport) *MCP {
 	t.Helper()
 	client := mcp.NewClient(&mcp.Implementation{Name: "go-test", Version: "1"}, nil)
 	session, err := client.Connect(context.Background(), transport, nil)
-	Must(t, err)
+	must.Pass(t, err)
 	m := &MCP{Close: func() { _ = session.Close() }}
 	t.Cleanup(m.Close)
 	listed, err := session.ListTools(context.Background(), nil)
-	Must(t, err)
+	must.Pass(t, err)
 	m.t, m.Tools = t, listed.Tools
 	m.send = func(method string, args Args) Reply {
 		ctx, cancel := context.WithTimeout(context.Background(), 2*Patience)
@@ -94,9 +96,9 @@ func typeScriptClient(t testing.TB, server Args) *MCP {
 	t.Helper()
 	cmd := Node(t, filepath.Join(Root(t), "host", "e2e", "harness", "mcp-client.cjs"), JS(server))
 	stdin, err := cmd.StdinPipe()
-	Must(t, err)
+	must.Pass(t, err)
 	stdout, err := cmd.StdoutPipe()
-	Must(t, err)
+	must.Pass(t, err)
 	process, lines := Spawn(t, cmd), bufio.NewReader(stdout)
 	receive := func(answer any) error {
 		defer time.AfterFunc(2*Patience, process.Kill).Stop()
@@ -110,7 +112,7 @@ func typeScriptClient(t testing.TB, server Args) *MCP {
 		_ = stdin.Close()
 		<-process.Done()
 	}}
-	Must(t, receive(&m.Tools))
+	must.Pass(t, receive(&m.Tools))
 	t.Cleanup(m.Close)
 	var turn sync.Mutex
 	m.t, m.send = t, func(method string, args Args) Reply {

@@ -6,6 +6,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"tabwire/host/internal/must"
 )
 
 // Process is a program that runs beside a test.
@@ -19,7 +21,7 @@ type Process struct {
 func Spawn(t testing.TB, cmd *exec.Cmd) *Process {
 	t.Helper()
 	log, err := os.CreateTemp("", "tabwire-test-*.log")
-	Must(t, err)
+	must.Pass(t, err)
 	defer func() { _ = log.Close() }()
 	t.Cleanup(func() { _ = os.Remove(log.Name()) })
 	if cmd.Stdout == nil {
@@ -29,7 +31,7 @@ func Spawn(t testing.TB, cmd *exec.Cmd) *Process {
 		cmd.Stderr = log
 	}
 	dieWithParent(cmd)
-	Must(t, cmd.Start())
+	must.Pass(t, cmd.Start())
 	p := &Process{cmd: cmd, log: log.Name(), done: make(chan struct{})}
 	go func() {
 		_ = cmd.Wait()

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"tabwire/host/internal/must"
 )
 
 // KindUnanswered marks a call that got no answer at all. The product has no such kind.
@@ -39,7 +41,7 @@ func TextReply(t testing.TB, text string) Reply { return Reply{Text: text, t: t}
 // Decode reads the typed fields into result.
 func (r Reply) Decode(result any) {
 	r.t.Helper()
-	Must(r.t, json.Unmarshal(r.Raw, result))
+	must.Pass(r.t, json.Unmarshal(r.Raw, result))
 }
 
 // Has checks that the text holds every part.

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"tabwire/host/internal/must"
 )
 
 // Pages maps paths to their content, in which {{port}} stands for the site's port.
@@ -83,8 +85,8 @@ func (s *Site) On(host, path string) string {
 func FreeAddr(t testing.TB) string {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	Must(t, err)
-	Must(t, listener.Close())
+	must.Pass(t, err)
+	must.Pass(t, listener.Close())
 	return listener.Addr().String()
 }
 

@@ -4,6 +4,8 @@ import (
 	"net"
 	"path/filepath"
 	"testing"
+
+	"tabwire/host/internal/must"
 )
 
 // Streamlit is a server that runs one script.
@@ -18,7 +20,7 @@ func StartStreamlit(t testing.TB, script string) *Streamlit {
 	dir, addr := shortTempDir(t), FreeAddr(t)
 	s := &Streamlit{URL: "http://" + addr, Dir: dir}
 	ip, port, err := net.SplitHostPort(addr)
-	Must(t, err)
+	must.Pass(t, err)
 	// With no address given, it would ask a public service for the machine's own.
 	cmd := pythonCommand(t, dir, "streamlit", "run", WriteFile(t, filepath.Join(dir, "app.py"), script),
 		"--server.address", ip, "--server.port", port, "--browser.serverAddress", ip, "--server.headless", "true",

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"testing"
+
+	"tabwire/host/internal/must"
 )
 
 // Target is a page, frame or worker seen through DevTools. It attaches only while it needs to,
@@ -44,7 +46,7 @@ func (g *Target) attach() (*Session, error) {
 func (g *Target) Attach() *Session {
 	g.t.Helper()
 	session, err := g.attach()
-	Must(g.t, err)
+	must.Pass(g.t, err)
 	g.t.Cleanup(session.Detach)
 	return session
 }
@@ -52,7 +54,7 @@ func (g *Target) Attach() *Session {
 // Send sends a command, and decodes the answer into result unless that is nil.
 func (s *Session) Send(method string, params Args, result any) {
 	s.t.Helper()
-	Must(s.t, s.Try(method, params, result))
+	must.Pass(s.t, s.Try(method, params, result))
 }
 
 // Try is Send for a command that may fail.
@@ -85,8 +87,8 @@ func (g *Target) TryEval(expression string) (json.RawMessage, error) {
 func (s *Session) EvalInto(result any, expression string) {
 	s.t.Helper()
 	value, err := s.eval(expression)
-	Must(s.t, err)
-	Must(s.t, json.Unmarshal(value, result))
+	must.Pass(s.t, err)
+	must.Pass(s.t, json.Unmarshal(value, result))
 }
 
 func (s *Session) eval(expression string) (json.RawMessage, error) {
@@ -111,8 +113,8 @@ func (s *Session) eval(expression string) (json.RawMessage, error) {
 func (g *Target) EvalInto(result any, expression string) {
 	g.t.Helper()
 	value, err := g.TryEval(expression)
-	Must(g.t, err)
-	Must(g.t, json.Unmarshal(value, result))
+	must.Pass(g.t, err)
+	must.Pass(g.t, json.Unmarshal(value, result))
 }
 
 // Eval returns an expression's value.
@@ -151,7 +153,7 @@ func (g *Target) Crash() {
 	g.t.Helper()
 	// The command never answers.
 	_, err := g.tools.post(g.Attach().id, "Page.crash", nil)
-	Must(g.t, err)
+	must.Pass(g.t, err)
 }
 
 // Close closes the target if it is still open, whatever the page thinks of that.

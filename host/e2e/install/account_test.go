@@ -15,6 +15,7 @@ import (
 
 	"tabwire/host/e2e/harness"
 	"tabwire/host/internal/launcher"
+	"tabwire/host/internal/must"
 	"tabwire/protocol/endpoint"
 )
 
@@ -35,22 +36,22 @@ func newAccount(t *testing.T) *account {
 	a := &account{Home: home, paths: endpoint.For("linux", home.Dir), profile: filepath.Join(home.Dir, ".config/chromium")}
 	a.Socket = a.paths.Socket
 	a.binary = filepath.Join(a.Work, "usr/bin/tabwire")
-	harness.Must(t, os.Chmod(filepath.Dir(a.Dir), 0o755))
+	must.Pass(t, os.Chmod(filepath.Dir(a.Dir), 0o755))
 	return a
 }
 
 // putBinary replaces the binary in one step, as a package manager does.
 func (a *account) putBinary(t *testing.T, content []byte) {
 	t.Helper()
-	harness.Must(t, os.MkdirAll(filepath.Dir(a.binary), 0o755))
-	harness.Must(t, os.WriteFile(a.binary+".new", content, 0o755))
-	harness.Must(t, os.Rename(a.binary+".new", a.binary))
+	must.Pass(t, os.MkdirAll(filepath.Dir(a.binary), 0o755))
+	must.Pass(t, os.WriteFile(a.binary+".new", content, 0o755))
+	must.Pass(t, os.Rename(a.binary+".new", a.binary))
 }
 
 func read(t *testing.T, path string) []byte {
 	t.Helper()
 	data, err := os.ReadFile(path)
-	harness.Must(t, err)
+	must.Pass(t, err)
 	return data
 }
 
@@ -68,7 +69,7 @@ func (a *account) command(t *testing.T, program string, args ...string) *exec.Cm
 	t.Helper()
 	cmd := exec.Command(program, args...)
 	cmd.Env, cmd.Dir = a.Env, a.Work
-	harness.Must(t, harness.AsOrdinaryUser(cmd, a.Dir, a.Work, a.Temp))
+	must.Pass(t, harness.AsOrdinaryUser(cmd, a.Dir, a.Work, a.Temp))
 	return cmd
 }
 
@@ -77,7 +78,7 @@ func (a *account) try(t *testing.T, args ...string) (output string, status int) 
 	cmd := a.command(t, a.binary, args...)
 	data, err := cmd.CombinedOutput()
 	if _, exited := errors.AsType[*exec.ExitError](err); !exited {
-		harness.Must(t, err)
+		must.Pass(t, err)
 	}
 	return string(data), cmd.ProcessState.ExitCode()
 }
@@ -109,7 +110,7 @@ func (a *account) await(t *testing.T, command, part string) {
 func (a *account) startChromium(t *testing.T) *harness.Process {
 	t.Helper()
 	program, err := launcher.Find(os.Getenv("TABWIRE_CHROME"))
-	harness.Must(t, err)
+	must.Pass(t, err)
 	if !strings.Contains(filepath.Base(program), "chromium") {
 		t.Skip("only Chromium adds the extension by itself")
 	}

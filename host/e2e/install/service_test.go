@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 func installed(t *testing.T) *account {
@@ -30,10 +31,10 @@ func TestServiceCommandsWorkWithoutAManager(t *testing.T) {
 	envFile := harness.WriteFile(t, a.paths.EnvFile, "TABWIRE_MAX_SESSIONS=many")
 	// The account may be another user's than the test's.
 	for path := envFile; path != a.paths.Home; path = filepath.Dir(path) {
-		harness.Must(t, os.Chmod(path, 0o755))
+		must.Pass(t, os.Chmod(path, 0o755))
 	}
 	a.want(t, 1, "service restart", "left as it is", "TABWIRE_MAX_SESSIONS")
-	harness.Must(t, os.Remove(envFile))
+	must.Pass(t, os.Remove(envFile))
 	if a.ServicePID() != first {
 		t.Error("a current service was replaced")
 	}
@@ -55,7 +56,7 @@ func TestRestartReplacesAServiceThatHangs(t *testing.T) {
 	a := installed(t)
 	a.want(t, 0, "service start")
 	hung := a.ServicePID()
-	harness.Must(t, syscall.Kill(hung, syscall.SIGSTOP))
+	must.Pass(t, syscall.Kill(hung, syscall.SIGSTOP))
 	a.want(t, 0, "service restart", "running (process")
 	if a.ServicePID() == hung {
 		t.Error("it still listens")
@@ -84,16 +85,16 @@ func TestDoctorFollowsTheLiveLinks(t *testing.T) {
 		t.Error("the old service still runs")
 	}
 
-	harness.Must(t, os.Rename(a.binary, oldBinary))
+	must.Pass(t, os.Rename(a.binary, oldBinary))
 	a.binary = oldBinary
 	a.want(t, 1, "doctor --json", `"ok":false`, `"link":"binary"`, "has been moved or deleted")
 	a.want(t, 0, "install")
 
 	a.want(t, 0, "service restart")
 	a.KillService()
-	harness.Must(t, os.Remove(a.Socket))
-	harness.Must(t, os.MkdirAll(filepath.Dir(a.paths.EnvFile), 0o755))
-	harness.Must(t, os.WriteFile(a.paths.EnvFile, []byte("TABWIRE_MAX_SESSIONS=many\n"), 0o644))
+	must.Pass(t, os.Remove(a.Socket))
+	must.Pass(t, os.MkdirAll(filepath.Dir(a.paths.EnvFile), 0o755))
+	must.Pass(t, os.WriteFile(a.paths.EnvFile, []byte("TABWIRE_MAX_SESSIONS=many\n"), 0o644))
 	a.want(t, 1, "doctor", "BROKEN  service", "TABWIRE_MAX_SESSIONS")
 }
 
@@ -113,18 +114,18 @@ func TestAnUpgradeWaitsForAClientThatWouldLoseItsRun(t *testing.T) {
 	a.want(t, 0, "service start")
 	pid := a.ServicePID()
 	conn, err := a.paths.Dial(t.Context())
-	harness.Must(t, err)
+	must.Pass(t, err)
 	_, err = conn.Write([]byte(`{"jsonrpc":"2.0","id":1,"method":"browser_status"}` + "\n"))
-	harness.Must(t, err)
+	must.Pass(t, err)
 	_, err = conn.Read(make([]byte, 1))
-	harness.Must(t, err)
+	must.Pass(t, err)
 
 	a.putBinary(t, anotherBuild(t, read(t, a.binary)))
 	harness.Eventually(t, "the service to notice", func() bool {
 		return bytes.Contains(read(t, a.paths.Log()), []byte("the binary was replaced"))
 	})
 	a.want(t, 1, "doctor", "BROKEN  service", "an old service", "tabwire service restart")
-	harness.Must(t, conn.Close())
+	must.Pass(t, conn.Close())
 	a.await(t, "service status", "running (process")
 	if a.ServicePID() != pid {
 		t.Error("a service manager would have lost sight of the process")

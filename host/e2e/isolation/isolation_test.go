@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 	"tabwire/protocol"
 )
 
@@ -53,9 +54,9 @@ func (b *bystander) works() {
 
 func dial(t *testing.T, stack *harness.Stack) net.Conn {
 	conn, err := net.Dial("unix", stack.Socket)
-	harness.Must(t, err)
+	must.Pass(t, err)
 	t.Cleanup(func() { _ = conn.Close() })
-	harness.Must(t, conn.SetDeadline(time.Now().Add(2*harness.Patience)))
+	must.Pass(t, conn.SetDeadline(time.Now().Add(2*harness.Patience)))
 	return conn
 }
 
@@ -120,17 +121,17 @@ func TestAClientThatStopsReading(t *testing.T) {
 	// The answers are more than a socket holds, so the service is left with some that it cannot write.
 	deaf := dial(t, stack)
 	_, err := io.WriteString(deaf, request(0, protocol.MethodHello, harness.Args{"name": "deaf"}))
-	harness.Must(t, err)
+	must.Pass(t, err)
 	const reads = 8
 	for id := range reads {
 		_, err := io.WriteString(deaf, request(id, protocol.MethodRead, harness.Args{"tabId": tabID, "max_chars": protocol.MaxChars}))
-		harness.Must(t, err)
+		must.Pass(t, err)
 	}
 	harness.Eventually(t, "the browser to answer every read", func() bool { return held() && otherCalls(observer) == 0 })
 	other.works()
 
 	if !*long {
-		harness.Must(t, deaf.Close())
+		must.Pass(t, deaf.Close())
 	}
 	harness.Eventually(t, "its run to end", func() bool { return !held() })
 	other.agent.Call(protocol.MethodRead, harness.Args{"tabId": tabID, "max_chars": 300}).Has("All work")
@@ -166,7 +167,7 @@ func TestAFloodOfRequests(t *testing.T) {
 	flooding.Wait()
 	other.works()
 	_, err := fmt.Fprintln(conn, `{"method":"cancel","params":{"id":0}}`)
-	harness.Must(t, err)
+	must.Pass(t, err)
 	reading.Wait()
 	if len(answered) != count || kinds[protocol.KindBusy] == 0 || kinds[protocol.KindInternal] > 0 {
 		t.Errorf("%d of %d requests were answered: %v", len(answered), count, kinds)
@@ -180,7 +181,7 @@ func TestAFloodOfConnections(t *testing.T) {
 		conn := dial(t, stack)
 		_, _ = io.WriteString(conn, request(1, protocol.MethodHello, nil)) // A refusal may come first.
 		line, err := bufio.NewReader(conn).ReadString('\n')
-		harness.Must(t, err)
+		must.Pass(t, err)
 		switch {
 		case strings.Contains(line, "run_id"):
 			served = append(served, conn)

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 // realPage is a page that we did not write. If open is set, that element is clicked first, to cover part of the page.
@@ -23,7 +24,7 @@ func pagesUnder(base, suffix, paths string) (pages []realPage) {
 func adminLTEPages(t *testing.T) []realPage {
 	site := harness.ServeDir(t, harness.AdminLTE(t))
 	demo, err := os.ReadFile(filepath.Join(harness.AdminLTE(t), "dist", "js", "demo.js"))
-	harness.Must(t, err)
+	must.Pass(t, err)
 	// Unless it thinks that it has done so already, the script raises an alert a second after the page loads.
 	site.HandleFunc("/dist/js/demo.js", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/javascript")

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 // playwright is playwright-core, attached to the browser under test.
@@ -38,24 +39,24 @@ func attachPlaywright(t *testing.T, stack *harness.Stack) playwright {
 	command := harness.Node(t, "testdata/playwright.cjs", stack.Browser.Endpoint)
 	command.Stderr = os.Stderr
 	input, err := command.StdinPipe()
-	harness.Must(t, err)
+	must.Pass(t, err)
 	output, err := command.StdoutPipe()
-	harness.Must(t, err)
-	harness.Must(t, command.Start())
+	must.Pass(t, err)
+	must.Pass(t, command.Start())
 	t.Cleanup(func() {
 		_ = command.Process.Kill()
 		_ = command.Wait()
 	})
 	p := playwright{json.NewEncoder(input), json.NewDecoder(output)}
 	// A navigation that starts while Playwright attaches can leave both waiting for ever.
-	harness.Must(t, p.answers.Decode(new(string)))
+	must.Pass(t, p.answers.Decode(new(string)))
 	return p
 }
 
 func (p playwright) ask(t *testing.T, q question) (a answer) {
 	t.Helper()
-	harness.Must(t, p.questions.Encode(q))
-	harness.Must(t, p.answers.Decode(&a))
+	must.Pass(t, p.questions.Encode(q))
+	must.Pass(t, p.answers.Decode(&a))
 	return a
 }
 

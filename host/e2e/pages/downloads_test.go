@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 func TestDownloadsAreReportedWithTheirPaths(t *testing.T) {
@@ -24,7 +25,7 @@ func TestDownloadsAreReportedWithTheirPaths(t *testing.T) {
 	})
 	stack := headless(t)
 	tab := stack.Open(t, site.URL("/"))
-	t.Cleanup(func() { harness.Must(t, os.RemoveAll(stack.Browser.Downloads)) })
+	t.Cleanup(func() { must.Pass(t, os.RemoveAll(stack.Browser.Downloads)) })
 	wantFile := func(reply harness.Reply, name, content string) {
 		t.Helper()
 		path := filepath.Join(stack.Browser.Downloads, name)

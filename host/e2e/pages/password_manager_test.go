@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 const login = `<form onsubmit="event.preventDefault(); sent = [user.value, secret.value]; this.after('Welcome')">
@@ -18,7 +19,7 @@ for (const type of ["input", "click"]) addEventListener(type, (event) => untrust
 func TestWorkGoesOnBesideAPasswordManagersFrame(t *testing.T) {
 	stack := headless(t)
 	// It acts on vault.test alone, so the other tests can share this browser.
-	harness.Must(t, stack.Browser.LoadExtension(t.Context(), "testdata/password-manager"))
+	must.Pass(t, stack.Browser.LoadExtension(t.Context(), "testdata/password-manager"))
 	url := harness.Serve(t, harness.Pages{"/": login}).On("vault.test", "/")
 	signIn := func(agent *harness.Client, form harness.Reply, page *harness.Target) {
 		t.Helper()

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 func TestAHiddenCheckboxIsTickedWithoutFollowingItsLabelsLink(t *testing.T) {
@@ -110,7 +111,7 @@ func screenshot(t *testing.T, tab *harness.Tab) image.Image {
 	var result struct{ Data []byte }
 	tab.Call("browser_screenshot", harness.Args{"labels": false}).Decode(&result)
 	picture, err := jpeg.Decode(bytes.NewReader(result.Data))
-	harness.Must(t, err)
+	must.Pass(t, err)
 	return picture
 }
 

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 var (
@@ -65,7 +66,7 @@ func (s screen) pixels() (places [controlsPerLayout][]image.Point, tinted int) {
 	var shot struct{ Data []byte }
 	s.session.Send("Page.captureScreenshot", harness.Args{"optimizeForSpeed": true}, &shot)
 	picture, err := png.Decode(bytes.NewReader(shot.Data))
-	harness.Must(s.t, err)
+	must.Pass(s.t, err)
 	for y := range picture.Bounds().Dy() {
 		for x := range picture.Bounds().Dx() {
 			pixel, _ := color.RGBAModel.Convert(picture.At(x, y)).(color.RGBA)

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 // grey is a page that a video shows at one brightness.
@@ -43,7 +44,7 @@ func probe(t *testing.T, path string) time.Duration {
 			Time float64 `json:"pts_time,string"`
 		}
 	}
-	harness.Must(t, ffprobe(t, path, &video, "-v", "warning", "-show_format", "-show_frames", filepath.Base(path)))
+	must.Pass(t, ffprobe(t, path, &video, "-v", "warning", "-show_format", "-show_frames", filepath.Base(path)))
 	if len(video.Frames) == 0 || math.Abs(video.Format.Duration-video.Frames[len(video.Frames)-1].Time) > 0.2 {
 		t.Fatalf("the length of %s is not what its frames cover: %+v", path, video)
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 	"tabwire/host/internal/records"
 	"tabwire/protocol"
 )
@@ -82,14 +83,14 @@ func isCollected(r records.Record) bool { return !r.IsOpen() && len(r.Videos) > 
 // unzip joins a trace's files.
 func unzip(t *testing.T, path string) string {
 	archive, err := zip.OpenReader(path)
-	harness.Must(t, err)
+	must.Pass(t, err)
 	defer func() { _ = archive.Close() }()
 	var all strings.Builder
 	for _, file := range archive.File {
 		reader, err := file.Open()
-		harness.Must(t, err)
+		must.Pass(t, err)
 		_, err = io.Copy(&all, reader)
-		harness.Must(t, err)
+		must.Pass(t, err)
 	}
 	return all.String()
 }

@@ -14,17 +14,18 @@ import (
 	"golang.org/x/sys/unix"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 	"tabwire/host/internal/records"
 )
 
 // killChildren is kill -9 for what a service started, which is its session's browser.
 func killChildren(t *testing.T, service int) {
 	children, err := exec.CommandContext(t.Context(), "pgrep", "-P", strconv.Itoa(service)).Output()
-	harness.Must(t, err)
+	must.Pass(t, err)
 	for child := range strings.FieldsSeq(string(children)) {
 		pid, err := strconv.Atoi(child)
-		harness.Must(t, err)
-		harness.Must(t, unix.Kill(pid, unix.SIGKILL))
+		must.Pass(t, err)
+		must.Pass(t, unix.Kill(pid, unix.SIGKILL))
 	}
 }
 
@@ -99,7 +100,7 @@ func TestATracePastTheCapIsDroppedAndTheVideoKept(t *testing.T) {
 func TestAFullDiskEndsTheRecordingButNotTheSession(t *testing.T) {
 	s := open(t, heavySite(t).URL("/"))
 	awaitFilmed(t, s.home, "video-1.webm", 90)
-	harness.Must(t, unix.Prlimit(s.home.ServicePID(), unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: 500_000, Max: 500_000}, nil))
+	must.Pass(t, unix.Prlimit(s.home.ServicePID(), unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: 500_000, Max: 500_000}, nil))
 	s.act(harness.Click("text=Load"))
 	awaitRecord(t, folder(t, s.home), "the notice", func(r records.Record) bool { return len(r.Notices) == 1 })
 	s.act(harness.Click("text=Check")).Has("Still here")

@@ -16,6 +16,7 @@ import (
 	"tabwire/host/e2e/harness"
 	"tabwire/host/internal/egress"
 	"tabwire/host/internal/launcher"
+	"tabwire/host/internal/must"
 	"tabwire/protocol"
 )
 
@@ -29,7 +30,7 @@ func listen(t *testing.T) *listener {
 	var config net.ListenConfig
 	for {
 		stream, err := config.Listen(t.Context(), "tcp4", "127.0.0.1:0")
-		harness.Must(t, err)
+		must.Pass(t, err)
 		t.Cleanup(func() { _ = stream.Close() })
 		packets, err := config.ListenPacket(t.Context(), "udp4", stream.Addr().String())
 		if err != nil {
@@ -185,7 +186,7 @@ func TestTheRoutesThatLeaveNoRefusalDoReachAListenerWithoutTheGateway(t *testing
 
 func TestNothingLoadsWhenTheGatewayIsDown(t *testing.T) {
 	gateway, err := egress.Start(egress.Options{})
-	harness.Must(t, err)
+	must.Pass(t, err)
 	target := listen(t)
 	gateway.Close()
 	agent := harness.Start(t, harness.Options{Flags: egress.BrowserFlags(gateway.Addr())}).Dial(t)
@@ -211,10 +212,10 @@ func TestASessionDoesNotOpenInABrowserThatIgnoresItsGateway(t *testing.T) {
 		t.Skip("the browser is wrapped in a shell script")
 	}
 	browser, err := launcher.Find(os.Getenv("TABWIRE_CHROME"))
-	harness.Must(t, err)
+	must.Pass(t, err)
 	wrapper := harness.WriteFile(t, filepath.Join(t.TempDir(), "browser"),
 		fmt.Sprintf("#!/bin/sh\nexec %q --no-proxy-server \"$@\"\n", browser))
-	harness.Must(t, os.Chmod(wrapper, 0o700))
+	must.Pass(t, os.Chmod(wrapper, 0o700))
 	target := listen(t)
 	serve(t, "TABWIRE_CHROME="+wrapper).Dial(t).Try("browser.open", args{"url": target.at("127.0.0.1")}).
 		Refused("no_browser").Has("gateway")

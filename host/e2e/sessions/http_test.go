@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 	"tabwire/protocol"
 )
 
@@ -33,7 +34,7 @@ func (s httpService) listTools(t *testing.T, headers map[string]string) int {
 	t.Helper()
 	body := strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`)
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, s.url(), body)
-	harness.Must(t, err)
+	must.Pass(t, err)
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Accept", "application/json, text/event-stream")
 	for name, value := range headers {
@@ -41,8 +42,8 @@ func (s httpService) listTools(t *testing.T, headers map[string]string) int {
 	}
 	request.Host = headers["Host"]
 	response, err := http.DefaultClient.Do(request)
-	harness.Must(t, err)
-	harness.Must(t, response.Body.Close())
+	must.Pass(t, err)
+	must.Pass(t, response.Body.Close())
 	return response.StatusCode
 }
 

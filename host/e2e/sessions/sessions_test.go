@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 	"tabwire/host/internal/records"
 	"tabwire/protocol/endpoint"
 )
@@ -87,7 +88,7 @@ func recordOf(t *testing.T, home *harness.Home, id string) records.Record {
 	t.Helper()
 	exit := home.CLI(t, "sessions", "--json")
 	var listed struct{ Sessions []records.Record }
-	harness.Must(t, json.Unmarshal([]byte(exit.Stdout), &listed))
+	must.Pass(t, json.Unmarshal([]byte(exit.Stdout), &listed))
 	for _, record := range listed.Sessions {
 		if record.ID == id {
 			return record

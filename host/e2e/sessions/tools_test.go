@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 	"tabwire/host/internal/records"
 	"tabwire/protocol"
 )
@@ -27,7 +28,7 @@ func TestSignUpOverStdioWithOnlyTheBinaryAndABrowser(t *testing.T) {
 	harness.TextReply(t, home.CLI(t, "sessions").Stdout).Has(id, "the agent closed it")
 	harness.TextReply(t, home.CLI(t, "sessions", "show", id).Stdout).Has("browser.fill", "Create account")
 	wantNothingLeft(t, home)
-	harness.Must(t, filepath.WalkDir(home.Dir, func(path string, _ fs.DirEntry, _ error) error {
+	must.Pass(t, filepath.WalkDir(home.Dir, func(path string, _ fs.DirEntry, _ error) error {
 		if data, _ := os.ReadFile(path); strings.Contains(string(data), "tr0ub4dor") {
 			t.Errorf("the password is in %s", path)
 		}

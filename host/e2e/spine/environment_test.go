@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 	"tabwire/protocol"
 	"tabwire/protocol/endpoint"
 )
@@ -47,18 +48,18 @@ func TestABlockedSocketIsNamedAndStartsNoSecondService(t *testing.T) {
 	folder := filepath.Dir(home.Socket)
 	// Root can open anything, so both ends run as an ordinary user, from a copy that such a user can reach.
 	binary, err := os.ReadFile(harness.Binary(t))
-	harness.Must(t, err)
+	must.Pass(t, err)
 	reachable := filepath.Join(home.Work, "tabwire")
-	harness.Must(t, os.WriteFile(reachable, binary, 0o755))
+	must.Pass(t, os.WriteFile(reachable, binary, 0o755))
 	command := func(word string) *exec.Cmd {
 		cmd := home.Command(t, word)
 		cmd.Path = reachable
-		harness.Must(t, harness.AsOrdinaryUser(cmd, filepath.Dir(folder), folder, home.Dir, home.Work, home.Temp))
+		must.Pass(t, harness.AsOrdinaryUser(cmd, filepath.Dir(folder), folder, home.Dir, home.Work, home.Temp))
 		return cmd
 	}
 	service := harness.Spawn(t, command("serve"))
 	service.Await(t, "the service to listen", home.Listening)
-	harness.Must(t, os.Chmod(home.Socket, 0))
+	must.Pass(t, os.Chmod(home.Socket, 0))
 
 	status := command("status")
 	output, _ := status.CombinedOutput()
@@ -66,7 +67,7 @@ func TestABlockedSocketIsNamedAndStartsNoSecondService(t *testing.T) {
 		!strings.Contains(text, "blocked") || strings.Contains(text, "not running") {
 		t.Errorf("%v: %s", status.ProcessState, text)
 	}
-	harness.Must(t, os.Chmod(home.Socket, 0o600))
+	must.Pass(t, os.Chmod(home.Socket, 0o600))
 	if pid := home.ServicePID(); pid != service.PID() {
 		t.Errorf("process %d serves the socket, want %d", pid, service.PID())
 	}
@@ -146,8 +147,8 @@ func TestGoInstallGivesABinaryThatDrivesABrowserWithoutNode(t *testing.T) {
 
 	tabwire("screenshot", "page.jpg")
 	file, err := os.Open(filepath.Join(home.Work, "page.jpg"))
-	harness.Must(t, err)
+	must.Pass(t, err)
 	defer func() { _ = file.Close() }()
 	_, err = jpeg.Decode(file)
-	harness.Must(t, err)
+	must.Pass(t, err)
 }

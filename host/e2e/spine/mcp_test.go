@@ -7,6 +7,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 func TestMCPListsItsToolsWithoutAService(t *testing.T) {
@@ -40,22 +41,22 @@ func TestMCPRunEndsWithItsProcess(t *testing.T) {
 
 			cmd := stack.Command(t, "mcp")
 			input, err := cmd.StdinPipe()
-			harness.Must(t, err)
+			must.Pass(t, err)
 			output, err := cmd.StdoutPipe()
-			harness.Must(t, err)
-			harness.Must(t, cmd.Start())
+			must.Pass(t, err)
+			must.Pass(t, cmd.Start())
 			t.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
 			session, err := mcp.NewClient(&mcp.Implementation{Name: "Shopper"}, nil).
 				Connect(t.Context(), &mcp.IOTransport{Reader: output, Writer: input}, nil)
-			harness.Must(t, err)
+			must.Pass(t, err)
 			clickThenWait(t.Context(), session, tabID, tab)
 
 			other := stack.Dial(t)
 			other.Try("browser_observe", args{"tabId": tabID}).Refused("tab_held").Has("Shopper")
 			if how == "killed" {
-				harness.Must(t, cmd.Process.Kill())
+				must.Pass(t, cmd.Process.Kill())
 			} else {
-				harness.Must(t, input.Close())
+				must.Pass(t, input.Close())
 			}
 			// A hold would take longer to lapse, and the wait longer to end, than this is patient.
 			harness.Eventually(t, "the tab to be free", func() bool {
@@ -72,7 +73,7 @@ func TestMCPCancellationStopsTheBatch(t *testing.T) {
 	tab := stack.Browser.TabTarget(t, tabID)
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).
 		Connect(t.Context(), &mcp.CommandTransport{Command: stack.Command(t, "mcp")}, nil)
-	harness.Must(t, err)
+	must.Pass(t, err)
 	t.Cleanup(func() { _ = session.Close() })
 
 	call, cancel := context.WithCancel(t.Context())
@@ -83,7 +84,7 @@ func TestMCPCancellationStopsTheBatch(t *testing.T) {
 	next, giveUp := context.WithTimeout(t.Context(), harness.Patience/2)
 	defer giveUp()
 	result, err := session.CallTool(next, &mcp.CallToolParams{Name: "browser_observe"})
-	harness.Must(t, err)
+	must.Pass(t, err)
 	if result.IsError {
 		t.Errorf("the next call failed: %s", harness.JS(result.Content))
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 // eachClient runs a job under both official MCP clients, each in a tab of its own.
@@ -81,7 +82,7 @@ func TestSignInToAdminLTE(t *testing.T) {
 				t.Fatalf("got %d images", len(shot.Images))
 			}
 			size, err := jpeg.DecodeConfig(bytes.NewReader(shot.Images[0]))
-			harness.Must(t, err)
+			must.Pass(t, err)
 			tab.Want("innerWidth", size.Width)
 		})
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 	"tabwire/protocol"
 )
 
@@ -32,24 +33,24 @@ type answer struct {
 func dialRaw(t *testing.T, home *harness.Home) *rawClient {
 	t.Helper()
 	conn, err := net.DialUnix("unix", nil, &net.UnixAddr{Net: "unix", Name: home.Socket})
-	harness.Must(t, err)
+	must.Pass(t, err)
 	t.Cleanup(func() { _ = conn.Close() })
-	harness.Must(t, conn.SetDeadline(time.Now().Add(harness.Patience)))
+	must.Pass(t, conn.SetDeadline(time.Now().Add(harness.Patience)))
 	return &rawClient{t: t, conn: conn, answers: bufio.NewReader(conn)}
 }
 
 func (c *rawClient) write(text string) {
 	c.t.Helper()
 	_, err := io.WriteString(c.conn, text)
-	harness.Must(c.t, err)
+	must.Pass(c.t, err)
 }
 
 func (c *rawClient) read() answer {
 	c.t.Helper()
 	line, err := c.answers.ReadBytes('\n')
-	harness.Must(c.t, err)
+	must.Pass(c.t, err)
 	var got answer
-	harness.Must(c.t, json.Unmarshal(line, &got))
+	must.Pass(c.t, json.Unmarshal(line, &got))
 	return got
 }
 
@@ -138,7 +139,7 @@ func TestHalfClosedClientGetsItsAnswers(t *testing.T) {
 	client.write(request(1, "browser_act", args{"tabId": tabID, "ops": ops}))
 	// As from printf, the last line has no newline.
 	client.write(strings.TrimSpace(request(2, "browser_read", args{"tabId": tabID})))
-	harness.Must(t, client.conn.CloseWrite())
+	must.Pass(t, client.conn.CloseWrite())
 
 	for range 2 {
 		if got := client.read(); got.Result == nil || !strings.Contains(got.Result.Text, "clicked 1") {

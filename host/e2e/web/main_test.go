@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 type args = harness.Args
@@ -78,16 +79,16 @@ func (p page) tabTo(t *testing.T, selector string) {
 func fetch(t *testing.T, url string, header ...string) (status int, body string) {
 	t.Helper()
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil)
-	harness.Must(t, err)
+	must.Pass(t, err)
 	request.Close = true
 	if header != nil {
 		request.Header.Set(header[0], header[1])
 		request.Host = request.Header.Get("Host")
 	}
 	response, err := http.DefaultClient.Do(request)
-	harness.Must(t, err)
+	must.Pass(t, err)
 	defer func() { _ = response.Body.Close() }()
 	content, err := io.ReadAll(response.Body)
-	harness.Must(t, err)
+	must.Pass(t, err)
 	return response.StatusCode, string(content)
 }

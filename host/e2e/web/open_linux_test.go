@@ -8,12 +8,13 @@ import (
 	"testing"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 func TestTheOpenerGetsALinkThatWorksOnce(t *testing.T) {
 	bin := t.TempDir()
 	opener := harness.WriteFile(t, filepath.Join(bin, "xdg-open"), "#!/bin/sh\necho \"$1\" > \"$0.link\"\n")
-	harness.Must(t, os.Chmod(opener, 0o700))
+	must.Pass(t, os.Chmod(opener, 0o700))
 	home := harness.NewHome(t)
 	home.Serve(t)
 	printed := strings.TrimSpace(home.With("DISPLAY=:99", "PATH="+bin).CLI(t, "ui").Stdout)
@@ -24,10 +25,10 @@ func TestTheOpenerGetsALinkThatWorksOnce(t *testing.T) {
 	})
 	signsIn := func(link string) bool {
 		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, strings.TrimSpace(link), nil)
-		harness.Must(t, err)
+		must.Pass(t, err)
 		response, err := http.DefaultTransport.RoundTrip(request)
-		harness.Must(t, err)
-		harness.Must(t, response.Body.Close())
+		must.Pass(t, err)
+		must.Pass(t, response.Body.Close())
 		return len(response.Cookies()) > 0
 	}
 	if !signsIn(string(opened)) {

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 // cornerColor is that of the live view, to the nearest primary.
@@ -71,7 +72,7 @@ func TestWatchCloseAndDeleteByKeyboard(t *testing.T) {
 	p.Want(`document.activeElement.textContent`, title)
 	p.press("Tab", "Enter")
 	_, err := os.Stat(folder)
-	harness.Must(t, err)
+	must.Pass(t, err)
 	p.press("Tab", "Enter")
 	p.AwaitText("#toast", "Deleted")
 	if _, err := os.Stat(folder); !errors.Is(err, fs.ErrNotExist) {
@@ -116,7 +117,7 @@ func TestOnlyTheLinkOpensThePage(t *testing.T) {
 	service := home.Serve(t)
 	token := strings.TrimSpace(home.CLI(t, "token", "create", "ci").Stdout)
 	link, err := url.Parse(signInLink(t, home))
-	harness.Must(t, err)
+	must.Pass(t, err)
 	origin := "http://" + link.Host
 	for _, try := range []struct {
 		url    string
@@ -137,7 +138,7 @@ func TestOnlyTheLinkOpensThePage(t *testing.T) {
 	visit(t, shared(t), link.String()).AwaitText("#empty", "No sessions yet")
 
 	written := service.Output()
-	harness.Must(t, filepath.WalkDir(filepath.Dir(home.Dir), func(path string, entry fs.DirEntry, err error) error {
+	must.Pass(t, filepath.WalkDir(filepath.Dir(home.Dir), func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() {
 			content, _ := os.ReadFile(path)
 			written += string(content)

@@ -59,12 +59,17 @@ func TestTheGiteaJobTakesAtMostTwelveCalls(t *testing.T) {
 	gitea.WantIssue(t, "ada", "/repos/ada/kettle/issues/1", title, body, "bug", "crash.txt")
 }
 
-func TestChoosingAGiteaLabelTwiceKeepsIt(t *testing.T) {
+// openGiteaLabels opens the form for a new issue, and gives the ref of its dropdown of labels.
+func openGiteaLabels(t *testing.T) (*harness.Tab, string) {
 	gitea := harness.StartGitea(t)
 	tab := harness.Shared(t, harness.Options{}).Open(t, gitea.URL+"/user/sign_up")
 	tab.Act(signUp(tab.Page, "ada", harness.GiteaPassword)...)
 	gitea.API(t, "ada", http.MethodPost, "/user/repos", harness.Args{"name": "kettle", "issue_labels": "Default"}, nil)
-	labels := tab.Navigate(gitea.URL+"/ada/kettle/issues/new").Ref("Label", "select")
+	return tab, tab.Navigate(gitea.URL+"/ada/kettle/issues/new").Ref("Label", "select")
+}
+
+func TestChoosingAGiteaLabelTwiceKeepsIt(t *testing.T) {
+	tab, labels := openGiteaLabels(t)
 	tab.Act(harness.Op("select", labels, "values", []string{"bug", "duplicate"}), harness.Select(labels, "bug"))
 	tab.TryAct(harness.Select(labels, "bugs")).Refused("not_found").Has(`"bug`)
 	tab.Want("document.querySelector('[name=label_ids]').value", "1,2")

@@ -1,7 +1,6 @@
 package widgets
 
 import (
-	"net/http"
 	"testing"
 
 	"tabwire/host/e2e/harness"
@@ -97,11 +96,7 @@ ready = true;
 }
 
 func TestValuesReplaceTheLabelsOfAGiteaIssue(t *testing.T) {
-	gitea := harness.StartGitea(t)
-	tab := harness.Shared(t, harness.Options{}).Open(t, gitea.URL+"/user/sign_up")
-	tab.Act(signUp(tab.Page, "ada", harness.GiteaPassword)...)
-	gitea.API(t, "ada", http.MethodPost, "/user/repos", harness.Args{"name": "kettle", "issue_labels": "Default"}, nil)
-	labels := tab.Navigate(gitea.URL+"/ada/kettle/issues/new").Ref("Label", "select")
+	tab, labels := openGiteaLabels(t)
 	tab.Act(harness.Select(labels, "bug"), selectAll(labels, "duplicate")).Lacks("still chosen")
 	tab.Want("document.querySelector('[name=label_ids]').value", "2")
 }
