@@ -16,6 +16,8 @@ export const MENU = "nav,[role=navigation],[role=menubar]";
 const HEADING = "h1,h2,h3,h4,h5,h6,legend,caption,summary,[role=heading]";
 export const DIALOG = "dialog,[role=dialog],[role=alertdialog]";
 
+export const route = (): string => location.pathname + (/^#!|\//.test(location.hash) ? location.hash : "");
+
 export interface Placing {
   row?: RowFacts | undefined;
   /** How many levels above the control its row lies. */
@@ -44,6 +46,7 @@ export class Contexts {
   private readonly neighbours = new Map<RowFacts, RowFacts[][]>();
   private readonly twins = new Twins();
   private readonly namings = new Map<Element, Naming>();
+  readonly route = route();
   readonly visibility = currentVisibility();
   readonly places = new Places(this.visibility, (element) => this.namingOf(element).text);
 

@@ -3,8 +3,8 @@ import { nearbyOf } from "../naming/nearby";
 import { isConsumer, serialsIn, steady } from "../naming/wording";
 import { changesByItself, looksLikeTime } from "../watch/volatility";
 import { causedByBatch } from "./caused";
-import { Contexts } from "./context";
-import { type Identified, type Identity, identify, inRowAsSeen, QUESTION_PIECES, route } from "./identity";
+import { Contexts, route } from "./context";
+import { type Identified, type Identity, identify, inRowAsSeen, QUESTION_PIECES } from "./identity";
 import { controlTextsOf, hasLetter, type RowFacts, same, textsOf } from "./row";
 
 const MEASURE = /^[^\p{L}\d]{0,3}\d[\d,]*(\.\d+|%)[^\p{L}\d]{0,2}$/u;

@@ -63,8 +63,6 @@ export interface Identified {
   row: RowFacts | undefined;
 }
 
-export const route = (): string => location.pathname + (/^#!|\//.test(location.hash) ? location.hash : "");
-
 /** The text beside a control that says too little by itself. A placeholder is often a mere example. */
 function captionFor(
   element: Element,
@@ -112,7 +110,7 @@ export function identify(element: Element, contexts: Contexts, bySurroundings = 
     bySurroundings,
     listed: found.listed,
     repeats: found.repeats,
-    route: route(),
+    route: contexts.route,
   };
   return { element, identity, row };
 }
