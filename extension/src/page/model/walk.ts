@@ -18,6 +18,8 @@ const LIST_ENDS = 4;
 const KEPT_MS = 30;
 /** How many elements outside the view are visited, nearest first. */
 const OUTSIDE_BUDGET = 350;
+/** On a large page, no further part is begun once this many controls have been met outside the view. */
+const OUTSIDE_CONTROLS = 12;
 /** How many more are sifted for what floats into view. */
 const SIFTING_BUDGET = 2000;
 const SIFTING_PER_CHANGE = 12;
@@ -103,6 +105,7 @@ class Walker {
   /** Collapsed boxes, in which only what escapes them can show. */
   private readonly shut: Visit[] = [];
   private skipped = false;
+  private controls = 0;
   private unvisited = 0;
   /** While it lasts, elements outside the view are entered too. */
   private budget = 0;
@@ -128,6 +131,7 @@ class Walker {
     if (absent && !isToggle(element) && !isFileInput(element)) return undefined;
     const visit = new Visit(seen);
     this.visits.set(element, visit);
+    if (visit.kind && !absent) this.controls++;
     if (absent || isFrame(element) || element instanceof HTMLTextAreaElement) return visit;
     if (element instanceof HTMLImageElement) for (const area of areasOf(element)) this.take(area, visit);
     if (!element.firstChild && !shadowOf(element) && element.localName !== "slot") return visit;
@@ -230,12 +234,17 @@ class Walker {
     return nodes;
   }
 
+  private isLarge(): boolean {
+    return this.skipped || document.getElementsByTagName("*").item(SIFTING_BUDGET) !== null;
+  }
+
   private enterNearest(): void {
     const waiting = this.deferred.sort((a, b) => a.gap - b.gap);
     this.deferred = [];
     this.budget = OUTSIDE_BUDGET;
+    const enough = waiting.length && this.isLarge() ? this.controls + OUTSIDE_CONTROLS : Number.POSITIVE_INFINITY;
     for (const each of waiting) {
-      if (this.budget > 0) this.enter(each.visit);
+      if (this.budget > 0 && this.controls < enough) this.enter(each.visit);
       else this.deferred.push(each);
     }
   }
@@ -248,7 +257,7 @@ class Walker {
       return inView && floats(element) && !this.visibility.of(element).shut;
     };
     const wanted = (element: Element) => element.matches("input,textarea,select") || strays(element);
-    const large = this.skipped || document.getElementsByTagName("*").item(SIFTING_BUDGET) !== null;
+    const large = this.deferred.length > 0 && this.isLarge();
     // What is adopted may add to either list.
     for (let shut = 0, far = 0; !sieve.spent; ) {
       const collapsed = this.shut[shut];
@@ -259,7 +268,7 @@ class Walker {
       for (const element of sieve.sift(visit.element, collapsed ? wanted : strays))
         this.adopt(this.visibility.of(element), visit);
     }
-    if (!sieve.spent && !this.skipped && !(large && this.deferred.length)) return;
+    if (!sieve.spent && !this.skipped && !large) return;
     for (const element of likelyStrays(this.view)) this.adoptAround(element);
     for (const element of latelyChanged().filter((each) => !this.visits.has(each))) {
       const found = strays(element) ? [element] : new Sieve(SIFTING_PER_CHANGE).sift(element, strays);

@@ -31,6 +31,12 @@ const REPLACED = new Set(["audio", "canvas", "iframe", "video"]);
 const SIZED = new Set([...REPLACED, "area", "embed", "img", "object"]);
 const FLOWING = new Set(["inline", "table-cell", "table-row", "table-row-group"]);
 
+interface Setting {
+  opening?: Opening | undefined;
+  /** Where walks keep what they meet, if they will meet it again. */
+  kept?: Map<Element, Seen> | undefined;
+}
+
 /** How one element is seen. Each fact is worked out when first asked for, and is stale once the page's scripts run. */
 export class Seen {
   readonly style: CSSStyleDeclaration;
@@ -60,7 +66,7 @@ export class Seen {
   constructor(
     readonly element: Element,
     readonly parent: Seen | undefined,
-    private readonly opening: Opening | undefined = parent?.opening,
+    private readonly setting: Setting,
   ) {
     this.style = getComputedStyle(element);
     this.display = this.style.display;
@@ -73,7 +79,14 @@ export class Seen {
 
   /** The next step of a walk down the rendered tree. The parent of a map's area is its image. */
   child(element: Element): Seen {
-    return new Seen(element, this);
+    const { kept } = this.setting;
+    let seen = kept?.get(element);
+    if (!seen) {
+      seen = new Seen(element, this, this.setting);
+      // A walk meets an area both in its map and through its image.
+      if (seen.tag !== "area") kept?.set(element, seen);
+    }
+    return seen;
   }
 
   /** Whether the element is painted, or can be scrolled to. One that does not show may hold others that do. */
@@ -278,7 +291,7 @@ export class Seen {
     let holder = this.onTop ? undefined : parent;
     for (; holder && !holder.holds(position); holder = holder.onTop ? undefined : holder.parent)
       cutouts.push(holder.cutout);
-    return cutouts.reduce(narrowed, holder?.inner ?? outermostRoom(position === "fixed", this.opening));
+    return cutouts.reduce(narrowed, holder?.inner ?? outermostRoom(position === "fixed", this.setting.opening));
   }
 
   private holds(position: string): boolean {
@@ -336,13 +349,17 @@ export class Seen {
 export class Visibility {
   private readonly known = new Map<Element, Seen>();
 
-  constructor(private readonly opening?: Opening) {}
+  private readonly setting: Setting;
+
+  constructor(opening?: Opening, keepsWalks = false) {
+    this.setting = { opening, kept: keepsWalks ? this.known : undefined };
+  }
 
   of(element: Element): Seen {
     let seen = this.known.get(element);
     if (!seen) {
       const parent = element instanceof HTMLAreaElement ? imageOf(element) : parentOf(element);
-      seen = new Seen(element, parent ? this.of(parent) : undefined, this.opening);
+      seen = new Seen(element, parent ? this.of(parent) : undefined, this.setting);
       this.known.set(element, seen);
     }
     return seen;
@@ -355,7 +372,7 @@ let shared: Visibility | undefined;
 /** Runs work that reads the page and does not change it, judging each element once however often it is asked about. */
 export function judgingOnce<T>(work: () => T): T {
   if (shared) return work();
-  shared = new Visibility();
+  shared = new Visibility(undefined, true);
   try {
     return work();
   } finally {
