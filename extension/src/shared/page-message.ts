@@ -10,6 +10,9 @@ export interface PageRequest {
 
 export type PageResponse = { value?: unknown; failure?: undefined } | { failure: { kind: Kind; message: string } };
 
+/** A handle begins with its document's token. */
+export const documentOf = (handle: string): string => handle.split(":")[0] as string;
+
 /** A port's messages are lists of these, which the frame works through in order. */
 export interface Asked {
   id: number;

@@ -4,10 +4,10 @@ import { stopCalls } from "./calls";
 import { link, serviceGone } from "./link";
 import { tellObservers } from "./observers";
 import { openOffscreen } from "./offscreen";
-import { isSessionBrowser, sessionPicture, setUpSession } from "./session";
+import { isSessionBrowser, setUpSession } from "./session";
 import { changeState, loadSettings, onStateChange, state } from "./state";
 import { forgetGroups } from "./tab/opening";
-import { adoptAttachedTabs, knownTabs, releaseIfIdle } from "./tab/registry";
+import { adoptAttachedTabs, knownTab, knownTabs, releaseIfIdle } from "./tab/registry";
 import { restoreSwaps } from "./tab/swaps";
 import { ignore } from "./time";
 import { forgetRun } from "./view/refs";
@@ -101,7 +101,10 @@ export function connect(): void {
   link.handle(protocol.LinkSync, (sync: protocol.LinkSyncParams) =>
     changeState({ sync: { ...sync, holds: sync.holds ?? [] } }),
   );
-  link.handle(protocol.LinkPicture, (params: protocol.LinkTabParams) => state.session && sessionPicture(params));
+  // A session's tabs stay attached, so its live view need not wait its turn among the calls.
+  link.handle(protocol.LinkPicture, async ({ tab }: protocol.LinkTabParams) => ({
+    data: state.session && (await knownTab(tab)?.driver.pictures.take(70)),
+  }));
   link.handle(protocol.LinkReload, () => chrome.runtime.reload());
   link.handle(protocol.LinkRunEnded, async ({ run }: protocol.LinkRunParams) => {
     for (const tab of knownTabs()) forgetRun(tab, run);

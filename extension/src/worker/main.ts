@@ -2,6 +2,7 @@
 
 import { LinkRecordFlush } from "../protocol.gen";
 import { serveCalls } from "./calls";
+import { chromium } from "./chromium/driver";
 import { connect, ready } from "./connection";
 import { link } from "./link";
 import { addObserver, tellObservers } from "./observers";
@@ -18,7 +19,7 @@ import { takeUpdates } from "./update";
 connect();
 addObserver(recorder);
 link.handle(LinkRecordFlush, flushRecordings);
-followBrowser();
+followBrowser(chromium);
 forgetWhatCloses();
 serveCalls(ready);
 // A session has no user, and each API that it touches adds to its start.

@@ -23,8 +23,6 @@ export interface Observer {
   input?(action: Action, point: Point): Promise<void>;
   /** Always follows beforeOp, once the page has settled or the op has failed. */
   afterOp?(action: Action, step: Step): Promise<void>;
-  event?(tab: Tab, method: string, params: unknown, sessionId?: string): void;
-  detached?(tab: Tab): void;
   runEnded?(run: string): void;
   /** The service went away. */
   disconnected?(): void;

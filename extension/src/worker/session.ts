@@ -1,6 +1,6 @@
 // What only a headless session's browser does.
 
-import { type LinkSession, type LinkTabParams, OwnTrafficHost, SessionToolFor } from "../protocol.gen";
+import { type LinkSession, OwnTrafficHost, SessionToolFor } from "../protocol.gen";
 
 // The gateway answers this address itself, and nothing else can.
 const GATEWAY_URL = `http://${OwnTrafficHost}/`;
@@ -28,12 +28,6 @@ export async function setUpSession(session: LinkSession): Promise<void> {
   credentials.resolve({ username: session.proxy_user ?? "", password: session.proxy_password ?? "" });
   const { status } = await fetch(GATEWAY_URL, { cache: "no-store" });
   if (status !== 204) throw new Error("the browser does not use the session's gateway");
-}
-
-/** The live view of a session. Its tabs stay attached, so this need not wait its turn among the calls. */
-export async function sessionPicture({ tab }: LinkTabParams): Promise<{ data: string }> {
-  const params = { format: "jpeg", quality: 70, optimizeForSpeed: true };
-  return (await chrome.debugger.sendCommand({ tabId: tab }, "Page.captureScreenshot", params)) as { data: string };
 }
 
 /** A tool as this browser's callers know it, for advice in a reply. */

@@ -2,12 +2,13 @@
 
 import { DefaultMaxChars, type LinkCall, LinkForget, LinkHold, type Step } from "../protocol.gen";
 import { Failure } from "../shared/failure";
+import { ShutOut } from "./driver/driver";
 import { link } from "./link";
 import { type Action, tellObservers } from "./observers";
 import { toolFor } from "./session";
 import { isWebPage, refuseSite, siteAllowed } from "./sites";
 import { state } from "./state";
-import { blank, isWarningRefusal, showsWarning } from "./tab/closed-pages";
+import { blank, showsWarning } from "./tab/closed-pages";
 import { restricted } from "./tab/frames";
 import { warningFailure } from "./tab/load-failure";
 import { activeTab, forgetOpener, livingOpener, openTab } from "./tab/opening";
@@ -175,13 +176,13 @@ export class Work {
     await tellObservers((observer) => observer.callStarted?.(tab, this.call));
   }
 
-  /** Returns whether a security warning keeps the debugger out. */
+  /** Returns whether a security warning keeps the driver out. */
   private async attach(patienceMs: number | undefined, { leaving, loading }: Entry): Promise<boolean> {
     const { tab } = this;
     try {
       await tab.attach(patienceMs);
     } catch (error) {
-      if (isWarningRefusal(error)) return true;
+      if (error instanceof ShutOut) return true;
       const { kind } = error as Failure;
       const needsNoPage =
         kind === "page_blocked" ? leaving || tab.discarded : kind === "page_crashed" && (leaving || loading);

@@ -5,8 +5,8 @@ import { descend } from "../descend";
 import { TOP } from "../tab/frames";
 import { memoryOf } from "../view/refs";
 import { mentioned } from "./aiming";
-import { Slipped, unlessGone } from "./exchange";
-import { clearFor, clickAt, clickOn, mouse } from "./pointer";
+import { Slipped, unlessClosed, unlessGone } from "./exchange";
+import { clearFor, clickOn } from "./pointer";
 import type { Aimed, Perform, Running } from "./running";
 
 function verbOf({ op }: Running): string {
@@ -54,7 +54,7 @@ export const clickPoint: Perform = async (running) => {
   }
   const { commits } = work.tab.loading;
   const { frame, found: under, points } = await descend(work, point);
-  await work.tab.requireDebugger();
+  await work.tab.requireDriver();
   for (const [each, inner] of shot ? points : []) {
     if (await frames.call(each, "hasScrolledAt", work.call.run, inner)) throw staleScreenshot();
   }
@@ -63,7 +63,7 @@ export const clickPoint: Perform = async (running) => {
   if (work.tab.loading.commits > commits) throw staleScreenshot();
   const place = `at ${op.x}, ${op.y}`;
   await clearFor(exchange, point, `the page ${place}`);
-  await clickAt(work.tab, point, op);
+  await work.tab.driver.input.click(point, op).catch(unlessClosed);
   const asked = exchange.ask("whatWasPressed").catch(unlessGone);
   const [verdict, pressed = under] = await Promise.all([exchange.settling(exchange.ask("verdict")), asked]);
   const { presses, clicks } = exchange.receipt;
@@ -79,9 +79,9 @@ export const clickPoint: Perform = async (running) => {
 
 export const hover: Perform = (running) =>
   running.on("hover", undefined, { purpose: "click", evenDisabled: true }, async ({ exchange, target, point }) => {
-    await exchange.tab.requireDebugger();
+    await exchange.tab.requireDriver();
     await clearFor(exchange, point as Point, target.name);
-    await mouse(exchange.tab, "mouseMoved", point as Point);
+    await exchange.tab.driver.input.move(point as Point);
     const outcome = await exchange.settling(exchange.ask("finish"));
     if (exchange.receipt.arrived) return `hovered over ${target.name}`;
     if (outcome?.strayed) throw new Slipped(target.name);

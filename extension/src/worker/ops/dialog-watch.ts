@@ -1,6 +1,6 @@
 // Answers the dialogs that an op sets off, as the op asks, and says how.
 import type { Op } from "../../protocol.gen";
-import type { Dialog } from "../tab/dialogs";
+import type { Dialog } from "../driver/events";
 import type { Tab } from "../tab/tab";
 
 const MOST_NOTED = 10;

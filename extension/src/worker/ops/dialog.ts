@@ -1,7 +1,7 @@
 // The op that answers what is already open: a script's dialog, a sign-in challenge or another of the browser's prompts.
 import { Failure } from "../../shared/failure";
-import type { Dialog } from "../tab/dialogs";
-import type { Challenge } from "../tab/sign-in";
+import type { Dialog } from "../driver/events";
+import { type Challenge, outcomeOf } from "../tab/sign-in";
 import { ignore } from "../time";
 import type { Perform, Running } from "./running";
 import { waitUntil } from "./settle";
@@ -35,14 +35,14 @@ async function answerChallenge(running: Running, challenge: Challenge, accept: b
   if (credentials) running.markSecret(credentials);
   if (credentials?.includes(":") === false)
     throw new Failure("invalid_params", 'HTTP sign-in needs text of the form "user:password"');
-  await (challenge.requestId ? running.begin() : running.announce().then(() => effects.arm()));
+  await (challenge.request ? running.begin() : running.announce().then(() => effects.arm()));
   const { starts, posts } = loading;
   try {
     const offer = await (credentials ? signIn.answer(challenge, credentials) : signIn.dismiss(challenge));
-    if (!challenge.requestId) await waitUntil(work, Date.now() + 5000, () => loading.starts > starts);
+    if (!challenge.request) await waitUntil(work, Date.now() + 5000, () => loading.starts > starts);
     await running.settle();
-    const outcome = offer ? (offer.outcome() ?? "the server did not ask for the password again") : "sign-in dismissed";
-    if (challenge.requestId)
+    const outcome = offer ? (outcomeOf(offer) ?? "the server did not ask for the password again") : "sign-in dismissed";
+    if (challenge.request)
       return `${outcome}; the page's unfinished requests were cancelled${accept ? ", so repeat what made them, or reload" : ""}`;
     return loading.posts > posts ? `${outcome}; the form that it had refused was sent again` : outcome;
   } finally {

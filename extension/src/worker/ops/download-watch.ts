@@ -45,7 +45,7 @@ export class DownloadWatch {
         this.started.push(item.id);
         this.seen = true;
       }),
-      tab.listen((method) => method === "Page.downloadWillBegin" && this.expect()),
+      tab.listen(({ type }) => type === "download" && this.expect()),
     ];
     return () => {
       for (const stop of stops) stop();

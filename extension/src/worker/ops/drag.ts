@@ -1,20 +1,17 @@
 // Both kinds of drag: HTML drag-and-drop, and pointer moves that a script follows.
 
-import type { Protocol } from "devtools-protocol";
 import { Failure } from "../../shared/failure";
 import type { Point } from "../../shared/geometry";
 import { refuseDeniedInput } from "../denied-frames";
 import { skipFrame } from "../tab/frames";
-import { ignore } from "../time";
 import { aimAt, pointInTop } from "./aiming";
-import { type Exchange, Slipped, unlessClosed, unlessGone } from "./exchange";
-import { clearFor, mouse } from "./pointer";
+import { type Exchange, Slipped, unlessGone } from "./exchange";
+import { clearFor } from "./pointer";
 import type { Perform } from "./running";
 import { findTarget, lastingSelectorOf, type Target } from "./target";
 
 const STEPS = 10;
 const PAST_PX = 2;
-const HELD = { button: "left", buttons: 1, force: 0.5 };
 
 async function dropPointOf(landing: Exchange<"drag">, target: Target): Promise<Point> {
   const inner = await landing.ask("dropPoint", target.handle);
@@ -32,7 +29,7 @@ export const drag: Perform = (running) =>
   running.on("drag", undefined, { purpose: "any" }, async ({ exchange, target: source }) => {
     const { work, op } = running;
     const { tab } = work;
-    await tab.requireDebugger();
+    await tab.requireDriver();
     const named = op.to !== undefined || op.to_text !== undefined;
     const goal = named
       ? await findTarget(
@@ -52,30 +49,17 @@ export const drag: Perform = (running) =>
     await Promise.all([refuseDeniedInput(work, shifted), exchange.ask("noteStart")]);
     await clearFor(exchange, from, source.name);
 
-    let data: Protocol.Input.DragData | undefined;
-    const stop = tab.listen((method, params) => {
-      if (method === "Input.dragIntercepted") data = (params as Protocol.Input.DragInterceptedEvent).data;
-    });
-    let at = from;
-    let entered = false;
-    const dragEvent = (type: string) => tab.send("Input.dispatchDragEvent", { type, ...at, data });
+    const grab = tab.driver.input.grab(from);
     async function moveTo(point: Point): Promise<void> {
       work.signal.throwIfAborted();
       if (exchange.leaving)
         throw new Failure("not_applied", `the page began to leave while ${source.name} was dragged; look at it`);
-      at = point;
-      if (!data) await mouse(tab, "mouseMoved", at, HELD);
-      if (data) await dragEvent(entered ? "dragOver" : "dragEnter");
-      entered = data !== undefined;
+      await grab.moveTo(point);
       if (goal) await exchange.ask("keepUp", false).catch(unlessGone);
     }
     let dropped = false;
     try {
-      await Promise.all([
-        tab.send("Input.setInterceptDrags", { enabled: true }),
-        mouse(tab, "mouseMoved", from),
-        mouse(tab, "mousePressed", from, { ...HELD, clickCount: 1 }),
-      ]);
+      await grab.pressed;
       const verdict = await exchange.ask("verdict").catch(unlessGone);
       if (verdict?.stopped && !verdict.presses) throw new Slipped(source.name);
       if (!verdict?.presses) throw await exchange.unreceived(`the press on ${source.name}`, verdict !== undefined);
@@ -86,13 +70,9 @@ export const drag: Perform = (running) =>
         await exchange.ask("keepUp", true).catch(unlessGone);
         await moveTo(to);
       }
-      if (data) await dragEvent("drop").catch(unlessClosed);
       dropped = true;
     } finally {
-      stop();
-      if (data && !dropped) await dragEvent("dragCancel").catch(ignore);
-      await mouse(tab, "mouseReleased", at, { button: "left", buttons: 0, clickCount: 1 }).catch(ignore);
-      tab.send("Input.setInterceptDrags", { enabled: false }).catch(ignore);
+      await grab.release(dropped);
     }
     await running.settle();
     const line = `dragged ${source.name} ${goal ? `to ${goal.name}` : `by ${op.dx ?? 0}, ${op.dy ?? 0}`}`;
@@ -102,7 +82,7 @@ export const drag: Perform = (running) =>
       throw await exchange.unreceived("the drop", false);
     if (!here || here.moved || (there?.dropped && landing !== exchange)) return line;
     if (there?.dropped) return `${line}; the page took the drop, but nothing moved`;
-    if (landing !== exchange && !data) return `${line}; look at the other frame to see what that did`;
+    if (landing !== exchange && !grab.carriesData) return `${line}; look at the other frame to see what that did`;
     if (here.canvas) return `${line}; take a screenshot to see what the canvas did`;
     throw new Failure(
       "not_applied",

@@ -1,10 +1,10 @@
 // Works a custom dropdown as a person would: open, filter, pick, and see that the choice held.
 import type { Choice, Pick } from "../../page/act/dropdown";
 import { Failure } from "../../shared/failure";
+import { parseChord } from "../../shared/keys";
 import { clip, quote } from "../../shared/text";
 import { skipFrame } from "../tab/frames";
 import { type Exchange, Slipped } from "./exchange";
-import { parseChord, press } from "./keyboard";
 import { clickOn } from "./pointer";
 import type { Armed, Running } from "./running";
 import { fillField } from "./strokes";
@@ -232,7 +232,7 @@ export class Dropdown {
     const ways = [
       () => this.exchange.ask("blur"),
       () => this.clickShut().catch(skipFrame),
-      () => press(this.exchange.tab, parseChord("Escape")),
+      () => this.exchange.tab.driver.input.press(parseChord("Escape")),
     ];
     for (const way of ways) {
       if (!(await this.checkOpen())) return;

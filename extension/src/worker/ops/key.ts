@@ -1,14 +1,14 @@
 // Pressing one key or chord.
 import { Failure } from "../../shared/failure";
+import { asEventInit, type Key, parseChord } from "../../shared/keys";
 import { HIDDEN, quote } from "../../shared/text";
 import { refuseDeniedInput } from "../denied-frames";
 import { descend } from "../descend";
+import { LockedOut } from "../driver/driver";
 import { skipFrame } from "../tab/frames";
-import { LockedOut } from "../tab/tab";
 import { sleep } from "../time";
 import { mentioned } from "./aiming";
 import { type Exchange, Slipped, unlessClosed } from "./exchange";
-import { asEventInit, type Key, parseChord, press } from "./keyboard";
 import type { Perform } from "./running";
 import { noteTyping } from "./uncommitted";
 
@@ -30,7 +30,7 @@ async function pressIn(exchange: Exchange<"key">, chord: Key, place: string | un
     return line;
   }
   // A key that was sent is never sent again, even if the debugger is shut out before it says so.
-  await press(tab, chord).catch((error) => (error instanceof LockedOut ? sleep(200) : unlessClosed(error)));
+  await tab.driver.input.press(chord).catch((error) => (error instanceof LockedOut ? sleep(200) : unlessClosed(error)));
   const outcome = await exchange.settling(exchange.ask("finish"));
   if (outcome?.withheld) throw new Slipped(place ?? "the page");
   if (!exchange.receipt.arrived) throw await exchange.unreceived(what, outcome !== undefined);

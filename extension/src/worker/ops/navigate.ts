@@ -1,14 +1,13 @@
 // The ops that move the tab: navigate, back, forward and reload.
-import type { Protocol } from "devtools-protocol";
 import { Failure } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
+import { type HistoryEntry, LockedOut } from "../driver/driver";
 import { addressToOpen, isWebPage, refuseSite } from "../sites";
 import { blank, isShutOut } from "../tab/closed-pages";
 import { TOP } from "../tab/frames";
-import { type HistoryEntry, historyEntry, RepostGuard } from "../tab/history";
 import { loadFailure, warningFailure } from "../tab/load-failure";
 import { showOnce } from "../tab/showing";
-import { LockedOut, type Tab } from "../tab/tab";
+import type { Tab } from "../tab/tab";
 import { ignore } from "../time";
 import type { Perform, Running } from "./running";
 import { waitUntil } from "./settle";
@@ -57,7 +56,7 @@ async function move(running: Running, start: () => Promise<unknown>): Promise<Ou
 /** As `move`, to a page that the tab has shown before. If that came of a form, the op must have said to send it again. */
 async function moveAgain(
   running: Running,
-  entry: HistoryEntry | undefined,
+  entry: Pick<HistoryEntry, "url" | "byForm"> | undefined,
   start: () => Promise<unknown>,
 ): Promise<Outcome> {
   const { work, op, effects } = running;
@@ -68,10 +67,11 @@ async function moveAgain(
     if (op.op === "reload" && loading.posts > posts) effects.notes.push(RESENT);
     return outcome;
   }
-  const guard = new RepostGuard(work.tab);
+  const { dialogs, driver, crashed, discarded } = work.tab;
+  dialogs.refuse();
+  const guard = driver.navigation.holdPosts({ likely: loading.mayBePost(entry), hasNoPage: crashed || discarded });
   try {
-    work.tab.dialogs.refuse();
-    await guard.raise(entry);
+    await guard.raised;
     const outcome = await move(running, start);
     if (!guard.stopped) return outcome;
   } catch (error) {
@@ -97,8 +97,8 @@ function lineFor(running: Running, outcome: Outcome, done: string): string {
     : done + (status >= 400 ? `; the server answered HTTP ${status}` : "");
 }
 
-function isNobodysBlank({ provenance }: Tab): boolean {
-  const { sites } = provenance.of();
+function isNobodysBlank({ driver }: Tab): boolean {
+  const sites = driver.sites();
   return sites.includes("about:blank") && sites.every((site) => !URL.parse(site)?.host);
 }
 
@@ -109,43 +109,36 @@ export const navigate: Perform = async (running) => {
   const start = async () => {
     if (!tab.attached || tab.crashed) return chrome.tabs.update(tab.id, { url });
     // A blank page that we open has the extension's origin, and is closed to eval. A new tab's has none, so it is kept.
-    if (url === "about:blank" && isNobodysBlank(tab)) return tab.send("Page.reload");
+    if (url === "about:blank" && isNobodysBlank(tab)) return tab.driver.navigation.reload();
     const { starts } = tab.loading;
     const resumeLockedOut = async (): Promise<undefined> => {
       const started = await waitUntil(work, Date.now() + 300, () => tab.loading.starts > starts);
       if (!started) await chrome.tabs.update(tab.id, { url });
     };
-    const answer = await tab
-      .send<Protocol.Page.NavigateResponse>(
-        "Page.navigate",
-        { url },
-        undefined,
-        Math.max(ANSWER_MS, op.timeout_ms ?? 0),
-      )
-      .catch((error) => {
-        // The frame that shuts the debugger out may be the new page's, or the old one's.
-        if (error instanceof LockedOut) return resumeLockedOut();
-        if (error.kind !== "page_blocked") throw error;
-        tab.send("Page.stopLoading").catch(ignore);
-        throw new Failure(
-          "timeout",
-          `${quote(clip(url, 200))} did not answer in time; check that its server is up, or try again`,
-        );
-      });
-    if (answer?.isDownload) running.effects.expectDownload();
-    else if (answer?.errorText && answer.errorText !== "net::ERR_ABORTED") {
+    const answer = await tab.driver.navigation.go(url, Math.max(ANSWER_MS, op.timeout_ms ?? 0)).catch((error) => {
+      // The frame that shuts the driver out may be the new page's, or the old one's.
+      if (error instanceof LockedOut) return resumeLockedOut();
+      if (error.kind !== "page_blocked") throw error;
+      tab.driver.navigation.stop().catch(ignore);
+      throw new Failure(
+        "timeout",
+        `${quote(clip(url, 200))} did not answer in time; check that its server is up, or try again`,
+      );
+    });
+    if (answer?.download) running.effects.expectDownload();
+    else if (answer?.error) {
       // The error page must be in place before the next call, or it would interrupt that one's navigation.
       await waitUntil(
         work,
         Date.now() + 2000,
         () => !tab.loading.pending.has(TOP) && tab.loading.failure !== undefined,
       );
-      throw loadFailure(work, tab.loading.failure?.url ?? url, answer.errorText);
+      throw loadFailure(work, tab.loading.failure?.url ?? url, answer.error);
     }
   };
   // The browser may take the address that it already shows for a reload.
-  const same = tab.attached && tab.provenance.of().addresses.has(url) && url !== "about:blank";
-  const outcome = await (same ? moveAgain(running, { url, transitionType: "typed" }, start) : move(running, start));
+  const same = tab.attached && tab.driver.sites().includes(url) && url !== "about:blank";
+  const outcome = await (same ? moveAgain(running, { url, byForm: false }, start) : move(running, start));
   return lineFor(running, outcome, `navigated to ${quote(clip(tab.logs.maskAddress(url), 200))}`);
 };
 
@@ -158,20 +151,18 @@ const travel =
     const detour = step < 0 && (await isShutOut(tab));
     if (detour) await blank(tab.id);
     else if (await isShutOut(tab)) throw warningFailure(work);
-    await tab.requireDebugger();
-    const entry = await historyEntry(tab, detour ? -2 : step);
+    await tab.requireDriver();
+    const entry = await tab.driver.navigation.entry(detour ? -2 : step);
     if (!entry) throw new Failure("not_found", `there is no page to go ${word} to; navigate instead`);
     refuseSite(work.call, entry.url);
     if (!isWebPage(entry.url))
       throw new Failure("restricted_page", `the page to go ${word} to is closed to agents; navigate instead`);
-    const outcome = await moveAgain(running, entry, () =>
-      tab.send("Page.navigateToHistoryEntry", { entryId: entry.id }),
-    ).catch((error) => {
+    const outcome = await moveAgain(running, entry, entry.visit).catch((error) => {
       // The browser looks for a form's result only in its cache, and sends the form again only on a reload.
       const uncached = error.kind === "load_failed" && tab.loading.failure?.error === "net::ERR_CACHE_MISS";
       if (!uncached || running.op.dialog !== "accept") throw error;
       running.effects.notes.push(RESENT);
-      return move(running, () => tab.send("Page.reload"));
+      return move(running, () => tab.driver.navigation.reload());
     });
     return lineFor(running, outcome, `went ${word}`);
   };
@@ -182,12 +173,13 @@ export const forward = travel(1, "forward");
 export const reload: Perform = async (running) => {
   const { work } = running;
   const { tab } = work;
-  for (const site of [(await chrome.tabs.get(tab.id)).url ?? "", ...tab.provenance.of().sites])
-    refuseSite(work.call, site);
-  // Without the debugger it is the browser that asks before sending a form again.
+  for (const site of [(await chrome.tabs.get(tab.id)).url ?? "", ...tab.driver.sites()]) refuseSite(work.call, site);
+  // Without the driver it is the browser that asks before sending a form again.
   const outcome =
     (await isShutOut(tab)) || !(await tab.insist())
       ? await move(running, () => chrome.tabs.reload(tab.id))
-      : await moveAgain(running, await historyEntry(tab, 0).catch(ignore), () => tab.send("Page.reload"));
+      : await moveAgain(running, await tab.driver.navigation.entry(0).catch(ignore), () =>
+          tab.driver.navigation.reload(),
+        );
   return lineFor(running, outcome, "reloaded");
 };

@@ -52,7 +52,7 @@ export class OpenedWatch {
   listen(tab: Tab): () => void {
     const stops = [
       onTabOpened((opener, opened) => opener === tab.id && this.adopt(opened)),
-      tab.listen((method) => method === "Page.windowOpen" && this.expect()),
+      tab.listen(({ type }) => type === "windowOpening" && this.expect()),
     ];
     return () => {
       for (const stop of stops) stop();

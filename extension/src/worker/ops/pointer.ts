@@ -2,24 +2,11 @@
 import { Failure } from "../../shared/failure";
 import type { Point } from "../../shared/geometry";
 import { refuseDeniedInput } from "../denied-frames";
+import { type Clicking, LockedOut } from "../driver/driver";
 import { tellObservers } from "../observers";
-import { LockedOut, type Tab } from "../tab/tab";
 import { ignore, sleep } from "../time";
 import { aimAt, type Mark } from "./aiming";
 import { type Exchange, Slipped, unlessClosed } from "./exchange";
-import { holding, modifierBits } from "./keyboard";
-
-const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
-
-export interface Clicking {
-  count?: number | undefined;
-  button?: keyof typeof BUTTON_BITS | undefined;
-  modifiers?: string[] | undefined;
-}
-
-export function mouse(tab: Tab, type: string, { x, y }: Point, more: object = {}): Promise<unknown> {
-  return tab.send("Input.dispatchMouseEvent", { type, x, y, ...more });
-}
 
 /** The last step before any input at a point. */
 export async function clearFor(exchange: Exchange, point: Point, name: string): Promise<void> {
@@ -27,22 +14,6 @@ export async function clearFor(exchange: Exchange, point: Point, name: string): 
   await refuseDeniedInput(work, point);
   await tellObservers((observer) => observer.input?.(action, point));
   if (exchange.leaving) throw new Slipped(name);
-}
-
-export async function clickAt(
-  tab: Tab,
-  point: Point,
-  { count = 1, button = "left", modifiers = [] }: Clicking,
-): Promise<void> {
-  const keys = { modifiers: modifierBits(modifiers) };
-  const click = (clickCount: number) => [
-    mouse(tab, "mousePressed", point, { ...keys, button, buttons: BUTTON_BITS[button], clickCount, force: 0.5 }),
-    mouse(tab, "mouseReleased", point, { ...keys, button, buttons: 0, clickCount }),
-  ];
-  await holding(tab, keys.modifiers, () => [
-    mouse(tab, "mouseMoved", point, keys),
-    ...Array.from({ length: count }, (_, index) => click(index + 1)).flat(),
-  ]).catch(unlessClosed);
 }
 
 /**
@@ -59,7 +30,7 @@ export async function clickOn(exchange: Exchange, mark: Mark, how: Clicking = {}
   Object.assign(receipt, { presses: 0, clicks: 0 });
   let lockedOut = !tab.attached;
   try {
-    if (!lockedOut) await clickAt(tab, point, how);
+    if (!lockedOut) await tab.driver.input.click(point, how).catch(unlessClosed);
   } catch (error) {
     if (!(error instanceof LockedOut)) throw error;
     lockedOut = true;

@@ -1,5 +1,4 @@
 // The ops that speak to the page's script rather than its controls: tool and eval.
-import type { Protocol } from "devtools-protocol";
 import { Failure } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
 import { refuseSite } from "../sites";
@@ -26,11 +25,11 @@ export const tool: Perform = async (running) => {
   return line;
 };
 
-/** No content script can vouch for a blank page, so it is judged by the origin that the debugger gave for it. */
-async function blankWorld({ call, tab }: Work): Promise<string | undefined> {
+/** No content script can vouch for a blank page, so it is judged by the origin that the driver gave for it. */
+async function refuseBlank({ call, tab }: Work): Promise<void> {
   // A page with no script has no world until something runs in it.
-  await tab.send("Runtime.evaluate", { expression: "0" });
-  const { sites } = tab.provenance.of();
+  await tab.driver.catchUp();
+  const sites = tab.driver.sites();
   // With the extension's origin a script could reach the popup, and Done.
   if (sites.includes(location.origin))
     throw new Failure(
@@ -38,7 +37,6 @@ async function blankWorld({ call, tab }: Work): Promise<string | undefined> {
       "eval cannot run in a tab that was navigated to about:blank; open a new tab instead",
     );
   for (const site of sites) refuseSite(call, site);
-  return tab.worlds.mainWorldIn(tab.provenance.topFrame);
 }
 
 export const evaluate: Perform = async (running) => {
@@ -49,53 +47,27 @@ export const evaluate: Perform = async (running) => {
       "forbidden",
       "eval is off in the user's browser; use the other ops, or ask the user to set TABWIRE_ALLOW_EVAL=1",
     );
-  await tab.requireDebugger();
+  await tab.requireDriver();
   const about = await tab.frames.call(TOP, "about").catch(ifBlank(undefined));
   await running.begin();
-  const limit = op.timeout_ms || SCRIPT_MS;
-  // Naming the context keeps the script from running in a page that replaced the one just checked.
-  const uniqueContextId = await (about ? tab.worlds.mainWorldOf(about.document) : blankWorld(work));
-  if (!uniqueContextId) throw new DocumentGone();
-  const run = (expression: string) =>
-    tab.send<Protocol.Runtime.EvaluateResponse>(
-      "Runtime.evaluate",
-      { expression, uniqueContextId, awaitPromise: true, returnByValue: true, userGesture: true, timeout: limit },
-      undefined,
-      limit + 1000,
-    );
-  const script = op.script ?? "";
-  const compiles = async (expression: string) =>
-    !(
-      await tab.send<Protocol.Runtime.CompileScriptResponse>("Runtime.compileScript", {
-        expression,
-        sourceURL: "",
-        persistScript: false,
-      })
-    ).exceptionDetails;
-  // An expression, which may be a function to call; or statements; or the body of a function.
-  const forms = [
-    `(async () => (${script.replace(/;\s*$/, "")}\n))().then((value) => (typeof value === "function" ? value() : value))`,
-    `{${script}\n}`,
-  ];
-  let expression = `(async () => {${script}\n})()`;
-  for (const form of forms.toReversed()) if (await compiles(form)) expression = form;
-  const { result, exceptionDetails } = await run(expression).catch((error) => {
-    if (error instanceof Failure && error.kind !== "page_blocked") throw error;
+  if (!about) await refuseBlank(work);
+  const result = await tab.driver.scripts
+    .run(about?.document, op.script ?? "", op.timeout_ms || SCRIPT_MS)
+    .catch((error) => {
+      if (error instanceof Failure && error.kind !== "page_blocked") throw error;
+      throw new Failure(
+        "script_error",
+        `the script gave no result (${quote(clip(error instanceof Failure ? "it took too long" : error.message, 200))}); look at the page before trying again`,
+      );
+    });
+  if (result === "gone") throw new DocumentGone();
+  if ("threw" in result) {
     throw new Failure(
       "script_error",
-      `the script gave no result (${quote(clip(error instanceof Failure ? "it took too long" : error.message, 200))}); look at the page before trying again`,
-    );
-  });
-  if (exceptionDetails) {
-    const reason =
-      exceptionDetails.exception?.description?.split("\n")[0] ??
-      String(exceptionDetails.exception?.value ?? exceptionDetails.text);
-    throw new Failure(
-      "script_error",
-      `the script threw ${quote(clip(tab.logs.mask(reason), 300))}; correct it and try again`,
+      `the script threw ${quote(clip(tab.logs.mask(result.threw), 300))}; correct it and try again`,
     );
   }
   await running.settle();
-  const value = tab.logs.mask(result.unserializableValue ?? JSON.stringify(result.value) ?? "undefined");
+  const value = tab.logs.mask(result.json);
   return `eval returned ${clip(value.replace(/[\u0085\u2028\u2029]/g, " "), work.maxChars / 2)}`;
 };

@@ -7,7 +7,7 @@ import { TOP } from "../tab/frames";
 import { passageTo } from "../tab/reveal";
 import { afterScrollingIn, beforeScrollingIn, mentioned, outOfReach, pointInTop } from "./aiming";
 import { type Exchange, unlessGone } from "./exchange";
-import { clearFor, mouse } from "./pointer";
+import { clearFor } from "./pointer";
 import type { Armed, Perform } from "./running";
 
 function lineOf({ running: { op } }: Exchange<"scroll">, { box, taken }: Scrolled, name: string | undefined): string {
@@ -58,8 +58,8 @@ async function turnWheel({ exchange, ready }: Armed<"scroll">, name?: string): P
   await clearFor(exchange, point, subject);
   if (tab.attached) {
     // With no element the pointer stays where it is, so that what it holds open stays open.
-    if (name) await mouse(tab, "mouseMoved", point);
-    await mouse(tab, "mouseWheel", point, { deltaX: dx, deltaY: dy });
+    if (name) await tab.driver.input.move(point);
+    await tab.driver.input.wheel(point, dx, dy);
   } else {
     running.untrusted = true;
     await exchange.ask("imitate");

@@ -1,9 +1,9 @@
 // `type` on a date or time that is made of segments: each gets its own part of the text, and all are read back.
 import type { Part } from "../../page/act/adjust";
 import { Failure } from "../../shared/failure";
+import { characterKey } from "../../shared/keys";
 import { clip, fold, quote } from "../../shared/text";
 import { unlessClosed, unlessGone } from "./exchange";
-import { characterKey, press } from "./keyboard";
 import type { Armed } from "./running";
 
 const ISO_DATE = /^\d{4}-\d\d?-\d\d?(?!\d)/;
@@ -62,7 +62,7 @@ export async function fillSegments({ exchange, ready }: Armed<"adjust">, name: s
       throw new Failure("not_applied", `${name} was replaced when only some parts had been typed; look at the page`);
     await exchange.ask("enter", index, index === plan[0]?.index);
     for (const character of word) {
-      await press(exchange.tab, characterKey(character)).catch(unlessClosed);
+      await exchange.tab.driver.input.press(characterKey(character)).catch(unlessClosed);
       parts = await read();
       // One letter may settle a word such as PM.
       if (!parts || (!isNumber(word) && holds(parts[index] as Part, word))) break;

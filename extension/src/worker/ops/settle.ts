@@ -63,7 +63,7 @@ export async function settle(
       suspectAt = 2 * Date.now() - began;
       void tab.signIn.discover();
     }
-    if (tab.signIn.challenge?.requestId) break;
+    if (tab.signIn.challenge?.request) break;
     if (navigating() && !interrupted()) {
       waited = true;
       const over = await waitUntil(work, Date.now() + 300, () => !navigating() || interrupted());
@@ -86,9 +86,9 @@ export async function settle(
       await waitUntil(work, Date.now() + 1000, () => loading.starts > marks.starts || diverted() || interrupted());
       continue;
     }
-    // A round trip on the debugger's own channel brings in the events for requests that timers made.
+    // The driver may be yet to tell of the requests that timers made.
     if (tab.attached && (states.some((state) => state.waited) || (commits > marks.commits && tab.departure.inHeader)))
-      await tab.send("Runtime.evaluate", { expression: "0" }).catch(skipClosed);
+      await tab.driver.catchUp().catch(skipClosed);
     const busy = states.some((state) => state.busy);
     if (!busy && !hadRequests && before === `${loading.starts} ${loading.ends} ${requests.awaitedCount}`) {
       const dueAt = refreshes++ < MOST_REFRESHES ? tab.departure.dueSoon(marks.time) : undefined;

@@ -2,8 +2,9 @@
 
 import type { Op } from "../../protocol.gen";
 import { opIs } from "../../shared/ops";
+import type { Offer } from "../driver/driver";
 import { addressToOpen, siteAllowed } from "../sites";
-import type { Offer } from "../tab/sign-in-offer";
+import { outcomeOf } from "../tab/sign-in";
 import type { Tab } from "../tab/tab";
 import type { Work } from "../work";
 
@@ -32,7 +33,7 @@ export class SignInWatch {
 
   /** Throws if the server refused the password. */
   conclude(): void {
-    const outcome = this.offered?.offer.outcome();
+    const outcome = this.offered && outcomeOf(this.offered.offer);
     if (outcome && !this.told) this.note(outcome);
     this.told ||= outcome !== undefined;
   }

@@ -1,9 +1,9 @@
 // `type` on a slider or a spin button: arrow keys take it to the value, since many commit only what a key or a drag did.
 import { amountIn, type Gauge } from "../../page/model/gauge";
 import { Failure } from "../../shared/failure";
+import { parseChord } from "../../shared/keys";
 import { clip, fold, quote } from "../../shared/text";
 import { type Exchange, unlessClosed, unlessGone } from "./exchange";
-import { parseChord, press } from "./keyboard";
 import type { Armed } from "./running";
 
 const MOST_PRESSES = 400;
@@ -138,7 +138,7 @@ class Slider {
         "not_applied",
         `${this.name} stands at ${quote(clip(this.at.text, 60))} after ${MOST_PRESSES} keys; drag it near the value first`,
       );
-    await press(exchange.tab, parseChord(key)).catch(unlessClosed);
+    await exchange.tab.driver.input.press(parseChord(key)).catch(unlessClosed);
     await this.look();
     if (this.at.now === now) await exchange.running.settle().then(() => this.look());
     this.moved ||= this.at.now !== now;

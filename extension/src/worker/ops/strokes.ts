@@ -1,11 +1,11 @@
 // Sends a text into the page once: as keys, at the pace that the page needs, or in one piece.
 import { Failure } from "../../shared/failure";
+import { characterKey, type Key, parseChord } from "../../shared/keys";
+import { documentOf } from "../../shared/page-message";
 import { refuseDeniedInput } from "../denied-frames";
-import { listensForTyping } from "../tab/key-listeners";
-import { LockedOut } from "../tab/tab";
+import { LockedOut } from "../driver/driver";
 import { sleep } from "../time";
 import { type Exchange, unlessClosed, unlessGone } from "./exchange";
-import { characterKey, insertText, type Key, keyEvent, parseChord, press } from "./keyboard";
 import { noteTyping } from "./uncommitted";
 
 /** A person would paste a longer text. */
@@ -15,7 +15,6 @@ const LONGEST_CODE = 24;
 /** After this many keys that the page has taken as they were, it gets several at a time. */
 const STEADY_KEYS = 32;
 const BURST = 8;
-const COMPOSING: Key = { key: "Unidentified", code: "", keyCode: 229, modifiers: 0 };
 
 export type Writing = Exchange<"type" | "dropdown">;
 
@@ -42,20 +41,12 @@ export const ERASE: Stroke = { key: parseChord("Backspace"), length: 1 };
 export async function strokesFor({ tab }: Writing, handle: string, text: string, smallPage: boolean) {
   if (!text) return [ERASE];
   if (text.length > MOST_KEYSTROKES) return [onePiece(text)];
-  // A handle begins with its document's token.
-  const deaf = smallPage && tab.attached && !(await listensForTyping(tab, handle.split(":")[0] as string));
+  const deaf = smallPage && tab.attached && !(await tab.driver.listeners.forTyping(documentOf(handle)));
   return deaf ? [{ piece: text, length: text.length }] : keystrokes(text, false);
 }
 
-function strike({ tab }: Writing, stroke: Stroke): Promise<unknown> {
-  if ("key" in stroke) return press(tab, stroke.key);
-  if (!stroke.composed) return insertText(tab, stroke.piece);
-  return Promise.all([
-    keyEvent(tab, "rawKeyDown", COMPOSING),
-    insertText(tab, stroke.piece),
-    keyEvent(tab, "keyUp", COMPOSING),
-  ]);
-}
+const strike = ({ tab: { driver } }: Writing, stroke: Stroke): Promise<unknown> =>
+  "key" in stroke ? driver.input.press(stroke.key) : driver.input.insert(stroke.piece, stroke.composed);
 
 /** Stops early if the page leaves or the focus strays. The hand's `finish` tells how much arrived. */
 async function strikeAll(exchange: Writing, strokes: Stroke[], careful: boolean): Promise<void> {

@@ -1,12 +1,12 @@
 // The op `type`: the text goes in once, in the way that its kind of field takes, and is read back.
 import type { Content } from "../../page/act/field";
 import { Failure } from "../../shared/failure";
+import { parseChord } from "../../shared/keys";
 import { clip, HIDDEN, quote } from "../../shared/text";
 import { editorText, isFormatted } from "../../shared/typed-text";
 import { refuseDeniedInput } from "../denied-frames";
 import { mentioned } from "./aiming";
 import { type Exchange, Slipped, unlessGone } from "./exchange";
-import { parseChord, press } from "./keyboard";
 import { clickOn } from "./pointer";
 import type { Aimed, Perform, Running } from "./running";
 import { fillSegments } from "./segments";
@@ -99,10 +99,10 @@ async function typeInEditor(aimed: Aimed<"type">, text: string, line: string): P
   const { exchange, target, ready } = aimed;
   const { running, tab } = exchange;
   const code = ready.kind === "code";
-  await tab.requireDebugger();
+  await tab.requireDriver();
   const selectAll = async () => {
     if (exchange.leaving || (await exchange.ask("pace")).astray) throw focusRefused(target.name);
-    await press(tab, parseChord("Mod+a"));
+    await tab.driver.input.press(parseChord("Mod+a"));
     await exchange.ask("redrawn");
   };
   await selectAll();
@@ -119,7 +119,7 @@ async function typeInEditor(aimed: Aimed<"type">, text: string, line: string): P
   if (code && held !== undefined && (ready.inlet || !kept())) {
     await selectAll();
     held = (await exchange.ask("copied")) ?? held;
-    await press(tab, parseChord("ArrowRight"));
+    await tab.driver.input.press(parseChord("ArrowRight"));
   }
   const outcome = await exchange.settling(exchange.ask("finish"));
   if (!kept() && !code) held = (await readBack(aimed))?.text ?? held;
@@ -135,7 +135,7 @@ async function adjust({ exchange, target, ready }: Aimed<"type">, text: string, 
   const segmented = ready.kind === "segment";
   if (ready.focus === "refused")
     throw new Failure("not_actionable", `${target.name} does not take the focus, and so no keys; drag or click it`);
-  await tab.requireDebugger();
+  await tab.requireDriver();
   const armed = await running.beside(target.frame, "adjust", { text, segmented }, target.handle);
   noteTyping(tab, target.frame);
   const held = await (segmented ? fillSegments : slide)(armed, target.name, text);
@@ -148,7 +148,7 @@ async function sendKeys(exchange: Exchange<"type">, text: string): Promise<void>
   const { running, tab, receipt } = exchange;
   if (text.length > 10 * MOST_KEYSTROKES)
     throw new Failure("limit", `at most ${10 * MOST_KEYSTROKES} characters go as keys; send the text in parts`);
-  await tab.requireDebugger();
+  await tab.requireDriver();
   await refuseDeniedInput(running.work);
   try {
     await send(exchange, keystrokes(text, true));

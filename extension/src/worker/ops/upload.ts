@@ -2,6 +2,7 @@
 import type { FileFacts } from "../../page/act/upload";
 import { type LinkFile, LinkReadFile, type LinkReadResult } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
+import { documentOf } from "../../shared/page-message";
 import { quote } from "../../shared/text";
 import { isUnderRoot } from "../../shared/upload-roots";
 import { link } from "../link";
@@ -14,9 +15,6 @@ import type { Target } from "./target";
 const factsOf = ({ name, mime_type, size }: LinkFile): FileFacts => ({ name, type: mime_type, size });
 const namesAndSizes = (files: { name: string; size: number }[]): string =>
   files.map(({ name, size }) => `${name} ${size}`).join();
-
-/** A handle begins with its document's token. */
-const worldOf = (tab: Tab, handle: string) => tab.worlds.of(handle.split(":")[0] as string);
 
 function allowedFiles({ work: { call }, op }: Running): LinkFile[] {
   return (op.paths ?? []).map((path) => {
@@ -54,25 +52,13 @@ async function stage(exchange: Exchange<"upload">, files: LinkFile[]): Promise<v
   }
 }
 
-/** By path the events are trusted and no bytes pass through us, but a packed extension is not allowed it. */
+/** By path the events are trusted and no bytes pass through us, but the file keeps the name that it has on disk. */
 async function giveByPath(tab: Tab, handle: string, files: LinkFile[]): Promise<boolean> {
   if (!tab.attached || files.some(({ path, name }) => path.split(/[\\/]/).at(-1) !== name)) return false;
-  const world = await worldOf(tab, handle);
-  if (!world) return false;
-  const input = await tab.worlds.evaluate(world, `tabwire.elementOf(${JSON.stringify(handle)})`);
-  try {
-    await tab.send(
-      "DOM.setFileInputFiles",
-      { objectId: input.objectId, files: files.map(({ path }) => path) },
-      world.sessionId,
-    );
-    return true;
-  } catch (error) {
-    if (/Not allowed/.test(String(error))) return false;
-    throw error;
-  } finally {
-    tab.worlds.release(world, input);
-  }
+  return tab.driver.input.giveFiles(
+    handle,
+    files.map(({ path }) => path),
+  );
 }
 
 async function giveToInput(exchange: Exchange<"upload">, handle: string, files: LinkFile[]): Promise<void> {
@@ -92,10 +78,7 @@ async function giveToInput(exchange: Exchange<"upload">, handle: string, files: 
 async function openChooser(exchange: Exchange<"upload">, target: Target): Promise<string | undefined> {
   const { tab } = exchange;
   if (!(await tab.insist())) return undefined;
-  const opened = await tab.chooser.openedBy(() => clickOn(exchange, target));
-  const world = opened && (await worldOf(tab, target.handle));
-  if (!opened || !world || world.frameId !== opened.frameId) return undefined;
-  return (await tab.worlds.callOnNode(world, opened.backendNodeId, "return tabwire.hold(this);")) as string;
+  return tab.chooser.openedBy(() => clickOn(exchange, target), documentOf(target.handle));
 }
 
 export const upload: Perform = async (running) => {

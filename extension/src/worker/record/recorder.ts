@@ -21,14 +21,14 @@ const points = new WeakMap<Action, Point>();
 const patiently = (work: Promise<unknown>) => within(PATIENCE_MS, work.catch(ignore), ignore);
 const isTraced = (call: LinkCall) => call.trace && !stoppedRuns.has(call.run);
 
-/** Starts the tab's recording if need be. The debugger can drop and return in the middle of a call. */
+/** Starts the tab's recording if need be. The driver can drop and return in the middle of a call. */
 async function follow(tab: Tab, call: LinkCall): Promise<void> {
   if (call.video) await openOffscreen();
   if (recordings.get(tab)?.call.run !== call.run) stop(tab);
   const running = recordings.get(tab);
   if (running) running.call = call;
   if (running || !tab.attached || !(call.trace || call.video) || stoppedRuns.has(call.run)) return;
-  const recording = new TabRecording(tab, call);
+  const recording = new TabRecording(tab, call, () => stop(tab));
   recordings.set(tab, recording);
   const starting = patiently(recording.start());
   // A call must name an open dialog at once, and the page answers nothing until it closes.
@@ -91,9 +91,6 @@ export const recorder: Observer = {
     await patiently(snapshot(action, "after"));
     reportAction(action, { step, point: points.get(action) });
   },
-
-  event: (tab, method, params, sessionId) => recordings.get(tab)?.event(method, params, sessionId),
-  detached: stop,
 
   runEnded(run) {
     for (const [tab] of tabsOf(run)) stop(tab);

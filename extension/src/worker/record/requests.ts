@@ -1,29 +1,28 @@
 // A tab's requests, with the bodies that a trace needs.
-
-import type { Protocol } from "devtools-protocol";
 import type { RecordedRequest } from "../../protocol.gen";
+import {
+  ASSETS,
+  type DriverEvent,
+  MAX_BODY,
+  type Request,
+  type RequestEnded,
+  type RequestStarted,
+  type Response,
+} from "../driver/events";
 import type { Tab } from "../tab/tab";
-import { ignore } from "../time";
 
-/** The link also carries the calls, which a larger body would hold up. */
-const MAX_BODY = 8 << 20;
 const MAX_OPEN = 1000;
-const ASSETS = new Set(["stylesheet", "image", "font"]);
 /** Snapshots stand for documents, and the viewer runs no script. */
 const WITH_BODY = new Set([...ASSETS, "xhr", "fetch"]);
-const ENDINGS = /\.(loadingFinished|loadingFailed|webSocketHandshakeResponseReceived|webSocketClosed)$/;
 
 interface Open {
-  request: RecordedRequest;
+  recorded: RecordedRequest;
   time: number;
-  /** The start on the network's own clock, in seconds. */
-  started?: number;
-  postData?: Promise<string | undefined>;
+  postData: Promise<string | undefined> | string | undefined;
 }
 
 export class Requests {
-  private readonly open = new Map<string, Open>();
-  private readonly missed = new Set<string>();
+  private readonly open = new Map<Request, Open>();
 
   constructor(
     private readonly tab: Tab,
@@ -32,150 +31,62 @@ export class Requests {
     private readonly report: (request: Promise<RecordedRequest>, time: number) => void,
   ) {}
 
-  event(method: string, params: unknown, sessionId?: string): void {
-    if (method === "Network.requestWillBeSent") {
-      this.start(params as Protocol.Network.RequestWillBeSentEvent, sessionId);
-      return;
-    }
-    const { requestId, timestamp } = params as { requestId: string; timestamp?: number };
-    if (method === "Network.webSocketCreated") {
-      const { url } = params as Protocol.Network.WebSocketCreatedEvent;
-      const request = { method: "GET", url, type: "websocket", status: 0 };
-      if (this.allowed(url)) this.add(requestId, { request, time: Date.now() });
-      return;
-    }
-    const request = this.open.get(requestId)?.request;
-    if (!request) return;
-    let body: Promise<Protocol.Network.GetResponseBodyResponse | undefined> | undefined;
-    if (method === "Network.responseReceived" || method === "Network.webSocketHandshakeResponseReceived") {
-      answer(request, (params as Protocol.Network.ResponseReceivedEvent).response);
-    } else if (method === "Network.loadingFailed") {
-      request.failure = (params as Protocol.Network.LoadingFailedEvent).errorText;
-    } else if (method === "Network.loadingFinished") {
-      request.size = (params as Protocol.Network.LoadingFinishedEvent).encodedDataLength;
-      const wanted = WITH_BODY.has(request.type) && request.size <= MAX_BODY;
-      if (wanted) body = this.ask("Network.getResponseBody", { requestId }, sessionId);
-    }
-    if (ENDINGS.test(method)) this.end(requestId, timestamp, body);
+  onEvent(event: DriverEvent): void {
+    if (event.type === "request") this.start(event);
+    else if (event.type === "response") this.answer(event.request, event.response);
+    else if (event.type === "requestEnded") this.end(event);
   }
 
   /** Reports the requests that have not ended, such as streams. */
   abandon(): void {
-    for (const id of this.open.keys()) this.end(id);
-  }
-
-  missedStartOf(sessionId: string): void {
-    this.missed.add(sessionId);
-  }
-
-  async collectMissed(): Promise<void> {
-    const sessions = [...this.missed].filter((session) => this.tab.sessions.has(session));
-    this.missed.clear();
-    await Promise.all(sessions.map((session) => this.collectEarlier(session)));
+    for (const request of this.open.keys()) this.end({ request });
   }
 
   /** Reports the styles, images and fonts that were loaded before anyone listened. */
-  async collectEarlier(sessionId?: string): Promise<void> {
-    const tree = await this.ask<Protocol.Page.GetResourceTreeResponse>("Page.getResourceTree", {}, sessionId);
-    const frames = tree ? [tree.frameTree] : [];
-    const contents: Promise<unknown>[] = [];
-    for (const { frame, resources, childFrames = [] } of frames) {
-      if (!this.allowed(frame.url) || !this.isOfAllowedFrame(frame.id)) continue;
-      frames.push(...childFrames);
-      for (const { url, type, mimeType, contentSize = 0, failed } of resources) {
-        if (failed || !ASSETS.has(type.toLowerCase()) || !url.startsWith("http") || contentSize > MAX_BODY) continue;
-        const request = {
-          method: "GET",
-          url,
-          type: type.toLowerCase(),
-          status: 200,
-          mime_type: mimeType,
-          earlier: true,
-        };
-        const content = this.ask<Protocol.Page.GetResourceContentResponse>(
-          "Page.getResourceContent",
-          { frameId: frame.id, url },
-          sessionId,
-        );
-        contents.push(content);
-        this.report(
-          content.then((got) => ({ ...request, body: got?.content, body_is_base64: got?.base64Encoded })),
-          Date.now(),
-        );
-      }
-    }
+  async collectEarlier(newFrames: boolean): Promise<void> {
+    const assets = await this.tab.driver.requests.loadedEarlier(this.allowed, newFrames);
+    for (const asset of assets) this.report(asset, Date.now());
     // They must reach the service ahead of the snapshots that need them.
-    await Promise.all(contents);
+    await Promise.all(assets);
   }
 
-  private start(event: Protocol.Network.RequestWillBeSentEvent, sessionId?: string): void {
-    const { requestId, redirectResponse, timestamp } = event;
-    const { method, url, headers, postData, hasPostData } = event.request;
-    const redirected = this.open.get(requestId);
-    // The headers of a redirect name where it leads.
-    if (redirected && redirectResponse)
-      answer(redirected.request, this.allowed(url) ? redirectResponse : { ...redirectResponse, headers: {} });
-    this.end(requestId, timestamp);
-    const type = (event.type ?? "other").toLowerCase();
-    if (!this.isOfAllowedFrame(event.frameId)) return;
-    // A page's assets are part of the page, wherever they come from.
-    if (url.startsWith("data:") || !this.allowed(event.documentURL) || !(ASSETS.has(type) || this.allowed(url))) return;
-    const open: Open = {
-      request: { method, url, type, headers, status: 0 },
-      time: event.wallTime * 1000,
-      started: timestamp,
-    };
-    if (postData !== undefined) open.postData = Promise.resolve(postData);
-    else if (hasPostData) {
-      const asked = this.ask<Protocol.Network.GetRequestPostDataResponse>(
-        "Network.getRequestPostData",
-        { requestId },
-        sessionId,
-      );
-      open.postData = asked.then((got) => (got?.base64Encoded ? undefined : got?.postData));
+  private start({ request, redirect, time, headers, postData, fullPostData }: RequestStarted): void {
+    const { method, url, kind: type, documentUrl, source } = request;
+    if (redirect) {
+      // The headers of a redirect name where it leads.
+      this.answer(redirect.from, this.allowed(url) ? redirect.response : { ...redirect.response, headers: {} });
+      this.end({ request: redirect.from, ms: redirect.ms });
     }
-    this.add(requestId, open);
-  }
-
-  private isOfAllowedFrame(frameId: string | undefined): boolean {
-    return this.tab.provenance.of(frameId).sites.every(this.allowed);
-  }
-
-  private add(id: string, open: Open): void {
-    this.open.set(id, open);
+    // A page's assets are part of the page, wherever they come from.
+    const sites = [documentUrl, ...source.sites, ...(ASSETS.has(type) ? [] : [url])];
+    if (url.startsWith("data:") || !sites.every(this.allowed)) return;
+    const recorded = { method, url, type, headers, status: 0 };
+    this.open.set(request, { recorded, time, postData: postData ?? fullPostData?.() });
     const [oldest] = this.open.keys();
-    if (oldest && this.open.size > MAX_OPEN) this.end(oldest);
+    if (oldest && this.open.size > MAX_OPEN) this.end({ request: oldest });
   }
 
-  private end(id: string, ended?: number, body?: Promise<Protocol.Network.GetResponseBodyResponse | undefined>): void {
-    const open = this.open.get(id);
+  private answer(request: Request, { status, statusText, headers, mimeType }: Response): void {
+    const answered = { status, status_text: statusText, response_headers: headers, mime_type: mimeType };
+    Object.assign(this.open.get(request)?.recorded ?? {}, answered satisfies Partial<RecordedRequest>);
+  }
+
+  private end({ request, ms, size, body }: Omit<RequestEnded, "type">): void {
+    const open = this.open.get(request);
     if (!open) return;
-    this.open.delete(id);
-    const complete = Promise.all([open.postData, body]).then(([postData, got]) => ({
-      ...open.request,
-      duration_ms: ended && open.started && (ended - open.started) * 1000,
+    this.open.delete(request);
+    const wanted = WITH_BODY.has(request.kind) && (size ?? 0) <= MAX_BODY;
+    const complete = Promise.all([open.postData, wanted ? body?.() : undefined]).then(([postData, got]) => ({
+      ...open.recorded,
+      size,
+      failure: request.outcome.failure,
+      duration_ms: ms,
       post_data: bounded(postData),
       body: bounded(got?.body),
       body_is_base64: got?.base64Encoded,
     }));
     this.report(complete, open.time);
   }
-
-  /** The browser forgets bodies as it likes, and the request is still worth its line. */
-  private ask<Result>(
-    method: string,
-    params: Record<string, unknown>,
-    sessionId?: string,
-  ): Promise<Result | undefined> {
-    return this.tab.send<Result>(method, params, sessionId).catch(ignore);
-  }
 }
 
 const bounded = (body?: string) => (body && body.length <= (MAX_BODY * 4) / 3 ? body : undefined);
-
-function answer(request: RecordedRequest, response: Protocol.Network.Response): void {
-  request.status = response.status;
-  request.status_text = response.statusText;
-  request.response_headers = response.headers;
-  request.mime_type = response.mimeType;
-}

@@ -1,7 +1,7 @@
 // A tab's pictures, no faster than they are taken, and black while it shows a denied site.
 
-import type { Protocol } from "devtools-protocol";
 import type { Picture } from "../../offscreen/channel";
+import type { Frame } from "../driver/driver";
 import { state } from "../state";
 import type { Tab } from "../tab/tab";
 import { ignore, sleep } from "../time";
@@ -27,21 +27,11 @@ export class Screencast {
 
   /** A new screencast always begins with a picture, however still the page. */
   async start(): Promise<void> {
-    this.tab.drawing.yieldToRecorder();
-    this.running = false;
-    await this.tab.send("Page.stopScreencast").catch(ignore);
-    if (this.stopped) return;
     this.running = true;
-    const options = { format: "jpeg", quality: 70, maxWidth: MAX_WIDTH, maxHeight: MAX_HEIGHT };
-    await this.tab
-      .send("Page.startScreencast", { ...options, maxFramesInFlight: 1, sendLastFrame: true })
-      .catch(ignore);
-  }
-
-  event(method: string, params: unknown): void {
-    if (method !== "Page.screencastFrame" || !this.running) return;
-    const time = Date.now();
-    this.taking = this.taking.then(() => this.take(params as Protocol.Page.ScreencastFrameEvent, time)).catch(ignore);
+    await this.tab.driver.pictures.film({ width: MAX_WIDTH, height: MAX_HEIGHT }, (frame) => {
+      const time = Date.now();
+      if (this.running) this.taking = this.taking.then(() => this.take(frame, time)).catch(ignore);
+    });
   }
 
   /** Waits for the picture being taken, and for the one that the browser held back meanwhile. */
@@ -55,26 +45,19 @@ export class Screencast {
   async stop(): Promise<void> {
     this.stopped = true;
     this.running = false;
-    if (this.tab.attached) {
-      // Sent back to back, so that they cannot overtake the screencast of a run that takes the tab next.
-      this.tab.send("Page.stopScreencast").catch(ignore);
-      this.tab.drawing.noteStopped();
-    }
+    this.tab.driver.pictures.stopFilming();
     await this.taking;
   }
 
-  private async take(
-    { data, metadata, sessionId }: Protocol.Page.ScreencastFrameEvent,
-    arrived: number,
-  ): Promise<void> {
-    const { width, height } = state.session ?? { width: metadata.deviceWidth, height: metadata.deviceHeight };
+  private async take(frame: Frame, arrived: number): Promise<void> {
+    const { width, height } = state.session ?? frame;
     const scale = Math.min(1, MAX_WIDTH / width, MAX_HEIGHT / height);
     const size = { width: Math.round(width * scale), height: Math.round(height * scale) };
     const time = this.since ?? arrived;
     this.since = undefined;
     if (await this.sites.isClear()) {
-      await Promise.all([this.show({ jpeg: data, time, ...size }), sleep(FRAME_MS)]);
-      this.tab.send("Page.screencastFrameAck", { sessionId }).catch(ignore);
+      await Promise.all([this.show({ jpeg: frame.jpeg, time, ...size }), sleep(FRAME_MS)]);
+      frame.next();
     } else {
       this.running = false;
       await this.show({ jpeg: "", time, ...size });

@@ -1,6 +1,5 @@
 // Whether a tab shows only allowed sites. Pictures and console lines do not say which frame they come from.
 
-import type { Protocol } from "devtools-protocol";
 import { ignore } from "../time";
 
 /** Pictures and lines of a page can arrive this long after it has gone. */
@@ -17,9 +16,8 @@ export class SiteWatch {
   ) {}
 
   /** Catches a denied page that comes and goes between two looks. */
-  event(method: string, params: unknown): void {
-    if (method !== "Page.frameNavigated") return;
-    if (!this.allowed((params as Protocol.Page.FrameNavigatedEvent).frame.url)) this.deniedAt = Date.now();
+  notePage(url: string): void {
+    if (!this.allowed(url)) this.deniedAt = Date.now();
   }
 
   /** Answers from a look that begins after the question. Questions in a burst share one. */

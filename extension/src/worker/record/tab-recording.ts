@@ -1,11 +1,10 @@
-// What happens in one tab by itself, while the debugger is attached: pictures, requests and the console.
+// What happens in one tab by itself, while the driver is attached: pictures, requests and the console.
 
-import type { Protocol } from "devtools-protocol";
 import type { LinkCall } from "../../protocol.gen";
+import type { DriverEvent } from "../driver/events";
 import { siteAllowed } from "../sites";
 import type { Tab } from "../tab/tab";
 import { ignore } from "../time";
-import { consoleLine } from "./console";
 import { Filmstrip } from "./filmstrip";
 import { type Origin, report, reportWhenReady } from "./report";
 import { Requests } from "./requests";
@@ -20,12 +19,14 @@ export class TabRecording {
   private readonly video: Video | undefined;
   private readonly sites: SiteWatch;
   private readonly screencast: Screencast;
+  private readonly stopListening: () => void;
   private title: string | undefined;
 
   /** `call` is the run's latest, whose site rules apply. */
   constructor(
     private readonly tab: Tab,
     public call: LinkCall,
+    detached: () => void,
   ) {
     const origin = { run: call.run, tab: tab.id };
     this.origin = origin;
@@ -45,36 +46,30 @@ export class TabRecording {
       if (picture.jpeg) this.filmstrip?.show(picture);
       await this.video?.show(picture);
     });
+    this.stopListening = tab.listen((event) => (event.type === "detached" ? detached() : this.onEvent(event)));
   }
 
   /** A blank page belongs to the site that opened it. */
   private mayShow(url: string): boolean {
-    return [url, ...this.tab.provenance.of().sites].every((site) => siteAllowed(this.call, site));
+    return [url, ...this.tab.driver.sites()].every((site) => siteAllowed(this.call, site));
   }
 
   async start(): Promise<void> {
-    const sessions = [undefined, ...this.tab.sessions];
-    await Promise.all([this.screencast.start(), ...sessions.map((session) => this.requests?.collectEarlier(session))]);
+    await Promise.all([this.screencast.start(), this.requests?.collectEarlier(false)]);
   }
 
-  event(method: string, params: unknown, sessionId?: string): void {
-    this.sites.event(method, params);
-    this.screencast.event(method, params);
-    if (!this.requests) return;
-    if (method.startsWith("Network.")) this.requests.event(method, params, sessionId);
-    // A frame in another process has begun to load before the debugger reaches it.
-    if (method === "Target.attachedToTarget") {
-      this.requests.missedStartOf((params as Protocol.Target.AttachedToTargetEvent).sessionId);
-    }
-    const line = consoleLine(method, params);
-    if (!line) return;
+  private onEvent(event: DriverEvent): void {
+    if (event.type === "committed") this.sites.notePage(event.url);
+    this.requests?.onEvent(event);
+    if (event.type !== "console" || !this.requests) return;
+    const { line } = event;
     const time = Date.now();
     reportWhenReady(this.origin, async () => ((await this.sites.isClear()) ? { time, console: line } : undefined));
   }
 
   /** Brings up to date what a snapshot or a video's name relies on. */
   async refresh(): Promise<void> {
-    const [info] = await Promise.all([chrome.tabs.get(this.tab.id).catch(ignore), this.requests?.collectMissed()]);
+    const [info] = await Promise.all([chrome.tabs.get(this.tab.id).catch(ignore), this.requests?.collectEarlier(true)]);
     if (info?.url && this.mayShow(info.url)) this.title = info.title;
   }
 
@@ -84,6 +79,7 @@ export class TabRecording {
   }
 
   async stop(): Promise<void> {
+    this.stopListening();
     this.requests?.abandon();
     await this.screencast.stop();
     this.filmstrip?.flush();

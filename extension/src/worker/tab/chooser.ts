@@ -1,18 +1,16 @@
 // The system's file dialog. It is kept shut while ops run, since none could answer it there.
-import type { Protocol } from "devtools-protocol";
 import { Failure } from "../../shared/failure";
 import type { PromptKind } from "../../shared/hook-events";
+import type { Driver } from "../driver/driver";
+import type { DriverEvent } from "../driver/events";
 import { ignore, within } from "../time";
+import type { TabCore } from "./core";
+import type { Dialogs } from "./dialogs";
 import { withheldWords } from "./prompt-words";
-import type { Tab } from "./tab";
 
-const INTERCEPT = "Page.setInterceptFileChooserDialog";
 const OPEN_MS = 1000;
 
-export interface Opened {
-  frameId: string;
-  backendNodeId: number;
-}
+type Opened = (document: string) => Promise<string | undefined>;
 
 export class Chooser {
   private intercepting = false;
@@ -20,31 +18,31 @@ export class Chooser {
   /** Set once the page has asked for a picker, for which an input is yet to stand in. */
   private picking = false;
 
-  constructor(private readonly tab: Tab) {}
+  constructor(private readonly tab: TabCore & { driver: Driver; dialogs: Dialogs }) {}
 
   get isWanted(): boolean {
     return this.awaiting !== undefined;
   }
 
   intercept(enabled: boolean): void {
-    if (enabled !== this.intercepting) this.tab.broadcast(INTERCEPT, { enabled });
+    if (enabled !== this.intercepting) this.tab.driver.input.interceptChooser(enabled);
     this.intercepting = enabled;
   }
 
-  /** The file input whose chooser the click opens, if it opens one. */
-  async openedBy(click: () => Promise<unknown>): Promise<Opened | undefined> {
+  /** The handle of the file input whose chooser the click opens, if it opens one in that document. */
+  async openedBy(click: () => Promise<unknown>, document: string): Promise<string | undefined> {
     const { promise, resolve } = Promise.withResolvers<Opened | Failure>();
     this.awaiting = resolve;
     this.picking = false;
-    // The debugger may have left and come back since the op began.
-    this.tab.broadcast(INTERCEPT, { enabled: true });
+    // The driver may have left and come back since the op began.
+    this.tab.driver.input.interceptChooser(true);
     try {
       await click();
       const opened = await within(OPEN_MS, promise, ignore).then(
         (early) => early ?? (this.picking ? within(5 * OPEN_MS, promise, ignore) : undefined),
       );
       if (opened instanceof Failure) throw opened;
-      return opened;
+      return await opened?.(document);
     } finally {
       this.awaiting = undefined;
     }
@@ -59,11 +57,10 @@ export class Chooser {
     return kind === "openFile" && this.isWanted;
   }
 
-  onEvent(method: string, params: unknown): void {
-    if (method !== "Page.fileChooserOpened") return;
-    const { frameId, backendNodeId } = params as Protocol.Page.FileChooserOpenedEvent;
-    if (!backendNodeId) this.picking = true;
-    else if (this.awaiting) this.awaiting({ frameId, backendNodeId });
+  onEvent(event: DriverEvent): void {
+    if (event.type !== "chooser") return;
+    if (!event.hold) this.picking = true;
+    else if (this.awaiting) this.awaiting(event.hold);
     else this.tab.dialogs.policy?.note("this opens a file chooser, which was not shown; use the op upload on it");
   }
 }

@@ -1,4 +1,5 @@
-// The browser's own pages, which the debugger cannot enter.
+// The browser's own pages, which a driver cannot enter.
+import { ShutOut } from "../driver/driver";
 import { ignore, sleep } from "../time";
 import type { Tab } from "./tab";
 
@@ -12,15 +13,17 @@ export async function blank(id: number): Promise<void> {
   }
 }
 
-/** What the debugger says of a security warning, whether it was attached before or not. */
-export const isWarningRefusal = (error: unknown): boolean => /Cannot attach to this target/.test(String(error));
-
 /** Whether a failed load has left a security warning in an attached tab, such as for a certificate. */
 export async function showsWarning(tab: Tab): Promise<boolean> {
   if (!tab.attached || !tab.loading.failure) return false;
-  return tab.send("Target.getTargetInfo").then(() => false, isWarningRefusal);
+  return tab.driver.navigation.showsWarning();
 }
 
 /** As showsWarning, for a tab that may not be attached. */
 export const isShutOut = (tab: Tab): Promise<boolean> =>
-  tab.attached ? showsWarning(tab) : tab.attach(0).then(() => false, isWarningRefusal);
+  tab.attached
+    ? showsWarning(tab)
+    : tab.attach(0).then(
+        () => false,
+        (error) => error instanceof ShutOut,
+      );

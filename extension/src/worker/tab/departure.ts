@@ -1,12 +1,12 @@
 // Whether the page is about to move on by itself: by a refresh that it has ordered, or by a timer of its script.
-import type { Protocol } from "devtools-protocol";
 import { keepNewest } from "../../shared/bounded";
 import { headerOf } from "../../shared/headers";
-import { type LeavingReport, LONGEST_TIMER_MS, MOVES_ON_MS } from "../../shared/hook-events";
+import { LONGEST_TIMER_MS, MOVES_ON_MS } from "../../shared/hook-events";
 import { clip, quote } from "../../shared/text";
-import { siteAllowed } from "../sites";
-import type { Tab } from "./tab";
-import type { World } from "./worlds";
+import type { Driver } from "../driver/driver";
+import type { DriverEvent, Hooked } from "../driver/events";
+import type { TabCore } from "./core";
+import type { Logs } from "./logs";
 
 const MOST_TIMERS = 20;
 
@@ -24,9 +24,9 @@ export class Departure {
   /** Whether the page's headers order a refresh, which the browser tells of only once the page has loaded. */
   inHeader = false;
   private refresh: Refresh | undefined;
-  private readonly timers = new Map<number, { world: World; dueAt: number; repeats: boolean }>();
+  private readonly timers = new Map<number, { from: Hooked; dueAt: number; repeats: boolean }>();
 
-  constructor(private readonly tab: Tab) {}
+  constructor(private readonly tab: TabCore & { driver: Driver; logs: Logs }) {}
 
   /** When a refresh is due that was ordered since then and is worth waiting for. */
   dueSoon(since: number): number | undefined {
@@ -39,34 +39,25 @@ export class Departure {
     const { refresh, tab } = this;
     const now = Date.now();
     if (refresh && refresh.dueAt > now - 1000 && refresh.dueAt < now + MOVES_ON_MS) {
-      const isDenied = tab.call && !siteAllowed(tab.call, refresh.url);
-      const to = isDenied ? "a denied site" : quote(clip(tab.logs.maskAddress(refresh.url), 200));
+      const to = !tab.allows(refresh.url) ? "a denied site" : quote(clip(tab.logs.maskAddress(refresh.url), 200));
       return `the page will ${refresh.repeats ? "reload itself" : `move on by itself to ${to}`} in ${secondsTo(refresh.dueAt)} s`;
     }
-    const timer = [...this.timers.values()].find(({ world, dueAt }) => dueAt > now && tab.worlds.has(world));
+    const timer = [...this.timers.values()].find(({ from, dueAt }) => dueAt > now && from.alive);
     return timer && `the page may move on by itself ${timer.repeats ? "soon" : `in ${secondsTo(timer.dueAt)} s`}`;
   }
 
-  reported({ timer, ms, repeats = false }: LeavingReport, world: World): void {
-    if (typeof ms !== "number") this.timers.delete(timer);
-    else if (world.frameId === this.tab.provenance.topFrame)
-      keepNewest(this.timers.set(timer, { world, repeats, dueAt: Date.now() + ms }), MOST_TIMERS);
-  }
-
-  onEvent(method: string, params: unknown): void {
-    const { provenance } = this.tab;
-    if (method === "Page.frameScheduledNavigation") {
-      const { frameId, delay, reason, url } = params as Protocol.Page.FrameScheduledNavigationEvent;
-      if (frameId !== provenance.topFrame || !reason.endsWith("Refresh")) return;
-      const orderedAt = Date.now();
-      const repeats = provenance.of().addresses.has(url.replace(/#.*/, ""));
-      this.refresh = { url, orderedAt, dueAt: orderedAt + 1000 * delay, repeats };
-    } else if (method === "Page.frameNavigated") {
-      if ((params as Protocol.Page.FrameNavigatedEvent).frame.id === provenance.topFrame) this.refresh = undefined;
-    } else if (method === "Network.responseReceived") {
-      const { type, frameId, response } = params as Protocol.Network.ResponseReceivedEvent;
-      if (type === "Document" && frameId === provenance.topFrame)
-        this.inHeader = headerOf(response.headers, "refresh") !== "";
-    }
+  onEvent(event: DriverEvent): void {
+    if (event.type === "leavingTimer") {
+      const { timer, ms, repeats = false } = event.report;
+      const { from } = event;
+      if (typeof ms !== "number") this.timers.delete(timer);
+      else if (from.top) keepNewest(this.timers.set(timer, { from, repeats, dueAt: Date.now() + ms }), MOST_TIMERS);
+    } else if (event.type === "refreshOrdered") {
+      const { url, ms } = event;
+      const repeats = this.tab.driver.sites().includes(url.replace(/#.*/, ""));
+      this.refresh = { url, orderedAt: Date.now(), dueAt: Date.now() + ms, repeats };
+    } else if (event.type === "committed" && event.top) this.refresh = undefined;
+    else if (event.type === "response" && event.request.page)
+      this.inHeader = headerOf(event.response.headers, "refresh") !== "";
   }
 }

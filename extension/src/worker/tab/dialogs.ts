@@ -1,18 +1,11 @@
 // JavaScript dialogs: those that an op sets off are answered, the others are left and named.
-import type { Protocol } from "devtools-protocol";
 import { Failure } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
-import { siteAllowed } from "../sites";
+import type { Driver } from "../driver/driver";
+import type { Dialog, DriverEvent } from "../driver/events";
 import { ignore } from "../time";
-import type { Tab } from "./tab";
-
-export interface Dialog {
-  type: Protocol.Page.DialogType;
-  message: string;
-  /** The sites behind the frame that opened it. */
-  sites: string[];
-  defaultPrompt?: string | undefined;
-}
+import type { TabCore } from "./core";
+import type { Logs } from "./logs";
 
 export interface Policy {
   accept: boolean;
@@ -35,7 +28,7 @@ export class Dialogs {
   policy: Policy | undefined;
   onClosed: (() => void) | undefined;
 
-  constructor(private readonly tab: Tab) {}
+  constructor(private readonly tab: TabCore & { driver: Driver; logs: Logs }) {}
 
   private get key(): string {
     return keyOf(this.tab.id);
@@ -51,20 +44,15 @@ export class Dialogs {
     this.open = undefined;
   }
 
-  private isAllowed({ sites }: Dialog): boolean {
-    const { call } = this.tab;
-    return !call || sites.every((site) => siteAllowed(call, site));
-  }
-
   /** A denied site's question may be dismissed, to free the page around it, but never agreed to. */
   mayAccept(dialog: Dialog): boolean {
-    return dialog.type === "alert" || dialog.type === "beforeunload" || this.isAllowed(dialog);
+    return dialog.type === "alert" || dialog.type === "beforeunload" || this.tab.allows(...dialog.sites);
   }
 
   describe(dialog: Dialog): string {
     const { type, message } = dialog;
     if (type === "beforeunload") return '"leave this page?" prompt';
-    const readable = this.isAllowed(dialog);
+    const readable = this.tab.allows(...dialog.sites);
     return readable ? `${type} ${quote(clip(this.tab.logs.mask(message), 300))}` : `${type} from a denied site`;
   }
 
@@ -81,20 +69,16 @@ export class Dialogs {
   }
 
   answer(dialog: Dialog, accept: boolean, text: string | undefined): Promise<unknown> {
-    const params = { accept, promptText: text ?? dialog.defaultPrompt ?? "" };
-    return chrome.debugger.sendCommand({ tabId: this.tab.id }, "Page.handleJavaScriptDialog", params);
+    return this.tab.driver.answerDialog(accept, text ?? dialog.defaultPrompt ?? "");
   }
 
-  onEvent(method: string, params: unknown): void {
-    if (method === "Page.javascriptDialogClosed") {
-      this.forget();
-      this.onClosed?.();
-    }
-    if (method !== "Page.javascriptDialogOpening") return;
-    const { type, message, url, frameId, defaultPrompt } = params as Protocol.Page.JavascriptDialogOpeningEvent;
-    const dialog = { type, message, sites: [url, ...this.tab.provenance.of(frameId).sites], defaultPrompt };
+  onEvent(event: DriverEvent): void {
+    if (event.type === "dialogClosed" || event.type === "detached") this.forget();
+    if (event.type === "dialogClosed") this.onClosed?.();
+    if (event.type !== "dialogOpened") return;
+    const { dialog } = event;
     if (this.policy) {
-      const accept = type === "alert" || (this.policy.accept && this.mayAccept(dialog));
+      const accept = dialog.type === "alert" || (this.policy.accept && this.mayAccept(dialog));
       this.answer(dialog, accept, this.policy.text).catch(ignore);
       this.policy.answered(dialog, accept);
       return;

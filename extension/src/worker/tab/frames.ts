@@ -3,14 +3,19 @@
 import type { PageApi } from "../../page/api";
 import { Failure } from "../../shared/failure";
 import type { PageRequest, PageResponse, Pushed, Receipt } from "../../shared/page-message";
-import { isWebPage, refuseSite, rulesOf, siteAllowed } from "../sites";
+import type { Driver } from "../driver/driver";
+import { isWebPage, refuseSite, rulesOf } from "../sites";
 import { pausedFailure, state } from "../state";
 import { ignore } from "../time";
 import { Channel } from "./channel";
+import type { TabCore } from "./core";
+import type { Dialogs } from "./dialogs";
+import { type Loading, TOP } from "./loading";
+import type { Prompts } from "./prompts";
 import { Silence } from "./silence";
-import type { Tab } from "./tab";
 
-export const TOP = 0;
+export { TOP };
+
 /** A frame in another process may hang while the page itself is well. */
 const CHILD_MS = 5000;
 /** What is asked of every frame, whether or not an op concerns it, takes little work. */
@@ -46,7 +51,9 @@ export class Frames {
   private readonly silence = new Silence();
   private parents = new Map<number, number>();
 
-  constructor(private readonly tab: Tab) {}
+  constructor(
+    private readonly tab: TabCore & { driver: Driver; dialogs: Dialogs; loading: Loading; prompts: Prompts },
+  ) {}
 
   /** Calls a function of the page's API, if the current call's site rules let it into that frame. */
   call<N extends Name>(frame: number, name: N, ...args: Parameters<PageApi[N]>): Promise<Answer<N>> {
@@ -57,7 +64,7 @@ export class Frames {
   callFor<N extends Name>(waitMs: number, frame: number, name: N, ...args: Parameters<PageApi[N]>): Promise<Answer<N>> {
     const { call } = this.tab;
     if (!call) throw new Failure("internal", "no call is at work in this tab");
-    // An op that lost the debugger to the banner's Cancel would otherwise go on with made-up input.
+    // An op that lost its driver to the banner's Cancel would otherwise go on with made-up input.
     if (state.settings.paused && name !== "endOps") return Promise.reject(pausedFailure());
     return this.deliver(frame, { name, args, rules: rulesOf(call) }, waitMs) as Promise<Answer<N>>;
   }
@@ -128,10 +135,7 @@ export class Frames {
     const all = (await chrome.webNavigation.getAllFrames({ tabId: this.tab.id }).catch(ignore)) ?? [];
     const active = all.filter((frame) => frame.documentLifecycle === "active" && frame.frameType !== "fenced_frame");
     this.parents = new Map(active.map((frame) => [frame.frameId, frame.parentFrameId]));
-    const { call } = this.tab;
-    const open = active.filter(
-      (frame) => !frame.url.startsWith("chrome-extension:") && (!call || siteAllowed(call, frame.url)),
-    );
+    const open = active.filter((frame) => !frame.url.startsWith("chrome-extension:") && this.tab.allows(frame.url));
     const found =
       active.some((frame) => frame.frameId === TOP) && !open.some((frame) => frame.frameId === TOP) ? [] : [TOP];
     for (const parent of found)
@@ -170,8 +174,8 @@ export class Frames {
     const said = (await Promise.all(children.map((frame) => introduce(frame).catch(() => [])))).flat();
     if (!said.length) return;
     const [{ document }, unheld] = await Promise.all([this.call(parent, "about"), this.call(parent, "adopt", said)]);
-    const unplaced = said.filter(({ frameId }) => unheld.includes(frameId) && this.tab.attached);
-    await Promise.all(unplaced.map((child) => this.tab.worlds.adoptFrame(document, child).catch(skipFrame)));
+    const unplaced = said.filter(({ frameId }) => unheld.includes(frameId) && this.tab.driver.attached);
+    await Promise.all(unplaced.map((child) => this.tab.driver.adoptFrame(document, child).catch(skipFrame)));
   }
 
   /** Lists the frames, with every one of them introduced to its parent. */

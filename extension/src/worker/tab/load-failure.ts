@@ -1,10 +1,14 @@
 // Why a page did not load, in words, and what to do next.
+
+import type { LinkCall } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
 import { ShownFailure } from "../link";
 import { refuseSite } from "../sites";
 import { state } from "../state";
-import type { Work } from "../work";
+import type { Tab } from "./tab";
+
+type Work = { call: LinkCall; tab: Tab };
 
 const CHECK_SERVER = "check the address, and that its server is up";
 const RETRY = "try again later";

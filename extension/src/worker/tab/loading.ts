@@ -1,6 +1,10 @@
-// The navigations of a tab. webNavigation tells of them even while the debugger is locked out.
-import type { Protocol } from "devtools-protocol";
+// The navigations of a tab. webNavigation tells of them even while the driver is locked out.
 import { keepNewest } from "../../shared/bounded";
+import type { HistoryEntry } from "../driver/driver";
+import type { DriverEvent } from "../driver/events";
+
+/** The top frame's id. */
+export const TOP = 0;
 
 /** A data: address can be megabytes long. */
 const keyOf = (url: string): string => url.slice(0, 2000);
@@ -29,8 +33,7 @@ export class Loading {
   /** The addresses that the tab has lately asked for, by which its downloads are known. */
   private readonly asked = new Set<string>();
   askedAt = 0;
-  private mainFrame: string | undefined;
-  /** The latest answers for documents, by their loaders. */
+  /** The latest answers for documents, by their loads. */
   private readonly answers = new Map<string, { url: string; status: number }>();
   /** For each address that a frame was seen to load, whether that was ever by POST. */
   private readonly posted = new Map<string, boolean>();
@@ -38,14 +41,14 @@ export class Loading {
   started(frame: number, url: string): void {
     this.pending.set(frame, { url });
     this.starts++;
-    if (frame === 0) this.aborted = false;
+    if (frame === TOP) this.aborted = false;
     if (this.navigated.size < 8) this.navigated.add(frame);
     this.noteAsked(url);
   }
 
   committed(frame: number): void {
     this.ended(frame);
-    if (frame !== 0) return;
+    if (frame !== TOP) return;
     this.pending.clear();
     this.commits++;
     this.failure = undefined;
@@ -53,7 +56,7 @@ export class Loading {
 
   failed(frame: number, url: string, error: string): void {
     this.ended(frame);
-    if (frame !== 0) return;
+    if (frame !== TOP) return;
     this.aborted = error === "net::ERR_ABORTED";
     // An aborted navigation leaves the old page in place: a download, an empty answer, a refusal to leave.
     if (this.aborted) return;
@@ -92,30 +95,21 @@ export class Loading {
     return [...this.answers.values()].findLast((answer) => answer.url === documentKey(url))?.status;
   }
 
-  onEvent(method: string, params: unknown, sessionId?: string): void {
-    if (method === "Page.downloadWillBegin") this.noteAsked((params as Protocol.Page.DownloadWillBeginEvent).url);
-    if (sessionId) return;
-    if (method === "Network.requestWillBeSent") {
-      const { type, request } = params as Protocol.Network.RequestWillBeSentEvent;
-      if (type !== "Document") return;
-      this.posted.set(documentKey(request.url), request.method === "POST" || this.wasPosted(request.url) === true);
-      keepNewest(this.posted, 100);
-      if (request.method === "POST") this.posts++;
-    } else if (method === "Network.responseReceived") {
-      const { type, loaderId, response } = params as Protocol.Network.ResponseReceivedEvent;
-      if (type !== "Document") return;
-      this.answers.set(loaderId, { url: documentKey(response.url), status: response.status });
-      keepNewest(this.answers, 20);
-    } else if (method === "Page.frameNavigated") {
-      const { frame } = params as Protocol.Page.FrameNavigatedEvent;
-      if (frame.parentId) return;
-      this.mainFrame = frame.id;
-      this.status = this.answers.get(frame.loaderId)?.status ?? 0;
-    } else if (
-      method === "Page.frameStoppedLoading" &&
-      (params as Protocol.Page.FrameStoppedLoadingEvent).frameId === this.mainFrame
-    ) {
-      for (const frame of this.pending.keys()) if (frame !== 0) this.ended(frame);
-    }
+  /** Of a page that we did not see load, the history tells only whether a form may have led to it. */
+  mayBePost(entry: Pick<HistoryEntry, "url" | "byForm"> | undefined): boolean {
+    return !entry || (this.wasPosted(entry.url) ?? entry.byForm);
+  }
+
+  onEvent(event: DriverEvent): void {
+    if (event.type === "download") this.noteAsked(event.url);
+    else if (event.type === "request" && event.request.kind === "document") {
+      const { url, method } = event.request;
+      keepNewest(this.posted.set(documentKey(url), method === "POST" || this.wasPosted(url) === true), 100);
+      if (method === "POST") this.posts++;
+    } else if (event.type === "response" && event.request.kind === "document") {
+      const { url, status } = event.response;
+      keepNewest(this.answers.set(event.request.load, { url: documentKey(url), status }), 20);
+    } else if (event.type === "committed" && event.top) this.status = this.answers.get(event.load)?.status ?? 0;
+    else if (event.type === "pageLoaded") for (const frame of this.pending.keys()) if (frame !== TOP) this.ended(frame);
   }
 }

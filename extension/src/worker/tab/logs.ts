@@ -1,9 +1,8 @@
 // What a tab logged, fetched and downloaded while it was driven.
 
-import type { Protocol } from "devtools-protocol";
-import { keepNewest } from "../../shared/bounded";
 import { clip, HIDDEN, quote } from "../../shared/text";
-import type { Provenance, Source } from "./provenance";
+import type { DriverEvent, Request, Source } from "../driver/events";
+import type { Loading } from "./loading";
 
 const MOST_ENTRIES = 300;
 const CREDENTIAL =
@@ -24,24 +23,13 @@ export interface Entry {
   line(): string;
 }
 
-function textOf({ value, description, type, preview }: Protocol.Runtime.RemoteObject): string {
-  if (preview && preview.subtype !== "error" && preview.subtype !== "node") {
-    const list = preview.subtype === "array";
-    const members = preview.properties.map((each) => (list ? each.value : `${each.name}: ${each.value}`)).join(", ");
-    return list ? `[${members}]` : `{${members}}`;
-  }
-  return value === undefined ? (description ?? type) : String(value);
-}
-
 export class Logs {
   readonly entries: Record<LogKind, Entry[]> = { console: [], network: [], downloads: [] };
-  /** The browser replays old messages to each new attachment; those from before this time are dropped. */
-  since = 0;
-  private readonly outcomes = new Map<string, { text: string }>();
-  private readonly contexts = new Map<string, { origin: string; source: Source }>();
+  /** Whether what the page logged before the driver attached belongs here. */
+  private wantsReplay = false;
   private readonly secrets = new Set<string>();
 
-  constructor(private readonly provenance: Provenance) {}
+  constructor(private readonly loading: Loading) {}
 
   add(kind: LogKind, entry: Entry): void {
     if (this.entries[kind].push(entry) > MOST_ENTRIES) this.entries[kind].shift();
@@ -82,74 +70,25 @@ export class Logs {
       .replace(/\b(Bearer |Basic )[\w.~+/=-]{8,}|\beyJ[\w-]{8,}\.[\w-]+\.[\w-]*/g, `$1${HIDDEN}`);
   }
 
-  onEvent(method: string, params: unknown, sessionId?: string): void {
-    if (method.startsWith("Runtime.") && ((params as { timestamp?: number }).timestamp ?? this.since) < this.since)
-      return;
-    if (method === "Runtime.executionContextCreated") {
-      const { id, origin, auxData } = (params as Protocol.Runtime.ExecutionContextCreatedEvent).context;
-      keepNewest(this.contexts, 500);
-      this.contexts.set(`${sessionId}${id}`, { origin, source: this.provenance.of(auxData?.frameId) });
-    } else if (method === "Runtime.consoleAPICalled") {
-      const { type, args, executionContextId, stackTrace } = params as Protocol.Runtime.ConsoleAPICalledEvent;
-      this.console(
-        type,
-        args.map(textOf).join(" "),
-        `${sessionId}${executionContextId}`,
-        stackTrace?.callFrames[0]?.url,
-      );
-    } else if (method === "Runtime.exceptionThrown") {
-      const { text, exception, executionContextId, url } = (params as Protocol.Runtime.ExceptionThrownEvent)
-        .exceptionDetails;
-      this.console(
-        "error",
-        `${text} ${exception ? textOf(exception).split("\n", 2).join(" ") : ""}`,
-        `${sessionId}${executionContextId}`,
-        url,
-      );
-    } else if (method === "Network.requestWillBeSent") this.request(params as Protocol.Network.RequestWillBeSentEvent);
-    else if (method === "Network.responseReceived") {
-      const { requestId, response } = params as Protocol.Network.ResponseReceivedEvent;
-      this.conclude(requestId, String(response.status));
-    } else if (method === "Network.loadingFailed") {
-      const { requestId, errorText } = params as Protocol.Network.LoadingFailedEvent;
-      this.conclude(requestId, `failed (${errorText})`);
+  onEvent(event: DriverEvent): void {
+    // In a tab that a run has just opened, every message is from its own time.
+    if (event.type === "attached") this.wantsReplay = this.loading.starts > 0 && !this.entries.console.length;
+    else if (event.type === "request" && event.request.url.startsWith("http")) this.request(event.request);
+    else if (event.type === "console" && (this.wantsReplay || !event.replayed)) {
+      const { level } = event.line;
+      // Of a stack, the first place is enough.
+      const text = event.line.text.slice(0, 2000).replace(/\n( +at .*)(\n +at .*)*/, " $1");
+      const line = () => `${level} ${quote(clip(this.maskCredentials(text), 500))}`;
+      this.add("console", { sites: [event.site], source: event.source, line });
     }
   }
 
-  private console(level: string, message: string, context: string, script = ""): void {
-    const { origin = "", source } = this.contexts.get(context) ?? {};
-    if (origin.startsWith("chrome-extension:")) return;
-    const text = message.slice(0, 2000);
-    // A sandboxed frame has no origin to go by.
-    this.add("console", {
-      sites: [origin.startsWith("http") ? origin : script],
-      source,
-      line: () => `${level} ${quote(clip(this.maskCredentials(text), 500))}`,
-    });
-  }
-
-  private request({
-    requestId,
-    request,
-    type,
-    documentURL,
-    frameId,
-    redirectResponse,
-  }: Protocol.Network.RequestWillBeSentEvent): void {
-    if (!/^(http|ws)/.test(request.url)) return;
-    if (redirectResponse) this.conclude(requestId, String(redirectResponse.status));
-    const outcome = { text: "pending" };
-    keepNewest(this.outcomes, MOST_ENTRIES);
-    this.outcomes.set(requestId, outcome);
-    const [method, url] = [request.method, request.url.slice(0, 2000)];
-    const line = () =>
-      `${method} ${quote(clip(this.maskCredentials(url), 300))} ${outcome.text} ${type?.toLowerCase() ?? ""}`.trim();
-    this.add("network", { sites: [url, documentURL.slice(0, 500)], source: this.provenance.of(frameId), line });
-  }
-
-  private conclude(requestId: string, text: string): void {
-    const outcome = this.outcomes.get(requestId);
-    if (outcome) outcome.text = text;
-    this.outcomes.delete(requestId);
+  private request({ method, url: whole, kind, documentUrl, source, outcome }: Request): void {
+    const url = whole.slice(0, 2000);
+    const line = () => {
+      const result = outcome.status ?? (outcome.failure ? `failed (${outcome.failure})` : "pending");
+      return `${method} ${quote(clip(this.maskCredentials(url), 300))} ${result} ${kind}`;
+    };
+    this.add("network", { sites: [url, documentUrl.slice(0, 500)], source, line });
   }
 }

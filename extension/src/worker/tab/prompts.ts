@@ -1,59 +1,31 @@
-// The browser's own prompts over a tab. The debugger tells of none, so they are known by what the page asks for.
-import type { Protocol } from "devtools-protocol";
+// The browser's own prompts over a tab. The driver tells of none, so they are known by what the page asks for.
 import { Failure } from "../../shared/failure";
-import {
-  HOOK_BINDING,
-  HOOK_EVENT,
-  type HookMessage,
-  type HookReport,
-  PROBE_KEY,
-  type PromptReport,
-} from "../../shared/hook-events";
+import type { PromptReport } from "../../shared/hook-events";
+import type { Driver } from "../driver/driver";
+import type { DriverEvent, Hooked } from "../driver/events";
 import { isSessionBrowser } from "../session";
-import { siteAllowed } from "../sites";
-import { ignore, sleep } from "../time";
-import { AppPrompt } from "./app-prompt";
+import { AppPrompt, type Attachable, readableScheme } from "./app-prompt";
+import type { Chooser } from "./chooser";
 import { type Named, PROMPTS, refusedWords, request, standingWords, withheldWords } from "./prompt-words";
-import type { Tab } from "./tab";
-import type { World } from "./worlds";
+import type { SignIn } from "./sign-in";
 
 const MOST_OPEN = 50;
-const PROBE_MS = 50;
-/** A page takes no input before it is drawn, and the hook does not run in a plug-in or where scripts are off. */
-const COULD_HEAR = `!dispatchEvent(new CustomEvent("${HOOK_EVENT}", { detail: "ping", cancelable: true })) &&
-  !document.activeElement?.matches("embed, object, iframe[sandbox]:not([sandbox~=allow-scripts])") &&
-  (document.readyState !== "loading" || performance.getEntriesByType("paint").length > 0) &&
-  new Promise((drawn) => { requestAnimationFrame(() => drawn(true)); setTimeout(drawn, 700); })`;
 
 interface Prompt extends Named {
   id: number;
-  world: World;
-}
-
-function parse(payload: string): HookReport | undefined {
-  try {
-    const report: HookReport = JSON.parse(payload);
-    return report === "probed" ||
-      "timer" in report ||
-      (Object.hasOwn(PROMPTS, report.kind) && Number.isInteger(report.id))
-      ? report
-      : undefined;
-  } catch {
-    return undefined;
-  }
+  from: Hooked;
 }
 
 export class Prompts {
   readonly app: AppPrompt;
   private asked: Prompt[] = [];
-  private probesHeard = 0;
 
-  constructor(private readonly tab: Tab) {
-    this.app = new AppPrompt(tab);
+  constructor(private readonly tab: Attachable & { driver: Driver; chooser: Chooser; signIn: SignIn }) {
+    this.app = new AppPrompt(tab, () => this.takesInput());
   }
 
   private get open(): Prompt[] {
-    this.asked = this.asked.filter(({ world }) => this.tab.worlds.has(world));
+    this.asked = this.asked.filter(({ from }) => from.alive);
     return this.asked;
   }
 
@@ -101,67 +73,32 @@ export class Prompts {
 
   private drop(prompt: Prompt): Promise<unknown> {
     this.asked = this.asked.filter((other) => other !== prompt);
-    return this.tell(prompt.world, { id: prompt.id, verdict: "drop" });
-  }
-
-  private tell(world: World, detail: HookMessage, userGesture = false): Promise<unknown> {
-    const event = `new CustomEvent(${JSON.stringify(HOOK_EVENT)}, ${JSON.stringify({ detail })})`;
-    return this.tab.worlds.evaluate(world, `dispatchEvent(${event})`, { userGesture }).catch(ignore);
+    return prompt.from.tell({ id: prompt.id, verdict: "drop" });
   }
 
   /** From now on the page's prompts are the user's, and none is held back. */
   handOver(): void {
-    for (const world of this.tab.worlds.ofPages) void this.tell(world, "end");
+    this.tab.driver.scripts.tellHooks("end");
   }
 
-  /** Whether input reaches the page, if that can be told. The page itself hears nothing of the test. */
+  /** Whether input reaches the page, if that can be told. */
   async takesInput(): Promise<boolean | undefined> {
     this.tab.dialogs.refuse();
     this.refuse();
-    if (await this.probe()) return true;
-    const { result } = await this.tab.send<Protocol.Runtime.EvaluateResponse>("Runtime.evaluate", {
-      expression: COULD_HEAR,
-      awaitPromise: true,
-      silent: true,
-    });
-    return result.value === true ? this.probe() : undefined;
+    return this.tab.driver.input.arrives();
   }
 
-  private async probe(): Promise<boolean> {
-    const before = this.probesHeard;
-    await this.tab.send("Input.dispatchKeyEvent", { type: "keyUp", key: PROBE_KEY });
-    if (this.probesHeard === before) await this.tab.send("Runtime.evaluate", { expression: "0" });
-    if (this.probesHeard === before) await sleep(PROBE_MS);
-    return this.probesHeard > before;
+  onEvent(event: DriverEvent): void {
+    this.app.onEvent(event);
+    if (event.type === "prompt" && Object.hasOwn(PROMPTS, event.report.kind)) this.reported(event.report, event.from);
   }
 
-  onEvent(method: string, params: unknown, sessionId?: string): void {
-    this.app.onEvent(method, params, sessionId);
-    if (method !== "Runtime.bindingCalled") return;
-    const { name, payload, executionContextId } = params as Protocol.Runtime.BindingCalledEvent;
-    const report = name === HOOK_BINDING ? parse(payload) : undefined;
-    const world = this.tab.worlds.ofPages.find(
-      (each) => each.id === executionContextId && each.sessionId === sessionId,
-    );
-    if (report === "probed") this.probesHeard++;
-    else if (!report || !world) return;
-    else if ("timer" in report) this.tab.departure.reported(report, world);
-    else this.reported(report, world);
-  }
-
-  /** An application's scheme is the page's text, and so withheld for a denied site. */
-  readable(scheme: unknown, frameId: string): string | undefined {
-    const { call, provenance } = this.tab;
-    const allowed = !call || provenance.of(frameId).sites.every((site) => siteAllowed(call, site));
-    return allowed && typeof scheme === "string" ? scheme.slice(0, 40) : undefined;
-  }
-
-  private reported({ id, kind, state, scheme }: PromptReport, world: World): void {
-    const prompt = { id, kind, world, scheme: this.readable(scheme, world.frameId) };
+  private reported({ id, kind, state, scheme }: PromptReport, from: Hooked): void {
+    const prompt = { id, kind, from, scheme: readableScheme(this.tab, scheme, from.source) };
     const { policy } = this.tab.dialogs;
     if (state === "held") this.decide(prompt);
     else if (state === "refused") policy?.note(refusedWords(prompt));
-    else if (state === "closed") this.asked = this.asked.filter((other) => other.id !== id || other.world !== world);
+    else if (state === "closed") this.asked = this.asked.filter((other) => other.id !== id || other.from !== from);
     else if (policy?.dismiss && !PROMPTS[kind].exit) {
       void this.drop(prompt);
       policy.note(`${request(prompt)}; dismissed`);
@@ -179,7 +116,7 @@ export class Prompts {
     const wanted = prompt.kind === "app" && policy?.accept && prompt.scheme !== undefined && !isSessionBrowser;
     const isPicker = prompt.kind !== "app" && prompt.kind !== "print";
     const show = isPicker ? this.tab.chooser.standsIn(prompt.kind) : isUsers || wanted;
-    void this.tell(prompt.world, { id: prompt.id, verdict: show ? "show" : "drop" }, !isUsers && show);
+    void prompt.from.tell({ id: prompt.id, verdict: show ? "show" : "drop" }, !isUsers && show);
     if (!show && !(isPicker && this.tab.chooser.isWanted)) policy?.note(withheldWords(prompt));
   }
 }

@@ -1,15 +1,16 @@
 // The tabs that runs have touched, and the browser's events about them.
 
 import { Failure } from "../../shared/failure";
+import type { Browser } from "../driver/driver";
 import { changeSettings, state } from "../state";
 import { ignore } from "../time";
 import { forgetDialog } from "./dialogs";
 import { followDownloads } from "./downloads";
-import { followFrontTab } from "./drawing";
 import { TOP } from "./frames";
 import { noteSwap } from "./swaps";
 import { Tab } from "./tab";
 
+let browser: Browser;
 const tabs = new Map<number, Tab>();
 const openingListeners = new Set<(opener: number, opened: Tab) => void>();
 
@@ -17,8 +18,11 @@ export const knownTab = (id: number | undefined): Tab | undefined => (id === und
 export const knownTabs = (): Tab[] => [...tabs.values()];
 
 export function tabOf(id: number): Tab {
-  const tab = tabs.get(id) ?? new Tab(id);
+  const known = tabs.get(id);
+  if (known) return known;
+  const tab = new Tab(id, browser);
   tabs.set(id, tab);
+  tab.listen(({ type }) => type === "detached" && noteAttachedTabs());
   return tab;
 }
 
@@ -37,8 +41,7 @@ export function releaseIfIdle(tab: Tab): void {
     tab.dialogs.onClosed = () => releaseIfIdle(tab);
     return;
   }
-  if (tab.attached || tab.lockedOut) void tab.detach();
-  tab.lockedOut = false;
+  if (tab.attached || tab.driver.lockedOut) void tab.detach();
   if (!isHeld(tab.id) && !tab.call) tabs.delete(tab.id);
 }
 
@@ -65,16 +68,9 @@ export function noteAttachedTabs(): void {
   void chrome.storage.session.set({ attachedTabs });
 }
 
-export function followBrowser(): void {
-  chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) =>
-    knownTab(tabId)?.onEvent(method, params, sessionId),
-  );
-  chrome.debugger.onDetach.addListener(({ tabId }, reason) => {
-    knownTab(tabId)?.onDetached();
-    noteAttachedTabs();
-    // Cancelling the debugging banner means stop.
-    if (reason === "canceled_by_user" && !state.session) void changeSettings({ paused: true });
-  });
+export function followBrowser(driven: Browser): void {
+  browser = driven;
+  browser.follow(() => void (state.session || changeSettings({ paused: true })));
   const remove = (id: number) => {
     const tab = tabs.get(id);
     tabs.delete(id);
@@ -93,7 +89,6 @@ export function followBrowser(): void {
   });
   followNavigation();
   followDownloads(knownTabs);
-  followFrontTab(knownTabs);
 }
 
 function followNavigation(): void {

@@ -1,57 +1,79 @@
-// HTTP sign-in. Requests are intercepted only while a password is on offer, since that slows each of them.
-import type { Protocol } from "devtools-protocol";
+// HTTP sign-in: the challenges that stand, and the password that is on offer.
 import { keepNewest } from "../../shared/bounded";
 import { Failure } from "../../shared/failure";
 import { headerOf, realmOf } from "../../shared/headers";
 import { clip, quote } from "../../shared/text";
+import type { Driver, Offer } from "../driver/driver";
+import type { DriverEvent, Request, Response } from "../driver/events";
 import { isSessionBrowser } from "../session";
-import { refuseSite, siteAllowed } from "../sites";
-import { ignore } from "../time";
-import { TOP } from "./frames";
-import { Offer, serverWords } from "./sign-in-offer";
-import type { Tab } from "./tab";
+import { refuseSite } from "../sites";
+import type { TabCore } from "./core";
+import type { Dialogs } from "./dialogs";
+import { type Loading, TOP } from "./loading";
+import type { Logs } from "./logs";
 
 const CHALLENGED = "net::ERR_INVALID_AUTH_CREDENTIALS";
 const MOST_UNANSWERED = 100;
 const MOST_ASKED = 4;
-const HEAD_MS = 3000;
 
 export interface Challenge {
   url: string;
   realm: string;
   /** The request that waits for the answer, unless it is the page itself that was refused. */
-  requestId?: string;
+  request?: Request;
   /** What came of the last password. */
   remark?: string | undefined;
 }
 
 const originOf = (url: string): string => URL.parse(url)?.origin ?? "";
 
+const serverWords = (origin: string, realm: string): string =>
+  quote(clip(origin, 200)) + (realm ? ` (realm ${quote(clip(realm, 200))})` : "");
+
+/** What came of an offer, if the server asked. Throws if it said no. */
+export function outcomeOf({ origin, realm, refused, status }: Offer): string | undefined {
+  if (realm === undefined) return undefined;
+  const server = serverWords(origin, realm);
+  if (refused)
+    throw new Failure("not_applied", `${server} refused that user name and password; check them, and try again`);
+  if (status !== undefined && status < 400) return `signed in to ${server}`;
+  return `gave the user name and password to ${server}, which ${status ? `answered HTTP ${status}` : "has not answered"}`;
+}
+
+interface Parts extends TabCore {
+  driver: Driver;
+  dialogs: Dialogs;
+  loading: Loading;
+  logs: Logs;
+}
+
 export class SignIn {
   private offer: Offer | undefined;
   private ofPage: Challenge | undefined;
   private ofPart: Challenge | undefined;
-  private readonly unanswered = new Map<string, string>();
+  private readonly unanswered = new Set<Request>();
   /** The realm of each address that `discover` asked about. */
   private realms: Map<string, string> | undefined;
 
-  constructor(private readonly tab: Tab) {}
+  /** `losesInput` tests whether input is lost with no other prompt to account for it. */
+  constructor(
+    private readonly tab: Parts,
+    private readonly losesInput: () => Promise<boolean>,
+  ) {}
 
   get challenge(): Challenge | undefined {
     const { failure, pending } = this.tab.loading;
     if (failure?.error === CHALLENGED && !pending.has(TOP)) return this.ofPage;
-    return this.unanswered.has(this.ofPart?.requestId ?? "") ? this.ofPart : undefined;
+    return this.ofPart?.request && this.unanswered.has(this.ofPart.request) ? this.ofPart : undefined;
   }
 
   words(challenge = this.challenge): string | undefined {
     if (!challenge) return undefined;
-    const { call } = this.tab;
     const cancel = 'dismiss it with the op {"op":"dialog","accept":false}';
-    if (call && !siteAllowed(call, challenge.url))
-      return `browser prompt: a denied site asks for HTTP sign-in; ${cancel}`;
+    if (!this.tab.allows(challenge.url)) return `browser prompt: a denied site asks for HTTP sign-in; ${cancel}`;
     return (
       `browser prompt: ${serverWords(originOf(challenge.url), challenge.realm)} asks for HTTP sign-in (401)${challenge.remark ?? ""}` +
-      `${challenge.requestId ? "; the page gets no input while that stands" : ""}; ` +
+      `${challenge.request ? "; the page gets no input while that stands" : ""}; ` +
       `sign in with the op {"op":"dialog","accept":true,"text":"user:password"}${isSessionBrowser ? "" : " or by handoff"}, or ${cancel}`
     );
   }
@@ -72,10 +94,18 @@ export class SignIn {
   /** Answers the challenges of this address's origin, and of no other, until `withdraw`. */
   async offerTo(url: string, credentials: string): Promise<Offer> {
     this.withdraw();
-    const offer = new Offer(this.tab, originOf(url), credentials);
+    const offer = this.tab.driver.requests.offer(originOf(url), credentials, () => this.noteGiven(credentials));
     this.offer = offer;
-    await offer.begin();
+    await offer.begun;
     return offer;
+  }
+
+  private noteGiven(credentials: string): void {
+    const password = credentials.slice(credentials.indexOf(":") + 1);
+    const encoded = btoa(String.fromCharCode(...new TextEncoder().encode(credentials.slice(0, 4000))));
+    for (const secret of [password, encoded]) this.tab.logs.noteSecret(secret);
+    // A script's prompt that follows must not get it as well.
+    if (this.tab.dialogs.policy) this.tab.dialogs.policy.text = undefined;
   }
 
   withdraw(): void {
@@ -88,18 +118,19 @@ export class SignIn {
     const { tab } = this;
     if (tab.call) refuseSite(tab.call, challenge.url);
     const offer = await this.offerTo(challenge.url, credentials);
-    if (!challenge.requestId) await tab.send("Page.reload");
+    if (!challenge.request) await tab.driver.navigation.reload();
     else {
       // A request that is already waiting cannot be answered. The browser keeps what another one is told.
-      await this.head(challenge.url, "include");
+      await this.tab.driver.requests.head(challenge.url, "include");
       if (!offer.refused) await this.dismiss(challenge);
     }
     return offer;
   }
 
   /** The prompt closes only with its request, or with the empty page that it stands on. */
-  async dismiss({ requestId }: Challenge): Promise<void> {
-    await (requestId ? this.tab.send("Page.stopLoading") : this.tab.send("Page.navigate", { url: "about:blank" }));
+  async dismiss({ request }: Challenge): Promise<void> {
+    const { navigation } = this.tab.driver;
+    await (request ? navigation.stop() : navigation.go("about:blank"));
     this.ofPart = undefined;
   }
 
@@ -112,14 +143,14 @@ export class SignIn {
     const realms = new Map<string, string>();
     this.realms = realms;
     try {
-      if (this.tab.prompts.modal || (await this.tab.prompts.takesInput()) !== false) return;
-      const { call } = this.tab;
-      const stalled = [...this.unanswered].filter(([, url]) => !call || siteAllowed(call, url)).slice(-MOST_ASKED);
+      if (!(await this.losesInput())) return;
+      const stalled = [...this.unanswered].filter(({ url }) => this.tab.allows(url)).slice(-MOST_ASKED);
       await Promise.all(
-        stalled.map(async ([requestId, url]) => {
-          await this.head(url, "omit");
+        stalled.map(async (request) => {
+          const { url } = request;
+          await this.tab.driver.requests.head(url, "omit");
           const realm = realms.get(url);
-          if (realm !== undefined) this.ofPart = { url, realm, requestId };
+          if (realm !== undefined) this.ofPart = { url, realm, request };
         }),
       );
     } catch {
@@ -129,44 +160,26 @@ export class SignIn {
     }
   }
 
-  /** From a world of its own, which the page's scripts and content policy have no say over. */
-  private async head(url: string, credentials: RequestCredentials): Promise<void> {
-    const { tab } = this;
-    const { executionContextId: contextId } = await tab.send<Protocol.Page.CreateIsolatedWorldResponse>(
-      "Page.createIsolatedWorld",
-      { frameId: tab.provenance.topFrame, worldName: "sign-in" },
-    );
-    const init = JSON.stringify({ method: "HEAD", mode: "no-cors", cache: "no-store", credentials });
-    const expression = `fetch(${JSON.stringify(url)}, { ...${init}, signal: AbortSignal.timeout(${HEAD_MS}) }).then(() => {}, () => {})`;
-    await tab.send("Runtime.evaluate", { expression, contextId, awaitPromise: true }).catch(ignore);
+  onEvent(event: DriverEvent): void {
+    const { unanswered } = this;
+    if (event.type === "request") {
+      if (event.redirect) unanswered.delete(event.redirect.from);
+      if (event.request.load && event.request.url.startsWith("http"))
+        keepNewest(unanswered.add(event.request), MOST_UNANSWERED);
+    } else if (event.type === "response") this.answered(event.request, event.response);
+    else if (event.type === "requestEnded") unanswered.delete(event.request);
+    else if ((event.type === "committed" && event.top) || event.type === "detached") unanswered.clear();
+    if (event.type === "detached") this.withdraw();
   }
 
-  clear(): void {
-    this.unanswered.clear();
-    this.offer = undefined;
-  }
-
-  onEvent(method: string, params: unknown, sessionId?: string): void {
-    this.offer?.onEvent(method, params, sessionId);
-    if (method === "Network.requestWillBeSent") {
-      const { requestId, request, loaderId } = params as Protocol.Network.RequestWillBeSentEvent;
-      if (loaderId && request.url.startsWith("http")) this.unanswered.set(requestId, request.url);
-      keepNewest(this.unanswered, MOST_UNANSWERED);
-    } else if (method === "Network.responseReceived") this.answered(params as Protocol.Network.ResponseReceivedEvent);
-    else if (method === "Network.loadingFailed" || method === "Network.loadingFinished")
-      this.unanswered.delete((params as Protocol.Network.LoadingFailedEvent).requestId);
-    else if (method === "Runtime.executionContextsCleared" && !sessionId) this.unanswered.clear();
-  }
-
-  private answered({ requestId, response, type, frameId }: Protocol.Network.ResponseReceivedEvent): void {
-    this.unanswered.delete(requestId);
+  private answered(request: Request, response: Response): void {
+    this.unanswered.delete(request);
     if (response.status !== 401) return;
     const realm = realmOf(headerOf(response.headers, "www-authenticate"));
     if (realm === undefined) return;
     const { url } = response;
     this.realms?.set(url, realm);
-    if (type === "Document" && frameId === this.tab.provenance.topFrame)
-      this.ofPage = { url, realm, remark: this.remarkOn(originOf(url)) };
+    if (request.page) this.ofPage = { url, realm, remark: this.remarkOn(originOf(url)) };
   }
 
   private remarkOn(origin: string): string | undefined {

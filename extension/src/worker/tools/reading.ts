@@ -66,7 +66,7 @@ export async function logs(work: Work, { kind = "console", find }: LogsParams): 
   await begin(work);
   work.tab.dialogs.refuse();
   const { url = "", title = "" } = await chrome.tabs.get(work.tab.id);
-  for (const site of [url, ...work.tab.provenance.of().sites]) refuseSite(work.call, site);
+  for (const site of [url, ...work.tab.driver.sites()]) refuseSite(work.call, site);
   const entries = work.tab.logs.entries[kind as LogKind].filter(({ sites, source }) =>
     [...sites, ...(source?.sites ?? [])].every((site) => siteAllowed(work.call, site)),
   );

@@ -1,5 +1,4 @@
 // The viewport as a JPEG. Labels are drawn on the picture, never in the page.
-import type { Protocol } from "devtools-protocol";
 import {
   MaxScreenshotBytes,
   MaxScreenshotSide,
@@ -81,18 +80,14 @@ export async function screenshot(work: Work, { labels = true }: ScreenshotParams
   const { tab } = work;
   return work.looking({ op: "screenshot" }, async () => {
     tab.dialogs.refuse();
-    await tab.requireDebugger();
+    await tab.requireDriver();
     const { about, rows } = await gather(work);
     const masked = await deniedBoxes(work);
     await markScrolls(work);
-    const shot = await tab.send<Protocol.Page.CaptureScreenshotResponse>("Page.captureScreenshot", {
-      format: "jpeg",
-      quality: 90,
-      optimizeForSpeed: true,
-    });
+    const shot = await tab.driver.pictures.take(90);
     // Asking again holds the picture to the site rules, had the page moved on meanwhile.
     const after = about.document ? await tab.frames.call(TOP, "about") : about;
-    const picture = await createImageBitmap(await (await fetch(`data:image/jpeg;base64,${shot.data}`)).blob());
+    const picture = await createImageBitmap(await (await fetch(`data:image/jpeg;base64,${shot}`)).blob());
     const [width, height] = [about.width || picture.width, about.height || picture.height];
     const shrink = Math.min(1, MaxScreenshotSide / Math.max(width, height));
     const canvas = new OffscreenCanvas(Math.round(width * shrink), Math.round(height * shrink));

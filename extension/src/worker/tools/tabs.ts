@@ -53,7 +53,7 @@ export async function status(work: Work): Promise<LinkStatusResult> {
   const tab = id === undefined ? undefined : await chrome.tabs.get(id).catch(ignore);
   const known = knownTab(id);
   const attached =
-    tab !== undefined && known !== undefined && (known.attached || known.lockedOut) && !work.holderOf(known.id);
+    tab !== undefined && known !== undefined && (known.attached || known.driver.lockedOut) && !work.holderOf(known.id);
   const lost = id !== undefined && id === work.target ? `tab ${id} was closed` : work.call.lost;
   return {
     tab_attached: attached,

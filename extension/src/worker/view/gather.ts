@@ -127,9 +127,9 @@ export async function gather(work: Work, { find, text, mayRepeat = false }: Gath
         view: view && boxInward(view, at),
       });
     const ask = () =>
-      tab.listening.reading(frame, (asking) =>
+      tab.driver.listeners.reading(frame, (asking) =>
         frame === TOP && asking.ask !== "never"
-          ? tab.rendering.looking(mayRepeat, (again) => look(asking, again))
+          ? tab.driver.rendering.looking(mayRepeat, (again) => look(asking, again))
           : look(asking),
       );
     const { items, more, lists, scroll, lines, tools, repeated, ...about } = await knowingFrames(

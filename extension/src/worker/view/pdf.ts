@@ -5,9 +5,8 @@ import { type LinkPDFParams, type LinkPDFResult, LinkPDFText } from "../../proto
 import { Failure } from "../../shared/failure";
 import { link } from "../link";
 import { TOP } from "../tab/frames";
-import { mayBePosted } from "../tab/history";
 import type { Tab } from "../tab/tab";
-import { unless } from "../time";
+import { ignore, unless } from "../time";
 import type { Work } from "../work";
 
 const FETCH_MS = 15_000;
@@ -78,7 +77,8 @@ async function fromViewer({ tab }: Work, frame: number, reason: string): Promise
 async function readPdf(work: Work, frame: number, url: string): Promise<PdfProse> {
   const { tab } = work;
   // Its address alone might give another document.
-  if (frame === TOP ? await mayBePosted(tab, url) : tab.loading.wasPosted(url))
+  const entry = () => tab.driver.navigation.entry(0).catch(ignore);
+  if (tab.loading.wasPosted(url) ?? (frame === TOP && tab.loading.mayBePost(await entry())))
     return fromViewer(work, frame, "it came of a form, which is not sent again");
   let data: string;
   try {

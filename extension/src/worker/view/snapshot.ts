@@ -36,7 +36,7 @@ export async function renderSnapshot(
     parent?: { about: About; group: Placed["group"] },
   ): Promise<{ lines: string[]; about: About }> {
     const ask = (limit: number) => () =>
-      work.tab.listening.reading(frame, (asking) =>
+      work.tab.driver.listeners.reading(frame, (asking) =>
         work.tab.frames.call(frame, "snapshot", work.call.run, {
           ...asking,
           find,

@@ -1,9 +1,10 @@
 // Puts a frame's question about listeners to the debugger, and keeps it to be put again.
 import type { Protocol } from "devtools-protocol";
 import type { Asking, Heard, Listening } from "../../page/model/listeners";
-import { skipFrame } from "./frames";
-import type { Tab } from "./tab";
-import type { World } from "./worlds";
+import type { Listening as Lookup, Question } from "../driver/driver";
+import { ignore } from "../time";
+import type { Debugger } from "./debugger";
+import type { World, Worlds } from "./worlds";
 
 const LISTENS_FOR: Record<string, keyof Listening> = {
   click: "click",
@@ -19,16 +20,11 @@ const LISTENS_FOR: Record<string, keyof Listening> = {
 
 /** An element that listens for more is a framework's root, which hears everything on behalf of the page. */
 const MOST_EVENT_TYPES = 40;
+const TYPING = /^(key(down|press|up)|(before)?input|textInput|select(ionchange)?)$/;
 const CROWD = 1000;
 const WITH_NODE_IDS = {
   serializationOptions: { serialization: "deep", maxDepth: 1, additionalParameters: { maxNodeDepth: 0 } },
 };
-
-/** What a frame answers when it wants listeners looked up first. */
-export interface Question {
-  document: string;
-  roots: number;
-}
 
 interface Inquiry {
   world: World;
@@ -45,25 +41,30 @@ function nodeIdsOf(listed: Protocol.Runtime.DeepSerializedValue[]): (number | un
   return listed.map((node) => (node.value ?? spelt.get(node.weakLocalObjectReference ?? -1))?.backendNodeId);
 }
 
-export class Listeners {
+export class Listeners implements Lookup {
   private readonly inquiries = new Map<number, Inquiry>();
   private readonly crowded = new WeakSet<World>();
+  /** Each page's own `window` and `document`, which it cannot replace. */
+  private readonly tops = new WeakMap<World, Promise<Protocol.Runtime.RemoteObject[]>>();
 
-  constructor(private readonly tab: Tab) {}
+  constructor(
+    private readonly cdp: Debugger,
+    private readonly worlds: Worlds,
+  ) {}
 
   /** Reads a frame. Mostly its listeners are as they were, so it is read while they are looked up. */
   async reading<T extends object>(frame: number, read: (asking: Asking) => Promise<T | Question>): Promise<T> {
-    if (!this.tab.attached) return (await read({ ask: "never" })) as T;
-    for (const [each, { world }] of this.inquiries) if (!this.tab.worlds.has(world)) this.inquiries.delete(each);
+    if (!this.cdp.attached) return (await read({ ask: "never" })) as T;
+    for (const [each, { world }] of this.inquiries) if (!this.worlds.has(world)) this.inquiries.delete(each);
     const last = this.inquiries.get(frame);
     const crowded = last !== undefined && this.crowded.has(last.world);
     const standing = last?.told === undefined ? undefined : last;
     const [answer, heardAgain] = await Promise.all([
       read({ ask: standing ? "new" : "all", crowded }),
-      standing && this.hear(standing).catch(skipFrame),
+      standing && this.hear(standing).catch(ignore),
     ]);
     if ("roots" in answer) {
-      const heard = await this.inquire(frame, answer).catch(skipFrame);
+      const heard = await this.inquire(frame, answer).catch(ignore);
       return (await read({ ask: "never", heard: heard ?? {} })) as T;
     }
     if (!standing || JSON.stringify(heardAgain) === standing.told) return answer;
@@ -74,7 +75,7 @@ export class Listeners {
 
   private async inquire(frame: number, { document, roots }: Question): Promise<Heard> {
     this.release(frame);
-    const { worlds } = this.tab;
+    const { worlds } = this;
     const world = await worlds.of(document);
     if (!world) return {};
     const asked = await worlds.evaluate(world, "tabwire.question()", WITH_NODE_IDS);
@@ -82,7 +83,7 @@ export class Listeners {
     const nodes = nodeIdsOf(asked.deepSerializedValue?.value ?? []);
     // Asking through a content script's object makes the renderer crash soon after, so we take the page's own.
     const pagesOwn = async (backendNodeId: number | undefined) =>
-      (await this.tab.send<Protocol.DOM.ResolveNodeResponse>("DOM.resolveNode", { backendNodeId }, world.sessionId))
+      (await this.cdp.send<Protocol.DOM.ResolveNodeResponse>("DOM.resolveNode", { backendNodeId }, world.sessionId))
         .object;
     const inquiry: Inquiry = { world, roots: await Promise.all(nodes.splice(0, roots).map(pagesOwn)), nodes };
     this.inquiries.set(frame, inquiry);
@@ -93,13 +94,25 @@ export class Listeners {
     return heard;
   }
 
+  async forTyping(document: string): Promise<boolean> {
+    const world = await this.worlds.mainWorldOf(document);
+    if (!world) return true;
+    const tops =
+      this.tops.get(world) ?? Promise.all(["window", "document"].map((top) => this.worlds.evaluate(world, top)));
+    this.tops.set(world, tops);
+    const listeners = await tops.then((roots) => this.under(world, roots)).catch(ignore);
+    return listeners?.some(({ type }) => TYPING.test(type)) ?? true;
+  }
+
+  private async under({ sessionId }: World, roots: Protocol.Runtime.RemoteObject[]) {
+    type Found = Protocol.DOMDebugger.GetEventListenersResponse;
+    const ask = ({ objectId }: Protocol.Runtime.RemoteObject) =>
+      this.cdp.send<Found>("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true }, sessionId);
+    return (await Promise.all(roots.map(ask))).flatMap(({ listeners }) => listeners);
+  }
+
   private async hear({ world, roots, nodes }: Inquiry): Promise<Heard> {
-    const under = async ({ objectId }: Protocol.Runtime.RemoteObject) => {
-      const params = { objectId, depth: -1, pierce: true };
-      type Found = Protocol.DOMDebugger.GetEventListenersResponse;
-      return (await this.tab.send<Found>("DOMDebugger.getEventListeners", params, world.sessionId)).listeners;
-    };
-    const listeners = (await Promise.all(roots.map(under))).flat();
+    const listeners = await this.under(world, roots);
     if (listeners.length > CROWD) this.crowded.add(world);
     const byNode = Map.groupBy(listeners, (listener) => listener.backendNodeId);
     const heard: Heard = {};
@@ -115,6 +128,6 @@ export class Listeners {
   private release(frame: number): void {
     const inquiry = this.inquiries.get(frame);
     this.inquiries.delete(frame);
-    if (inquiry) for (const root of inquiry.roots) this.tab.worlds.release(inquiry.world, root);
+    if (inquiry) for (const root of inquiry.roots) this.worlds.release(inquiry.world, root);
   }
 }

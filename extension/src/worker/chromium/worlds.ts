@@ -2,7 +2,7 @@
 import type { Protocol } from "devtools-protocol";
 
 import { ignore, sleep } from "../time";
-import type { Tab } from "./tab";
+import type { Debugger } from "./debugger";
 
 export interface World {
   id: number;
@@ -17,7 +17,7 @@ export class Worlds {
   /** The pages' own worlds. */
   private mains: World[] = [];
 
-  constructor(private readonly tab: Tab) {}
+  constructor(private readonly cdp: Debugger) {}
 
   onEvent(method: string, params: unknown, sessionId?: string): void {
     if (method === "Runtime.executionContextCreated") {
@@ -54,7 +54,7 @@ export class Worlds {
 
   async evaluate(world: World, expression: string, options: object = {}): Promise<Protocol.Runtime.RemoteObject> {
     const params = { expression, uniqueContextId: world.uniqueId, silent: true, ...options };
-    return (await this.tab.send<Protocol.Runtime.EvaluateResponse>("Runtime.evaluate", params, world.sessionId, 5000))
+    return (await this.cdp.send<Protocol.Runtime.EvaluateResponse>("Runtime.evaluate", params, world.sessionId, 5000))
       .result;
   }
 
@@ -75,22 +75,29 @@ export class Worlds {
     return find();
   }
 
-  /** The unique id of the page's own world in the document with this token. */
-  async mainWorldOf(document: string): Promise<string | undefined> {
+  /** The page's own world in the document with this token. */
+  async mainWorldOf(document: string): Promise<World | undefined> {
     const own = await this.of(document);
     return own && this.mainWorldIn(own.frameId);
   }
 
-  mainWorldIn(frameId: string): string | undefined {
-    return this.mains.findLast((world) => world.frameId === frameId)?.uniqueId;
+  mainWorldIn(frameId: string): World | undefined {
+    return this.mains.findLast((world) => world.frameId === frameId);
+  }
+
+  /** A handle for a node that the debugger named, if its frame shows that document. */
+  async hold(document: string, frameId: string, backendNodeId: number): Promise<string | undefined> {
+    const world = await this.of(document);
+    if (world?.frameId !== frameId) return undefined;
+    return (await this.callOnNode(world, backendNodeId, "return tabwire.hold(this);")) as string;
   }
 
   /** Calls a function of the content script with a node that the debugger named as `this`. */
-  async callOnNode(world: World, backendNodeId: number, body: string): Promise<unknown> {
+  private async callOnNode(world: World, backendNodeId: number, body: string): Promise<unknown> {
     const node = { backendNodeId, executionContextId: world.id };
-    const { object } = await this.tab.send<Protocol.DOM.ResolveNodeResponse>("DOM.resolveNode", node, world.sessionId);
+    const { object } = await this.cdp.send<Protocol.DOM.ResolveNodeResponse>("DOM.resolveNode", node, world.sessionId);
     const call = { objectId: object.objectId, functionDeclaration: `function () { ${body} }` };
-    const answer = this.tab.send<Protocol.Runtime.CallFunctionOnResponse>(
+    const answer = this.cdp.send<Protocol.Runtime.CallFunctionOnResponse>(
       "Runtime.callFunctionOn",
       call,
       world.sessionId,
@@ -103,7 +110,7 @@ export class Worlds {
   async adoptFrame(parentDocument: string, child: { document: string; frameId: number }): Promise<void> {
     const [outer, inner] = await Promise.all([this.of(parentDocument), this.of(child.document)]);
     if (!outer || !inner) return;
-    const owner = await this.tab.send<Protocol.DOM.GetFrameOwnerResponse>(
+    const owner = await this.cdp.send<Protocol.DOM.GetFrameOwnerResponse>(
       "DOM.getFrameOwner",
       { frameId: inner.frameId },
       outer.sessionId,
@@ -112,6 +119,6 @@ export class Worlds {
   }
 
   release(world: World, { objectId }: Protocol.Runtime.RemoteObject): void {
-    if (objectId) this.tab.send("Runtime.releaseObject", { objectId }, world.sessionId).catch(ignore);
+    if (objectId) this.cdp.send("Runtime.releaseObject", { objectId }, world.sessionId).catch(ignore);
   }
 }

@@ -1,18 +1,18 @@
-// Spares a page that has provably not changed from being studied again. The page's script cannot hear of every change,
+// Whether a page is as it was last studied. Its script cannot hear of every change,
 // such as one to a style sheet, but the browser counts each time that it works out styles or layout.
 import type { Protocol } from "devtools-protocol";
+import type { Rendered } from "../driver/driver";
 import { ignore } from "../time";
-import type { Tab } from "./tab";
+import type { Debugger } from "./debugger";
 
 const COUNTS = /^(RecalcStyle|Layout)Count$/;
 
-export class Rendering {
+export class Rendering implements Rendered {
   /** The top document that was studied last, and the counts from just before. */
   private studied: { document: string; counts: Promise<string | undefined> } | undefined;
 
-  constructor(private readonly tab: Tab) {}
+  constructor(private readonly cdp: Debugger) {}
 
-  /** `look(true)` lets the page repeat its last study, which then stands only if the counts do too. */
   async looking<T extends { document: string; repeated?: boolean }>(
     mayRepeat: boolean,
     look: (again: boolean) => Promise<T>,
@@ -34,7 +34,6 @@ export class Rendering {
     return answer;
   }
 
-  /** Whether styles and layout are as they were when the page was last studied. */
   async isAsStudied(): Promise<boolean> {
     return this.studied !== undefined && this.stillCounts(this.studied.counts);
   }
@@ -47,11 +46,11 @@ export class Rendering {
   private counts(): Promise<string | undefined> {
     const read = ({ metrics }: Protocol.Performance.GetMetricsResponse) =>
       metrics.flatMap(({ name, value }) => (COUNTS.test(name) ? value : [])).join();
-    return this.tab.send<Protocol.Performance.GetMetricsResponse>("Performance.getMetrics").then(read, ignore);
+    return this.cdp.send<Protocol.Performance.GetMetricsResponse>("Performance.getMetrics").then(read, ignore);
   }
 
   /** The counts start anew with each attachment. */
-  forget(): void {
+  clear(): void {
     this.studied = undefined;
   }
 }

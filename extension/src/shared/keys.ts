@@ -1,8 +1,7 @@
-// Key names and chords, as trusted key events on a US layout.
-import { Failure } from "../../shared/failure";
-import { nearest } from "../../shared/nearest";
-import { clip, quote } from "../../shared/text";
-import type { Tab } from "../tab/tab";
+// Key names and chords, on a US layout.
+import { Failure } from "./failure";
+import { nearest } from "./nearest";
+import { clip, quote } from "./text";
 
 export interface Key {
   key: string;
@@ -13,6 +12,7 @@ export interface Key {
 }
 
 const BITS = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
+type Modifier = keyof typeof BITS;
 const MODIFIER_CODES = { Alt: 18, Control: 17, Meta: 91, Shift: 16 };
 const NAMED: Record<string, number> = {
   Backspace: 8,
@@ -85,14 +85,11 @@ const CHARACTER_KEYS: [string, string, number][] = [
     65 + index,
   ]),
 ];
-/** macOS handles these in its menus, which made-up keys do not reach. */
-const MAC_COMMANDS: Record<string, string> = { a: "selectAll", c: "copy", v: "paste", x: "cut", z: "undo", Z: "redo" };
-
-const isMac = (): boolean => navigator.userAgent.includes("Mac");
+export const isMac = (): boolean => navigator.userAgent.includes("Mac");
 
 export function modifierBits(names: string[]): number {
   return names.reduce(
-    (bits, name) => bits | BITS[(name === "Mod" ? (isMac() ? "Meta" : "Control") : name) as keyof typeof BITS],
+    (bits, name) => bits | BITS[(name === "Mod" ? (isMac() ? "Meta" : "Control") : name) as Modifier],
     0,
   );
 }
@@ -138,51 +135,16 @@ export function parseChord(chord: string): Key {
   };
 }
 
-export function keyEvent(
-  tab: Tab,
-  type: "keyDown" | "rawKeyDown" | "keyUp",
-  { key, code, keyCode, modifiers, text }: Key,
-): Promise<unknown> {
-  const command = type !== "keyUp" && isMac() && modifiers & BITS.Meta ? MAC_COMMANDS[key] : undefined;
-  const typed = type === "keyDown" ? { text, unmodifiedText: text } : {};
-  return tab.send("Input.dispatchKeyEvent", {
-    type,
-    key,
-    code,
-    windowsVirtualKeyCode: keyCode,
-    modifiers,
-    location: Number(Object.hasOwn(BITS, key)),
-    ...typed,
-    ...(command ? { commands: [command] } : {}),
-  });
-}
+export const modifiersIn = (bits: number): Modifier[] =>
+  (Object.keys(BITS) as Modifier[]).filter((name) => bits & BITS[name]);
 
-/** Sends input with these modifier keys going down before it and coming up after it. */
-export async function holding(tab: Tab, modifiers: number, input: () => Promise<unknown>[]): Promise<void> {
-  const held = (Object.keys(BITS) as (keyof typeof BITS)[]).filter((name) => modifiers & BITS[name]);
-  const modifier = (name: keyof typeof BITS, down: string[]): Key => ({
-    key: name,
-    code: `${name}Left`,
-    keyCode: MODIFIER_CODES[name],
-    modifiers: modifierBits(down),
-  });
-  await Promise.all([
-    ...held.map((name, index) => keyEvent(tab, "rawKeyDown", modifier(name, held.slice(0, index + 1)))),
-    ...input(),
-    ...held.map((name, index) => keyEvent(tab, "keyUp", modifier(name, held.slice(index + 1)))),
-  ]);
-}
-
-export function press(tab: Tab, key: Key): Promise<void> {
-  const own = Object.hasOwn(BITS, key.key) ? modifierBits([key.key]) : 0;
-  return holding(tab, key.modifiers & ~own, () => [
-    keyEvent(tab, key.text ? "keyDown" : "rawKeyDown", { ...key, modifiers: key.modifiers | own }),
-    keyEvent(tab, "keyUp", { ...key, modifiers: key.modifiers & ~own }),
-  ]);
-}
-
-/** Enters text with no keys, as an emoji picker does. */
-export const insertText = (tab: Tab, text: string): Promise<unknown> => tab.send("Input.insertText", { text });
+/** A modifier's own key, with those that are down once it has moved. */
+export const modifierKey = (name: Modifier, down: Modifier[]): Key => ({
+  key: name,
+  code: `${name}Left`,
+  keyCode: MODIFIER_CODES[name],
+  modifiers: modifierBits(down),
+});
 
 export const asEventInit = ({ key, code, keyCode, modifiers }: Key): KeyboardEventInit => ({
   key,

@@ -1,0 +1,196 @@
+// The driver for Chromium, by way of chrome.debugger. No other folder names the DevTools protocol.
+import type { Protocol } from "devtools-protocol";
+import { Failure } from "../../shared/failure";
+import { HOOK_BINDING } from "../../shared/hook-events";
+import { type Browser, type DrivenTab, type Driver, ShutOut } from "../driver/driver";
+import { state } from "../state";
+import { ignore } from "../time";
+import { Console } from "./console";
+import { Debugger } from "./debugger";
+import { Drawing, followFrontTab } from "./drawing";
+import { TrustedInput } from "./input";
+import { Listeners } from "./listeners";
+import { isWarningRefusal, Navigator } from "./navigation";
+import { Requests } from "./network";
+import { PageEvents } from "./page-events";
+import { Provenance } from "./provenance";
+import { Rendering } from "./rendering";
+import { PageScripts } from "./scripts";
+import { Worlds } from "./worlds";
+
+/** The drivers that are attached, or on their way there. */
+const drivers = new Map<number, ChromiumDriver>();
+let hookSource: Promise<string> | undefined;
+
+class ChromiumDriver implements Driver {
+  lockedOut = false;
+  settingUp: Promise<void> | undefined;
+  readonly cdp: Debugger;
+  readonly input: TrustedInput;
+  readonly navigation: Navigator;
+  readonly requests: Requests;
+  readonly scripts: PageScripts;
+  readonly pictures: Drawing;
+  readonly listeners: Listeners;
+  readonly rendering: Rendering;
+  private readonly provenance = new Provenance();
+  private readonly worlds: Worlds;
+  private readonly console: Console;
+  private readonly events: PageEvents;
+
+  constructor(private readonly tab: DrivenTab) {
+    const { provenance } = this;
+    const cdp = new Debugger(tab);
+    this.cdp = cdp;
+    this.worlds = new Worlds(cdp);
+    this.console = new Console(tab, provenance);
+    this.scripts = new PageScripts(cdp, this.worlds, provenance);
+    this.events = new PageEvents(tab, this.worlds, provenance);
+    this.input = new TrustedInput(cdp, this.worlds, this.scripts);
+    this.navigation = new Navigator(cdp, provenance);
+    this.requests = new Requests(cdp, provenance);
+    this.pictures = new Drawing(cdp);
+    this.listeners = new Listeners(cdp, this.worlds);
+    this.rendering = new Rendering(cdp);
+    for (const part of [provenance, this.worlds, this, this.console, this.scripts, this.events, this.requests])
+      cdp.listen((...event) => part.onEvent(...event));
+  }
+
+  get attached(): boolean {
+    return this.cdp.attached;
+  }
+
+  sites(): string[] {
+    return this.provenance.of().sites;
+  }
+
+  catchUp(): Promise<unknown> {
+    return this.cdp.send("Runtime.evaluate", { expression: "0" });
+  }
+
+  answerDialog(accept: boolean, promptText: string): Promise<unknown> {
+    return this.cdp.command("Page.handleJavaScriptDialog", { accept, promptText });
+  }
+
+  adoptFrame(parentDocument: string, child: { document: string; frameId: number }): Promise<void> {
+    return this.worlds.adoptFrame(parentDocument, child);
+  }
+
+  async attach(): Promise<void> {
+    const { tab, cdp } = this;
+    drivers.set(tab.id, this);
+    try {
+      await chrome.debugger.attach({ tabId: tab.id }, "1.3");
+    } catch (error) {
+      const reason = (error as Error).message;
+      // The attachment of an earlier worker outlives it.
+      const ours =
+        /already attached/.test(reason) && (await cdp.command("Target.getTargetInfo").then(() => true, ignore));
+      this.lockedOut = /different extension/.test(reason);
+      if (!ours) {
+        drivers.delete(tab.id);
+        if (this.lockedOut) return;
+        if (/No tab with/.test(reason)) throw tab.closedFailure();
+        const Refusal = isWarningRefusal(reason) ? ShutOut : Failure;
+        throw new Refusal(
+          "restricted_page",
+          `the browser does not let tab ${tab.id} be driven (${reason}); use another tab`,
+        );
+      }
+      if (!(await tab.holdsOldDialog())) {
+        // A new one replays the page's worlds and frames.
+        await chrome.debugger.detach({ tabId: tab.id });
+        return this.attach();
+      }
+    }
+    cdp.attached = true;
+    this.lockedOut = false;
+    this.console.attachedAt = Date.now();
+    tab.onEvent({ type: "attached" });
+    this.setUp();
+  }
+
+  private setUp(): void {
+    const { cdp } = this;
+    const steps = [
+      this.setUpSession(),
+      cdp.command("Emulation.setFocusEmulationEnabled", { enabled: true }),
+      cdp.command("Performance.enable"),
+      // It tells of a crash from before we came.
+      cdp.command("Inspector.enable"),
+    ];
+    if (state.session) {
+      const { width, height } = state.session;
+      steps.push(
+        cdp.command("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 1, mobile: false }),
+      );
+    }
+    this.pictures.keepUp();
+    const settingUp = Promise.allSettled(steps).then(() => {
+      if (this.settingUp === settingUp) this.settingUp = undefined;
+    });
+    this.settingUp = settingUp;
+  }
+
+  private setUpSession(sessionId?: string): Promise<unknown> {
+    hookSource ??= fetch("hook.js").then((response) => response.text());
+    const ask = (method: string, params?: object) => this.cdp.command(method, params, sessionId);
+    const frames = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true, filter: [{ type: "iframe" }] };
+    return Promise.allSettled([
+      ask("Page.getFrameTree").then((answer) =>
+        this.provenance.survey((answer as Protocol.Page.GetFrameTreeResponse).frameTree, sessionId),
+      ),
+      ask("Page.enable"),
+      ask("Runtime.enable"),
+      ask("Runtime.addBinding", { name: HOOK_BINDING }),
+      ask("Network.enable", { maxPostDataSize: 65_536 }),
+      ask("Target.setAutoAttach", frames),
+      hookSource.then((source) => ask("Page.addScriptToEvaluateOnNewDocument", { source, runImmediately: true })),
+    ]);
+  }
+
+  onEvent(method: string, params: unknown, sessionId?: string): void {
+    const { sessionId: child } = params as Protocol.Target.AttachedToTargetEvent;
+    if (method === "Target.attachedToTarget") {
+      this.cdp.sessions.add(child);
+      void this.setUpSession(child);
+    } else if (method === "Target.detachedFromTarget") {
+      this.cdp.sessions.delete(child);
+      this.worlds.forget(child);
+    } else if (method === "Inspector.targetReloadedAfterCrash" && !sessionId) {
+      // What was asked of the crashed page came to nothing.
+      this.setUp();
+    }
+  }
+
+  onDetached(): void {
+    if (!this.attached) return;
+    drivers.delete(this.tab.id);
+    this.cdp.attached = false;
+    this.cdp.sessions.clear();
+    for (const part of [this.provenance, this.worlds, this.rendering, this.requests, this.pictures]) part.clear();
+    this.tab.onEvent({ type: "detached", whileNavigating: this.events.forgetNavigations() });
+  }
+
+  async detach(): Promise<void> {
+    this.onDetached();
+    this.lockedOut = false;
+    await chrome.debugger.detach({ tabId: this.tab.id }).catch(ignore);
+  }
+}
+
+export const chromium: Browser = {
+  driverFor: (tab) => new ChromiumDriver(tab),
+
+  follow(stopped) {
+    chrome.debugger.onEvent.addListener(({ tabId = 0, sessionId }, method, params = {}) =>
+      drivers.get(tabId)?.cdp.onEvent(method, params, sessionId),
+    );
+    chrome.debugger.onDetach.addListener(({ tabId = 0 }, reason) => {
+      drivers.get(tabId)?.onDetached();
+      // Cancelling the debugging banner means stop.
+      if (reason === "canceled_by_user") stopped();
+    });
+    followFrontTab(() => [...drivers.values()].map(({ pictures }) => pictures));
+  },
+};

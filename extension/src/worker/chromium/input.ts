@@ -1,0 +1,180 @@
+// Trusted input. The events of one gesture are sent together, and the browser keeps them in order.
+import type { Protocol } from "devtools-protocol";
+import type { Point } from "../../shared/geometry";
+import { HOOK_EVENT, PROBE_KEY } from "../../shared/hook-events";
+import { isMac, type Key, modifierBits, modifierKey, modifiersIn } from "../../shared/keys";
+import { documentOf } from "../../shared/page-message";
+import type { Clicking, Grab, Input } from "../driver/driver";
+import { ignore, sleep } from "../time";
+import type { Debugger } from "./debugger";
+import type { PageScripts } from "./scripts";
+import type { Worlds } from "./worlds";
+
+const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
+const HELD = { button: "left", buttons: 1, force: 0.5 };
+const COMPOSING: Key = { key: "Unidentified", code: "", keyCode: 229, modifiers: 0 };
+/** macOS handles these in its menus, which made-up keys do not reach. */
+const MAC_COMMANDS: Record<string, string> = { a: "selectAll", c: "copy", v: "paste", x: "cut", z: "undo", Z: "redo" };
+const PROBE_MS = 50;
+/** A page takes no input before it is drawn, and the hook does not run in a plug-in or where scripts are off. */
+const COULD_HEAR = `!dispatchEvent(new CustomEvent("${HOOK_EVENT}", { detail: "ping", cancelable: true })) &&
+  !document.activeElement?.matches("embed, object, iframe[sandbox]:not([sandbox~=allow-scripts])") &&
+  (document.readyState !== "loading" || performance.getEntriesByType("paint").length > 0) &&
+  new Promise((drawn) => { requestAnimationFrame(() => drawn(true)); setTimeout(drawn, 700); })`;
+
+const mouse = (cdp: Debugger, type: string, { x, y }: Point, more: object = {}): Promise<unknown> =>
+  cdp.send("Input.dispatchMouseEvent", { type, x, y, ...more });
+
+export class TrustedInput implements Input {
+  constructor(
+    private readonly cdp: Debugger,
+    private readonly worlds: Worlds,
+    private readonly scripts: PageScripts,
+  ) {}
+
+  move(to: Point): Promise<unknown> {
+    return mouse(this.cdp, "mouseMoved", to);
+  }
+
+  click(at: Point, { count = 1, button = "left", modifiers: names = [] }: Clicking): Promise<unknown> {
+    const { cdp } = this;
+    const modifiers = modifierBits(names);
+    const click = (clickCount: number) => [
+      mouse(cdp, "mousePressed", at, { modifiers, button, buttons: BUTTON_BITS[button], clickCount, force: 0.5 }),
+      mouse(cdp, "mouseReleased", at, { modifiers, button, buttons: 0, clickCount }),
+    ];
+    return this.holding(modifiers, () => [
+      mouse(cdp, "mouseMoved", at, { modifiers }),
+      ...Array.from({ length: count }, (_, index) => click(index + 1)).flat(),
+    ]);
+  }
+
+  wheel(at: Point, deltaX: number, deltaY: number): Promise<unknown> {
+    return mouse(this.cdp, "mouseWheel", at, { deltaX, deltaY });
+  }
+
+  grab(at: Point): Grab {
+    return new Dragged(this.cdp, at);
+  }
+
+  press(key: Key): Promise<unknown> {
+    const own = modifierBits([key.key]);
+    return this.holding(key.modifiers & ~own, () => [
+      this.key(key.text ? "keyDown" : "rawKeyDown", { ...key, modifiers: key.modifiers | own }),
+      this.key("keyUp", { ...key, modifiers: key.modifiers & ~own }),
+    ]);
+  }
+
+  insert(text: string, composed = false): Promise<unknown> {
+    return Promise.all([
+      composed && this.key("rawKeyDown", COMPOSING),
+      this.cdp.send("Input.insertText", { text }),
+      composed && this.key("keyUp", COMPOSING),
+    ]);
+  }
+
+  /** Sends input with these modifier keys going down before it and coming up after it. */
+  private holding(modifiers: number, input: () => Promise<unknown>[]): Promise<unknown> {
+    const held = modifiersIn(modifiers);
+    return Promise.all([
+      ...held.map((name, index) => this.key("rawKeyDown", modifierKey(name, held.slice(0, index + 1)))),
+      ...input(),
+      ...held.map((name, index) => this.key("keyUp", modifierKey(name, held.slice(index + 1)))),
+    ]);
+  }
+
+  private key(type: "keyDown" | "rawKeyDown" | "keyUp", { key, code, keyCode, modifiers, text }: Key) {
+    const command = type !== "keyUp" && isMac() && modifiersIn(modifiers).includes("Meta") && MAC_COMMANDS[key];
+    return this.cdp.send("Input.dispatchKeyEvent", {
+      type,
+      key,
+      code,
+      windowsVirtualKeyCode: keyCode,
+      modifiers,
+      location: modifierBits([key]) ? 1 : 0,
+      ...(type === "keyDown" ? { text, unmodifiedText: text } : {}),
+      ...(command ? { commands: [command] } : {}),
+    });
+  }
+
+  /** A packed extension is not allowed it. */
+  async giveFiles(handle: string, files: string[]): Promise<boolean> {
+    const { worlds } = this;
+    const world = await worlds.of(documentOf(handle));
+    if (!world) return false;
+    const input = await worlds.evaluate(world, `tabwire.elementOf(${JSON.stringify(handle)})`);
+    try {
+      await this.cdp.send("DOM.setFileInputFiles", { objectId: input.objectId, files }, world.sessionId);
+      return true;
+    } catch (error) {
+      if (/Not allowed/.test(String(error))) return false;
+      throw error;
+    } finally {
+      worlds.release(world, input);
+    }
+  }
+
+  interceptChooser(enabled: boolean): void {
+    this.cdp.broadcast("Page.setInterceptFileChooserDialog", { enabled });
+  }
+
+  async arrives(): Promise<boolean | undefined> {
+    if (await this.probe()) return true;
+    const params = { expression: COULD_HEAR, awaitPromise: true, silent: true };
+    const { result } = await this.cdp.send<Protocol.Runtime.EvaluateResponse>("Runtime.evaluate", params);
+    return result.value === true ? this.probe() : undefined;
+  }
+
+  private async probe(): Promise<boolean> {
+    const { cdp, scripts } = this;
+    const before = scripts.probesHeard;
+    await cdp.send("Input.dispatchKeyEvent", { type: "keyUp", key: PROBE_KEY });
+    if (scripts.probesHeard === before) await cdp.send("Runtime.evaluate", { expression: "0" });
+    if (scripts.probesHeard === before) await sleep(PROBE_MS);
+    return scripts.probesHeard > before;
+  }
+}
+
+/** The browser hands an HTML drag over to us, and from then on takes drag events in place of the mouse's. */
+class Dragged implements Grab {
+  readonly pressed: Promise<unknown>;
+  private data: Protocol.Input.DragData | undefined;
+  private entered = false;
+  private readonly stopListening: () => void;
+
+  constructor(
+    private readonly cdp: Debugger,
+    private at: Point,
+  ) {
+    this.stopListening = cdp.listen((method, params) => {
+      if (method === "Input.dragIntercepted") this.data = (params as Protocol.Input.DragInterceptedEvent).data;
+    });
+    this.pressed = Promise.all([
+      cdp.send("Input.setInterceptDrags", { enabled: true }),
+      mouse(cdp, "mouseMoved", at),
+      mouse(cdp, "mousePressed", at, { ...HELD, clickCount: 1 }),
+    ]);
+  }
+
+  get carriesData(): boolean {
+    return this.data !== undefined;
+  }
+
+  async moveTo(point: Point): Promise<void> {
+    this.at = point;
+    if (!this.data) await mouse(this.cdp, "mouseMoved", point, HELD);
+    if (this.data) await this.dragEvent(this.entered ? "dragOver" : "dragEnter");
+    this.entered = this.carriesData;
+  }
+
+  async release(drop: boolean): Promise<void> {
+    this.stopListening();
+    if (this.data) await this.dragEvent(drop ? "drop" : "dragCancel").catch(ignore);
+    await mouse(this.cdp, "mouseReleased", this.at, { button: "left", buttons: 0, clickCount: 1 }).catch(ignore);
+    this.cdp.send("Input.setInterceptDrags", { enabled: false }).catch(ignore);
+  }
+
+  private dragEvent(type: string): Promise<unknown> {
+    return this.cdp.send("Input.dispatchDragEvent", { type, ...this.at, data: this.data });
+  }
+}

@@ -1,0 +1,165 @@
+// Decodes a tab's requests, and fetches what the browser has kept of them.
+import type { Protocol } from "devtools-protocol";
+import type { RecordedRequest } from "../../protocol.gen";
+import { keepNewest } from "../../shared/bounded";
+import type { Network, Offer } from "../driver/driver";
+import { ASSETS, type Body, MAX_BODY, type Request, type RequestEnded, type Response } from "../driver/events";
+import { ignore } from "../time";
+import { Credentials } from "./credentials";
+import type { Debugger } from "./debugger";
+import type { Provenance } from "./provenance";
+
+const MOST_OPEN = 1000;
+const HEAD_MS = 3000;
+
+interface Open {
+  request: Request;
+  sessionId: string | undefined;
+  /** The start on the network's own clock, in seconds. */
+  started: number | undefined;
+}
+
+const tookMs = ({ started }: Open, now: number | undefined) => now && started && (now - started) * 1000;
+
+export class Requests implements Network {
+  private readonly open = new Map<string, Open>();
+  /** A frame in another process has begun to load before the debugger reaches it. */
+  private readonly reachedLate = new Set<string>();
+
+  constructor(
+    private readonly cdp: Debugger,
+    private readonly provenance: Provenance,
+  ) {}
+
+  clear(): void {
+    this.open.clear();
+    this.reachedLate.clear();
+  }
+
+  onEvent(method: string, params: unknown, sessionId?: string): void {
+    const { requestId: id, timestamp } = params as Protocol.Network.LoadingFinishedEvent;
+    const { sessionId: child } = params as Protocol.Target.AttachedToTargetEvent;
+    if (method === "Network.requestWillBeSent")
+      this.start(params as Protocol.Network.RequestWillBeSentEvent, sessionId);
+    else if (method === "Network.webSocketCreated") {
+      const { url } = params as Protocol.Network.WebSocketCreatedEvent;
+      this.cdp.tab.onEvent({
+        type: "request",
+        request: this.add(id, { url, type: "websocket" }, sessionId),
+        time: Date.now(),
+      });
+    } else if (method === "Network.responseReceived" || method === "Network.webSocketHandshakeResponseReceived")
+      this.answer(params as Protocol.Network.ResponseReceivedEvent, sessionId);
+    else if (method === "Network.loadingFinished") {
+      const size = (params as Protocol.Network.LoadingFinishedEvent).encodedDataLength;
+      this.end(id, timestamp, {
+        size,
+        body: () => this.ask<Body>("Network.getResponseBody", { requestId: id }, sessionId),
+      });
+    } else if (method === "Network.loadingFailed" || method === "Network.webSocketClosed") {
+      const { errorText } = params as Protocol.Network.LoadingFailedEvent;
+      if (errorText) Object.assign(this.open.get(id)?.request.outcome ?? {}, { failure: errorText });
+      this.end(id, timestamp);
+    } else if (method === "Target.attachedToTarget") this.reachedLate.add(child);
+    else if (method === "Target.detachedFromTarget") {
+      this.reachedLate.delete(child);
+      for (const [each, open] of this.open) if (open.sessionId === child) this.end(each, undefined, { lost: true });
+    }
+  }
+
+  private add(
+    id: string,
+    facts: { url: string; method?: string; type?: string; loaderId?: string; documentURL?: string; frameId?: string },
+    sessionId: string | undefined,
+    started?: number,
+  ): Request {
+    const { url, method = "GET", type = "other", loaderId: load = "", documentURL: documentUrl = url, frameId } = facts;
+    const kind = type.toLowerCase();
+    const page = kind === "document" && frameId === this.provenance.topFrame;
+    const request = { method, url, kind, load, documentUrl, page, source: this.provenance.of(frameId), outcome: {} };
+    keepNewest(this.open.set(id, { request, sessionId, started }), MOST_OPEN);
+    return request;
+  }
+
+  private start(event: Protocol.Network.RequestWillBeSentEvent, sessionId?: string): void {
+    const { requestId, redirectResponse: response, timestamp, initiator } = event;
+    const { method, url, headers, postData, hasPostData } = event.request;
+    const from = this.open.get(requestId);
+    if (from && response) from.request.outcome.status = response.status;
+    type Posted = Protocol.Network.GetRequestPostDataResponse;
+    const fullPostData = () =>
+      this.ask<Posted>("Network.getRequestPostData", { requestId }, sessionId).then((got) =>
+        got?.base64Encoded ? undefined : got?.postData,
+      );
+    this.cdp.tab.onEvent({
+      type: "request",
+      request: this.add(requestId, { ...event, method, url }, sessionId, timestamp),
+      redirect: from && response && { from: from.request, response, ms: tookMs(from, timestamp) },
+      time: event.wallTime * 1000,
+      headers,
+      postData,
+      fullPostData: hasPostData && postData === undefined ? fullPostData : undefined,
+      caller: initiator.stack?.callFrames.map((frame) => `${frame.lineNumber}:${frame.columnNumber}`).join(),
+    });
+  }
+
+  private answer(event: Protocol.Network.ResponseReceivedEvent, sessionId?: string): void {
+    const { requestId } = event;
+    const response: Response = event.response;
+    // A request may have begun before the debugger came.
+    const request =
+      this.open.get(requestId)?.request ?? this.add(requestId, { ...event, url: response.url ?? "" }, sessionId);
+    request.outcome.status = response.status;
+    this.cdp.tab.onEvent({ type: "response", request, response });
+  }
+
+  private end(id: string, now: number | undefined, more: Partial<RequestEnded> = {}): void {
+    const open = this.open.get(id);
+    this.open.delete(id);
+    if (open) this.cdp.tab.onEvent({ type: "requestEnded", request: open.request, ms: tookMs(open, now), ...more });
+  }
+
+  /** The browser forgets bodies as it likes. */
+  private ask<Result>(method: string, params: object, sessionId?: string): Promise<Result | undefined> {
+    return this.cdp.send<Result>(method, params, sessionId).catch(ignore);
+  }
+
+  offer(origin: string, credentials: string, given: () => void): Offer {
+    return new Credentials(this.cdp, this.provenance, origin, credentials, given);
+  }
+
+  async head(url: string, credentials: RequestCredentials): Promise<void> {
+    const { executionContextId: contextId } = await this.cdp.send<Protocol.Page.CreateIsolatedWorldResponse>(
+      "Page.createIsolatedWorld",
+      { frameId: this.provenance.topFrame, worldName: "sign-in" },
+    );
+    const init = JSON.stringify({ method: "HEAD", mode: "no-cors", cache: "no-store", credentials });
+    const expression = `fetch(${JSON.stringify(url)}, { ...${init}, signal: AbortSignal.timeout(${HEAD_MS}) }).then(() => {}, () => {})`;
+    await this.ask("Runtime.evaluate", { expression, contextId, awaitPromise: true });
+  }
+
+  async loadedEarlier(allowed: (site: string) => boolean, newFrames: boolean): Promise<Promise<RecordedRequest>[]> {
+    const sessions = newFrames ? [...this.reachedLate] : [undefined, ...this.cdp.sessions];
+    this.reachedLate.clear();
+    return (await Promise.all(sessions.map((session) => this.assetsIn(session, allowed)))).flat();
+  }
+
+  private async assetsIn(sessionId: string | undefined, allowed: (site: string) => boolean) {
+    const tree = await this.ask<Protocol.Page.GetResourceTreeResponse>("Page.getResourceTree", {}, sessionId);
+    const frames = tree ? [tree.frameTree] : [];
+    const assets: Promise<RecordedRequest>[] = [];
+    for (const { frame, resources, childFrames = [] } of frames) {
+      if (![frame.url, ...this.provenance.of(frame.id).sites].every(allowed)) continue;
+      frames.push(...childFrames);
+      for (const { url, type: kind, mimeType, contentSize = 0, failed } of resources) {
+        const type = kind.toLowerCase();
+        if (failed || !ASSETS.has(type) || !url.startsWith("http") || contentSize > MAX_BODY) continue;
+        const request = { method: "GET", url, type, status: 200, mime_type: mimeType, earlier: true };
+        type Content = Protocol.Page.GetResourceContentResponse;
+        const content = this.ask<Content>("Page.getResourceContent", { frameId: frame.id, url }, sessionId);
+        assets.push(content.then((got) => ({ ...request, body: got?.content, body_is_base64: got?.base64Encoded })));
+      }
+    }
+    return assets;
+  }
+}

@@ -1,0 +1,190 @@
+// What the worker needs of a browser, besides content scripts and the extension APIs that all browsers share.
+import type { Asking } from "../../page/model/listeners";
+import type { RecordedRequest } from "../../protocol.gen";
+import { Failure } from "../../shared/failure";
+import type { Point } from "../../shared/geometry";
+import type { HookMessage } from "../../shared/hook-events";
+import type { Key } from "../../shared/keys";
+import type { DriverEvent } from "./events";
+
+export interface Browser {
+  driverFor(tab: DrivenTab): Driver;
+  /** Call in the worker's first turn. `stopped` is for when the user stops all driving in the browser's own way. */
+  follow(stopped: () => void): void;
+}
+
+/** What a driver knows of its tab. */
+export interface DrivenTab {
+  readonly id: number;
+  onEvent(event: DriverEvent): void;
+  /** Holds work to a deadline, and ends it early if the page can no longer answer. */
+  bounded<T>(work: Promise<T>, ms?: number): Promise<T>;
+  closedFailure(): Failure;
+  /** Whether an earlier worker left a dialog open, which only its attachment can answer. */
+  holdsOldDialog(): Promise<boolean>;
+}
+
+/** Documents are named by their tokens, and elements by the handles that their content script gave. */
+export interface Driver {
+  readonly attached: boolean;
+  /** Whether another extension's frame kept it from attaching. Content scripts work all the same. */
+  readonly lockedOut: boolean;
+  /** Set from attaching until the page has first answered. */
+  readonly settingUp: Promise<void> | undefined;
+  readonly input: Input;
+  readonly navigation: Navigation;
+  readonly requests: Network;
+  readonly scripts: Scripts;
+  readonly pictures: Pictures;
+  readonly listeners: Listening;
+  readonly rendering: Rendered;
+  attach(): Promise<void>;
+  detach(): Promise<void>;
+  /** The addresses and origin behind the top document. */
+  sites(): string[];
+  /** Resolves once the events of all that the page has done so far have been told. */
+  catchUp(): Promise<unknown>;
+  answerDialog(accept: boolean, text: string): Promise<unknown>;
+  /** Tells a document which of its elements holds a child frame. */
+  adoptFrame(parentDocument: string, child: { document: string; frameId: number }): Promise<void>;
+}
+
+export interface Clicking {
+  count?: number | undefined;
+  button?: "left" | "right" | "middle" | undefined;
+  modifiers?: string[] | undefined;
+}
+
+/** Points are in the top viewport. */
+export interface Input {
+  move(to: Point): Promise<unknown>;
+  click(at: Point, how: Clicking): Promise<unknown>;
+  wheel(at: Point, dx: number, dy: number): Promise<unknown>;
+  /** Presses the button and holds it. */
+  grab(at: Point): Grab;
+  press(key: Key): Promise<unknown>;
+  /** Enters text with no key of its own. `composed` puts the key events of an input method around it. */
+  insert(text: string, composed?: boolean): Promise<unknown>;
+  /** Gives files to an input by their paths. Returns false where the browser does not allow that. */
+  giveFiles(handle: string, paths: string[]): Promise<boolean>;
+  /** While this is on, a file chooser is told as an event, and not shown. */
+  interceptChooser(enabled: boolean): void;
+  /** Whether input reaches the page, if that can be told. The page itself hears nothing of the test. */
+  arrives(): Promise<boolean | undefined>;
+}
+
+export interface Grab {
+  readonly pressed: Promise<unknown>;
+  /** Whether the page has made it an HTML drag-and-drop. */
+  readonly carriesData: boolean;
+  moveTo(point: Point): Promise<unknown>;
+  release(drop: boolean): Promise<void>;
+}
+
+export interface HistoryEntry {
+  url: string;
+  /** Whether a form may have led to it. */
+  byForm: boolean;
+  visit(): Promise<unknown>;
+}
+
+export interface Navigation {
+  /** Resolves once the server has answered, or the load has failed. */
+  go(url: string, ms?: number): Promise<{ download: boolean; error: string | undefined }>;
+  reload(): Promise<unknown>;
+  stop(): Promise<unknown>;
+  /** The entry that many steps from the present one. */
+  entry(steps: number): Promise<HistoryEntry | undefined>;
+  /** Keeps the next load from sending a form again. `hasNoPage` is for a tab that has crashed or was discarded. */
+  holdPosts(how: { likely: boolean; hasNoPage: boolean }): HeldPosts;
+  /** Whether the tab shows a security warning, such as for a certificate. */
+  showsWarning(): Promise<boolean>;
+}
+
+export interface HeldPosts {
+  readonly raised: Promise<unknown>;
+  /** Whether a POST was held back. */
+  readonly stopped: boolean;
+  lower(): void;
+}
+
+export interface Network {
+  /** Answers one origin's HTTP sign-in with `user:password`, once for each request. `given` is called as it does. */
+  offer(origin: string, credentials: string, given: () => void): Offer;
+  /** Asks for an address's headers from the page's origin, out of reach of its scripts and content policy. */
+  head(url: string, credentials: RequestCredentials): Promise<void>;
+  /**
+   * The styles, images and fonts that allowed frames loaded before anyone listened.
+   * `newFrames` narrows that to the frames which the driver has reached since it was last asked.
+   */
+  loadedEarlier(allowed: (site: string) => boolean, newFrames: boolean): Promise<Promise<RecordedRequest>[]>;
+}
+
+export interface Offer {
+  readonly origin: string;
+  readonly begun: Promise<unknown>;
+  /** Set once the password has been given. */
+  readonly realm: string | undefined;
+  readonly refused: boolean;
+  /** What the server then answered. */
+  readonly status: number | undefined;
+  end(): void;
+}
+
+/** Scripts in the page's own world. */
+export interface Scripts {
+  /** Runs a script in that document or nowhere, or else in a blank page. `json` is its result as text. */
+  run(document: string | undefined, script: string, ms: number): Promise<{ json: string } | { threw: string } | "gone">;
+  tellHooks(message: HookMessage): void;
+}
+
+export interface Frame {
+  jpeg: string;
+  width: number;
+  height: number;
+  /** Asks for the next one. */
+  next(): void;
+}
+
+export interface Pictures {
+  /** The viewport as a JPEG in base64. */
+  take(quality: number): Promise<string>;
+  /** Gives pictures as the page changes, and always one at once, until `stopFilming` or the next call. */
+  film(most: { width: number; height: number }, show: (frame: Frame) => void): Promise<unknown>;
+  stopFilming(): void;
+}
+
+/** What a frame answers when it wants listeners looked up first. */
+export interface Question {
+  document: string;
+  roots: number;
+}
+
+export interface Listening {
+  /** Reads a frame, telling it which of its elements listen for the pointer. */
+  reading<T extends object>(frame: number, read: (asking: Asking) => Promise<T | Question>): Promise<T>;
+  /** A document that does not listen for typing cannot tell keys from text that comes in one piece. */
+  forTyping(document: string): Promise<boolean>;
+}
+
+/** Spares a page that has provably not changed from being studied again. */
+export interface Rendered {
+  /** `look(true)` lets the page repeat its last study, which then stands only if the driver can vouch for it. */
+  looking<T extends { document: string; repeated?: boolean }>(
+    mayRepeat: boolean,
+    look: (again: boolean) => Promise<T>,
+  ): Promise<T>;
+  isAsStudied(): Promise<boolean>;
+}
+
+export class LockedOut extends Failure {
+  constructor() {
+    super(
+      "restricted_page",
+      "another extension's frame, such as a password manager's menu, locks the debugger out of this tab; close it or reload the page",
+    );
+  }
+}
+
+/** A security warning keeps the driver out of the tab. */
+export class ShutOut extends Failure {}

@@ -1,0 +1,106 @@
+// What a driver tells of its tab, decoded once for all who listen.
+import type { RecordedConsole } from "../../protocol.gen";
+import type { HookMessage, LeavingReport, PromptReport } from "../../shared/hook-events";
+
+/** The kinds of request that a page's looks depend on. */
+export const ASSETS = new Set(["stylesheet", "image", "font"]);
+/** The link also carries the calls, which a larger body would hold up. */
+export const MAX_BODY = 8 << 20;
+
+/** The sites behind a document: its address and origin, and those of every document around it. More may be learnt later. */
+export interface Source {
+  readonly sites: string[];
+}
+
+/** A document that the hook runs in. */
+export interface Hooked {
+  readonly alive: boolean;
+  readonly top: boolean;
+  readonly source: Source;
+  tell(message: HookMessage, asGesture?: boolean): Promise<unknown>;
+}
+
+export interface Dialog {
+  type: "alert" | "confirm" | "prompt" | "beforeunload";
+  message: string;
+  /** The sites behind the frame that opened it. */
+  sites: string[];
+  defaultPrompt?: string | undefined;
+}
+
+export interface Response {
+  url: string;
+  status: number;
+  statusText: string;
+  headers: Record<string, string>;
+  mimeType: string;
+}
+
+/** One hop of a request. Each event about it carries the same object. */
+export interface Request {
+  method: string;
+  url: string;
+  /** Such as `document`, `fetch`, `image` or `websocket`. */
+  kind: string;
+  /** The load of a document that it belongs to. A worker's requests have none. */
+  load: string;
+  documentUrl: string;
+  source: Source;
+  /** Whether it is the top document itself. */
+  page: boolean;
+  /** Small enough to keep, and filled in as the request goes on. */
+  outcome: { status?: number; failure?: string };
+}
+
+export interface Body {
+  body: string;
+  base64Encoded: boolean;
+}
+
+export interface RequestStarted {
+  type: "request";
+  request: Request;
+  /** The hop that led here. */
+  redirect?: { from: Request; response: Response; ms: number | undefined } | undefined;
+  time: number;
+  headers?: Record<string, string>;
+  /** The body, if it is short. `fullPostData` fetches one that is not. */
+  postData?: string | undefined;
+  fullPostData?: (() => Promise<string | undefined>) | undefined;
+  /** Stands for the way through the page's code that asked for it. */
+  caller?: string | undefined;
+}
+
+export interface RequestEnded {
+  type: "requestEnded";
+  request: Request;
+  /** Set when its frame has gone, so that its end will never be known. */
+  lost?: boolean;
+  ms?: number | undefined;
+  size?: number;
+  body?: () => Promise<Body | undefined>;
+}
+
+export type DriverEvent =
+  | RequestStarted
+  | { type: "response"; request: Request; response: Response }
+  | RequestEnded
+  /** A frame sets out for an address, or is redirected to it. */
+  | { type: "headingFor"; url: string; source: Source }
+  | { type: "committed"; url: string; top: boolean; load: string }
+  | { type: "pageLoaded" }
+  | { type: "refreshOrdered"; url: string; ms: number }
+  /** `replayed` marks a line from before the driver attached. */
+  | { type: "console"; line: RecordedConsole; site: string; source: Source | undefined; replayed: boolean }
+  | { type: "dialogOpened"; dialog: Dialog }
+  | { type: "dialogClosed" }
+  | { type: "download"; url: string }
+  | { type: "windowOpening" }
+  /** `hold` gives the file input's handle, if it is in that document. A script's picker has no input. */
+  | { type: "chooser"; hold: ((document: string) => Promise<string | undefined>) | undefined }
+  | { type: "prompt"; report: PromptReport; from: Hooked }
+  | { type: "leavingTimer"; report: LeavingReport; from: Hooked }
+  | { type: "crashed" }
+  | { type: "attached" }
+  /** A navigation to an application ends the attachment, often before its address is told. */
+  | { type: "detached"; whileNavigating: boolean };
