@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"cmp"
 	"math"
 	"reflect"
 	"slices"
@@ -19,17 +20,18 @@ var namedLimits = map[string]int64{"chars": MaxChars, "ops": MaxOps, "wait": Max
 //
 //	json      its name; without omitempty or omitzero it is required
 //	doc       what a model is told of it
+//	help      what only people are told, in the reference and the CLI, where its name is enough for a model
 //	enum      the values of a string, or of each string in a list; "ops" stands for the names of the ops
 //	min, max  the bounds of an integer; max also bounds a list's length
 //	limit     a bound from limits.go: chars, ops or wait
 type Arg struct {
 	Name string
 	// Type is the field's type, less any pointer.
-	Type     reflect.Type
-	Required bool
-	Doc      string
-	Enum     []string
-	Min, Max int64
+	Type      reflect.Type
+	Required  bool
+	Doc, Help string
+	Enum      []string
+	Min, Max  int64
 	// KeepsEmpty marks a *string, such as text to type. For any other argument "" means absent.
 	KeepsEmpty bool
 
@@ -68,6 +70,7 @@ func argOf(name string, field reflect.StructField) Arg {
 		Type:       field.Type,
 		Required:   !strings.Contains(field.Tag.Get("json"), ",omit"),
 		Doc:        field.Tag.Get("doc"),
+		Help:       cmp.Or(field.Tag.Get("doc"), field.Tag.Get("help")),
 		Enum:       EnumOf(field.Tag),
 		Min:        math.MinInt64,
 		Max:        math.MaxInt64,

@@ -9,36 +9,36 @@ const WrittenRefPattern = `\s*(?:aria-ref=|\[?ref=|@)?` + RefPattern + `\]?\s*`
 // Op is one action of a batch. It is one flat object because MCP clients reject unions.
 type Op struct {
 	Op          string         `json:"op" enum:"ops"`
-	Ref         string         `json:"ref,omitempty"`
-	Selector    string         `json:"selector,omitempty"`
-	Text        *string        `json:"text,omitempty"`
-	Count       int            `json:"count,omitempty" min:"0" max:"3"`
-	Button      string         `json:"button,omitempty" enum:"left,right,middle"`
-	Modifiers   []string       `json:"modifiers,omitempty" enum:"Alt,Control,Meta,Shift,Mod"`
-	X           *float64       `json:"x,omitempty"`
-	Y           *float64       `json:"y,omitempty"`
-	To          string         `json:"to,omitempty"`
-	ToText      string         `json:"to_text,omitempty"`
-	DX          *float64       `json:"dx,omitempty"`
-	DY          *float64       `json:"dy,omitempty"`
-	Value       *string        `json:"value,omitempty"`
-	Values      []string       `json:"values,omitzero"`
-	Checked     *bool          `json:"checked,omitempty"`
-	Key         string         `json:"key,omitempty"`
-	Paths       []string       `json:"paths,omitempty"`
-	Name        string         `json:"name,omitempty"`
-	Input       map[string]any `json:"input,omitempty"`
-	URL         string         `json:"url,omitempty"`
-	MS          *int           `json:"ms,omitempty" limit:"wait"`
-	TextGone    string         `json:"text_gone,omitempty"`
-	URLIncludes string         `json:"url_includes,omitempty"`
-	Contains    string         `json:"contains,omitempty"`
-	RefVisible  string         `json:"ref_visible,omitempty"`
-	Accept      *bool          `json:"accept,omitempty"`
-	Script      string         `json:"script,omitempty"`
-	Dialog      string         `json:"dialog,omitempty" enum:"accept,dismiss"`
-	DialogText  *string        `json:"dialog_text,omitempty"`
-	TimeoutMS   *int           `json:"timeout_ms,omitempty" limit:"wait"`
+	Ref         string         `json:"ref,omitempty" help:"An element, by its ref"`
+	Selector    string         `json:"selector,omitempty" help:"An element, by a Playwright selector"`
+	Text        *string        `json:"text,omitempty" help:"Text to type, look for or show"`
+	Count       int            `json:"count,omitempty" min:"0" max:"3" help:"2 for a double click"`
+	Button      string         `json:"button,omitempty" enum:"left,right,middle" help:"Default left"`
+	Modifiers   []string       `json:"modifiers,omitempty" enum:"Alt,Control,Meta,Shift,Mod" help:"Keys to hold. Mod is Command on macOS and Control elsewhere"`
+	X           *float64       `json:"x,omitempty" help:"From the left of the last screenshot"`
+	Y           *float64       `json:"y,omitempty" help:"From the top of the last screenshot"`
+	To          string         `json:"to,omitempty" help:"The ref to drop on"`
+	ToText      string         `json:"to_text,omitempty" help:"The text to drop on"`
+	DX          *float64       `json:"dx,omitempty" help:"Pixels to the right, or to the left if negative"`
+	DY          *float64       `json:"dy,omitempty" help:"Pixels down, or up if negative"`
+	Value       *string        `json:"value,omitempty" help:"The text to enter, or an option's label or value"`
+	Values      []string       `json:"values,omitzero" help:"Several options"`
+	Checked     *bool          `json:"checked,omitempty" help:"False unticks. Default true"`
+	Key         string         `json:"key,omitempty" help:"A key's name, a character or a chord"`
+	Paths       []string       `json:"paths,omitempty" help:"Files under the upload roots. A relative path starts at the run's working directory"`
+	Name        string         `json:"name,omitempty" help:"A name under page tools"`
+	Input       map[string]any `json:"input,omitempty" help:"The page tool's arguments"`
+	URL         string         `json:"url,omitempty" help:"http, https or about:blank. A bare host gets a scheme"`
+	MS          *int           `json:"ms,omitempty" limit:"wait" help:"A time to wait"`
+	TextGone    string         `json:"text_gone,omitempty" help:"Text that must go"`
+	URLIncludes string         `json:"url_includes,omitempty" help:"Text in the tab's URL"`
+	Contains    string         `json:"contains,omitempty" help:"Text shown anywhere on the page"`
+	RefVisible  string         `json:"ref_visible,omitempty" help:"A ref that is present and shown"`
+	Accept      *bool          `json:"accept,omitempty" help:"False dismisses the dialog"`
+	Script      string         `json:"script,omitempty" help:"JavaScript"`
+	Dialog      string         `json:"dialog,omitempty" enum:"accept,dismiss" help:"The answer to a confirm, prompt or leave-this-page dialog that the op sets off. Default dismiss"`
+	DialogText  *string        `json:"dialog_text,omitempty" help:"What to enter in a prompt that the op sets off"`
+	TimeoutMS   *int           `json:"timeout_ms,omitempty" limit:"wait" help:"How long to wait for the element or condition"`
 }
 
 // Step is what one op of a batch did.

@@ -103,9 +103,21 @@ func TestEachArgumentsDescriptionStandsAlone(t *testing.T) {
 	leans := regexp.MustCompile(`browser[._]\w+|\b[aA]s (in )?\w+ does`)
 	for _, m := range MethodsOf(FamilySessions) {
 		for _, arg := range m.Args() {
-			if other := leans.FindString(arg.Doc); other != "" {
+			if other := leans.FindString(arg.Help); other != "" {
 				t.Errorf("%s's %s leans on %q, which a client may not have", m.Name, arg.Name, other)
 			}
+		}
+	}
+}
+
+func TestEveryArgumentIsDescribed(t *testing.T) {
+	args := ArgsOf(reflect.TypeFor[Op]())[1:]
+	for _, m := range slices.Concat(MethodsOf(FamilyTabs), MethodsOf(FamilySessions)) {
+		args = slices.Concat(args, m.Args())
+	}
+	for _, arg := range args {
+		if arg.Help == "" {
+			t.Errorf("%s needs a doc or a help tag", arg.Name)
 		}
 	}
 }

@@ -113,13 +113,13 @@ var sessionTools = []Method{
 
 // InSession is the argument of every tool that works in an open session.
 type InSession struct {
-	Session string `json:"session,omitempty"`
+	Session string `json:"session,omitempty" help:"Default: the run's latest open session. Required over HTTP"`
 }
 
 // Element names an element by ref or by selector.
 type Element struct {
-	Ref      string `json:"ref,omitempty"`
-	Selector string `json:"selector,omitempty"`
+	Ref      string `json:"ref,omitempty" help:"An element, by its ref"`
+	Selector string `json:"selector,omitempty" help:"An element, by a Playwright selector"`
 }
 
 // Viewport is a size in CSS pixels.
@@ -130,11 +130,11 @@ type Viewport struct {
 
 // SessionOpenParams are what browser.open takes besides the arguments of browser_navigate.
 type SessionOpenParams struct {
-	URL         string    `json:"url,omitempty"`
-	RecordVideo bool      `json:"record_video,omitempty"`
-	Trace       bool      `json:"trace,omitempty"`
-	Viewport    *Viewport `json:"viewport,omitempty"`
-	View        string    `json:"view,omitempty" enum:"snapshot,table"`
+	URL         string    `json:"url,omitempty" help:"http, https or about:blank. A bare host gets a scheme"`
+	RecordVideo bool      `json:"record_video,omitempty" help:"Keep a video of each tab"`
+	Trace       bool      `json:"trace,omitempty" help:"Keep a Playwright trace"`
+	Viewport    *Viewport `json:"viewport,omitempty" help:"In CSS pixels"`
+	View        string    `json:"view,omitempty" enum:"snapshot,table" help:"How its replies show the page. Default snapshot"`
 }
 
 // SessionsCloseParams are the arguments of sessions.close.

@@ -62,7 +62,7 @@ const TableGuide = `A row is: ref, kind (click, fill, select, upload), flags, "l
 
 // OnTab is the argument that every tab tool takes.
 type OnTab struct {
-	TabID int `json:"tabId,omitempty" min:"0"`
+	TabID int `json:"tabId,omitempty" min:"0" help:"The tab to use, which becomes the target"`
 }
 
 // NamedTab is the tab that a call names, or 0.
@@ -70,7 +70,7 @@ func (o OnTab) NamedTab() int { return o.TabID }
 
 // Budget is the argument of every tool that returns page text.
 type Budget struct {
-	MaxChars int `json:"max_chars,omitempty" limit:"chars"`
+	MaxChars int `json:"max_chars,omitempty" limit:"chars" help:"The longest text to return"`
 }
 
 // ReplyBudget gives this part of the arguments.
@@ -83,7 +83,7 @@ type StatusParams struct {
 
 // TabsParams are the arguments of browser_tabs.
 type TabsParams struct {
-	Action  string `json:"action,omitempty" enum:"list,new,select,close"`
+	Action  string `json:"action,omitempty" enum:"list,new,select,close" help:"Default list"`
 	URL     string `json:"url,omitempty" doc:"For action new"`
 	Browser string `json:"browser,omitempty" doc:"A name from browser_status"`
 	OnTab
@@ -92,10 +92,10 @@ type TabsParams struct {
 
 // NavigateParams are the arguments of browser_navigate.
 type NavigateParams struct {
-	URL        string  `json:"url"`
+	URL        string  `json:"url" help:"http, https or about:blank. A bare host gets a scheme"`
 	Dialog     string  `json:"dialog,omitempty" enum:"accept,dismiss" doc:"Answer to a leave-this-page or sign-in prompt"`
 	DialogText *string `json:"dialog_text,omitempty" doc:"user:password, for a sign-in prompt"`
-	NewTab     bool    `json:"new_tab,omitempty"`
+	NewTab     bool    `json:"new_tab,omitempty" help:"Load it in a new tab"`
 	Find       string  `json:"find,omitempty" doc:"Then search the whole page, and list only the controls that match"`
 	Read       bool    `json:"read,omitempty" doc:"Return the page as prose instead; with find, the sections that match"`
 	OnTab
@@ -106,7 +106,7 @@ type NavigateParams struct {
 type ObserveParams struct {
 	Find string `json:"find,omitempty" doc:"Search the whole page for controls by label, value or row"`
 	Text bool   `json:"text,omitempty" doc:"Add the visible text"`
-	View string `json:"view,omitempty" enum:"table,snapshot"`
+	View string `json:"view,omitempty" enum:"table,snapshot" help:"How to show the page. Default table; in a session, the view that it was opened with"`
 	OnTab
 	Budget
 }
@@ -121,7 +121,7 @@ type ReadParams struct {
 
 // ActParams are the arguments of browser_act.
 type ActParams struct {
-	Ops  []Op   `json:"ops" limit:"ops"`
+	Ops  []Op   `json:"ops" limit:"ops" help:"The ops to run, in order"`
 	Find string `json:"find,omitempty" doc:"Then search the whole page, and list only the controls that match"`
 	OnTab
 	Budget
@@ -136,17 +136,17 @@ type ScreenshotParams struct {
 // AssertParams are the arguments of browser_assert.
 type AssertParams struct {
 	Contains    string `json:"contains,omitempty" doc:"Text shown anywhere on the page"`
-	URLIncludes string `json:"url_includes,omitempty"`
-	RefVisible  string `json:"ref_visible,omitempty"`
-	TimeoutMS   *int   `json:"timeout_ms,omitempty" limit:"wait"`
+	URLIncludes string `json:"url_includes,omitempty" help:"Text in the tab's URL"`
+	RefVisible  string `json:"ref_visible,omitempty" help:"A ref that is present and shown"`
+	TimeoutMS   *int   `json:"timeout_ms,omitempty" limit:"wait" help:"How long to wait for the element or condition"`
 	OnTab
 	Budget
 }
 
 // LogsParams are the arguments of browser_logs.
 type LogsParams struct {
-	Kind string `json:"kind,omitempty" enum:"console,network,downloads"`
-	Find string `json:"find,omitempty"`
+	Kind string `json:"kind,omitempty" enum:"console,network,downloads" help:"Which log"`
+	Find string `json:"find,omitempty" help:"Return only what matches"`
 	OnTab
 	Budget
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -16,32 +17,6 @@ import (
 // arguments are a call's params as typed. They stay strings, which protocol.Decode coerces.
 type arguments map[string]any
 
-// flagHelp describes the arguments that need no words for a model, and so have none in the table.
-var flagHelp = map[string]string{
-	"tabId":        "The tab to use, which becomes the target",
-	"max_chars":    fmt.Sprintf("Longest reply (default %d, at most %d)", protocol.DefaultMaxChars, protocol.MaxChars),
-	"timeout_ms":   fmt.Sprintf("How long to wait, at most %d", protocol.MaxTimeoutMS),
-	"dialog":       "Answer to a confirm or prompt that this sets off",
-	"dialog_text":  "What to enter in a prompt",
-	"new_tab":      "Open it in a new tab",
-	"view":         "How to show the page",
-	"kind":         "Which log",
-	"find":         "Show only what matches",
-	"count":        "2 for a double click",
-	"button":       "The mouse button",
-	"modifiers":    "Keys to hold",
-	"dx":           "Pixels to the right, or to the left if negative",
-	"dy":           "Pixels down, or up if negative",
-	"to_text":      "Drop on the element that shows this text",
-	"checked":      "Give --checked=false to untick",
-	"ref":          "An element's ref",
-	"selector":     "An element's selector",
-	"text":         "Text that must appear",
-	"text_gone":    "Text that must go",
-	"url_includes": "Text that the URL must hold",
-	"ref_visible":  "A ref that must be present and shown",
-}
-
 func kebab(name string) string {
 	return strings.NewReplacer("_", "-", "Id", "-id").Replace(name)
 }
@@ -50,9 +25,12 @@ func kebab(name string) string {
 func addFlags(cmd *cobra.Command, args []protocol.Arg) func() arguments {
 	flags := cmd.Flags()
 	for _, arg := range args {
-		name, help := kebab(arg.Name), arg.Doc
-		if help == "" {
-			help = flagHelp[arg.Name]
+		name, help := kebab(arg.Name), arg.Help
+		if arg.Name == "max_chars" {
+			help += fmt.Sprintf(". Default %d", protocol.DefaultMaxChars)
+		}
+		if arg.Type.Kind() == reflect.Int && arg.Max < math.MaxInt64 {
+			help += fmt.Sprintf(" (at most %d)", arg.Max)
 		}
 		if arg.Enum != nil {
 			help = strings.TrimSpace(help + " (" + strings.Join(arg.Enum, ", ") + ")")

@@ -35,7 +35,7 @@ func (f shortForm) command() *cobra.Command {
 	for i, arg := range opArgs {
 		for _, s := range f.slots() {
 			if slices.Contains(s.args(), arg.Name) && !s.isNumber() {
-				opArgs[i].Doc = "In place of the word " + s.word
+				opArgs[i].Help = "In place of the word " + s.word
 			}
 		}
 	}

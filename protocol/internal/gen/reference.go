@@ -20,7 +20,7 @@ var referenceTemplate string
 // toolReference renders docs/tools.md.
 func toolReference() (string, error) {
 	page, err := template.New("reference").Funcs(template.FuncMap{
-		"family": protocol.MethodsOf, "fields": fields, "typeOf": typeOf, "meaning": meaning, "code": code,
+		"family": protocol.MethodsOf, "fields": fields, "typeOf": typeOf, "code": code,
 		"needs": needs, "kindDoc": kindDoc, "codeOf": func(kind protocol.Kind) int64 { return protocol.Codes[kind] },
 	}).Parse(referenceTemplate)
 	if err != nil {
@@ -75,8 +75,6 @@ func typeOf(arg protocol.Arg) string {
 	}
 	return cmp.Or(code(arg.Enum), "string")
 }
-
-func meaning(arg protocol.Arg) string { return cmp.Or(arg.Doc, argDocs[arg.Name]) }
 
 func needs(rule protocol.OpRule) string {
 	var groups []string
