@@ -1,6 +1,8 @@
 // The points at which a control is worth trying, best first.
 import {
   type Box,
+  cornersOf,
+  encloses,
   grown,
   heightOf,
   isEmpty,
@@ -111,13 +113,18 @@ function* spotsOnDrawing(drawing: Element, visible: Region): Generator<Point> {
     }
     const at = placementOf(part);
     const shows = (point: Point) => holdsPoint(visible, pointOutward(point, at));
-    const { fill, pointerEvents } = getComputedStyle(part);
+    const { fill, pointerEvents, strokeWidth } = getComputedStyle(part);
     if (fill !== "none" || /^(all|visible|(visible)?fill)$/i.test(pointerEvents)) {
       yield* spotsIn(shown).filter((point) => part.isPointInFill(pointInward(point, at)));
       const filled = spotsWhere(ownBox(part, false), (point) => shows(point) && part.isPointInFill(point));
       for (const point of fewOf(filled)) yield pointOutward(point, at);
     }
-    const along = pointsAlong(part, 4 * MOST_PER_SHAPE).filter((point) => shows(point) && part.isPointInStroke(point));
+    // Where an edge cuts a stroke lengthwise, only a side of it shows.
+    const side = (Number.parseFloat(strokeWidth) || 0) / 4;
+    const isOn = (point: Point) => shows(point) && part.isPointInStroke(point);
+    const along = pointsAlong(part, 4 * MOST_PER_SHAPE).flatMap(
+      ({ x, y }) => [{ x, y }, ...cornersOf(grown({ left: x, top: y, right: x, bottom: y }, side))].find(isOn) ?? [],
+    );
     const half = along.length >> 1;
     for (const point of fewOf([...along.slice(half), ...along.slice(0, half)])) yield pointOutward(point, at);
   }
@@ -125,6 +132,10 @@ function* spotsOnDrawing(drawing: Element, visible: Region): Generator<Point> {
 
 /** Whether the element's shape may be any part of its box. */
 export const isShaped = (element: Element): boolean => isDrawing(element) || element instanceof HTMLAreaElement;
+
+/** Whether a region that overlaps the element's box holds any of the element itself. */
+export const hasSpotIn = (seen: Seen, region: Region): boolean =>
+  !isShaped(seen.element) || (!region.outline && encloses(region, seen.box)) || !spotsOnShape(seen, region).next().done;
 
 export function* spotsOnShape({ element, outline }: Seen, visible: Region): Generator<Point> {
   if (!(element instanceof HTMLAreaElement)) return yield* spotsOnDrawing(element, visible);

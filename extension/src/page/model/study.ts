@@ -8,6 +8,7 @@ import type { Reach } from "./hit";
 import { identify } from "./identity";
 import { mainScroller, virtualLists } from "./scrolling";
 import { type Draft, draftsOf } from "./showing";
+import { hasSpotIn } from "./spots";
 import { type Control, type FrameSighting, isControl, type Survey } from "./survey";
 import { valueIn } from "./values";
 import { isVisit, type Visit, viewport, type Walk } from "./walk";
@@ -64,7 +65,7 @@ export function study(walked: Walk, found: Survey["found"], find: string): Study
 function placeOf({ rect, clip, seen }: Control, view: Box): Place {
   const open = common(view, clip);
   if (!open.outline && encloses(open, rect)) return "";
-  if (overlaps(rect, open) && !isSlit(common(seen.outline, open))) return "";
+  if (overlaps(rect, open) && !isSlit(common(seen.outline, open)) && hasSpotIn(seen, open)) return "";
   if (!overlaps(rect, clip)) return "boxed";
   return rect.bottom <= view.top + 1 ? "above" : rect.top >= view.bottom - 1 ? "below" : "boxed";
 }

@@ -1,11 +1,11 @@
 // What a person presses for a control: the control itself, or the visible widget that stands for a hidden one.
-import { areaOf, type Box, encloses, heightOf, widthOf } from "../../shared/geometry";
+import { areaOf, type Box, heightOf, widthOf } from "../../shared/geometry";
 import { labelsOf } from "../aria/name";
 import { childrenOf, isElement, isText } from "../dom";
 import { type Seen, seenOf } from "../sight/visibility";
 import { DECLARED, declaredKind, hasEditContext, isField, isFileInput, isToggle } from "./controls";
 import { isRange } from "./gauge";
-import { isShaped, spotsOnShape } from "./spots";
+import { hasSpotIn } from "./spots";
 
 const LARGEST_WIDGET = 150_000;
 const MOST_PARTS = 40;
@@ -20,14 +20,7 @@ export const isPressable = (seen: Seen): boolean =>
   !isSpeck(seen.box) &&
   areaOf(seen.box) > 0 &&
   (!seen.faded || isFoundByPointing(seen)) &&
-  hasSpot(seen);
-
-/** What an edge leaves of a shape's box may hold nothing of the shape. */
-function hasSpot(seen: Seen): boolean {
-  if (!isShaped(seen.element)) return true;
-  const { reach, box } = seen;
-  return (!reach.outline && encloses(reach, box)) || !spotsOnShape(seen, reach).next().done;
-}
+  hasSpotIn(seen, seen.reach);
 
 /** A transparent control counts as part of something visible, which it lies over or in which it appears on hover. */
 function isFoundByPointing(seen: Seen): boolean {
