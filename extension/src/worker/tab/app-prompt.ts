@@ -51,6 +51,11 @@ export class AppPrompt {
     this.suspected = undefined;
   }
 
+  /** For a new tab whose first load came to nothing before the driver could hear why. */
+  suspect(): void {
+    this.suspected ??= { dueBy: Date.now() + POLL_MS };
+  }
+
   onEvent(event: DriverEvent): void {
     if (event.type === "headingFor") this.leadsTo(event.url, event.source);
     else if (event.type === "detached" && event.whileNavigating) this.suspected ??= { dueBy: Date.now() + DUE_MS };
