@@ -23,7 +23,7 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"tabwire": func() { os.Exit(Main(os.Args[1:])) }})
 }
 
-// TestScripts runs the command against echoService. The real chain is tested in host/e2e/spine.
+// TestScripts runs the command against echoService. The real chain is tested in host/e2e/entrances.
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:   filepath.Join("testdata", "script"),

@@ -1,0 +1,75 @@
+package hazards
+
+import (
+	"testing"
+
+	"tabwire/host/e2e/harness"
+)
+
+// userAtWork puts a page in front with the caret in a field, and checks at the end that nothing took its place.
+func userAtWork(t *testing.T, stack *harness.Stack) {
+	t.Helper()
+	id := stack.Browser.UserOpens(t, harness.Serve(t, harness.Pages{"/": `<input id="letter" autofocus>`}).On("user.test", "/"))
+	t.Cleanup(func() {
+		if active := stack.Browser.ActiveTab(t); active != id {
+			t.Errorf("tab %d is in front, not the user's tab %d", active, id)
+		}
+		stack.Browser.TabTarget(t, id).Want("[document.visibilityState, letter.value]", []string{"visible", ""})
+	})
+}
+
+const workbench = recordClicks + `<input id="note" aria-label="Note">
+<button id="paint" onclick="let frames = 20; const step = () => frames-- ? requestAnimationFrame(step) :
+  setTimeout(() => { swatch.style.background = 'red'; swatch.after('Painted') }, 100); step()">Paint</button>
+<button id="ask" onclick="answer = confirm('Sure?')">Ask</button>
+<div id="swatch" style="width: 50px; height: 50px"></div><div style="height: 3000px"></div>`
+
+func TestEverythingWorksInATabThatWasNeverShown(t *testing.T) {
+	stack := headed(t)
+	userAtWork(t, stack)
+	site := harness.Serve(t, harness.Pages{"/": workbench})
+	tab := stack.Open(t, site.URL("/"))
+	work := func(page harness.Reply) {
+		tab.Act(
+			harness.Type(page.Ref("Note"), "hello"),
+			harness.Key("!"),
+			harness.Click(page.Ref("Paint")),
+			harness.Op("wait", "", "text", "Painted", "timeout_ms", 15000),
+			harness.Op("click", page.Ref("Ask"), "dialog", "accept"),
+		)
+		tab.Want("[note.value, answer, clicks.slice(-2)]", []any{"hello!", true, []string{"paint", "ask"}})
+		redCentre(t, screenshot(t, tab))
+		tab.Act(harness.Op("scroll", "", "dy", 500))
+		tab.Want("scrollY", 500)
+	}
+	work(tab.Page)
+	// Another site means another renderer, which must be kept awake too.
+	work(tab.Navigate(site.On("other.test", "/")))
+}
+
+func TestATabThatThePageOpensDoesNotStayInFront(t *testing.T) {
+	stack := headed(t)
+	userAtWork(t, stack)
+	site := harness.Serve(t, harness.Pages{
+		"/":     `<a href="/next" target="_blank">Details</a>`,
+		"/next": recordClicks + `<button id="buy">Buy</button>`,
+	})
+	tab := stack.Open(t, site.URL("/"))
+	opened := tab.Act(harness.Click(tab.Page.Ref("Details"))).Has("new tab")
+	details := stack.Browser.TabTarget(t, opened.TabID)
+	defer details.Close()
+	tab.Act(harness.Click(opened.Ref("Buy")))
+	details.Want("clicks", []string{"buy"})
+}
+
+func TestATabGoesOnWorkingWhenTheUserTurnsToAnother(t *testing.T) {
+	stack := headed(t)
+	id := stack.Browser.UserOpens(t, harness.Serve(t, harness.Pages{"/": workbench}).URL("/"))
+	tab := &harness.Tab{Client: stack.Dial(t), Target: stack.Browser.TabTarget(t, id), TabID: id}
+	defer tab.Target.Close()
+	page := tab.Call("browser_observe", harness.Args{"tabId": id})
+	userAtWork(t, stack)
+	// The twenty frames would outlast the wait in a tab that is not drawn.
+	tab.Act(harness.Click(page.Ref("Paint")), harness.Op("wait", "", "text", "Painted", "timeout_ms", 15000))
+	redCentre(t, screenshot(t, tab))
+}
