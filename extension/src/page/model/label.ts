@@ -39,6 +39,7 @@ export interface Naming {
 type Evidence = [Naming["source"], (element: Element, parts: Element[], visibility: Visibility) => string | undefined];
 
 const OF_A_FIELD: Evidence[] = [
+  ["words", (element, _, visibility) => labelPointingAt(element, visibility)],
   ["words", placeholderOf],
   ["sign", (element, _, visibility) => columnOf(element, visibility)],
   ["sign", attributeOf],
@@ -77,7 +78,7 @@ export function takesValue(element: Element): boolean {
 }
 
 export function namingOf(element: Element, visibility = currentVisibility()): Naming {
-  const name = nameOf(element);
+  const name = isNamedByItsChoice(element) ? "" : nameOf(element);
   if (hasWords(name)) return { text: squash(withoutGlyphs(name)), source: "words" };
   // A drawn radio button or switch may be a swatch or an icon.
   const field =
@@ -124,6 +125,17 @@ function textOn(element: Element, visibility: Visibility): string | undefined {
     return overlaps(box, bounds) && shows && element.isPointInFill(new DOMPoint(x, y).matrixTransform(inward));
   });
   return text && !another ? captionOf(text, 60, visibility) : undefined;
+}
+
+/** A dropdown that points at its chosen option would change its name with its value. */
+const isNamedByItsChoice = (element: Element): boolean =>
+  element.role === "combobox" && (element.ariaLabelledByElements?.map(({ role }) => role).join() ?? "") === "option";
+
+/** To the browser, a label names only a native control. */
+function labelPointingAt(element: Element, visibility: Visibility): string | undefined {
+  if (!element.id || "labels" in element) return undefined;
+  const label = (element.getRootNode() as ParentNode).querySelector(`label[for="${CSS.escape(element.id)}"]`);
+  return label ? captionOf(label, 120, visibility) : undefined;
 }
 
 function placeholderOf(element: Element): string | undefined {

@@ -92,11 +92,18 @@ function matching(controls: Control[], phrase: string, contexts: Contexts): Cont
   return whole.length ? whole : controls.filter((_, index) => words.every((word) => texts[index]?.includes(word)));
 }
 
+/** A virtual list may give each item a wrapper of its own. */
+const listAround = (holder: Element): Element =>
+  holder.childElementCount === 1 && /^(presentation|none|)$/.test(holder.role ?? "") && holder.parentElement
+    ? listAround(holder.parentElement)
+    : holder;
+
 function declaredLists(root: Visit): Element[] {
   const lists = new Set<Element>();
   const gather = ({ element, content }: Visit): void => {
     if (element.hasAttribute("aria-rowcount")) lists.add(element);
-    else if (element.hasAttribute("aria-setsize") && element.parentElement) lists.add(element.parentElement);
+    else if (element.hasAttribute("aria-setsize") && element.parentElement)
+      lists.add(listAround(element.parentElement));
     else for (const item of content) if (isVisit(item)) gather(item);
   };
   gather(root);

@@ -172,7 +172,8 @@ function hintOf({ element, cursor }: Visit, around: Around): Hint | undefined {
   if (cursor === "pointer" && (around.cursor !== "pointer" || around.delegated)) return "pointer";
   if (isMarked(element)) return "marked";
   if (listening.click || listening.press || listening.drop) return "listener";
-  return around.delegated && "delegated";
+  // What is hidden from screen readers among a run of items only parts them, as the slashes of a date do.
+  return around.delegated && element.ariaHidden !== "true" ? "delegated" : undefined;
 }
 
 const namesAnother = (label: HTMLLabelElement): boolean =>
@@ -182,7 +183,9 @@ const namesAnother = (label: HTMLLabelElement): boolean =>
 /** A container that listens for a run of like items makes each of them a control. */
 function delegation({ element, content, cursor }: Visit): Around["delegated"] {
   const { click, press, drop } = listeningOf(element);
-  if (!click && !press && !(cursor === "pointer" && /^(ul|ol|tbody)$/.test(element.localName))) return undefined;
+  // A list that takes drops, and not for uploading, has items that can be picked, whoever listens for that.
+  const picks = cursor === "pointer" || (drop && !FILE_WORDS.test(`${element.className} ${element.id}`));
+  if (!click && !press && !(picks && /^(ul|ol|tbody)$/.test(element.localName))) return undefined;
   const [first] = content;
   if (content.length < 2 || !first || !isVisit(first)) return undefined;
   const listed = /^(li|tr)$/.test(first.element.localName);

@@ -8,6 +8,7 @@ import { isFrame } from "../model/controls";
 import { isEditorInlet } from "../model/surface";
 import { type Seen, seenOf } from "../sight/visibility";
 import { type Block, TERM_LEVEL } from "./block";
+import { CANVAS_MARK, isTellingCanvas, rowsBehind } from "./canvas";
 import { cellText } from "./cell";
 import { type GridRow, isRow, readGrid } from "./grid";
 import { markInline } from "./inline";
@@ -148,6 +149,8 @@ class ProseWriter implements Reader {
     if (isFrame(element)) {
       this.endBlock();
       if (seen.shows && element.clientHeight > 1) this.push({ text: this.frameMark(element) });
+    } else if (this.mode === "blocks" && isTellingCanvas(seen)) {
+      this.writeCanvas(element);
     } else if (element instanceof HTMLTextAreaElement) {
       if (seen.shows && !isPassword(element) && !isEditorInlet(element))
         this.writeCode(trimLines(element.value), "textarea");
@@ -155,6 +158,16 @@ class ProseWriter implements Reader {
       return !(this.mode === "code" && element.localName === "code") && markInline(seen, this);
     }
     return true;
+  }
+
+  private writeCanvas(canvas: Element): void {
+    this.endBlock();
+    const rows = rowsBehind(canvas);
+    // One picture is often several layers.
+    if (!rows.length && this.written.at(-1)?.block.text === CANVAS_MARK) return;
+    this.push({ text: CANVAS_MARK });
+    for (const [index, cells] of rows.entries())
+      this.push({ text: rowLine({ cells }), kind: index ? "row" : "first-row" });
   }
 
   private writeStructure(seen: Seen, kind: string): boolean {
@@ -306,4 +319,4 @@ class ProseWriter implements Reader {
 
 const escaped = (cell: string): string =>
   /[|\n]/.test(cell) ? cell.replaceAll("|", "\\|").replaceAll("\n", "<br>") : cell;
-const rowLine = ({ cells }: GridRow): string => `| ${cells.map(escaped).join(" | ")} |`;
+const rowLine = ({ cells }: Pick<GridRow, "cells">): string => `| ${cells.map(escaped).join(" | ")} |`;

@@ -62,6 +62,6 @@ export async function clickOn(exchange: Exchange, mark: Mark, how: Clicking = {}
   if (verdict.press === "displaced") throw new Slipped(name);
   throw new Failure(
     "not_applied",
-    `${name} changed between press and release, so the click was withheld; look at the page and try again`,
+    `${name} changed between press and release, so the click was withheld; see what the press alone did before trying again`,
   );
 }

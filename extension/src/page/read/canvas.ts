@@ -1,0 +1,18 @@
+// What can be said of a canvas, whose pixels are not text.
+import { heightOf, widthOf } from "../../shared/geometry";
+import { squash } from "../../shared/text";
+import type { Seen } from "../sight/visibility";
+
+/** A smaller one is an icon or a sparkline. */
+const LEAST = { width: 200, height: 60 };
+
+export const CANVAS_MARK = "(canvas: take a screenshot to see what it shows)";
+
+export const isTellingCanvas = ({ element, shows, box }: Seen): boolean =>
+  element instanceof HTMLCanvasElement && shows && widthOf(box) >= LEAST.width && heightOf(box) >= LEAST.height;
+
+/** A grid that is painted keeps a table of the rows in view inside its canvas, for screen readers. */
+export const rowsBehind = (canvas: Element): string[][] =>
+  [...canvas.querySelectorAll("tr,[role=row]")].map((row) =>
+    [...row.children].map((cell) => squash(cell.textContent ?? "")),
+  );
