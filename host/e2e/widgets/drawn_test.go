@@ -6,38 +6,42 @@ import (
 	"tabwire/host/e2e/harness"
 )
 
-func TestATerminalIsOneFillRow(t *testing.T) {
-	tab := open(t, `<link rel=stylesheet href="/npm/@xterm/xterm/css/xterm.css"><script src="/npm/@xterm/xterm/lib/xterm.js"></script>
-<div id=shown></div><div style="height: 0; overflow: hidden"><div id=folded></div></div><script>
-terminal = new Terminal({rows: 6, fontSize: 30, cols: 40});
-terminal.open(shown);
-new Terminal().open(folded);
-ready = true</script>`)
-	wantOneRow := func(table harness.Reply) {
-		t.Helper()
-		if rows := table.Lacks("covered").Rows(); len(rows) != 1 || rows[0].Kind != "fill" {
-			t.Errorf("want one fill row, got %v", rows)
-		}
+func TestXtermGetsTypedCharactersOnce(t *testing.T) {
+	for name, options := range map[string]string{"plain": "{}", "for screen readers": "{screenReaderMode: true}"} {
+		t.Run(name, func(t *testing.T) {
+			tab := open(t, `<link rel="stylesheet" href="/npm/@xterm/xterm/css/xterm.css"><script src="/npm/@xterm/xterm/lib/xterm.js"></script>
+<div id="box"></div><script>sent = ""; const terminal = new Terminal(`+options+`); terminal.open(box);
+terminal.onData((data) => { sent += data; terminal.write(data) }); terminal.write("$ ", () => ready = true)</script>`)
+			input := onlyField(t, tab.Page).Ref
+			tab.Act(harness.Type(input, "echo one"))
+			tab.Want("sent", "echo one")
+			tab.Act(harness.Key("Enter"), harness.Type(input, "ls -A ~/\"É\" | wc\n"), harness.Key("Control+c"))
+			tab.TryAct(harness.Type(input, "")).Refused("not_actionable")
+			tab.Want("sent", "echo one\rls -A ~/\"É\" | wc\r\x03")
+		})
 	}
-	wantOneRow(tab.Page)
-	// In use, its field follows the cursor and it grows a scroll bar.
-	tab.Eval(`terminal.focus(), new Promise((done) => terminal.write("line\r\n".repeat(30) + "$ ", done))`)
-	tab.AwaitText("#shown", "$")
-	wantOneRow(tab.Observe())
 }
 
-func TestEachSliceOfAPieMenuIsHit(t *testing.T) {
-	tab := open(t, `<script src="/npm/wheelnav/js/dist/raphael.min.js"></script><script src="/npm/wheelnav/js/dist/wheelnav.js"></script>
-<div id=pie style="width: 400px; height: 400px"></div><script>
-chosen = [];
-wheel = new wheelnav("pie");
-Object.assign(wheel, {clickModeRotate: false, animatetime: 0, selectedNavItemIndex: null, slicePathFunction: slicePath().DonutSlice});
-wheel.createWheel(["Cut", "Copy", "Paste"]);
-for (const item of wheel.navItems) item.navigateFunction = () => chosen.push(item.title);
+func TestAPieMenusSliceHearsItsClickOrTheClickFails(t *testing.T) {
+	tab := open(t, `<script src="/npm/raphael/raphael.min.js"></script><script src="/npm/wheelnav/js/dist/wheelnav.min.js"></script>
+<div id="pie" style="width: 400px; height: 400px"></div><script>
+heard = []; wheel = new wheelnav("pie"); wheel.animatetime = 1; wheel.animateeffect = "linear"; wheel.createWheel(["North", "East", "South", "West"]);
+for (const item of wheel.navItems) item.navigateFunction = () => heard.push(item.title);
 ready = true</script>`)
-	for _, slice := range []string{"1", "2", "0"} {
-		tab.Act(harness.Click("#wheelnav-pie-slice-" + slice))
+	heard := []string{}
+	// North is chosen at the start.
+	for _, step := range []struct {
+		slice  string
+		chosen bool
+	}{{"North", true}, {"East", false}, {"East", true}, {"West", false}} {
+		tab.Await("!wheel.animateLocked")
+		rows := tab.Observe().Where(func(row harness.Row) bool { return row.Label == step.slice })
+		if reply := tab.TryAct(harness.Click(rows[0].Ref)); reply.Failed && step.chosen {
+			reply.Refused("not_applied")
+		} else {
+			heard = append(heard, step.slice)
+			tab.Await("heard.length >= " + harness.JS(len(heard)))
+		}
+		tab.Want("heard", heard)
 	}
-	tab.Await("chosen.length >= 3")
-	tab.Want("chosen", []string{"Copy", "Paste", "Cut"})
 }
