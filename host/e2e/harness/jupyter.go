@@ -20,7 +20,7 @@ type Jupyter struct {
 	url, token string
 }
 
-// StartJupyter starts a server that asks nothing of the network. Its terminals run sh.
+// StartJupyter starts a server that asks nothing of the network. Its terminals run sh, with the prompt "ready> ".
 func StartJupyter(t testing.TB) *Jupyter {
 	t.Helper()
 	home, addr := shortTempDir(t), FreeAddr(t)
@@ -41,10 +41,15 @@ func StartJupyter(t testing.TB) *Jupyter {
 			"check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
 		},
 	}))
-	WriteFile(t, filepath.Join(home, ".jupyter/lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings"),
-		JS(Args{"fetchNews": "false", "checkForUpdates": false}))
+	for plugin, settings := range map[string]Args{
+		"apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": false},
+		// Otherwise a terminal's screen is only pixels, where the browser has WebGL.
+		"terminal-extension/plugin": {"screenReaderMode": true},
+	} {
+		WriteFile(t, filepath.Join(home, ".jupyter/lab/user-settings/@jupyterlab", plugin+".jupyterlab-settings"), JS(settings))
+	}
 	cmd := pythonCommand(t, home, "jupyter-lab", "--config", config)
-	cmd.Dir = j.Dir
+	cmd.Dir, cmd.Env = j.Dir, append(cmd.Env, "PS1=ready> ")
 	server := Spawn(t, cmd)
 	// Killed outright, it would leave its kernels and shells behind.
 	t.Cleanup(server.Stop)
