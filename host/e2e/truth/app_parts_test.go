@@ -43,3 +43,21 @@ func TestReadNamesACanvasAndGivesTheTableBehindIt(t *testing.T) {
 		t.Errorf("%d canvases are named, want 2", marks)
 	}
 }
+
+func TestATabOutlivesChangesInThePanesBesideIt(t *testing.T) {
+	tab := openNoting(t, `<style>body { margin: 0 }</style><div class="pane">Menu</div>
+<div class="pane" style="display: flex; height: 90vh"><ul role="tablist"><li role="tab" title="Files" style="width: 30px; height: 30px" id="files"></ul>
+<div id="side">Name <p>notes 1</div><div>Launcher</div></div><div class="pane" id="state">Ready</div><script>
+files.onpointerdown = () => { side.hidden = !side.hidden; state.textContent = side.hidden ? "Shut" : "Open" };
+files.onclick = () => note(side.hidden ? "shut" : "open")</script>`)
+	files := harness.Click(tab.Page.Ref("Files"))
+	tab.Act(files)
+	tab.Act(files)
+	wantNotes(tab, "shut", "open")
+}
+
+func TestANameFromTwoSourcesIsSaidOnce(t *testing.T) {
+	openNoting(t, `<div role="group" id="group" aria-label="Volume"><input type="range" id="thumb" aria-label="Volume" aria-labelledby="thumb group"></div>
+<button><img alt="Python 3" width="20" height="20"> Python 3</button> <button>Bora Bora</button>`).
+		Page.Has(`fill "Volume"`, `click "Python 3"`, `click "Bora Bora"`)
+}

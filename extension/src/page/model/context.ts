@@ -1,4 +1,5 @@
 // The row, card or section that a control belongs to.
+import { heightOf } from "../../shared/geometry";
 import { squash } from "../../shared/text";
 import { parentOf } from "../dom";
 import { CELL, Places } from "../naming/place";
@@ -17,6 +18,7 @@ const HEADING = "h1,h2,h3,h4,h5,h6,legend,caption,summary,[role=heading]";
 export const DIALOG = "dialog,[role=dialog],[role=alertdialog]";
 
 export const route = (): string => location.pathname + (/^#!|\//.test(location.hash) ? location.hash : "");
+const PANE_SHARE = 0.8;
 
 export interface Placing {
   row?: RowFacts | undefined;
@@ -126,7 +128,7 @@ export class Contexts {
       repeats ||= twin;
       listed ||= item || (neighbours.length >= 2 && !isField(control));
       const boxed = !loose && level < 4 && neighbours.length >= 2 && Boolean(at.className) && !isField(control);
-      if (!(item || twin || boxed)) continue;
+      if (!(item || twin || (boxed && !this.isPane(at)))) continue;
       const row = this.facts(at);
       const telling =
         row.pieces.some(({ text }) => !label.includes(text)) || (twin && row.values !== "" && !isField(control));
@@ -141,6 +143,11 @@ export class Contexts {
       if (row.pieces.length <= 12) loose = { ...found, loose: true };
     }
     return { ...loose, repeats, listed };
+  }
+
+  /** An application's panes are built alike, as cards are, but what one holds says nothing of its controls. */
+  private isPane(box: Element): boolean {
+    return window === top && heightOf(this.visibility.of(box).box) > PANE_SHARE * innerHeight;
   }
 
   private hasNamesake(neighbour: Element, control: Element): boolean {

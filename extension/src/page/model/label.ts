@@ -79,7 +79,7 @@ export function takesValue(element: Element): boolean {
 
 export function namingOf(element: Element, visibility = currentVisibility()): Naming {
   const name = isNamedByItsChoice(element) ? "" : nameOf(element);
-  if (hasWords(name)) return { text: squash(withoutGlyphs(name)), source: "words" };
+  if (hasWords(name)) return { text: saidOnce(element, squash(withoutGlyphs(name))), source: "words" };
   // A drawn radio button or switch may be a swatch or an icon.
   const field =
     takesValue(element) && (isToggle(element) || declaredKind(element) !== "click" || element.role === "slider");
@@ -125,6 +125,14 @@ function textOn(element: Element, visibility: Visibility): string | undefined {
     return overlaps(box, bounds) && shows && element.isPointInFill(new DOMPoint(x, y).matrixTransform(inward));
   });
   return text && !another ? captionOf(text, 60, visibility) : undefined;
+}
+
+/** A name that is put together from two sources, such as a picture and its caption, may be the same words twice. */
+function saidOnce(element: Element, name: string): string {
+  const half = name.slice(0, name.length >> 1);
+  if (name !== `${half} ${half}`) return name;
+  const sources = [...(element.ariaLabelledByElements ?? []), ...element.querySelectorAll("img")];
+  return sources.some((source) => (source.ariaLabel ?? source.getAttribute("alt")) === half) ? half : name;
 }
 
 /** A dropdown that points at its chosen option would change its name with its value. */
