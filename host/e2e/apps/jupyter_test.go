@@ -25,7 +25,12 @@ func TestJupyterLab(t *testing.T) {
 	tab := harness.Shared(t, harness.Options{}).Open(t, server.URL("/lab"))
 	tab.Await(`window.jupyterapp?.restored.then(() => !document.querySelector("#jupyterlab-splash"))`)
 	l := lab{tab, server, t}
+	sidebar := harness.Click(tab.Observe().Ref("File Browser"))
 	l.renameAFile()
+	for _, collapsed := range []bool{true, false} {
+		tab.Act(sidebar)
+		tab.Want("jupyterapp.shell.leftCollapsed", collapsed)
+	}
 	l.answerAToast()
 	l.useTheTerminal()
 	l.writeANotebook()
@@ -73,7 +78,7 @@ func (l lab) renameAFile() {
 // The toast is raised as an extension would raise it, and its button makes a folder.
 func (l lab) answerAToast() {
 	l.Eval(`void jupyterapp.commands.execute("apputils:notify", {message: "The backup is late", type: "warning",
-options: {autoClose: false, actions: [{label: "Back up now", callback: () => jupyterapp.serviceManager.contents.newUntitled({type: "directory"})}]}})`)
+options: {autoClose: false, actions: [{label: "Back up now", commandId: "docmanager:new-untitled", args: {type: "directory"}}]}})`)
 	l.Act(awaitText("The backup is late"))
 	l.Call("browser_read", nil).Has("The backup is late")
 	l.click("Back up now")
