@@ -95,7 +95,7 @@ func (l lab) useTheTerminal() {
 	l.Act(harness.Type(input, "echo one >> f"), harness.Key("Enter"))
 	l.Act(harness.Type(input, "echo $((6*7))nd | tee -a f\n"), awaitText("42nd"))
 	awaitFile(l.t, filepath.Join(l.Dir, "f"), "one\n42nd\n")
-	l.Call("browser_read", nil).Has("ready> echo one >> f\n", "\n42nd")
+	l.Call("browser_read", nil).Has("ready> echo one >> f\n", "42nd\n")
 	var terminals []struct{ Name string }
 	if l.API(l.t, "/terminals", &terminals); len(terminals) != 1 {
 		l.t.Errorf("the server has the terminals %v, want one", terminals)
