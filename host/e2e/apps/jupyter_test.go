@@ -37,9 +37,9 @@ func TestJupyterLab(t *testing.T) {
 }
 
 // click clicks the row with this label, once there is one.
-func (l lab) click(label string) harness.Reply {
+func (l lab) click(label string) {
 	l.t.Helper()
-	return l.Act(harness.Click(awaitRow(l.t, l.Tab, label).Ref(label)))
+	l.Act(harness.Click(awaitRow(l.t, l.Tab, label).Ref(label)))
 }
 
 // menu goes down a menu and its submenus. Each item is one of the rows that the last click brought.
@@ -111,6 +111,7 @@ func (l lab) writeANotebook() {
 	cells := []cell{
 		{"def area(r):\n    if r < 0:\n        raise ValueError(\"r\")\n    return (3 * r)\nprint('area', area(14))", []output{{"area 42\n"}}},
 		{"for n in [1, 2]:\n    print('twice', area(n) * 2)", []output{{"twice 6\ntwice 12\n"}}},
+		{"", []output{}},
 	}
 	l.menu("File", "New", "Notebook")
 	l.click("Select Kernel")
@@ -129,7 +130,7 @@ func (l lab) writeANotebook() {
 	})
 	var saved struct{ Content struct{ Cells []cell } }
 	l.API(l.t, "/contents/areas.ipynb", &saved)
-	if want := append(cells, cell{"", []output{}}); !reflect.DeepEqual(saved.Content.Cells, want) {
-		l.t.Errorf("the notebook holds %q, want %q", saved.Content.Cells, want)
+	if !reflect.DeepEqual(saved.Content.Cells, cells) {
+		l.t.Errorf("the notebook holds %q, want %q", saved.Content.Cells, cells)
 	}
 }

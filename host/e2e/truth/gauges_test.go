@@ -53,12 +53,13 @@ func TestDrawnSlidersAreMovedByKeysOrRefused(t *testing.T) {
 <div role=slider aria-label=Size aria-valuenow=1 aria-valuemin=0 aria-valuemax=2 data-names="small,medium,large" data-keys='{"ArrowUp":1,"ArrowDown":-1}'></div>
 <div role=slider aria-label=Seats aria-valuenow=0 aria-valuemin=0 aria-valuemax=2 data-names="1,2,10" data-keys='{"ArrowUp":1,"ArrowDown":-1}'></div>
 <div role=spinbutton aria-label=Cold aria-valuenow=2 aria-valuemin=-9 aria-valuemax=9 data-keys='{"ArrowUp":1,"ArrowDown":-1}'></div>
+<div role=slider aria-label=Budget aria-valuenow=0 aria-valuemin=0 aria-valuemax=2 data-names="$1.5k,$2.5k,$9k" data-keys='{"ArrowUp":1,"ArrowDown":-1}'></div>
 <div role=slider aria-label=Deaf aria-valuenow=2 aria-valuemin=0 aria-valuemax=9 data-keys='{}'></div>
 <div role=slider aria-label=Mute tabindex=0></div>`+drawnSliders)
 	set := func(label, text string) harness.Args { return harness.Type(tab.Page.Ref(label), text) }
 	tab.Page.Has(`"Paged" ▸ "3" fmt{0..1000}`)
-	tab.Act(set("Paged", "712"), set("Sideways", "35"), set("Size", "small"), set("Seats", "2"), set("Cold", "-3"))
-	want := map[string]string{"Paged": "712", "Sideways": "35", "Size": "small", "Seats": "2", "Cold": "-3"}
+	tab.Act(set("Paged", "712"), set("Sideways", "35"), set("Size", "small"), set("Seats", "2"), set("Cold", "-3"), set("Budget", "$2.5k"))
+	want := map[string]string{"Paged": "712", "Sideways": "35", "Size": "small", "Seats": "2", "Cold": "-3", "Budget": "$2.5k"}
 	tab.Want("kept", want)
 
 	tab.TryAct(set("Paged", "1001")).Refused("value_refused")

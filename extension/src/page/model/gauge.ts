@@ -18,9 +18,14 @@ export const isRange = (element: Element): element is HTMLInputElement & { type:
 const numberOf = (text: string | null): number | null =>
   text?.trim() && Number.isFinite(Number(text)) ? Number(text) : null;
 
+/** A rounded amount, such as "$1.5k". */
+const ABRIDGED = /\d[kKMB]\b/;
+
 /** The only number in a text such as "$1,200" or "50 %". */
 export const amountIn = (text: string): number | null =>
-  numberOf(/^[^\d-]*?(-?\d+(?:,\d{3})*(?:\.\d+)?|-?\.\d+)\D*$/.exec(text)?.[1]?.replaceAll(",", "") ?? null);
+  ABRIDGED.test(text)
+    ? null
+    : numberOf(/^[^\d-]*?(-?\d+(?:,\d{3})*(?:\.\d+)?|-?\.\d+)\D*$/.exec(text)?.[1]?.replaceAll(",", "") ?? null);
 
 export function gaugeOf(element: Element): Gauge {
   const stated = isRange(element)
