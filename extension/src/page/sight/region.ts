@@ -1,5 +1,14 @@
 // Convex parts of the plane. Nearly all are upright boxes, which need no outline.
-import { type Box, boundsOf, cornersOf, intersect, NOWHERE, type Point } from "../../shared/geometry";
+import {
+  type Box,
+  boundsOf,
+  cornersOf,
+  intersect,
+  NOWHERE,
+  type Placement,
+  type Point,
+  pointOutward,
+} from "../../shared/geometry";
 
 export interface Region extends Box {
   /** Clockwise. Absent when the region is its whole box. */
@@ -61,6 +70,9 @@ export function middleOf(region: Region): Point {
   const mean = (axis: keyof Point) => outline.reduce((sum, point) => sum + point[axis], 0) / outline.length;
   return { x: mean("x"), y: mean("y") };
 }
+
+export const placed = (region: Region, at: Placement): Region =>
+  regionAround(outlineOf(region).map((point) => pointOutward(point, at)));
 
 /** All that the region passes over when it is moved by these offsets, and by any between them. */
 export const swept = (region: Region, offsets: Point[]): Region =>

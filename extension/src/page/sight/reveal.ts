@@ -1,6 +1,6 @@
 // Scrolls one point into view. The browser's own way centres whole boxes, is blind to edges that do not scroll, and
 // does nothing for a fixed box in a frame.
-import { grown, isEmpty, type Point, pointInward, pointOutward } from "../../shared/geometry";
+import { boundsOf, grown, isEmpty, type Point, pointInward, pointOutward } from "../../shared/geometry";
 import { common, middleOf, swept } from "./region";
 import type { Seen } from "./visibility";
 
@@ -9,7 +9,8 @@ export function reveal(seen: Seen, point: Point): Point {
   let { x, y } = point;
   for (let scroller = seen.scroller; scroller; scroller = scroller.outer) {
     const { box, opening, travel, placement } = scroller;
-    const spot = grown({ left: x, top: y, right: x, bottom: y }, 1);
+    const from = pointInward({ x, y }, placement);
+    const spot = grown(boundsOf([from]), 1);
     const places = common(
       opening,
       swept(
@@ -18,7 +19,7 @@ export function reveal(seen: Seen, point: Point): Point {
       ),
     );
     if (isEmpty(places)) continue;
-    const [from, to] = [pointInward({ x, y }, placement), pointInward(middleOf(places), placement)];
+    const to = middleOf(places);
     const { scrollLeft, scrollTop } = box;
     box.scrollBy({ left: from.x - to.x, top: from.y - to.y, behavior: "instant" });
     const moved = { x: from.x + scrollLeft - box.scrollLeft, y: from.y + scrollTop - box.scrollTop };

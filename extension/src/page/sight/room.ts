@@ -1,17 +1,16 @@
 // The room that a box has to show in, as its ancestors narrow it and let it scroll.
 import {
   type Box,
-  centreOf,
   EVERYWHERE,
+  inverted,
   isEmpty,
   NOWHERE,
   type Placement,
   type Point,
-  pointOutward,
   UNMOVED,
 } from "../../shared/geometry";
 import { travelOf } from "./overflow";
-import { common, isSlit, type Region, swept } from "./region";
+import { common, isSlit, placed, type Region, swept } from "./region";
 
 /** The part of a frame that shows now, and the part that scrolling the frames around it could show. */
 export interface Opening {
@@ -23,7 +22,7 @@ export interface Opening {
 export interface Scroller {
   box: Element;
   placement: Placement;
-  /** Where its content can be made to show, and how far that opening travels over the content. */
+  /** In its own coordinates: where its content can be made to show, and how far that opening travels over the content. */
   opening: Region;
   travel: Point[];
   outer: Scroller | undefined;
@@ -66,20 +65,13 @@ export function outermostRoom(fixed: boolean, opening: Opening | undefined): Roo
   return { clip, reach: swept(screen, travel), cut: false, scroller };
 }
 
-/** The room behind a scrolling box's opening. `own` is that opening in the box's own coordinates. */
-export function scrolled(room: Room, opening: Region, box: Element, own: Box, placement: Placement): Room {
+/** The room behind a scrolling box's opening. */
+export function scrolled(room: Room, opening: Region, box: Element, placement: Placement): Room {
   const behind = narrowed(room, opening);
   if (behind === NO_ROOM) return behind;
-  const centre = centreOf(own);
-  const from = pointOutward(centre, placement);
-  // A step of one pixel is scaled up, since under perspective a long one would not keep to its course.
-  const outward = ({ x, y }: Point): Point => {
-    const length = Math.hypot(x, y) || 1;
-    const to = pointOutward({ x: centre.x + x / length, y: centre.y + y / length }, placement);
-    return { x: (to.x - from.x) * length, y: (to.y - from.y) * length };
-  };
-  const travel = travelOf(box)?.map(outward);
+  const travel = travelOf(box);
   if (!travel) return { ...behind, cut: room.cut };
-  const scroller = { box, placement, opening: behind.reach, travel, outer: room.scroller };
-  return { clip: behind.clip, reach: swept(behind.reach, travel), cut: room.cut, scroller };
+  const own = placed(behind.reach, inverted(placement));
+  const scroller = { box, placement, opening: own, travel, outer: room.scroller };
+  return { clip: behind.clip, reach: placed(swept(own, travel), placement), cut: room.cut, scroller };
 }

@@ -20,7 +20,7 @@ import { clipPathPoints, clipPoints } from "./cutouts";
 import { awaitsLayout, containsPaint, holdsFixed, type Overflow, openingOf, overflowOf } from "./overflow";
 import { areaOutline, imageOf, paintedBox } from "./painted";
 import { contentPlacement, isDrawing, ownBox, placementOf, warps } from "./placement";
-import { common, isSlit, outlineOf, type Region, regionAround } from "./region";
+import { common, isSlit, placed, type Region, regionAround } from "./region";
 import { narrowed, type Opening, outermostRoom, type Room, type Scroller, scrolled } from "./room";
 
 /** SVG elements whose content is painted only by reference, if at all. */
@@ -167,7 +167,7 @@ export class Seen {
     const at = inverted(contentPlacement(this.element));
     const inward = (region: Region) => {
       const shown = common(region, this.outline);
-      return isEmpty(shown) ? NOWHERE : regionAround(outlineOf(shown).map((point) => pointOutward(point, at)));
+      return isEmpty(shown) ? NOWHERE : placed(shown, at);
     };
     return { clip: inward(clip), reach: inward(reach) };
   }
@@ -341,7 +341,7 @@ export class Seen {
     const { placement } = this;
     const own = openingOf(element, style, ownBox(element, this.warped), overflow);
     const opening = this.warped ? regionAround(quadOutward(own, placement)) : boxOutward(own, placement);
-    return overflow === "cut" ? narrowed(room, opening) : scrolled(room, opening, element, own, placement);
+    return overflow === "cut" ? narrowed(room, opening) : scrolled(room, opening, element, placement);
   }
 }
 
