@@ -337,6 +337,44 @@ export interface LinkReadResult {
   data: string;
 }
 
+export const Hidden = "(hidden)";
+
+/** MaskPolicy says what is a secret, for the service and the extension alike. Its patterns keep to what Go and JavaScript read in the same way, and testdata/masking.json holds the cases that both must pass. */
+export interface MaskPolicy {
+  /** SecretName matches a name in snake_case, unless Harmless matches "name=value". */
+  secret_name: string;
+  harmless: string;
+  /** Values find the value after a secret name and its "=" or ":". */
+  values: MaskRule[];
+  /** Shapes hold a secret in their last group. With two groups, the first must be a secret name. */
+  shapes: string[];
+  /** Escapes are those of URLs, JSON and HTML. They are undone in every order, up to Depth times. */
+  escapes: string[];
+  depth: number;
+  /** A password shorter than MinSearched would blank ordinary words, so it counts only between ValueStart and ValueEnd. */
+  min_searched: number;
+  value_start: string;
+  value_end: string;
+  /** MinClipped is how much of a password's start gives it away before an ellipsis. */
+  min_clipped: number;
+  /** A password that is a PlainWord, such as "admin", stays in a page's text, a selector and an address's path. */
+  plain_word: string;
+  /** Address matches up to the query. Its group is a user and password with no scheme before them. */
+  address: string;
+  most_passwords: number;
+  most_runes: number;
+}
+
+/** MaskRule finds a value, as the group of Value, where Before matches the text up to it. */
+export interface MaskRule {
+  before: string;
+  value: string;
+  /** Only keeps a rule to one kind of text, since prose has "Promo code: TEA" in it. */
+  only?: "data" | "address";
+  /** Quote marks a bare value in JSON, whose stand-in needs quotes. */
+  quote?: boolean;
+}
+
 /** Family groups methods by who may call them and where they are offered. */
 export type Family = "control" | "sessions" | "tabs";
 
@@ -871,4 +909,71 @@ export const SessionToolFor = {
   browser_screenshot: "browser.screenshot",
   browser_assert: "browser_assert",
   browser_logs: "browser.logs",
+};
+
+// biome-ignore format: it is JSON
+export const Masking: MaskPolicy = {
+  "secret_name": "passw|passphrase|pwd|secret|token|credential|signature|authorization|cookie|[cx]srf|sess(ion)?_?id|code_verifier|(^|_)(pass|pw|pin|[ht]?otp|auth|sig|jwt|sid|cv[cv])($|_|\\d)|session$|(^|_|api|access|private|auth)_?key$|(api|access|private)_?key|(^|(pass|pin|otp|auth|verification|verify|confirmation|security|sms|[m2]fa|reset|recovery|backup|access|device|login)_?)code$",
+  "harmless": "=(true|false|null|undefined)$|^(code|key)=(-\\d+|\\w{1,3}|E[A-Z]+|[A-Z]+(_[A-Z]+)+)$|^access_control_|^\\w*((sort|public|primary|foreign|cache|row|project|issue)_key|_(type|count|length|method|policy))=",
+  "values": [
+    {
+      "before": "[^\\\\][\"']\\s*:\\s*$",
+      "value": "\"((?:[^\"\\\\\\n]|\\\\.)+)|'((?:[^'\\\\\\n]|\\\\.)+)"
+    },
+    {
+      "before": "[^\\\\][\"']\\s*:\\s*$",
+      "value": "(-?\\d[\\d.]*|[\\[{])",
+      "quote": true
+    },
+    {
+      "before": "[\\w\\]]=$",
+      "value": "\"((?:[^\"\\\\\\n,}\\]\u003e]|\\\\.)(?:[^\"\\\\\\n]|\\\\.)*)|'([^'\\n,}\\]\u003e][^'\\n]*)|([\\[{])|([^\\s\"'\\\\\u0026#,;}\u003c\u003e=](?:[^\\s\"'\\\\\u0026#,;}\u003c]|[\"']+[^\\s\"'\\\\\u0026#,;:)}\\]\u003e]|\\\\[^\"'\\\\/bfnrtu])*)"
+    },
+    {
+      "before": "[?\u0026#][^\\s=\u0026]+=$",
+      "value": "([^\u0026\\r\\n\"'\\\\](?:[^\u0026\\r\\n\"'\\\\]|[\"']+[^\\s\"'\\\\\u0026,;:)}\\]\u003e]|\\\\[^\"'\\\\/bfnrtu])*)\u0026[\\w%.-]+=|((?:[^\\s\u0026#\"'\\\\\u003c\u003e]|[\"']+[^\\s\"'\\\\\u0026,;:)}\\]\u003e]|\\\\[^\"'\\\\/bfnrtu])+)"
+    },
+    {
+      "before": "[?\u0026#][^=\u0026]+=$",
+      "value": "([^\u0026#\"\\\\]+)",
+      "only": "address"
+    },
+    {
+      "before": "(?:(?:^|[\"'\\n])|(?:^|[\\s\"'])[^\\s?#\"']*\u0026)[\\w.%$\\[\\]-]+=$",
+      "value": "([^\u0026\\r\\n\"'\\\\](?:[^\u0026\\r\\n\"'\\\\]|[\"']+[^\\s\"'\\\\\u0026,;:)}\\]\u003e]|\\\\[^\"'\\\\/bfnrtu])*)"
+    },
+    {
+      "before": "(?:(?:^|[^\\w./-])[\\w$-]+ ?[:=]|\\w ?[:=] ) *$",
+      "value": "\"((?:[^\"\\\\\\n,}\\]\u003e]|\\\\.)(?:[^\"\\\\\\n]|\\\\.)*)|'([^'\\n,}\\]\u003e][^'\\n]*)|([\\[{])|(?:Bearer |Basic )?([^\\s\"'\\\\\u0026,;}\u003c\u003e=](?:[^\\s\"'\\\\\u0026,;}\u003c]|[\"']+[^\\s\"'\\\\\u0026,;:)}\\]\u003e]|\\\\[^\"'\\\\/bfnrtu])*)",
+      "only": "data"
+    },
+    {
+      "before": "(?:authorization|cookie): *$",
+      "value": "((?:[^\\r\\n\"'\\\\]|[\"']+[^\\s\"'\\\\\u0026,;:)}\\]\u003e]|\\\\[^\"'\\\\/bfnrtu])+)",
+      "only": "data"
+    }
+  ],
+  "shapes": [
+    "//([^/?#\\s\"\u003c\u003e]+)@",
+    "Bearer ([\\w.~+/=-]{8,})",
+    "Basic ([A-Za-z\\d+/]{2,}[A-Z\\d][A-Za-z\\d+/]{3,}=*)",
+    "(eyJ[\\w-]{8,}\\.[\\w-]+\\.[\\w-]*)",
+    "; name=\"([^\"]*)\"\\r\\n(?:[^\\r\\n]+\\r\\n)*\\r\\n([\\s\\S]*?)\\r\\n--",
+    " name=\"([^\"]*)\"[^\u003c\u003e]*? (?:value|content)=\"([^\"]*)",
+    "\"name\": ?\"([^\"]*)\",\\s*\"value\": ?\"((?:[^\"\\\\]|\\\\.)*)"
+  ],
+  "escapes": [
+    "\\+|%(?:[c-fC-F][\\da-fA-F](?:%[89abAB][\\da-fA-F])+|[\\da-fA-F]{2})",
+    "\\\\(?:u[dD][89abAB][\\da-fA-F]{2}\\\\u[\\da-fA-F]{4}|u[\\da-fA-F]{4}|[\"'\\\\/bfnrt])",
+    "\u0026(?:#\\d{1,6}|#[xX][\\da-fA-F]{1,5}|amp|lt|gt|quot|apos|nbsp);"
+  ],
+  "depth": 5,
+  "min_searched": 4,
+  "value_start": "(?:^|[=\"\\n]|\": ?)$",
+  "value_end": "^(?:$|[\u0026#\"\\r,}])",
+  "min_clipped": 8,
+  "plain_word": "^(?:[A-Za-z][a-z]{3,7}|\\d{4}|.{1,3})$",
+  "address": "^(?:mailto:|([^/?#\\s:@]+:[^/?#\\s]*)@)?[^?#]*",
+  "most_passwords": 200,
+  "most_runes": 256
 };

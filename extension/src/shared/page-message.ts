@@ -38,8 +38,8 @@ export interface Receipt {
   irregular?: boolean;
   /** A key was kept from going astray. */
   withheld?: boolean;
-  /** Keys have gone to a password field. */
-  secret?: boolean;
+  /** What the password fields hold that keys have gone to. */
+  passwords?: string[];
   /** The document has started to leave. */
   leaving?: boolean;
 }

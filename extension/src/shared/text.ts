@@ -1,7 +1,6 @@
 // Page text is untrusted. These keep it on one line, inside its quotes and valid Unicode.
 
-/** What stands in for a secret. */
-export const HIDDEN = "(hidden)";
+export { Hidden as HIDDEN } from "../protocol.gen";
 
 /** Collapses white space, and drops the invisible characters that only pad text. */
 export const squash = (text: string): string =>

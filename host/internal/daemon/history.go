@@ -7,7 +7,7 @@ import (
 
 	"tabwire/host/internal/broker"
 	"tabwire/host/internal/history"
-	"tabwire/host/internal/records"
+	"tabwire/host/internal/mask"
 	"tabwire/protocol"
 )
 
@@ -44,7 +44,7 @@ func historyEntry(done *broker.Finished) (entry history.Entry, typed []string) {
 		ops = params.Ops
 	case *protocol.NavigateParams:
 		entry.URL = cmp.Or(entry.URL, params.URL)
-		typed = records.TypedTexts(protocol.Op{DialogText: params.DialogText})
+		typed = mask.Typed(protocol.Op{DialogText: params.DialogText})
 	case *protocol.TabsParams:
 		entry.Action, entry.Tab = params.Action, cmp.Or(entry.Tab, params.TabID)
 	case *protocol.AssertParams:
@@ -63,7 +63,7 @@ func historyEntry(done *broker.Finished) (entry history.Entry, typed []string) {
 		entry.Steps = append(entry.Steps, history.Step{Op: step.Op, Target: step.Target, OK: step.OK})
 	}
 	for _, op := range ops {
-		typed = append(typed, records.TypedTexts(op)...)
+		typed = append(typed, mask.Typed(op)...)
 	}
 	return entry, typed
 }

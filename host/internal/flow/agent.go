@@ -105,7 +105,7 @@ func (r *runner) runAgent(ctx context.Context, limit time.Duration, words, env [
 		return stdout.String(), nil
 	}
 	// Hiding comes before cutting, which could leave half a secret.
-	output := r.secrets.hide(strings.TrimSpace(stderr.String() + "\n" + stdout.String()))
+	output := r.secrets.Search(strings.TrimSpace(stderr.String() + "\n" + stdout.String()))
 	output = strings.ToValidUTF8(output[max(0, len(output)-shownOutput):], "")
 	return "", &protocol.Error{Message: why, Data: protocol.ErrorData{Text: output}}
 }

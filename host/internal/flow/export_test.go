@@ -51,7 +51,7 @@ func TestExportKeepsWhatWorked(t *testing.T) {
 		records.Action{
 			Tool: "browser.act", TabID: 1, Error: "op 6 failed", ErrorKind: protocol.KindNotApplied,
 			Ops: ops{
-				{Op: "type", Ref: "e1", Text: new(records.Hidden)},
+				{Op: "type", Ref: "e1", Text: new(protocol.Hidden)},
 				{Op: "drag", Ref: "e2", To: "f1.e3"},
 				{Op: "click", Selector: "#row-7", Dialog: "accept", DialogText: new("yes")},
 				{Op: "assert", RefVisible: "e4"},

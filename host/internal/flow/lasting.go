@@ -2,14 +2,13 @@ package flow
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
-	"tabwire/host/internal/records"
+	"tabwire/host/internal/mask"
 	"tabwire/protocol"
 )
 
@@ -36,9 +35,7 @@ func (x *exporter) op(op protocol.Op, step protocol.Step) map[string]any {
 	}
 	element, to, shown, script := cmp.Or(op.Ref, op.Selector), op.To, op.RefVisible, op.Script
 	op.Ref, op.Selector, op.To, op.RefVisible, op.Script = "", "", "", "", ""
-	var args map[string]any
-	convert(op, &args)
-	args = x.value(args, label).(map[string]any)
+	args := x.value(mask.Convert[any](op), label).(map[string]any)
 
 	if element != "" {
 		args["selector"] = x.selector(op, element, step.Selector, step.Target)
@@ -49,7 +46,7 @@ func (x *exporter) op(op protocol.Op, step protocol.Step) map[string]any {
 	if to != "" {
 		args["to"] = x.selector(op, to, step.ToSelector, to)
 	}
-	if strings.Contains(script, records.Hidden) {
+	if strings.Contains(script, mask.Hidden) {
 		args["script"] = x.gap("the record hid a password in the script %q; write it without one", script)
 	} else if script != "" {
 		args["script"] = asLiteral(script)
@@ -66,6 +63,8 @@ func (x *exporter) op(op protocol.Op, step protocol.Step) map[string]any {
 // selector chooses between what the agent wrote and what the extension found for the same element.
 func (x *exporter) selector(op protocol.Op, written, found, target string) string {
 	switch {
+	case strings.Contains(written+found, mask.Hidden):
+		return x.gap("the record hid a password in the selector of %s; write it without one", op.Op)
 	// A check that the agent worded itself may be about more than the one element that it met.
 	case !holdsRef.MatchString(written) && (found == "" || fragile.MatchString(found) || op.Is(protocol.OnlyLooks)):
 		return asLiteral(written)
@@ -113,7 +112,7 @@ func (x *exporter) value(value any, label string) any {
 
 // text writes recorded text as a template that gives it back, with a variable wherever the record hid something.
 func (x *exporter) text(text, label string) string {
-	pieces := strings.Split(text, records.Hidden)
+	pieces := strings.Split(text, mask.Hidden)
 	written := asLiteral(pieces[0])
 	for i, piece := range pieces[1:] {
 		name := label
@@ -139,13 +138,7 @@ func (x *exporter) newVariable(label string) string {
 
 // assertionOf turns browser_assert into the op, which waits: a replay gets there sooner than the agent did.
 func assertionOf(args any) protocol.Op {
-	op := protocol.Op{Op: "assert"}
-	convert(args, &op)
+	op := mask.Convert[protocol.Op](args)
+	op.Op = "assert"
 	return op
-}
-
-// convert copies between a struct and decoded JSON. Both came from JSON, so it cannot fail.
-func convert(from, to any) {
-	data, _ := json.Marshal(from)
-	_ = json.Unmarshal(data, to)
 }

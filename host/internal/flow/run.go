@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"tabwire/host/internal/mask"
 	"tabwire/protocol"
 	"tabwire/protocol/client"
 	"tabwire/protocol/endpoint"
@@ -67,7 +68,7 @@ type runner struct {
 	Options
 	service *client.Client
 	values  values
-	secrets secrets
+	secrets mask.Masker
 }
 
 // Run runs the steps in order as one run, up to the first failure, and then ends the run.
@@ -113,12 +114,12 @@ func (r *runner) run(ctx context.Context, step Step) Outcome {
 	outcome := Outcome{Key: step.Key, Tool: step.Tool, Line: step.Line, OK: err == nil, MS: time.Since(started).Milliseconds()}
 	if err == nil {
 		r.values.results[step.Key] = result
-		outcome.Result = r.secrets.hideIn(result).(map[string]any)
+		outcome.Result = r.withoutSecrets(result)
 		return outcome
 	}
-	outcome.Error = &Failure{Message: r.secrets.hide(err.Error())}
+	outcome.Error = &Failure{Message: r.secrets.Search(err.Error())}
 	if known, ok := errors.AsType[*protocol.Error](err); ok {
-		outcome.Error.Kind, outcome.Error.Text = known.Data.Kind, r.secrets.hide(known.Data.Text)
+		outcome.Error.Kind, outcome.Error.Text = known.Data.Kind, r.secrets.Search(known.Data.Text)
 	}
 	return outcome
 }

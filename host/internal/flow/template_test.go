@@ -114,7 +114,7 @@ func TestSecretsAreHiddenInEverySpelling(t *testing.T) {
 		`?q=tr0ub+%224dor%22%20%26%c3%a9/3&n=2`:   "?q={{ env.KEY }}&n=2",
 		`typed "tr0ub \"4dor…" and tr0ub, so on…`: `typed "{{ env.KEY }}…" and {{ env.PART }}, so on…`,
 	} {
-		if got := s.hide(text); got != want {
+		if got := s.Search(text); got != want {
 			t.Errorf("%s became %s, want %s", text, got, want)
 		}
 	}

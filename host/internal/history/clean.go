@@ -6,15 +6,15 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"tabwire/host/internal/mask"
+	"tabwire/protocol"
 )
 
 const (
 	hidden = "…"
-	// Looking for shorter text than this would blank ordinary words.
-	minTypedRunes = 4
 	// A long text is recognised by its beginning, which is all that a label shows.
 	maxTypedRunes = 24
-	maxRemembered = 64
 	maxKeptRunes  = 200
 )
 
@@ -33,16 +33,14 @@ var (
 
 // typedTexts are the latest texts typed, in lower case. They stay in memory, to
 // catch a page that repeats one in a label or a path, as search pages do.
-type typedTexts []string
+type typedTexts struct{ mask.Masker }
 
 func (t *typedTexts) add(texts []string) {
 	for _, text := range texts {
-		text = clip(fold(clip(text, maxKeptRunes)), maxTypedRunes)
-		if utf8.RuneCountInString(text) >= minTypedRunes {
-			*t = append(slices.DeleteFunc(*t, func(old string) bool { return old == text }), text)
+		if text = clip(fold(clip(text, maxKeptRunes)), maxTypedRunes); utf8.RuneCountInString(text) >= protocol.Masking.MinSearched {
+			t.Learn(text)
 		}
 	}
-	*t = (*t)[max(0, len(*t)-maxRemembered):]
 }
 
 var separators = strings.NewReplacer("+", " ", "-", " ", "_", " ", `\`, "")
@@ -50,13 +48,10 @@ var separators = strings.NewReplacer("+", " ", "-", " ", "_", " ", `\`, "")
 // fold undoes what pages do to a text when they put it in a path or a quoted label.
 func fold(text string) string { return oneLine(separators.Replace(strings.ToLower(text))) }
 
-func (t typedTexts) repeatedIn(text string) bool {
-	folded := fold(text)
-	return slices.ContainsFunc(t, func(typed string) bool { return strings.Contains(folded, typed) })
-}
+func (t *typedTexts) repeatedIn(text string) bool { return t.Search(fold(text)) != fold(text) }
 
 // cleanLabel keeps only the ref of a target whose label repeats typed text.
-func (t typedTexts) cleanLabel(target string) string {
+func (t *typedTexts) cleanLabel(target string) string {
 	if ref, label, _ := strings.Cut(target, " "); t.repeatedIn(label) {
 		return ref + " " + hidden
 	}
@@ -64,7 +59,7 @@ func (t typedTexts) cleanLabel(target string) string {
 }
 
 // cleanURL keeps a web address's site and path. Credentials, query and fragment go, since forms and sign-ins fill them.
-func (t typedTexts) cleanURL(address string) string {
+func (t *typedTexts) cleanURL(address string) string {
 	if address == "" || address == "about:blank" {
 		return address
 	}

@@ -1,49 +1,78 @@
-// Package mask takes passwords and credentials out of what a page shows, logs and sends.
+// Package mask takes passwords and credentials out of what a page shows, logs and sends, as protocol.Masking
+// lays down. The extension's shared/mask.ts is its twin.
 //
 // It knows two kinds of secret: texts that were seen in a password field, which are
-// searched for everywhere, and values whose name suggests a credential.
+// searched for everywhere, and values whose name or shape suggests a credential.
 package mask
 
 import (
+	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+
+	"tabwire/protocol"
 )
 
-const (
-	// Hidden stands where a secret was.
-	Hidden = "(hidden)"
-	// MinSearched is the shortest password that is looked for within text. Less would blank ordinary words.
-	MinSearched = 4
-
-	maxPasswords = 64
-	// The start of a longer one, such as a pasted key, is enough to spoil it.
-	maxPasswordRunes = 256
-)
+// Hidden stands where a secret was.
+const Hidden = protocol.Hidden
 
 var (
-	// The scheme's letters are left out, since a pattern with a fixed start is searched far faster.
-	urlInText  = regexp.MustCompile(`://[^\s"'<>\\]+`)
-	queryValue = regexp.MustCompile(`=[^&#]+`)
+	policy               = protocol.Masking
+	valueStart, valueEnd = regexp.MustCompile(policy.ValueStart), regexp.MustCompile(policy.ValueEnd)
+	plainWord, address   = regexp.MustCompile(policy.PlainWord), regexp.MustCompile(policy.Address)
+	spacesOrRune         = regexp.MustCompile(`[\s+]+|.`)
 )
 
 // Masker hides the passwords that it has learnt. The zero value knows none.
 type Masker struct {
 	passwords []password
+	// entered is what consecutive ops have put into a password field.
+	entered string
 }
 
-// Learn adds passwords. Past maxPasswords, the one seen longest ago is forgotten.
+type password struct {
+	text, standIn string
+	pattern       *regexp.Regexp
+}
+
+// span is where a secret lies in a text.
+type span struct {
+	start, end   int
+	standIn      string
+	plain, quote bool
+}
+
+// Learn adds passwords. Past the policy's limit, the one seen longest ago is forgotten,
+// and so are the first few letters of one that is typed key by key.
 func (m *Masker) Learn(texts ...string) {
 	for _, text := range texts {
-		runes := []rune(text)
-		if len(runes) == 0 {
-			continue
+		if text = fmt.Sprintf("%.*s", policy.MostRunes, text); text != "" {
+			others := slices.DeleteFunc(slices.Clone(m.passwords), func(p password) bool {
+				return p.text == text || len(p.text) < policy.MinSearched && strings.HasPrefix(text, p.text)
+			})
+			m.passwords = others[max(0, len(others)-policy.MostPasswords+1):]
+			m.LearnAs(text, Hidden)
 		}
-		text = string(runes[:min(len(runes), maxPasswordRunes)])
-		others := slices.DeleteFunc(slices.Clone(m.passwords), func(p password) bool { return p.text == text })
-		m.passwords = others[max(0, len(others)-maxPasswords+1):]
-		m.passwords = append(m.passwords, newPassword(text))
 	}
+}
+
+// LearnAs adds a secret with a stand-in of its own. It is also found with its spacing changed, or its end cut off.
+func (m *Masker) LearnAs(text, standIn string) {
+	var pattern, closing strings.Builder
+	for i, piece := range spacesOrRune.FindAllString(strings.ToValidUTF8(text, "\uFFFD"), -1) {
+		if i >= policy.MinClipped && i < policy.MostRunes {
+			pattern.WriteString("(?:")
+			closing.WriteString("|…)")
+		}
+		if strings.Trim(piece, " \t\n\f\r+") == "" {
+			fmt.Fprintf(&pattern, `[\s\p{Zs}+]{%d,}`, len(piece))
+		} else {
+			pattern.WriteString(regexp.QuoteMeta(piece))
+		}
+	}
+	m.passwords = append(m.passwords, password{text, standIn, regexp.MustCompile(pattern.String() + closing.String())})
 }
 
 // With is a masker that knows these texts as well.
@@ -53,67 +82,74 @@ func (m *Masker) With(texts ...string) *Masker {
 	return &wider
 }
 
-// Search hides every spelling of every known password.
-func (m *Masker) Search(text string) string {
-	if len(m.passwords) == 0 {
-		return text
-	}
-	var masked strings.Builder
-	copied := 0
-	for at := range len(text) {
-		length := 0
-		for _, p := range m.passwords {
-			if len(p.text) >= MinSearched {
-				length = max(length, p.lengthAt(text[at:]))
-			}
-		}
-		if length == 0 {
-			continue
-		}
-		// A match that overlaps the last one only widens it.
-		if at >= copied {
-			masked.WriteString(text[copied:at] + Hidden)
-		}
-		copied = max(copied, at+length)
-	}
-	if copied == 0 {
-		return text
-	}
-	return masked.String() + text[copied:]
+// Search hides the known passwords alone.
+func (m *Masker) Search(text string) string { return replace(text, m.find(text, "")) }
+
+// Unusual hides the known passwords that are no plain word.
+func (m *Masker) Unusual(text string) string {
+	return replace(text, slices.DeleteFunc(m.find(text, ""), func(s span) bool { return s.plain }))
 }
 
 // Is reports whether a value, as a whole, spells a known password of any length.
-func (m *Masker) Is(value string) bool {
-	return value != "" && slices.ContainsFunc(m.passwords, func(p password) bool { return p.lengthAt(value) == len(value) })
-}
+func (m *Masker) Is(value string) bool { return m.Search(value) == Hidden }
 
-// URL masks an address, absolute or relative.
-func (m *Masker) URL(address string) string {
-	if strings.HasPrefix(address, "data:") || !strings.ContainsAny(address, "=@") {
-		return m.Search(address)
+// Text masks prose and titles, with the addresses and the JSON in them.
+func (m *Masker) Text(text string) string { return replace(text, m.find(text, "prose")) }
+
+// Body masks a log line, or what a request sent or got. It goes by shape, since pages often give the wrong type.
+func (m *Masker) Body(text string) string { return replace(text, m.find(text, "data")) }
+
+// URL masks an address, absolute or relative. It works on the text, so one that does not parse is masked too.
+func (m *Masker) URL(text string) string {
+	parts := address.FindStringSubmatchIndex(text)
+	spans := slices.DeleteFunc(m.find(text, "address"), func(s span) bool { return s.plain && s.start < parts[1] })
+	if parts[2] >= 0 {
+		spans = append(spans, span{start: parts[2], end: parts[3]})
 	}
-	return queryValue.ReplaceAllStringFunc(Credentials(m.Search(address)), func(value string) string {
-		if m.Is(value[1:]) {
-			return "=" + Hidden
-		}
-		return value
-	})
-}
-
-// Text masks prose, and the addresses in it.
-func (m *Masker) Text(text string) string {
-	return urlInText.ReplaceAllStringFunc(m.Search(text), func(address string) string { return ":" + m.URL(address[1:]) })
+	return replace(text, spans)
 }
 
 // Header masks a header's value.
 func (m *Masker) Header(name, value string) string {
-	switch name = strings.ToLower(name); {
-	case strings.HasPrefix(name, "access-control-"):
-		return m.Search(value)
-	case strings.Contains(name, "cookie"), strings.Contains(name, "csrf"), IsSecretName(name), m.Is(value):
+	if IsSecret(name, value) {
 		return Hidden
-	case name == "location", name == "content-location", name == ":path":
-		return m.URL(value)
 	}
 	return m.Text(value)
+}
+
+// find looks for known passwords and, given a kind of text, for credentials.
+func (m *Masker) find(text, kind string) []span {
+	if kind == "" && len(m.passwords) == 0 {
+		return nil
+	}
+	return throughEscapes(text, policy.Depth, map[string]int{}, func(text string) (spans []span) {
+		if kind != "" {
+			spans = append(namedValues(text, kind), shapedValues(text)...)
+		}
+		for _, p := range m.passwords {
+			for _, at := range p.pattern.FindAllStringIndex(text, -1) {
+				start, end := at[0], at[0]+len(strings.TrimSuffix(text[at[0]:at[1]], "…"))
+				if len(p.text) >= policy.MinSearched || valueStart.MatchString(text[max(0, start-3):start]) && valueEnd.MatchString(text[end:]) {
+					spans = append(spans, span{start: start, end: end, standIn: p.standIn, plain: plainWord.MatchString(p.text)})
+				}
+			}
+		}
+		return spans
+	})
+}
+
+// replace puts one stand-in for spans that overlap.
+func replace(text string, spans []span) string {
+	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Or(a.start-b.start, b.end-a.end) })
+	var masked strings.Builder
+	copied := 0
+	for _, s := range spans {
+		if s.start >= copied && s.quote {
+			masked.WriteString(text[copied:s.start] + `"` + Hidden + `"`)
+		} else if s.start >= copied {
+			masked.WriteString(text[copied:s.start] + cmp.Or(s.standIn, Hidden))
+		}
+		copied = max(copied, s.end)
+	}
+	return masked.String() + text[copied:]
 }

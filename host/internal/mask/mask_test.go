@@ -12,6 +12,11 @@ import (
 
 func knowing(passwords ...string) *Masker { return new(Masker).With(passwords...) }
 
+func inJSON(text string) string {
+	quoted, _ := json.Marshal(text)
+	return string(quoted[1 : len(quoted)-1])
+}
+
 func TestSpellingsOfBrowsersAndServers(t *testing.T) {
 	m := knowing(`s3 c"r/é&t😀`)
 	for _, spelling := range []string{
@@ -34,7 +39,7 @@ func TestAnyPasswordIsFoundThroughTwoEncodings(t *testing.T) {
 	encoder := rapid.SampledFrom([]func(string) string{func(s string) string { return s }, url.QueryEscape, inJSON})
 	first := rapid.OneOf(encoder, rapid.Just(html.EscapeString), rapid.Just(url.PathEscape))
 	rapid.Check(t, func(t *rapid.T) {
-		secret := rapid.StringOfN(rapid.RuneFrom([]rune(`ab25%\"'&+ /<é😀`)), MinSearched, 24, -1).Draw(t, "password")
+		secret := rapid.StringOfN(rapid.RuneFrom([]rune(`ab25%\"'&+ /<é😀`)), policy.MinSearched, 24, -1).Draw(t, "password")
 		spelling := encoder.Draw(t, "second")(first.Draw(t, "first")(secret))
 		if got := knowing(secret).Search("x=" + spelling + "|y"); !strings.HasPrefix(got, "x=(hidden)") ||
 			strings.ReplaceAll(got, "(hidden)", "") != "x=|y" {

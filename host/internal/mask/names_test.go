@@ -17,7 +17,7 @@ func TestCredentials(t *testing.T) {
 		"https://a.example/?next=/in?pwd=1":              "https://a.example/?next=/in?pwd=(hidden)",
 		"https://a.example/?to=ada@example.com&pass=":    "https://a.example/?to=ada@example.com&pass=",
 	} {
-		if got := Credentials(address); got != want {
+		if got := knowing().URL(address); got != want {
 			t.Errorf("Credentials(%s) = %s, want %s", address, got, want)
 		}
 	}
@@ -28,7 +28,7 @@ func TestAnyPasswordInAURLIsMasked(t *testing.T) {
 		password := rapid.String().Draw(t, "before") + "ZQZQ" + rapid.String().Draw(t, "after")
 		address := url.URL{Scheme: "https", Host: "a.example", Path: "/", User: url.UserPassword("me", password)}
 		address.RawQuery = url.Values{"a": {rapid.StringN(0, 3, -1).Draw(t, "other")}, "password": {password}}.Encode()
-		if masked := Credentials(address.String()); strings.Contains(masked, "ZQZQ") || !strings.Contains(masked, "@a.example/?a=") {
+		if masked := knowing().URL(address.String()); strings.Contains(masked, "ZQZQ") || !strings.Contains(masked, "@a.example/?a=") {
 			t.Fatal(masked)
 		}
 	})
@@ -37,7 +37,7 @@ func TestAnyPasswordInAURLIsMasked(t *testing.T) {
 func FuzzCredentials(f *testing.F) {
 	f.Add("https://me:pw@a.example/?next=/in?pwd=1#token=2")
 	f.Fuzz(func(t *testing.T, address string) {
-		if masked := Credentials(address); masked != address && !strings.Contains(masked, Hidden) {
+		if masked := knowing().URL(address); masked != address && !strings.Contains(masked, Hidden) {
 			t.Errorf("%q changed to %q with nothing hidden", address, masked)
 		}
 	})

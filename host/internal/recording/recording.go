@@ -92,9 +92,8 @@ func (r *recording) write(m protocol.LinkRecordParams) (justStopped bool) {
 	if r.stopped {
 		return false
 	}
-	// A single key is no password; the snapshot after it gives the field's whole value.
-	if a := m.Action; a != nil && (records.SignsIn(a.Op) || a.Op.Op != "key" && (a.Secret || a.Step != nil && a.Step.Secret)) {
-		r.masker.Learn(records.TypedTexts(a.Op)...)
+	if a := m.Action; a != nil && a.Step != nil {
+		r.masker.Follow(a.Op, a.Secret || a.Step.Secret)
 	}
 	if m.Video != nil && r.record.Video {
 		r.report(r.writeFrame(m.Tab, m.Time, *m.Video))

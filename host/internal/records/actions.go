@@ -21,11 +21,11 @@ func (s *Store) Append(id string, action Action) error {
 	if err != nil {
 		return err
 	}
-	known := s.passwords[id].with(action)
+	known := s.passwords[id]
+	action = masked(&known, action)
 	if r.IsOpen() {
 		s.passwords[id] = known
 	}
-	action = known.mask(action)
 	line, err := json.Marshal(action)
 	if err != nil {
 		return err

@@ -133,7 +133,7 @@ func TestAPasswordIsKeptNowhere(t *testing.T) {
 		for _, action := range actions {
 			must.Pass(t, s.Append(id, action))
 		}
-		if text := stored(s, id); strings.Contains(text, "hunter") || !strings.Contains(text, Hidden) {
+		if text := stored(s, id); strings.Contains(text, "hunter") || !strings.Contains(text, protocol.Hidden) {
 			t.Errorf("%s: %s", name, text)
 		}
 	}
@@ -154,8 +154,8 @@ func TestWhatAReplayNeedsIsKept(t *testing.T) {
 		Steps: []protocol.Step{{OK: true}, {OK: true, Secret: true, Selector: "#password"}, {OK: true, Secret: true}, {OK: true, Secret: true}},
 	}))
 	got := must.Get(s.Actions(id))[0]
-	if *got.Ops[0].Text != "ada@example.com" || *got.Ops[1].Text != Hidden || got.Ops[1].Selector != "[type=password]" ||
-		got.Steps[1].Selector != "#password" || got.Ops[2].Key != "Enter" || got.Ops[3].Key != Hidden {
+	if *got.Ops[0].Text != "ada@example.com" || *got.Ops[1].Text != protocol.Hidden || got.Ops[1].Selector != "[type=password]" ||
+		got.Steps[1].Selector != "#password" || got.Ops[2].Key != "Enter" || got.Ops[3].Key != protocol.Hidden {
 		t.Errorf("stored %s", stored(s, id))
 	}
 }

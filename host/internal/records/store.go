@@ -38,12 +38,12 @@ type Store struct {
 
 	mu sync.Mutex
 	// passwords are those typed in each open record, so that later actions can be cleared of them.
-	passwords map[string]passwords
+	passwords map[string]mask.Masker
 }
 
 // NewStore uses dir, which it makes when the first record needs it.
 func NewStore(dir string) *Store {
-	return &Store{dir: dir, passwords: map[string]passwords{}}
+	return &Store{dir: dir, passwords: map[string]mask.Masker{}}
 }
 
 // For returns the store of the service at paths. Services on other sockets share its folder.
@@ -58,7 +58,7 @@ func (s *Store) Dir(id string) string { return filepath.Join(s.dir, id) }
 
 // Create opens a record, giving it a version, an id and an opening time.
 func (s *Store) Create(r Record) (Record, error) {
-	r.Version, r.Service, r.Opened, r.URL = Version, s.service, time.Now(), mask.Credentials(r.URL)
+	r.Version, r.Service, r.Opened, r.URL = Version, s.service, time.Now(), new(mask.Masker).URL(r.URL)
 	r.ID = "s-" + strings.ToLower(rand.Text()[:10])
 	if r.Kind == KindRun {
 		r.ID = "r" + r.ID[1:]

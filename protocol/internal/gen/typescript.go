@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"go/ast"
 	"go/constant"
@@ -38,7 +39,7 @@ func typeScript(src *source) (string, error) {
 	return out.String(), nil
 }
 
-// writeTables renders what the extension needs of the two tables.
+// writeTables renders what the extension needs of the two tables, and the masking policy.
 func writeTables(out *strings.Builder) {
 	out.WriteString("\n/** Each op's word in the popup, and its traits. */\n")
 	out.WriteString("export const OpRows: Record<string, { deed: string; traits: Trait[] }> = {\n")
@@ -49,7 +50,8 @@ func writeTables(out *strings.Builder) {
 	for _, tool := range protocol.MethodsOf(protocol.FamilyTabs) {
 		fmt.Fprintf(out, "  %s: %q,\n", tool.Name, protocol.SessionToolFor(tool.Name))
 	}
-	out.WriteString("};\n")
+	policy, _ := json.MarshalIndent(protocol.Masking, "", "  ")
+	fmt.Fprintf(out, "};\n\n// biome-ignore format: it is JSON\nexport const Masking: MaskPolicy = %s;\n", policy)
 }
 
 func writeConstants(out *strings.Builder, src *source, spec *ast.ValueSpec) {

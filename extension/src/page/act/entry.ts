@@ -4,7 +4,7 @@ import { isPassword } from "../aria/state";
 import { focusedElement } from "../dom";
 import { isField } from "../model/controls";
 import { rowFrom } from "./boxes";
-import { hear, withhold } from "./events";
+import { hear, tellPasswords, withhold } from "./events";
 import { focus, hasFocus, pause } from "./focus";
 import type { Scene } from "./hand";
 import { untrustedText } from "./untrusted";
@@ -40,6 +40,7 @@ export class Entry {
     this.boxes = field ? [field] : [];
     const { signal } = this.ending;
     scene.signal.addEventListener("abort", () => this.end(), { signal });
+    if (!field) tellPasswords(scene);
     hear(["keydown"], signal, (event) => this.onKeyDown(event));
     hear(["beforeinput"], signal, (event) => this.onEdit(event));
     hear(["input"], signal, () => this.onEdited());
@@ -105,8 +106,6 @@ export class Entry {
   private count(length: number): void {
     const first = this.entered === 0;
     this.entered += length;
-    const focused = focusedElement();
-    if (!this.boxes.length && focused && isPassword(focused)) this.scene.tell({ secret: true });
     if (first || this.entered >= this.text.length) this.scene.tell({ entered: this.entered });
   }
 

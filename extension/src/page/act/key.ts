@@ -2,7 +2,7 @@
 import { Failure } from "../../shared/failure";
 import { focusedElement } from "../dom";
 import { refuseDrift } from "../model/ledger";
-import { hear, withhold } from "./events";
+import { hear, tellPasswords, withhold } from "./events";
 import { focus, hasFocus } from "./focus";
 import { Hand } from "./hand";
 import { describe } from "./locate";
@@ -31,6 +31,7 @@ export class Keying extends Hand<{ key: string }> {
     this.before = focusedElement();
     if (this.before?.matches(":is(select,input):open"))
       this.picker = { element: this.before as Picker, state: pickerState(this.before as Picker) };
+    tellPasswords(this.scene);
     hear(["keydown", "keyup"], signal, (event) => this.checkKey(event));
     return { focused, on: target ? undefined : describe(run, this.before) };
   }

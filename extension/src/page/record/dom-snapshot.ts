@@ -13,7 +13,6 @@ type TraceNode = string | [name: string, attributes: Attributes, ...children: Tr
 
 const LEFT_OUT = new Set(["script", "noscript", "base"]);
 const LEFT_OUT_ATTRIBUTES = /^(on|__playwright|(integrity|nonce|srcdoc|sandbox)$)/;
-const TOKEN_NAME = /csrf|xsrf|token|secret/i;
 
 /** Serializes this frame as a RecordedDOM in JSON. `frameSrc` gives an iframe's address in the viewer. */
 export function domSnapshot(target: Element | undefined, frameSrc: (frame: Element) => string): string {
@@ -104,7 +103,6 @@ function attributesOf(element: Element): Attributes {
   if (element instanceof HTMLInputElement) {
     if (element.type === "checkbox" || element.type === "radio")
       attributes.__playwright_checked_ = `${element.checked}`;
-    else if (element.type === "hidden" && TOKEN_NAME.test(element.name)) attributes.value = HIDDEN;
     else if (element.type !== "file" && element.value !== element.defaultValue) {
       attributes.__playwright_value_ = element.value;
     }

@@ -90,7 +90,8 @@ async function runOp(work: Work, op: Op, effects: Effects, steps: Step[]): Promi
   } finally {
     running.end();
     effects.endOp();
-    step.text = [step.text, ...effects.notes].join("; ").toWellFormed();
+    step.text = work.tab.logs.secrets.unusual([step.text, ...effects.notes].join("; ")).toWellFormed();
+    step.target &&= work.tab.logs.secrets.unusual(step.target);
     steps.push(step);
     await running.announce();
     await tellObservers((observer) => observer.afterOp?.(running.action, step));
@@ -160,9 +161,10 @@ export async function runBatch(work: Work, ops: Op[], bare = false): Promise<Act
   if (page && !failure)
     return { ...page, changed, steps, ...(effects.downloads.length ? { downloads: effects.downloads } : {}) };
   const cause = failure as Failure;
-  const text = page?.text ?? withinBudget([...work.notes, ...lead].join("\n"), work.maxChars);
+  const { secrets } = work.tab.logs;
+  const text = page?.text ?? withinBudget(secrets.unusual([...work.notes, ...lead].join("\n")), work.maxChars);
   const url = cause instanceof ShownFailure ? cause.data.url : undefined;
-  throw new ShownFailure(batchFailure(cause, ops, steps), {
+  throw new ShownFailure(secrets.unusual(batchFailure(cause, ops, steps)), {
     kind: cause.kind,
     text,
     tabId: work.tab.id,

@@ -50,7 +50,7 @@ async function findInAddress(work: Work, part: string): Promise<Finding> {
   const holds = [part, encodeURI(part.toWellFormed())].some((spelling) => url.includes(spelling));
   return {
     holds,
-    text: `the URL is ${quote(clip(work.tab.logs.maskAddress(url), 300))}${holds ? "" : `, without ${quote(clip(part, 100))}`}`,
+    text: `the URL is ${quote(clip(work.tab.logs.secrets.address(url), 300))}${holds ? "" : `, without ${quote(clip(part, 100))}`}`,
   };
 }
 

@@ -62,6 +62,7 @@ export class OpenedWatch {
 
   private adopt(tab: Tab): void {
     this.opened.push(tab);
+    tab.logs.secrets = this.work.tab.logs.secrets;
     // Attaching at once gives the best chance to be there before its first dialog.
     this.dialogs.answerIn(tab);
     tab.requests.begin();

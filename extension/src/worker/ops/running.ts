@@ -46,7 +46,7 @@ export class Running {
   /** Set when the input had to be made up in the page. */
   untrusted = false;
   private announced = false;
-  private readonly exchanges = new Map<number, Pick<Exchange, "close">>();
+  private readonly exchanges = new Map<number, Pick<Exchange, "close" | "receipt">>();
 
   constructor(
     readonly work: Work,
@@ -54,6 +54,7 @@ export class Running {
     readonly effects: Effects,
   ) {
     this.action = work.newAction(op);
+    work.tab.logs.acting = this.action;
     this.step = { op: op.op, ok: false, text: "" };
     this.until = Date.now() + (op.timeout_ms ?? work.call.wait_ms);
   }
@@ -64,8 +65,7 @@ export class Running {
 
   markSecret(text: string): void {
     this.action.secret = true;
-    this.step.secret = true;
-    this.work.tab.logs.noteSecret(text);
+    this.work.tab.logs.secrets.learn(text);
   }
 
   /** Tells the observers that the op is about to act, once. */
@@ -227,7 +227,13 @@ export class Running {
 
   /** Call once the op has settled or failed. */
   end(): void {
-    for (const exchange of this.exchanges.values()) exchange.close(this.step.ok);
+    const { logs } = this.action.tab;
+    logs.acting = undefined;
+    if (this.action.secret) this.step.secret = true;
+    for (const exchange of this.exchanges.values()) {
+      exchange.close(this.step.ok);
+      for (const password of exchange.receipt.passwords ?? []) logs.secrets.learn(password);
+    }
   }
 }
 

@@ -64,10 +64,10 @@ export const evaluate: Perform = async (running) => {
   if ("threw" in result) {
     throw new Failure(
       "script_error",
-      `the script threw ${quote(clip(tab.logs.mask(result.threw), 300))}; correct it and try again`,
+      `the script threw ${quote(clip(tab.logs.secrets.hide(result.threw), 300))}; correct it and try again`,
     );
   }
   await running.settle();
-  const value = tab.logs.mask(result.json);
+  const value = tab.logs.secrets.hide(result.json);
   return `eval returned ${clip(value.replace(/[\u0085\u2028\u2029]/g, " "), work.maxChars / 2)}`;
 };

@@ -154,7 +154,7 @@ async function sendKeys(exchange: Exchange<"type">, text: string): Promise<void>
     await send(exchange, keystrokes(text, true));
     await requireArrival(exchange, text, (await exchange.settling(exchange.ask("finish")))?.entered);
   } finally {
-    if (receipt.secret) running.markSecret(text);
+    if (receipt.passwords) running.markSecret(text);
   }
 }
 

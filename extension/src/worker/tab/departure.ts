@@ -39,7 +39,7 @@ export class Departure {
     const { refresh, tab } = this;
     const now = Date.now();
     if (refresh && refresh.dueAt > now - 1000 && refresh.dueAt < now + MOVES_ON_MS) {
-      const to = !tab.allows(refresh.url) ? "a denied site" : quote(clip(tab.logs.maskAddress(refresh.url), 200));
+      const to = !tab.allows(refresh.url) ? "a denied site" : quote(clip(tab.logs.secrets.address(refresh.url), 200));
       return `the page will ${refresh.repeats ? "reload itself" : `move on by itself to ${to}`} in ${secondsTo(refresh.dueAt)} s`;
     }
     const timer = [...this.timers.values()].find(({ from, dueAt }) => dueAt > now && from.alive);

@@ -1,5 +1,6 @@
 // JavaScript dialogs: those that an op sets off are answered, the others are left and named.
 import { Failure } from "../../shared/failure";
+import { namesSecret } from "../../shared/mask";
 import { clip, quote } from "../../shared/text";
 import type { Driver } from "../driver/driver";
 import type { Dialog, DriverEvent } from "../driver/events";
@@ -53,7 +54,7 @@ export class Dialogs {
     const { type, message } = dialog;
     if (type === "beforeunload") return '"leave this page?" prompt';
     const readable = this.tab.allows(...dialog.sites);
-    return readable ? `${type} ${quote(clip(this.tab.logs.mask(message), 300))}` : `${type} from a denied site`;
+    return readable ? `${type} ${quote(clip(this.tab.logs.secrets.hide(message), 300))}` : `${type} from a denied site`;
   }
 
   /** Throws if a dialog holds up the page. */
@@ -69,6 +70,11 @@ export class Dialogs {
   }
 
   answer(dialog: Dialog, accept: boolean, text: string | undefined): Promise<unknown> {
+    const { acting, secrets } = this.tab.logs;
+    if (acting && text && dialog.type === "prompt" && namesSecret(dialog.message)) {
+      acting.secret = true;
+      secrets.learn(text);
+    }
     return this.tab.driver.answerDialog(accept, text ?? dialog.defaultPrompt ?? "");
   }
 

@@ -90,8 +90,9 @@ export function loadFailure(work: Work, url: string, error: string): Failure {
   const { logs, loading, signIn } = work.tab;
   const challenge = signIn.failure(error);
   if (challenge) return challenge;
-  const message = `${quote(clip(logs.maskAddress(url), 200))} failed to load: ${explain(error, loading.statusOf(url))}`;
-  return new ShownFailure(message, { kind: "load_failed", url });
+  const shown = logs.secrets.address(url);
+  const message = `${quote(clip(shown, 200))} failed to load: ${explain(error, loading.statusOf(url))}`;
+  return new ShownFailure(message, { kind: "load_failed", url: shown });
 }
 
 /** For a call on a tab that shows a security warning. */

@@ -103,7 +103,7 @@ export class SignIn {
   private noteGiven(credentials: string): void {
     const password = credentials.slice(credentials.indexOf(":") + 1);
     const encoded = btoa(String.fromCharCode(...new TextEncoder().encode(credentials.slice(0, 4000))));
-    for (const secret of [password, encoded]) this.tab.logs.noteSecret(secret);
+    for (const secret of [password, encoded]) this.tab.logs.secrets.learn(secret);
     // A script's prompt that follows must not get it as well.
     if (this.tab.dialogs.policy) this.tab.dialogs.policy.text = undefined;
   }

@@ -46,11 +46,12 @@ export async function assert(work: Work, params: AssertParams): Promise<AssertRe
   const { contains, url_includes, ref_visible } = params;
   return work.looking({ op: "assert", contains, url_includes, ref_visible }, async () => {
     let selector: string | undefined;
-    const { holds, text } = await judge(work, params, Date.now() + (params.timeout_ms ?? 0), {
+    const { holds, text: found } = await judge(work, params, Date.now() + (params.timeout_ms ?? 0), {
       async noteTarget(target) {
         if (work.call.trace) selector = await lastingSelectorOf(work, target).catch(skipFrame);
       },
     });
+    const text = work.tab.logs.secrets.unusual(found);
     const about = await steadily(work, () => work.tab.frames.call(TOP, "about")).catch(ifBlank(BLANK));
     // The verdict comes first, even before what is noted of the tab.
     work.notes.unshift(`${holds ? "PASS" : "FAIL"}: ${text}`);

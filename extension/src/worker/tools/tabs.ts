@@ -35,9 +35,9 @@ function infoOf(work: Work, tab: chrome.tabs.Tab, target = work.target): TabInfo
   const url = tab.url || tab.pendingUrl || "";
   const open = siteAllowed(work.call, url) && !isOfUnknownSite(work.call, url) && !state.settings.paused;
   const holder = work.holderOf(id);
-  const address = knownTab(id)?.logs.maskAddress(url) ?? url;
+  const address = knownTab(id)?.logs.secrets.address(url) ?? url;
   // A page with no title has its address for one.
-  const title = knownTab(id)?.logs.maskAddress(tab.title ?? "") ?? tab.title ?? "";
+  const title = knownTab(id)?.logs.secrets.address(tab.title ?? "") ?? tab.title ?? "";
   return {
     id,
     title: open ? title.toWellFormed() : "",

@@ -30,8 +30,10 @@ export const openingLines = (work: Work): string[] =>
 
 export function resultOf(work: Work, about: Pick<About, "url" | "title" | "pdf">, lines: string[]): PageResult {
   const pdf = about.pdf ? `this is a PDF; only ${toolFor("browser_read")} sees its text` : "";
-  const text = withinBudget([...openingLines(work), ...lines, pdf].filter(Boolean).join("\n"), work.maxChars);
-  return { text, tabId: work.tab.id, url: work.tab.logs.maskAddress(about.url), title: about.title.toWellFormed() };
+  const { secrets } = work.tab.logs;
+  const text = secrets.unusual([...openingLines(work), ...lines, pdf].filter(Boolean).join("\n"));
+  const [url, title] = [secrets.address(about.url), secrets.address(about.title).toWellFormed()];
+  return { text: withinBudget(text, work.maxChars), tabId: work.tab.id, url, title };
 }
 
 /** A lead that took finding out. If that `waited` on the page, rows gathered meanwhile may be older than it. */

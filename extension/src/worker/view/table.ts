@@ -21,9 +21,9 @@ const OUR_LINE = new RegExp(
 
 /** A title is bare, as people write it, unless it could pass for one of our own lines. */
 export function titleLine(work: Work, { title, url }: Pick<About, "title" | "url">): string {
-  const text = clip(squash(title), 100);
+  const text = clip(work.tab.logs.secrets.address(squash(title)), 100);
   const plain = quote(text) === `"${text}"` && !OUR_LINE.test(text);
-  const address = clip(work.tab.logs.maskAddress(url), 300);
+  const address = clip(work.tab.logs.secrets.address(url), 300);
   return text ? `${plain ? text : quote(text)} — ${address}` : address;
 }
 

@@ -3,41 +3,43 @@ package trace
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 
-	"tabwire/host/internal/mask"
-	"tabwire/host/internal/records"
 	"tabwire/protocol"
 )
 
 // runningAction waits in memory for its end, since only that tells whether its text is safe to write.
 type runningAction struct {
 	protocol.RecordedAction
+	tab     int
 	started float64
+	// held is what the tab reported meanwhile, if the op types.
+	held []protocol.LinkRecordParams
 }
 
-func (w *Writer) action(at float64, action protocol.RecordedAction) error {
+func (w *Writer) action(tab int, at float64, action protocol.RecordedAction) error {
 	if action.Step == nil {
-		w.running[action.ID] = runningAction{action, at}
+		w.running[action.ID] = &runningAction{RecordedAction: action, tab: tab, started: at}
 		return nil
 	}
-	started := max(cmp.Or(w.running[action.ID].started, at), w.segment.started)
+	running := cmp.Or(w.running[action.ID], &runningAction{started: at})
+	op, step, started := action.Op, *action.Step, max(running.started, w.segment.started)
+	step.Secret = step.Secret || action.Secret
+	heldErr := w.release(running, at, step.Secret)
 	delete(w.running, action.ID)
 
-	op, step, masker := action.Op, *action.Step, w.masker
-	typed := records.TypedTexts(op)
-	// An op that failed may have been meant for a password field.
-	if action.Secret || step.Secret || !step.OK || records.SignsIn(op) || slices.ContainsFunc(typed, masker.Is) {
-		op, masker = records.WithoutTypedText(op), masker.With(typed...)
-		for _, text := range typed {
-			quoted, _ := json.Marshal(text)
-			step.Text = strings.ReplaceAll(step.Text, string(quoted), mask.Hidden)
+	params, masker := w.masker.Op(op, step)
+	delete(params, "op")
+	for name, value := range params {
+		switch value := value.(type) {
+		case string:
+			params[name] = w.masker.Text(value)
+		case []any, object:
+			text, _ := json.Marshal(value)
+			params[name] = string(text)
 		}
-	}
-	params, err := paramsOf(op, masker)
-	if err != nil {
-		return err
 	}
 	if step.Target != "" {
 		params["element"] = masker.Text(step.Target)
@@ -55,32 +57,24 @@ func (w *Writer) action(at float64, action protocol.RecordedAction) error {
 	} else {
 		after["error"] = object{"name": "Error", "message": outcome, "stack": ""}
 	}
-	return w.segment.write(eventsFile, append(events, after)...)
+	return errors.Join(heldErr, w.segment.write(eventsFile, append(events, after)...))
 }
 
-func paramsOf(op protocol.Op, masker *mask.Masker) (object, error) {
-	var params object
-	data, err := json.Marshal(op)
-	if err != nil {
-		return nil, err
+// release writes what was held during an op.
+func (w *Writer) release(running *runningAction, at float64, secret bool) (err error) {
+	if secret && (running.Op.Op == "type" || running.Op.Key != "") {
+		w.typing = append(w.typing, [2]float64{running.started, at})
 	}
-	if err := json.Unmarshal(data, &params); err != nil {
-		return nil, err
+	for _, m := range running.held {
+		err = errors.Join(err, w.write(m))
 	}
-	delete(params, "op")
-	for name, value := range params {
-		switch value := value.(type) {
-		case string:
-			params[name] = masker.Text(value)
-		case []any, object:
-			text, _ := json.Marshal(value)
-			params[name] = masker.Body(string(text))
-		}
-	}
-	if op.URL != "" {
-		params["url"] = masker.URL(op.URL)
-	}
-	return params, nil
+	running.held = nil
+	return err
+}
+
+// duringPassword reports whether a password was being typed, which a page may give away key by key.
+func (w *Writer) duringPassword(at float64) bool {
+	return slices.ContainsFunc(w.typing, func(times [2]float64) bool { return times[0] <= at && at <= times[1] })
 }
 
 // titleOf names params in braces for the viewer to fill in, so that braces in page text stay text.

@@ -6,14 +6,21 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"tabwire/host/internal/mask"
 	"tabwire/protocol"
 )
 
+var query, whole = regexp.MustCompile(`\?.*`), regexp.MustCompile(`(?s).+`)
+
 func (w *Writer) request(tab int, at float64, r protocol.RecordedRequest) error {
+	if (r.Type == "fetch" || r.Type == "xhr" || r.Type == "ping") && w.duringPassword(at) {
+		r.URL, r.PostData, r.Body = query.ReplaceAllString(r.URL, "?"+mask.Hidden), whole.ReplaceAllString(r.PostData, mask.Hidden), ""
+	}
 	body := []byte(r.Body)
 	if r.BodyIsBase64 {
 		var err error

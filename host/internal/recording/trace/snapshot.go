@@ -2,6 +2,7 @@ package trace
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"strings"
 
@@ -31,7 +32,7 @@ func (w *Writer) snapshot(tab int, at float64, s protocol.RecordedSnapshot) erro
 		"html": history.shorten(html),
 	}
 	events := []object{{"type": "frame-snapshot", "snapshot": snapshot}}
-	if s.Phase == "before" && w.running[s.Action].Op.Is(protocol.Presses) {
+	if running := w.running[s.Action]; running != nil && s.Phase == "before" && running.Op.Is(protocol.Presses) {
 		// Without this the viewer would mark the click on the page that it led to.
 		again := maps.Clone(snapshot)
 		again["phase"], again["html"] = "action", history.repeat()
@@ -49,6 +50,9 @@ func (l *linker) node(node any, parent string) any {
 		return l.masker.Text(text)
 	}
 	name, attributes, children := splitElement(node)
+	if value, _ := attributes["value"].(string); attributes["type"] == "hidden" && mask.IsSecret(fmt.Sprint(attributes["name"]), value) {
+		attributes["value"] = mask.Hidden
+	}
 	for attribute, value := range attributes {
 		text, _ := value.(string)
 		attributes[attribute] = l.attribute(name, attribute, text)
@@ -78,10 +82,6 @@ func (l *linker) attribute(element, name, value string) string {
 			return value
 		}
 		return l.url(value)
-	case "value", "__playwright_value_":
-		if l.masker.Is(value) {
-			return mask.Hidden
-		}
 	}
 	return l.masker.Text(value)
 }
