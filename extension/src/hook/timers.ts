@@ -6,6 +6,9 @@ import type { Reporter } from "./reporter";
 
 const LONGEST_CHAIN_MS = 1500;
 const LONGEST_ANIMATION_MS = 800;
+/** A framework steps a transition through several frames, each asked for by a render and with the same callback. */
+const MOST_FRAMES = 12;
+const MOST_FIRINGS = 3;
 const INPUT_EVENT =
   /^(pointer|mouse|key|drag|focus)|^(click|dblclick|contextmenu|(before)?input|change|submit|drop|blur|paste)$/;
 
@@ -13,6 +16,8 @@ interface Timer {
   delay: number;
   /** Tells one loop from another: the delay and the callback's text. */
   signature: string;
+  /** How often it may fire before it counts as a loop. */
+  mostFirings: number;
   awaited: boolean;
   /** Whether its chain of callbacks began in an input event, and when it began. */
   fromInput: boolean;
@@ -48,6 +53,7 @@ export function trackTimers(reporter: Reporter): Timers {
     const timer: Timer = {
       delay,
       signature,
+      mostFirings: kind === "requestAnimationFrame" && phase !== "load" ? MOST_FRAMES : MOST_FIRINGS,
       awaited: false,
       fromInput: inInput || (running?.fromInput ?? false),
       since: running?.since ?? now(),
@@ -61,10 +67,10 @@ export function trackTimers(reporter: Reporter): Timers {
     return timer;
   }
 
-  function isNew(kind: string, { signature, delay }: Timer): boolean {
+  function isNew(kind: string, { signature, delay, mostFirings }: Timer): boolean {
     if (loops.has(signature) || (kind === "setInterval" && phase === "load")) return false;
     const fired = firings.get(signature) ?? 0;
-    return fired < 3 && fired * delay < DEBOUNCE_MS;
+    return fired < mostFirings && fired * delay < DEBOUNCE_MS;
   }
 
   function goesOn(kind: string, timer: Timer, parent: Timer): boolean {
@@ -76,12 +82,12 @@ export function trackTimers(reporter: Reporter): Timers {
     return age < LONGEST_CHAIN_MS && isNew(kind, timer);
   }
 
-  function noteFiring({ signature }: Timer): void {
+  function noteFiring({ signature, mostFirings }: Timer): void {
     if (firings.size > 500) firings.clear();
     if (loops.size > 500) loops.clear();
     const fired = (firings.get(signature) ?? 0) + 1;
     firings.set(signature, fired);
-    if (phase === "idle" && fired >= 3) loops.add(signature);
+    if (phase === "idle" && fired >= mostFirings) loops.add(signature);
   }
 
   /** An interval is taken for a countdown, whose end is not known. */

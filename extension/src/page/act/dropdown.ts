@@ -4,7 +4,7 @@ import { fold, quote, squash } from "../../shared/text";
 import { expandedOf, isDisabled, isReadOnly } from "../aria/state";
 import { closest, contains, focusedElement, isRendered, parentOf } from "../dom";
 import { isField, isOptionList } from "../model/controls";
-import { scrolls } from "../model/scrolling";
+import { rangeOf, scrolls } from "../model/scrolling";
 import { surfaceOf } from "../model/surface";
 import { nextFrame } from "../watch/quiet";
 import { noSuchOption } from "./choice";
@@ -45,6 +45,10 @@ function shapeOf(part: Element, widget: Element): string {
   closest(part, (at) => at === widget || !steps.push(`${at.localName}.${at.classList[0] ?? ""}`));
   return steps.join();
 }
+
+/** A list that draws its own scrollbar hides its overflow. */
+const isWindowOnRows = (box: Element): boolean =>
+  scrolls(box, "y") || (getComputedStyle(box).overflowY === "hidden" && rangeOf(box, "y") > 20);
 
 export class Dropdown extends Writing<{ name: string }> {
   private readonly control = this.target.element;
@@ -101,18 +105,29 @@ export class Dropdown extends Writing<{ name: string }> {
   private optionsNow(): Element[] {
     const owned = optionsIn([...this.ownedLists(), this.control]);
     if (owned.length) return [...new Set(owned)];
-    const fresh = this.newlyShown();
-    const freshSet = new Set(fresh);
-    const popups = fresh.filter(
-      (each) => !freshSet.has(parentOf(each) as Element) && each.getBoundingClientRect().height > 0,
-    );
-    const inside = popups.flatMap((popup) => [popup, ...descendants(popup)]).filter(isRendered);
+    const inside = this.popups()
+      .flatMap((popup) => [popup, ...descendants(popup)])
+      .filter(isRendered);
     if (inside.some(isOption)) return inside.filter(isOption);
     const bearers = inside.filter((each) =>
       [...each.childNodes].some((node) => node instanceof Text && /\S/.test(node.data)),
     );
     return [...new Set(bearers.map((each) => itemAround(each, inside)))].filter(
-      (each) => !contains(each, this.control),
+      (each) => !contains(each, this.control) && surfaceOf(each),
+    );
+  }
+
+  /** What showed up as the list opened. One that was open already may be known by a hidden copy for screen readers. */
+  private popups(): Element[] {
+    const { control } = this;
+    const copies = expandedOf(control) ? this.ownedLists().filter((list) => isRendered(list) && !surfaceOf(list)) : [];
+    const around = copies
+      .flatMap((copy) => closest(copy, (at) => at.getBoundingClientRect().height > 2) ?? [])
+      .filter((box) => !contains(box, control));
+    if (around.length) return around;
+    const fresh = new Set(this.newlyShown());
+    return [...fresh].filter(
+      (each) => !fresh.has(parentOf(each) as Element) && each.getBoundingClientRect().height > 0,
     );
   }
 
@@ -171,16 +186,14 @@ export class Dropdown extends Writing<{ name: string }> {
     return [this.control, ...descendants(this.control), ...this.newlyShown()].find(types);
   }
 
-  /** Moves a list that draws only some of its options on by one screen. Returns whether it moved. */
-  async scrollOn(): Promise<boolean> {
+  /** Moves a list that draws only some of its options on by one screen, or to its start. Returns whether it moved. */
+  async scrollList(to: "next" | "start"): Promise<boolean> {
     const last = this.options.at(-1);
-    const box = last && closest(last, (at) => at !== document.scrollingElement && scrolls(at, "y"));
+    const box = last && closest(last, (at) => at !== document.scrollingElement && isWindowOnRows(at));
     if (!box || (box !== this.control && contains(box, this.control))) return false;
     const before = box.scrollTop;
-    box.scrollBy({
-      top: Math.max(box.clientHeight * 0.9, last.getBoundingClientRect().top - box.getBoundingClientRect().top),
-      behavior: "instant",
-    });
+    const step = Math.max(box.clientHeight * 0.9, last.getBoundingClientRect().top - box.getBoundingClientRect().top);
+    box.scrollTo({ top: to === "start" ? 0 : before + step, behavior: "instant" });
     if (box.scrollTop === before) return false;
     await nextFrame();
     await nextFrame();

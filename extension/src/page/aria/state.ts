@@ -85,6 +85,7 @@ export function isPassword(element: Element): boolean {
 
 const asksForPassword = (input: HTMLInputElement): boolean =>
   input.type === "password" ||
-  /\b(current|new)-password\b/i.test(input.getAttribute("autocomplete") ?? "") ||
+  // A dropdown says so only to keep the browser's suggestions from covering its own.
+  (input.role !== "combobox" && /\b(current|new)-password\b/i.test(input.getAttribute("autocomplete") ?? "")) ||
   PASSWORD_NAME.test(input.name) ||
   PASSWORD_NAME.test(input.id);

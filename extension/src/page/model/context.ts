@@ -10,6 +10,7 @@ import { captionOf, type Naming, namingOf } from "./label";
 import { hasLetter, type RowFacts, readRow, textsOf } from "./row";
 import { stretchOf } from "./stretch";
 import { Twins } from "./twins";
+import { choiceFrameOf } from "./values";
 
 const ITEM = "tr,li,article,[role=row],[role=listitem],[role=article],[role=treeitem],[role=option]";
 /** Links that share a menu are told apart by the menu's name, not by each other. */
@@ -74,6 +75,13 @@ export class Contexts {
     return facts;
   }
 
+  /** A row as it bears on one of its controls. */
+  factsFor(control: Element, element: Element): RowFacts {
+    const facts = this.facts(element);
+    const frame = choiceFrameOf(control);
+    return frame ? { ...facts, pieces: facts.pieces.filter(({ holder }) => !frame.contains(holder)) } : facts;
+  }
+
   /** The same row, as it is now. */
   again(row: RowFacts): RowFacts {
     return row.reread?.() ?? this.facts(row.element);
@@ -129,7 +137,7 @@ export class Contexts {
       listed ||= item || (neighbours.length >= 2 && !isField(control));
       const boxed = !loose && level < 4 && neighbours.length >= 2 && Boolean(at.className) && !isField(control);
       if (!(item || twin || (boxed && !this.isPane(at)))) continue;
-      const row = this.facts(at);
+      const row = this.factsFor(control, at);
       const telling =
         row.pieces.some(({ text }) => !label.includes(text)) || (twin && row.values !== "" && !isField(control));
       const found = { row, depth: level + 1, item };
@@ -177,7 +185,7 @@ export class Contexts {
       if (at.closest(MENU) || (at === document.body && level > 1)) break;
       if (holdsTwin(at)) return at.localName === "p" ? undefined : stretchOf(cell, this.visibility.of(at), holdsTwin);
       if (at === document.body) break;
-      const row = this.facts(at);
+      const row = this.factsFor(control, at);
       if (row.pieces.some(({ text }) => !label.includes(text))) return row;
     }
     return undefined;

@@ -140,7 +140,7 @@ export function inRowAsSeen(seen: Identity, now: Identified, contexts: Contexts)
   let at: Element | null = element;
   for (let level = 0; at && level < seen.depth; level++) at = parentOf(at);
   if (!at) return now;
-  const row = contexts.facts(at);
+  const row = contexts.factsFor(element, at);
   const section = seen.bySurroundings ? identity.section : contexts.sectionOf(at);
   return { element, row, identity: { ...identity, ...rowParts(element, identity.own, row, contexts), section } };
 }

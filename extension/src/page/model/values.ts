@@ -13,7 +13,7 @@ import {
 import { parentOf } from "../dom";
 import { trimLines } from "../read/layout";
 import { listingKind } from "../read/listing";
-import { textOf } from "../read/text";
+import { shownTextsIn, textOf } from "../read/text";
 import { type Reader, walkInside } from "../read/walk";
 import { seenOf } from "../sight/visibility";
 import { isField, isFileInput } from "./controls";
@@ -68,7 +68,7 @@ export function valueIn({ element, surface, kind }: Control): string {
   if (isFileInput(element)) return [...(element.files ?? [])].map((file) => file.name).join(", ");
   if (kind === "fill" && isEditorInlet(element)) return linesIn(screenIn(surface));
   if (isRange(element)) return gaugeOf(element).text;
-  if (isField(element)) return element.value || (element.role === "combobox" ? choiceBeside(element) : "");
+  if (isField(element)) return element.value || choiceBeside(element);
   const aria = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
   if (aria !== null) return aria;
   if (checkedOf(element) === "mixed") return "mixed";
@@ -94,17 +94,34 @@ const shownIn = (element: Element, limit: number): string =>
 const linesIn = (editor: Element): string => trimLines(shownIn(editor, VALUE_LENGTH + 1));
 const wordsIn = (element: Element): string => squash(shownIn(element, NOTE_LENGTH + 1));
 
-/** A searchable dropdown draws its choice beside its empty search box, inside the frame that they share. */
-function choiceBeside(search: HTMLInputElement | HTMLTextAreaElement): string {
-  if (Number.parseFloat(getComputedStyle(search).borderBottomWidth) > 0) return "";
-  for (let box = parentOf(search), level = 0; box && level < 3; box = parentOf(box), level++) {
-    if (box.closest("label") || box.querySelector("label") || box.getBoundingClientRect().height > 120) break;
-    const text = [...box.children]
-      .filter((part) => !part.contains(search) && !part.matches(NOT_A_CHOICE))
-      .map(wordsIn)
-      .filter(Boolean)
-      .join(", ");
-    if (text || Number.parseFloat(getComputedStyle(box).borderBottomWidth) > 0) return text;
+const isBordered = (element: Element): boolean => Number.parseFloat(getComputedStyle(element).borderBottomWidth) > 0;
+
+/** The boxes around a dropdown's search field, out to the frame in which it draws its choice. */
+function boxesAround(search: Element): Element[] {
+  const boxes: Element[] = [];
+  if (!isField(search) || search.role !== "combobox") return boxes;
+  for (let inner: Element = search, box = parentOf(search); box && boxes.length < 3; inner = box, box = parentOf(box)) {
+    if (isBordered(inner) || box.closest("label") || box.querySelector("label")) break;
+    if (box.getBoundingClientRect().height > 120) break;
+    boxes.push(box);
+  }
+  return boxes;
+}
+
+/** The frame whose text is a labelled dropdown's value, and so says nothing of which control it is. */
+export const choiceFrameOf = (search: Element): Element | undefined =>
+  isField(search) && search.role === "combobox" && search.labels?.length
+    ? boxesAround(search).find(isBordered)
+    : undefined;
+
+function choiceBeside(search: Element): string {
+  const wordsOf = (part: Node): string => {
+    if (part instanceof Text) return shownTextsIn(part, 1).length ? squash(part.data) : "";
+    return part instanceof Element && !part.contains(search) && !part.matches(NOT_A_CHOICE) ? wordsIn(part) : "";
+  };
+  for (const box of boxesAround(search)) {
+    const text = [...box.childNodes].map(wordsOf).filter(Boolean).join(", ");
+    if (text) return text;
   }
   return "";
 }

@@ -200,8 +200,10 @@ export class Dropdown {
       await fillField(exchange, filter, target.name, value);
       pick = await this.pick(value);
     }
+    // A list may open at its current choice.
+    if (!("option" in pick) && (await exchange.ask("scrollList", "start"))) pick = await this.pick(value);
     for (let screens = 0; !("option" in pick) && screens < MOST_SCREENS; screens++) {
-      if (!(await exchange.ask("scrollOn"))) break;
+      if (!(await exchange.ask("scrollList", "next"))) break;
       pick = await this.pick(value);
     }
     if ("option" in pick) return pick;
