@@ -47,6 +47,25 @@ func TestADropdownsChoiceIsItsValueAndNotItsName(t *testing.T) {
 	wantNotes(tab, "Land 31", "Land 32")
 }
 
+func TestAnOpenDropdownIsChosenFromThoughItsBackdropCoversIt(t *testing.T) {
+	tab := openNoting(t, `<div id="city" role="combobox" aria-expanded="true" aria-controls="list">Paris</div>
+<div style="position: fixed; inset: 0"><ul id="list" role="listbox"><li role="option">Paris</li><li role="option">Oslo</li></ul></div><script>
+list.onclick = ({target}) => { note(city.textContent = target.textContent); city.ariaExpanded = false; list.parentNode.remove() };
+</script>`)
+	tab.Act(chooseOption("#city", "Oslo"))
+	wantNotes(tab, "Oslo")
+}
+
+func TestADropdownIsNotCoveredByTheChoiceThatItDraws(t *testing.T) {
+	tab := openNoting(t, `<div style="position: relative; width: 200px" onclick="list.hidden = false">
+<div style="position: absolute; z-index: -1; opacity: 0"><input id="zone" role="combobox" aria-controls="list" readonly></div>
+<div id="choice" style="height: 30px">North</div></div>
+<ul id="list" role="listbox" hidden><li role="option" onclick="note(choice.textContent = 'South'); list.hidden = true">South</li></ul>`)
+	tab.Observe().Lacks("covered")
+	tab.Act(chooseOption("#zone", "South"))
+	wantNotes(tab, "South")
+}
+
 func TestAWholeSetOfWrappedItemsIsNoPartOfAList(t *testing.T) {
 	stars := ""
 	for _, place := range strings.Fields("1 2 3") {

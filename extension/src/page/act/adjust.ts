@@ -64,6 +64,8 @@ export class Adjusting extends Hand<{ text: string; segmented: boolean }> {
     if (afresh && hasFocus(this.current)) {
       const other = this.parts.find((part) => part !== this.current);
       if (!other || !focus(other)) blur();
+      // A framework that saw no move would not select the segment's text again.
+      await pause();
     }
     focus(this.current);
     await pause();

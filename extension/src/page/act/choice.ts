@@ -2,7 +2,7 @@
 import { Failure } from "../../shared/failure";
 import { nearest } from "../../shared/nearest";
 import { clip, fold, quote, squash } from "../../shared/text";
-import { checkedOf, pressedOf, selectedOf } from "../aria/state";
+import { checkedOf, expandedOf, pressedOf, selectedOf } from "../aria/state";
 import { isRendered } from "../dom";
 import { isOptionList } from "../model/controls";
 import { refuseDrift } from "../model/ledger";
@@ -102,10 +102,10 @@ const labelsOf = (options: Iterable<HTMLOptionElement>): string[] => [...options
 export class Selecting extends Hand<{ values: string[] }> {
   static override readonly edits = true;
 
-  /** A widget may hide the real select and keep in step with it. In a list, each option is aimed at in its turn. */
+  /** A widget may hide the real select and keep in step with it. An open list may cover its control, so only its options are aimed at. */
   override check(): boolean {
     const { element } = this.target;
-    return surfaceOf(element) !== undefined && !isOptionList(element);
+    return surfaceOf(element) !== undefined && !isOptionList(element) && expandedOf(element) !== true;
   }
 
   /** The labels that will be chosen, and whether they already are; nothing if this is no native select. */

@@ -61,6 +61,10 @@ export function isEditorRoot(element: Element): boolean {
   return element.isContentEditable && !element.parentElement?.isContentEditable;
 }
 
+/** The column beside an editor that numbers its lines, and so changes with its text. */
+export const isGutter = (element: Element): boolean =>
+  element.ariaHidden === "true" && element.nextElementSibling !== null && isEditorRoot(element.nextElementSibling);
+
 /** The kind of a control that its tag or role declares. */
 export function declaredKind(element: Element): ControlKind | undefined {
   switch (element.localName) {

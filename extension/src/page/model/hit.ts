@@ -7,6 +7,7 @@ import { reveal } from "../sight/reveal";
 import { type Seen, seenOf } from "../sight/visibility";
 import { declaredKind, isField, isToggle } from "./controls";
 import { isShaped, spotsBeside, spotsIn, spotsOnShape } from "./spots";
+import { wasInferred } from "./survey";
 
 const MOST_COVERS = 3;
 /** How far a point is kept from the edge of an odd shape, since input lands on whole pixels. */
@@ -98,11 +99,20 @@ export function freePoint(face: Face, visible: Region, skip = 0): Reach {
   let skipped = 0;
   let narrow: Point | undefined;
   for (const point of spotsOn(seen, common(seen.clip, visible), probe.covers).filter(probe.isFree)) {
-    if ((boxed && !probe.covers.length) || pointsAround(point).every(probe.isFree)) {
+    const roomy = (boxed && !probe.covers.length) || pointsAround(point).every(probe.isFree);
+    if (roomy && !isOnInnerControl(face, point)) {
       if (skipped++ >= skip) return { point };
     } else narrow ??= point;
   }
   return narrow && !skip ? { point: narrow } : probe.obstacle;
+}
+
+/** A role-less control inside another, such as a chip's cross, is pressed only where the outer one leaves no room. */
+function isOnInnerControl({ element, surface }: Face, point: Point): boolean {
+  if (!surface.firstElementChild || isToggle(element) || !(declaredKind(element) || wasInferred(element))) return false;
+  const hit = elementAt(point);
+  const inner = hit && closest(hit, (at) => at === surface || wasInferred(at));
+  return inner !== null && inner !== surface && contains(surface, inner);
 }
 
 /** Scrolls until a point of the control shows. `within` is the part of this frame that those around it can show. */

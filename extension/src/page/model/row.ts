@@ -7,7 +7,7 @@ import type { Piece as TextPiece } from "../read/layout";
 import { drawsChildren } from "../read/order";
 import { type Reader, walkNodes } from "../read/walk";
 import type { Seen } from "../sight/visibility";
-import { isField } from "./controls";
+import { isField, isGutter } from "./controls";
 import { isEditorInlet, surfaceOf } from "./surface";
 
 /** Their text is mostly a verb that every row has, but may be the row's name. */
@@ -90,7 +90,7 @@ class RowReader implements Reader {
     if (this.takeControl(element)) return;
     if (element instanceof HTMLImageElement) {
       if (element.alt && seen.shows) this.pieces.push({ text: squash(element.alt), holder: this.holder });
-    } else if (!element.matches(NOT_ROW_TEXT) && !(this.nests && element.matches(NESTED_LIST))) {
+    } else if (!element.matches(NOT_ROW_TEXT) && !isGutter(element) && !(this.nests && element.matches(NESTED_LIST))) {
       const outer = this.holder;
       this.holder = element;
       if (drawsChildren(element)) walkNodes(seen, worthReading(element), this);

@@ -85,8 +85,9 @@ export function seenSurfaceOf(seen: Seen): Seen | undefined {
     return ancestorOfSize(seen, 60, 14, 4) ?? (seen.exposed ? seen : undefined);
   if (isBackstage(seen)) return undefined;
   const takesValue = element.matches("input,select,textarea");
-  if (isPressable(seen) && !(takesValue && isTiny(box))) return seen;
-  if (isToggle(element) || isFileInput(element)) return labelFor(element) ?? operableWrapper(seen);
+  if (isPressable(seen) && !(takesValue && isTiny(box))) return frameOfVeiledSearch(seen) ?? seen;
+  if (isToggle(element) || isFileInput(element))
+    return pictureAfter(seen) ?? labelFor(element) ?? operableWrapper(seen);
   if (seen.absent || seen.style.visibility !== "visible") return undefined;
   if (!takesValue) return areaOf(box) > 0 || seen.shut ? undefined : firstPart(seen);
   // A dropdown may put its search box away while it shows a choice, and one that grows as it is typed in starts as a sliver.
@@ -94,6 +95,13 @@ export function seenSurfaceOf(seen: Seen): Seen | undefined {
     element.role === "combobox" || (seen.exposed && heightOf(box) > 2 && (element as HTMLElement).tabIndex >= 0);
   if (isField(element) && isSearch) return ancestorOfSize(seen, 20, 10, 2);
   return (element as HTMLElement).tabIndex < 0 ? undefined : widgetAround(seen);
+}
+
+/** A dropdown may keep its search box transparent, under the choice that it draws. */
+function frameOfVeiledSearch({ element, faded, parent }: Seen): Seen | undefined {
+  if (!faded || !isField(element) || element.role !== "combobox") return undefined;
+  const around = [parent, parent?.parent, parent?.parent?.parent];
+  return around.find((box) => box && !box.faded && isPressable(box) && heightOf(box.box) < 120);
 }
 
 /** A link around floated or positioned content has no size of its own. */
@@ -126,6 +134,15 @@ function operableWrapper(input: Seen): Seen | undefined {
     .find((each) => !each.absent && each.style.visibility === "visible" && isTiny(each.box));
   const wrapper = (label ?? input).parent;
   return wrapper && standsForOne(wrapper) && (label || wrapper.style.cursor === "pointer") ? wrapper : undefined;
+}
+
+/** A switch that is drawn just after its input, outside any label, and takes the click itself. */
+function pictureAfter({ element, absent, parent }: Seen): Seen | undefined {
+  const next = element.nextElementSibling;
+  if (absent || !isToggle(element) || !next || next.textContent || next.closest("label")) return undefined;
+  if (!parent || parent.element.textContent || !standsForOne(parent)) return undefined;
+  const picture = parent.child(next);
+  return picture.style.cursor === "pointer" && isPressable(picture) ? picture : undefined;
 }
 
 /**

@@ -3,10 +3,10 @@ import { areaOf, type Box, intersect, isEmpty, overlaps } from "../../shared/geo
 import { labelsOf } from "../aria/name";
 import type { Opening } from "../sight/room";
 import type { Seen } from "../sight/visibility";
-import { type ControlKind, isFrame } from "./controls";
+import { type ControlKind, isFrame, isToggle } from "./controls";
 import type { Face } from "./hit";
 import { listeningOf } from "./listeners";
-import { isEditorInlet, isPressable, seenSurfaceOf } from "./surface";
+import { isEditorInlet, isPressable, seenSurfaceOf, surfaceOf } from "./surface";
 import { isVisit, type Visit, type Walk } from "./walk";
 
 export interface Control extends Face {
@@ -161,9 +161,14 @@ type Hint = "marked" | "pointer" | "listener" | "delegated" | "drag" | "drop";
 function hintOf({ element, cursor }: Visit, around: Around): Hint | undefined {
   const listening = listeningOf(element);
   if (element instanceof HTMLLabelElement && (element.control || namesAnother(element))) return undefined;
-  // A submenu lies inside the item that opens it.
-  if (around.within === "declared")
-    return COMPOSITE.test(element.parentElement?.role ?? "") && isMarked(element) ? "marked" : undefined;
+  if (around.within === "declared") {
+    const parent = element.parentElement;
+    // An icon with a cursor of its own, beside the control's words, such as the cross of a chip.
+    if (cursor === "pointer" && around.cursor !== "pointer" && !element.textContent && parent?.textContent?.trim())
+      return "pointer";
+    // A submenu lies inside the item that opens it.
+    return COMPOSITE.test(parent?.role ?? "") && isMarked(element) ? "marked" : undefined;
+  }
   if (element.getAttribute("draggable") === "true" || around.delegated === "drag") return "drag";
   if (listening.drop && FILE_WORDS.test(`${element.className} ${element.id} ${element.textContent?.slice(0, 200)}`))
     return "drop";
@@ -200,11 +205,19 @@ function delegation({ element, content, cursor }: Visit): Around["delegated"] {
   return press && (drop || !click) && first.cursor !== "pointer" ? "drag" : "click";
 }
 
+/** Whether the element is the picture of a hidden checkbox, which is listed itself. */
+function drawsToggle(element: Element): boolean {
+  const input = element.previousElementSibling;
+  if (!input || !isToggle(input) || element.textContent) return false;
+  const surface = surfaceOf(input);
+  return surface !== undefined && surface !== input;
+}
+
 /** Whether a role-less element is a control of its own, rather than a wrapper of others. */
 function standsAlone(visit: Visit, hint: Hint, inside: Control[], ownText: boolean, viewArea: number): boolean {
   const { element, rect } = visit;
   if (rect.right - rect.left < 3 || rect.bottom - rect.top < 3) return false;
-  if (inside.some((each) => each.surface === element)) return false;
+  if (inside.some((each) => each.surface === element) || drawsToggle(element)) return false;
   if (
     inside.some(
       (each) =>

@@ -1,7 +1,7 @@
 // Whether two controls read the same, as those of a list's rows do. Only markup is compared, which is quick.
 import { isElement } from "../dom";
 
-const MARKS = ["aria-label", "title", "type", "placeholder"];
+const MARKS = ["role", "aria-label", "title", "type", "placeholder"];
 
 /** An icon changes with its row's state, so either a word of its class or the build of its row may show the likeness. */
 function mayDrawAlike(a: Element, b: Element): boolean {

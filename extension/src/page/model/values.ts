@@ -94,7 +94,10 @@ const shownIn = (element: Element, limit: number): string =>
 const linesIn = (editor: Element): string => trimLines(shownIn(editor, VALUE_LENGTH + 1));
 const wordsIn = (element: Element): string => squash(shownIn(element, NOTE_LENGTH + 1));
 
-const isBordered = (element: Element): boolean => Number.parseFloat(getComputedStyle(element).borderBottomWidth) > 0;
+function isBordered(element: Element): boolean {
+  const { borderBottomWidth, boxShadow } = getComputedStyle(element);
+  return Number.parseFloat(borderBottomWidth) > 0 || boxShadow.includes("inset");
+}
 
 /** The boxes around a dropdown's search field, out to the frame in which it draws its choice. */
 function boxesAround(search: Element): Element[] {

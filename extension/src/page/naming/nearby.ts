@@ -2,7 +2,7 @@
 import { clip, squash } from "../../shared/text";
 import { masksText } from "../aria/state";
 import { isElement, isText, parentOf } from "../dom";
-import { DECLARED, isToggle } from "../model/controls";
+import { DECLARED, isGutter, isToggle } from "../model/controls";
 import { captionOf } from "../model/label";
 import type { Visibility } from "../sight/visibility";
 
@@ -23,6 +23,7 @@ function scan(from: Node, step: "previousSibling" | "nextSibling", visibility: V
     let text =
       isText(node) && node.data.trim() && around?.showsText(node) && !masksText(around.style) ? squash(node.data) : "";
     if (isElement(node)) {
+      if (isGutter(node)) continue;
       if (node.matches(DECLARED) || node.querySelector(DECLARED)) {
         const bars = node.getBoundingClientRect().height > 2 && node.getAttribute("role") !== "toolbar";
         if (bars && visibility.of(node).shows) return { text: "", formal: false };
