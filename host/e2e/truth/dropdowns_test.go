@@ -66,6 +66,20 @@ func TestADropdownIsNotCoveredByTheChoiceThatItDraws(t *testing.T) {
 	wantNotes(tab, "South")
 }
 
+func TestRowsThatAClickDrawsAgainAreNoOptions(t *testing.T) {
+	tab := openNoting(t, `<div id="rows"><p id="first">Tool</p><p id="second">Toy</p></div><script>
+rows.onclick = ({target}) => { note(target.id); rows.innerHTML += "" }</script>`)
+	tab.TryAct(chooseOption("#first", "Toy")).Refused("not_found")
+	wantNotes(tab, "first")
+}
+
+func TestTheNextCellIsNoProofOfAChoice(t *testing.T) {
+	tab := openNoting(t, `<table><tr><td><button id="from" role="combobox" onclick="list.hidden = !list.hidden">Paris</button><td>Oslo<td>Rome</table>
+<ul id="list" role="listbox" hidden onclick="list.hidden = true"><li role="option">Oslo</li></ul>`)
+	tab.TryAct(chooseOption("#from", "Oslo")).Refused("not_applied")
+	tab.TryAct(chooseOption("#from", "Rome")).Refused("not_found")
+}
+
 func TestAWholeSetOfWrappedItemsIsNoPartOfAList(t *testing.T) {
 	stars := ""
 	for _, place := range strings.Fields("1 2 3") {

@@ -63,6 +63,7 @@ func TestACodeGoesOnceIntoItsRowOfBoxes(t *testing.T) {
 			boxes[i + digits.length]?.focus();
 			send() }`),
 		"of one character":     codeBoxes(`maxlength="1" pattern="[0-9]"`, `box.oninput = () => { next(); send() }`),
+		"with room to paste":   codeBoxes(`maxlength="6" pattern="[0-9]"`, `box.oninput = () => { next(); send() }`),
 		"that move on keyup":   codeBoxes(`maxlength="1" type="password"`, `box.onkeyup = () => { next(); send() }`),
 		"that move later":      codeBoxes(`maxlength="1"`, `box.oninput = () => { setTimeout(next, 15); send() }`),
 		"of numbers":           codeBoxes(`type="number" max="9"`, `box.oninput = () => { requestAnimationFrame(next); send() }`),

@@ -40,6 +40,18 @@ func TestASliderIsNotKnownByTheFormAroundIt(t *testing.T) {
 	tab.Observe().Lacks("Nothing")
 }
 
+func TestOnlyAComplaintThatTheBrowserShowsIsNewText(t *testing.T) {
+	tab := openNoting(t, `<form><input id="city"><button id="send">Send</button></form>
+<button id="probe" onclick="note(city.checkValidity())">Probe</button><script>city.setCustomValidity("Name a city")</script>`)
+	tab.Act(harness.Click("#probe")).Lacks("new text")
+	tab.Act(harness.Click("#send")).Has(`new text: "Name a city"`)
+}
+
+func TestOptionsAreNotCutWhereTheyWouldReadTheSame(t *testing.T) {
+	const start = "<option>Authentication and authorization of groups: "
+	openNoting(t, `<select>`+start+`add`+start+`view</select>`).Observe().Has("groups: view")
+}
+
 func TestAnEditorIsNotKnownByItsLineNumbers(t *testing.T) {
 	editor := func(id string) string {
 		return `<h3>Query ` + id[1:] + `</h3><div style="display: flex"><div aria-hidden="true">1</div>

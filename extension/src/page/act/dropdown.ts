@@ -3,7 +3,7 @@ import { Failure } from "../../shared/failure";
 import { fold, quote, squash } from "../../shared/text";
 import { expandedOf, isDisabled, isReadOnly } from "../aria/state";
 import { closest, contains, focusedElement, isRendered, parentOf } from "../dom";
-import { isField, isOptionList } from "../model/controls";
+import { declaredKind, isField, isOptionList } from "../model/controls";
 import { rangeOf, scrolls } from "../model/scrolling";
 import { surfaceOf } from "../model/surface";
 import { nextFrame } from "../watch/quiet";
@@ -49,6 +49,8 @@ function shapeOf(part: Element, widget: Element): string {
 /** A list that draws its own scrollbar hides its overflow. */
 const isWindowOnRows = (box: Element): boolean =>
   scrolls(box, "y") || (getComputedStyle(box).overflowY === "hidden" && rangeOf(box, "y") > 20);
+
+const floats = (box: Element): boolean => /absolute|fixed/.test(getComputedStyle(box).position);
 
 export class Dropdown extends Writing<{ name: string }> {
   private readonly control = this.target.element;
@@ -126,9 +128,11 @@ export class Dropdown extends Writing<{ name: string }> {
       .filter((box) => !contains(box, control));
     if (around.length) return around;
     const fresh = new Set(this.newlyShown());
-    return [...fresh].filter(
+    const tops = [...fresh].filter(
       (each) => !fresh.has(parentOf(each) as Element) && each.getBoundingClientRect().height > 0,
     );
+    // Where the click had the control drawn again, what was drawn along with it is no list.
+    return control.isConnected ? tops : tops.filter((top) => floats(top) || optionsIn([top]).length);
   }
 
   private noteTicks(options: Element[]): void {
@@ -295,6 +299,13 @@ export class Dropdown extends Writing<{ name: string }> {
         );
       return textsShownBy(each).includes(wanted) && !inList(each);
     });
+  }
+
+  /** Text beside something that never behaved as a dropdown is no choice of it. */
+  showsUnoffered(label: string): boolean {
+    const { control, labelsSeen } = this;
+    const isDropdown = labelsSeen.size > 0 || /select|fill/.test(declaredKind(control) ?? "");
+    return isDropdown && this.shows(label, true);
   }
 
   /** What to click to open the list again: its text field if it has one, as its middle may by now hold a chosen tag. */

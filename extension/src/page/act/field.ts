@@ -73,8 +73,10 @@ function fitsRow(row: Field[], text: string): boolean {
   let rest = text;
   for (const box of row) {
     const { width, height } = box.getBoundingClientRect();
-    const room = box.maxLength > 0 ? box.maxLength : Number(row.length > 2 && width <= 2 * height);
-    if (!rest || !room || problemWith(box, rest.slice(0, room))) break;
+    // A narrow box may allow the whole code's length, for pasting, and still hold one character.
+    const rooms = [box.maxLength, Number(row.length > 2 && width <= 2 * height)];
+    const room = rooms.find((length) => length > 0 && !problemWith(box, rest.slice(0, length)));
+    if (!rest || !room) break;
     rest = rest.slice(room);
   }
   return rest === "";

@@ -7,6 +7,7 @@ import { declaredKind, isOptionList, isToggle } from "../model/controls";
 import { captionOf } from "../model/label";
 import { surfaceOf } from "../model/surface";
 import { isVisit, type Visit, walk } from "../model/walk";
+import { CELL } from "../naming/place";
 import { descendants } from "./locate";
 
 const OPTION_ROLE = /^(option|menuitem|menuitemradio|menuitemcheckbox|treeitem|radio)$/;
@@ -23,10 +24,11 @@ export function shownElements(): Element[] {
   return found;
 }
 
-/** The largest box around the control that holds no other field. */
+/** The largest box around the control that holds no other field. The next cell of a row is no part of it. */
 export function widgetOf(control: Element): Element {
   let widget = control;
   for (let up = parentOf(widget), level = 0; up && up !== document.body && level < 5; up = parentOf(up), level++) {
+    if (widget.matches(CELL)) break;
     const others = descendants(up).filter(
       (each) => !contains(widget, each) && /fill|select/.test(declaredKind(each) ?? "") && surfaceOf(each),
     );

@@ -22,6 +22,7 @@ import { isEditorInlet } from "./surface";
 import type { Control } from "./survey";
 
 const MOST_OPTIONS = 8;
+const OPTION_LENGTH = 40;
 const VALUE_LENGTH = 120;
 const NOTE_LENGTH = 160;
 const MOST_ELEMENTS = 400;
@@ -143,9 +144,9 @@ export function holdingsOf(control: Control, label: string): string {
         ? element.list?.options
         : undefined;
   if (!options?.length) return text;
-  const shown = [...options]
-    .slice(0, MOST_OPTIONS)
-    .map((option) => bare(clip(squash(option.label || option.value), 40)));
+  const labels = [...options].slice(0, MOST_OPTIONS).map((option) => squash(option.label || option.value));
+  const isTelling = new Set(labels.map((each) => clip(each, OPTION_LENGTH))).size === new Set(labels).size;
+  const shown = labels.map((each) => bare(clip(each, isTelling ? OPTION_LENGTH : VALUE_LENGTH)));
   if (options.length > MOST_OPTIONS) shown.push(`+${options.length - MOST_OPTIONS} more`);
   return `${text} opts{${shown.join(" | ")}}`;
 }

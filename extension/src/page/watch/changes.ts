@@ -113,8 +113,14 @@ class Watch {
     this.edited = true;
   }
 
+  /** A script may check a field in silence. The browser gives the focus to one that it complains of, if it can. */
   noteComplaint(field: HTMLInputElement): void {
-    if (field.validationMessage) this.complaint ??= { text: field.validationMessage, notice: true, node: field };
+    const text = field.validationMessage;
+    const note = () => {
+      if (text) this.complaint ??= { text, notice: true, node: field };
+    };
+    if (field.matches(":focus") || !field.checkVisibility()) note();
+    else field.addEventListener("focus", note, { signal: AbortSignal.timeout(0) });
   }
 
   note(records: MutationRecord[], byInput: boolean): void {

@@ -209,7 +209,7 @@ export class Dropdown {
     if ("option" in pick) return pick;
     if (filter) await fillField(exchange, filter, target.name, earlier ?? "");
     await this.close();
-    if (await exchange.ask("shows", value, true)) return undefined;
+    if (await exchange.ask("showsUnoffered", value)) return undefined;
     return exchange.ask("refuse", value);
   }
 
