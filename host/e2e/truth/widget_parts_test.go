@@ -52,6 +52,14 @@ func TestOptionsAreNotCutWhereTheyWouldReadTheSame(t *testing.T) {
 	openNoting(t, `<select>`+start+`add`+start+`view</select>`).Observe().Has("groups: view")
 }
 
+func TestAPressThatAsksAQuestionHasDoneItsWork(t *testing.T) {
+	for _, event := range []string{"mousedown", "mouseup"} {
+		tab := openNoting(t, `<p id="day" on`+event+`="note(prompt('Title')); this.hidden = true">18</p>`)
+		tab.Act(harness.Op("click", "#day", "dialog", "accept", "dialog_text", "Lunch"))
+		wantNotes(tab, "Lunch")
+	}
+}
+
 func TestAnEditorIsNotKnownByItsLineNumbers(t *testing.T) {
 	editor := func(id string) string {
 		return `<h3>Query ` + id[1:] + `</h3><div style="display: flex"><div aria-hidden="true">1</div>

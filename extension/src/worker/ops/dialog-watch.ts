@@ -8,8 +8,8 @@ const MOST_NOTED = 10;
 export class DialogWatch {
   /** Whether the current op's "leave this page?" prompt was dismissed. */
   stayed = false;
-  /** Whether any op of the batch met a dialog. */
-  metAny = false;
+  /** How many dialogs the ops of the batch have met. */
+  met = 0;
   private op: Op | undefined;
   private noted = 0;
   private readonly said = new Set<string>();
@@ -45,7 +45,7 @@ export class DialogWatch {
 
   private answered({ dialogs }: Tab, dialog: Dialog, accepted: boolean): void {
     const stayed = dialog.type === "beforeunload" && !accepted;
-    this.metAny = true;
+    this.met++;
     this.stayed ||= stayed;
     const hint = accepted || !dialogs.mayAccept(dialog) ? "" : '; to accept it, repeat with dialog:"accept"';
     const outcome = accepted ? "accepted" : stayed ? "dismissed, so the navigation was cancelled" : "dismissed";

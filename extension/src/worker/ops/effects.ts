@@ -55,6 +55,10 @@ export class Effects {
     return this.dialogs.stayed;
   }
 
+  get dialogsMet(): number {
+    return this.dialogs.met;
+  }
+
   expectTab(): void {
     this.opened.expect();
   }
@@ -171,7 +175,7 @@ export class Effects {
 
   /** Ends the watch, and says what changed. `wantsText` is false when the whole page is new anyway. */
   async report(wantsText: boolean): Promise<Changes> {
-    const explained = this.hadAftermath || this.dialogs.metAny || this.changed;
+    const explained = this.hadAftermath || this.dialogs.met > 0 || this.changed;
     const changes = await this.page.report(wantsText, !explained);
     return { ...changes, changed: this.changed || changes.changed };
   }

@@ -28,6 +28,7 @@ export async function clickOn(exchange: Exchange, mark: Mark, how: Clicking = {}
   const bystanders = await Promise.all(around.map((frame) => running.beside(frame, "bystand", undefined)));
   await clearFor(exchange, point, name);
   Object.assign(receipt, { presses: 0, clicks: 0 });
+  const { dialogsMet } = running.effects;
   let lockedOut = !tab.attached;
   try {
     if (!lockedOut) await tab.driver.input.click(point, how).catch(unlessClosed);
@@ -60,6 +61,8 @@ export async function clickOn(exchange: Exchange, mark: Mark, how: Clicking = {}
     );
   if (verdict.press === "answered") return false;
   if (verdict.press === "displaced") throw new Slipped(name);
+  // A dialog that opens before the release is over takes the place of the click.
+  if (running.effects.dialogsMet > dialogsMet) return false;
   throw new Failure(
     "not_applied",
     `${name} changed between press and release, so the click was withheld; see what the press alone did before trying again`,
