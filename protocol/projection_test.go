@@ -134,10 +134,10 @@ func TestEveryOpsRowIsFilledIn(t *testing.T) {
 func TestRefsAsModelsWriteThem(t *testing.T) {
 	written := regexp.MustCompile(`(?i)^` + WrittenRefPattern + `$`)
 	for text, number := range map[string]string{
-		"e12": "12", "f2.e18": "18", "f2e18": "18", "@E3": "3", " [ref=e4] ": "4", "aria-ref=f1e5": "5",
+		"e12": "12", "f2.e18": "18", "f2e18": "18", "@E3": "3", "[ref=e4]": "4", "aria-ref=f1e5": "5",
 		"e": "", "e1x": "", "#e1": "", "text=e1": "", "f.e1": "", "e1234567890123456": "",
 	} {
-		if got := append(written.FindStringSubmatch(text), "", "")[1]; got != number {
+		if got := append(written.FindStringSubmatch(" "+text+" "), "", "")[1]; got != number {
 			t.Errorf("%q has the number %q, want %q", text, got, number)
 		}
 	}

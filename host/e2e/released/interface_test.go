@@ -98,7 +98,8 @@ func TestEveryToolAndArgumentIsAccepted(t *testing.T) {
 		}
 		for name, added := range now {
 			// A member of a new object is required only of those who give that.
-			if _, newObject := now[strings.Split(name, ".")[0]]; added.required && !(newObject && strings.Contains(name, ".")) {
+			object, _, isMember := strings.Cut(name, ".")
+			if _, isNew := now[object]; added.required && (!isMember || !isNew) {
 				t.Errorf("%s now requires %s", words[0], name)
 			}
 		}
