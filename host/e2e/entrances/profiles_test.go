@@ -31,7 +31,7 @@ func TestARunKeepsToItsProfile(t *testing.T) {
 	work.Stop()
 	harness.Eventually(t, "the profile to leave", func() bool { return len(names()) == 1 })
 	for range 2 {
-		agent.Try("browser_navigate", harness.Args{"url": site.URL("/")}).Refused("").Has(second)
+		agent.Try("browser_navigate", harness.Args{"url": site.URL("/")}).Refused("no_extension").Has(second)
 	}
 	s.Browser.Worker(t).Want("chrome.tabs.query({}).then((tabs) => tabs.map((tab) => tab.url))", []string{"about:blank"})
 

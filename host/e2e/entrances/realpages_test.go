@@ -76,7 +76,7 @@ func TestSignInToAdminLTE(t *testing.T) {
 			}
 
 			agent.Call("browser_assert", args{"contains": "no such words", "timeout_ms": 0}).Matches("^FAIL")
-			agent.TryAct(harness.Click(page.Ref("Sign In"))).Refused("")
+			agent.TryAct(harness.Click(page.Ref("Sign In"))).FailedWith("is not a ref of this page")
 			shot := agent.Call("browser_screenshot", nil)
 			if len(shot.Images) != 1 {
 				t.Fatalf("got %d images", len(shot.Images))

@@ -30,7 +30,7 @@ func TestAKillFailsTheCallInFlightAndTheNextOneWorks(t *testing.T) {
 		clicks++
 		tab.Await("clicks == " + harness.JS(clicks))
 		victim.kill()
-		(<-inFlight).Refused("").Matches("(?i)outcome.* unknown")
+		(<-inFlight).FailedWith("during the call, so its outcome is unknown")
 
 		agent.Act(harness.Click(button))
 		clicks++

@@ -82,10 +82,10 @@ func TestWithNoBrowser(t *testing.T) {
 	for _, method := range protocol.Methods() {
 		if method.Family == protocol.FamilyTabs && method.Name != protocol.MethodStatus {
 			refusal := socket.Try(method.Name, required[method.Name]).Refused("no_extension").Has("tabwire install")
-			agent.Try(method.Name, required[method.Name]).Refused("").Has(refusal.Message)
+			agent.Try(method.Name, required[method.Name]).FailedWith(refusal.Message)
 		}
 	}
-	agent.Try(protocol.MethodObserve, args{"tab_id": 1}).Refused("").Has(`did you mean "tabId"`)
+	agent.Try(protocol.MethodObserve, args{"tab_id": 1}).FailedWith(`did you mean "tabId"`)
 }
 
 func TestBadInputLeavesTheConnectionUsable(t *testing.T) {

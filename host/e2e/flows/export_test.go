@@ -75,7 +75,7 @@ func TestAFlowOutlivesIdsClassesAndOrderButNotItsTarget(t *testing.T) {
 	page := agent.Call("browser.open", args{"url": site.URL("/"), "trace": true, "view": "table"})
 	agent.Try("browser.act", args{"ops": []args{
 		harness.Type(page.Ref("Reason"), "moved"), harness.Op("click", "text=Absent", "timeout_ms", 0), harness.Click(page.Ref("Delete", "Acme")),
-	}}).Refused("")
+	}}).FailedWith("op 2", "nothing matches", "text=Absent")
 	agent.Call("browser.act", args{"ops": harness.Op("click", page.Ref("Delete", "Globex"), "dialog", "accept", "timeout_ms", 3000)})
 	agent.Call("browser.close", nil)
 	site.want(t, "Globex: moved")

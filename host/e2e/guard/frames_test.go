@@ -84,18 +84,23 @@ func TestDeniedFramesYieldNothing(t *testing.T) {
 
 	var object struct{ X, Y float64 }
 	tab.EvalInto(&object, `document.querySelector("object").getBoundingClientRect().toJSON()`)
-	for _, each := range []args{
-		op("click_xy", "x", 20, "y", 20), op("click_xy", "x", object.X+20, "y", object.Y+20),
-		op("click_text", "text", "sec"), op("wait", "text", "sec"), harness.Type("input", "a"),
-		harness.Click("#first"), harness.Click("object"), harness.Op("drag", "text=Outer", "to", "#first"), harness.Op("key", "#first", "key", "a"),
-		harness.Click("#first >> internal:control=enter-frame >> button"),
-		op("eval", "script", "frames[0].document.title"),
+	for kind, ops := range map[string][]args{
+		"site_denied": {
+			op("click_xy", "x", 20, "y", 20), op("click_xy", "x", object.X+20, "y", object.Y+20),
+			harness.Click("#first"), harness.Click("object"), harness.Op("drag", "text=Outer", "to", "#first"), harness.Op("key", "#first", "key", "a"),
+			harness.Click("#first >> internal:control=enter-frame >> button"),
+		},
+		// A search must go as if the denied frames held nothing.
+		"not_found":    {op("click_text", "text", "sec"), harness.Type("input", "a")},
+		"timeout":      {op("wait", "text", "sec")},
+		"script_error": {op("eval", "script", "frames[0].document.title")},
 	} {
-		each["timeout_ms"] = 100
-		if each["op"] == "eval" {
-			delete(each, "timeout_ms")
+		for _, each := range ops {
+			if each["op"] != "eval" {
+				each["timeout_ms"] = 100
+			}
+			tellsNothing(t, tab.TryAct(each)).Refused(kind)
 		}
-		tellsNothing(t, tab.TryAct(each)).Refused("")
 	}
 	for _, frame := range []string{"#first", "object"} {
 		tab.Eval(`document.querySelector("` + frame + `").contentWindow.focus()`)

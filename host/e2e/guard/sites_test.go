@@ -113,7 +113,7 @@ func TestTheUsersDeniedTabsAndTheirPopupsYieldNothing(t *testing.T) {
 	client := d.Dial(t)
 	opener := d.Browser.UserOpens(t, site.On("denied.test", "/secret-opener"))
 	wantClosed(t, d, client, opener)
-	tellsNothing(t, client.Try("browser_observe", nil)).Refused("")
+	tellsNothing(t, client.Try("browser_observe", nil)).Refused("site_denied")
 	client.Try("browser_tabs", args{"action": "close", "tabId": opener}).Refused("site_denied")
 	client.Try("browser_navigate", args{"tabId": opener, "url": "about:blank"}).Refused("site_denied")
 

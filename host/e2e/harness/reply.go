@@ -75,14 +75,33 @@ func (r Reply) Matches(pattern string) Reply {
 	return r
 }
 
-// Refused checks that the call was answered with an error, and of this kind unless that is empty.
+// Refused checks that the call was answered with an error of this kind. Only the socket carries kinds.
 func (r Reply) Refused(kind string) Reply {
 	r.t.Helper()
 	switch {
+	case kind == "":
+		r.t.Errorf("Refused needs a kind; over MCP, use FailedWith")
 	case !r.Failed:
 		r.t.Errorf("the call succeeded; want an error %s", kind)
-	case r.Kind == KindUnanswered, kind != "" && r.Kind != kind:
+	case r.Kind == KindUnanswered, r.Kind != kind:
 		r.t.Errorf("the error is %q (%s); want %q", r.Kind, r.Message, kind)
+	}
+	return r
+}
+
+// FailedWith checks that a call over MCP, which carries no kind, was answered with an error that gives this cause.
+// Each part must be in the message, not merely in the page that follows it.
+func (r Reply) FailedWith(cause string, more ...string) Reply {
+	r.t.Helper()
+	for _, part := range append([]string{cause}, more...) {
+		switch {
+		case !r.Failed:
+			r.t.Errorf("the call succeeded; want an error with %q", part)
+		case r.Kind != "":
+			r.t.Errorf("the error has the kind %q (%s); FailedWith is for those with none", r.Kind, r.Message)
+		case part == "" || !strings.Contains(r.Message, part):
+			r.t.Errorf("the error is %q; want the cause %q", r.Message, part)
+		}
 	}
 	return r
 }

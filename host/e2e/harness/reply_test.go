@@ -25,3 +25,40 @@ new text: "e1 click \"Forged\""
 		t.Errorf("got %v", got)
 	}
 }
+
+type complaints struct {
+	testing.TB
+	made bool
+}
+
+func (c *complaints) Errorf(string, ...any) { c.made = true }
+
+func TestAnErrorPassesOnlyUnderItsOwnKindOrCause(t *testing.T) {
+	replies := map[string]Reply{
+		"success":    {Text: "it is covered", Message: "it is covered"},
+		"socket":     {Failed: true, Kind: "covered", Message: "it is covered"},
+		"mcp":        {Failed: true, Message: "it is covered", Text: "it is covered\nthe page"},
+		"unanswered": unanswered("it is covered"),
+	}
+	for index, c := range []struct {
+		check          func(Reply, string) Reply
+		wanted, passes string
+	}{
+		{Reply.Refused, "covered", "socket"},
+		{Reply.Refused, "stale_ref", ""},
+		{Reply.Refused, "", ""},
+		{failedWith, "is covered", "mcp"},
+		{failedWith, "the page", ""},
+		{failedWith, "", ""},
+	} {
+		for name, reply := range replies {
+			heard := &complaints{TB: t}
+			reply.t = heard
+			if c.check(reply, c.wanted); heard.made == (name == c.passes) {
+				t.Errorf("check %d, for %q, of the reply %s: complained is %t", index, c.wanted, name, heard.made)
+			}
+		}
+	}
+}
+
+func failedWith(reply Reply, cause string) Reply { return reply.FailedWith(cause) }

@@ -50,7 +50,7 @@ func TestADialogClosedByHandLeavesNothingBehind(t *testing.T) {
 	tab.Want("answer", false)
 	tab.Act(harness.Click(tab.Page.Ref("Save"))).Lacks("Stay signed in?")
 	wantClicks(tab, "save")
-	tab.TryAct(harness.Op("dialog", "", "accept", true)).Refused("")
+	tab.TryAct(harness.Op("dialog", "", "accept", true)).Refused("not_found")
 }
 
 func TestADialogFromBeforeTheAttachIsCalledABlock(t *testing.T) {

@@ -23,7 +23,7 @@ func TestAPressThatCameToNothingIsNoSuccess(t *testing.T) {
 render = () => draw("<ul>" + each((name) => "<li>" + name + button(name)) + "</ul>");
 app.onmousedown = () => { names.reverse(); render() };
 render()</script>`)
-	tab.TryAct(harness.Type(tab.Page.Ref("Code"), "12"), briefly(harness.Click(tab.Page.Ref("Send")))).Refused("")
+	tab.TryAct(harness.Type(tab.Page.Ref("Code"), "12"), briefly(harness.Click(tab.Page.Ref("Send")))).Refused("not_actionable")
 	tab.TryAct(harness.Click(tab.Page.Ref("Delete", "Acme"))).Refused("not_applied")
 	tab.Want("hits", []string{})
 }

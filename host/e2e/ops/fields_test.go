@@ -80,8 +80,8 @@ func TestNativeSelects(t *testing.T) {
 	tab.Want("size.value", "l")
 	tab.Act(harness.Select(size, "xl"), harness.Op("select", tab.Page.Ref("Days"), "values", []string{"Tue", "Wed"}))
 	tab.Want("[...days.selectedOptions].map((option) => option.text)", []string{"Tue", "Wed"})
-	harness.TextReply(t, tab.TryAct(briefly(harness.Select(size, "Smoll"))).Refused("").Message).Has("Small")
-	tab.TryAct(briefly(harness.Select(size, "Huge"))).Refused("")
+	harness.TextReply(t, tab.TryAct(briefly(harness.Select(size, "Smoll"))).Refused("not_found").Message).Has("Small")
+	tab.TryAct(briefly(harness.Select(size, "Huge"))).Refused("not_actionable")
 	tab.Want("[size.value, changes]", []any{"xl", 2})
 }
 
@@ -109,5 +109,5 @@ func TestKeysAndChords(t *testing.T) {
 	tab.Want("sent", "N+é")
 	tab.Act(harness.Key("Control+Enter"))
 	tab.Want("last", []any{"Enter", true, true})
-	tab.TryAct(harness.Key("Hyper+Nonsense")).Refused("")
+	tab.TryAct(harness.Key("Hyper+Nonsense")).Refused("invalid_params")
 }

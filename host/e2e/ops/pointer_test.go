@@ -62,7 +62,7 @@ func TestAClickWaitsForItsElementToBeEnabledAndStill(t *testing.T) {
 func TestAControlThatIsSwappedUnderThePointerIsNotClicked(t *testing.T) {
 	tab := open(t, `<button id="keep" onmouseenter="outerHTML = '<button onclick=\'erased = true\'>Erase all</button>'">Keep all</button>
 <script>erased = false</script>`)
-	tab.TryAct(briefly(harness.Click(tab.Page.Ref("Keep all")))).Refused("")
+	tab.TryAct(briefly(harness.Click(tab.Page.Ref("Keep all")))).Refused("stale_ref")
 	tab.Want("erased", false)
 }
 

@@ -50,8 +50,8 @@ setTimeout(() => note.textContent = "Finished", 200)</script>`,
 	tab.Want("[location.search, sessionStorage.loads]", []string{"?name=Ada", "2"})
 	tab.Act(harness.Op("back", "")).Has(`fill "Name"`)
 	tab.Act(harness.Op("forward", "")).Has("/done")
-	tab.TryAct(briefly(harness.Op("forward", ""))).Refused("")
-	tab.TryAct(briefly(harness.Op("wait", "", "text", "Never"))).Refused("")
+	tab.TryAct(briefly(harness.Op("forward", ""))).Refused("not_found")
+	tab.TryAct(briefly(harness.Op("wait", "", "text", "Never"))).Refused("timeout")
 
 	// The same link on a new load of its page is another control.
 	if again := tab.Act(harness.Op("navigate", "", "url", site.On("twin.test", "/"))); again.Ref("Start") == tab.Page.Ref("Start") {
@@ -65,7 +65,7 @@ func TestNavigationRefusesOtherSchemesAndNamesALoadFailure(t *testing.T) {
 	tab := stack(t).Open(t, site.URL("/"))
 	file := harness.WriteFile(t, t.TempDir()+"/page.html", "<button>Local</button>")
 	for _, url := range []string{"file://" + file, "javascript:document.write(1)", "data:text/html,x", "chrome://version"} {
-		tab.Try("browser_navigate", harness.Args{"url": url}).Refused("")
+		tab.Try("browser_navigate", harness.Args{"url": url}).Refused("restricted_page")
 	}
 	tab.Want("document.body.innerText", "Home")
 	tab.Try("browser_navigate", harness.Args{"url": "http://nowhere.invalid/"}).Refused("load_failed").Has("NAME_NOT_RESOLVED")

@@ -45,7 +45,7 @@ func TestAPasswordIsStoredNowhere(t *testing.T) {
 		_, _ = fmt.Fprint(w, "<p>Welcome")
 	})
 	s := open(t, site.URL("/"), "TABWIRE_LOG_LEVEL=debug")
-	s.Try("browser.fill", args{"selector": "#missing", "value": password, "timeout_ms": 1}).Refused("")
+	s.Try("browser.fill", args{"selector": "#missing", "value": password, "timeout_ms": 1}).Refused("not_found")
 	s.act(harness.Type("#user", "ada-lovelace"), harness.Type("#x", password),
 		harness.Click("#spread"), harness.Op("wait", "", "text", "widely"))
 	s.act(harness.Click("form button")).Has("Welcome")

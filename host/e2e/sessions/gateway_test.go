@@ -153,8 +153,8 @@ func TestAListenerThatIsNotAllowedReceivesNothing(t *testing.T) {
 			Has("TABWIRE_SESSION_ALLOW=" + target.at(host))
 	}
 	secret := harness.WriteFile(t, filepath.Join(home.Work, "secret.txt"), "top secret")
-	agent.Try("browser.navigate", args{"url": "file://" + secret}).Refused("").Lacks("top secret")
-	agent.Try("browser.tabs", args{"action": "new", "url": "view-source:file://" + secret}).Refused("").Lacks("top secret")
+	agent.Try("browser.navigate", args{"url": "file://" + secret}).Refused("restricted_page").Lacks("top secret")
+	agent.Try("browser.tabs", args{"action": "new", "url": "view-source:file://" + secret}).Refused("restricted_page").Lacks("top secret")
 
 	var closed protocol.SessionCloseResult
 	agent.Call("browser.close", nil).Decode(&closed)
@@ -201,8 +201,8 @@ func TestAFirstPageThatFailsLeavesNoSessionOpen(t *testing.T) {
 	home := serve(t, "TABWIRE_MAX_SESSIONS=1", "TABWIRE_SESSION_ALLOW="+down)
 	// A client may narrow the service's exceptions, and not add to them.
 	agent := home.With("TABWIRE_SESSION_ALLOW=" + down + "," + target.at("127.0.0.1")).MCP(t)
-	agent.Try("browser.open", args{"url": target.at("127.0.0.1")}).Refused("").Has("loopback", "TABWIRE_SESSION_ALLOW")
-	agent.Try("browser.open", args{"url": "http://" + down}).Refused("").Has("connection refused").Lacks("TABWIRE_SESSION_ALLOW")
+	agent.Try("browser.open", args{"url": target.at("127.0.0.1")}).FailedWith("loopback", "TABWIRE_SESSION_ALLOW")
+	agent.Try("browser.open", args{"url": "http://" + down}).FailedWith("connection refused").Lacks("TABWIRE_SESSION_ALLOW")
 	target.wantNothing(t)
 	wantNothingLeft(t, home)
 }

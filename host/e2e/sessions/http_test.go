@@ -93,20 +93,20 @@ func TestATokenReachesOnlyItsOwnSessions(t *testing.T) {
 	first.Close()
 
 	other := harness.TypeScriptMCPOverHTTP(t, service.url(), service.token(t, "other"))
-	unknown := other.Try("browser.snapshot", args{"session": "s-aaaaaaaaaa"}).Refused("").Text
+	unknown := other.Try("browser.snapshot", args{"session": "s-aaaaaaaaaa"}).FailedWith(`there is no session "s-aaaaaaaaaa"`).Text
 	wantUnknown := func(tool string) {
 		t.Helper()
-		if got := other.Try(tool, args{"session": id}).Refused("").Text; strings.ReplaceAll(got, id, "s-aaaaaaaaaa") != unknown {
+		if got := other.Try(tool, args{"session": id}).FailedWith("there is no session").Text; strings.ReplaceAll(got, id, "s-aaaaaaaaaa") != unknown {
 			t.Errorf("another's session gets %q, and one that never was %q", got, unknown)
 		}
 	}
 	wantUnknown("browser.snapshot")
 	wantUnknown("browser.close")
-	other.Try("browser.open", nil).Refused("").Has("TABWIRE_MAX_SESSIONS").Lacks(id, "owner")
+	other.Try("browser.open", nil).FailedWith("TABWIRE_MAX_SESSIONS").Lacks(id, "owner")
 
 	// The run is the token, so the session has outlived the first connection.
 	owner := harness.TypeScriptMCPOverHTTP(t, service.url(), token)
-	owner.Try("browser.snapshot", nil).Refused("").Has("session")
+	owner.Try("browser.snapshot", nil).FailedWith("session is required")
 	for _, tool := range owner.Tools {
 		if !strings.HasPrefix(tool.Name, "browser__") {
 			t.Errorf("%s is offered", tool.Name)
@@ -114,17 +114,17 @@ func TestATokenReachesOnlyItsOwnSessions(t *testing.T) {
 	}
 	owner.Try("browser_tabs", nil).Has("unknown tool")
 	file := harness.WriteFile(t, filepath.Join(service.Temp, "note.txt"), "hello")
-	owner.Try("browser.act", args{"session": id, "ops": []args{harness.Upload("#file", file)}}).Refused("").Has("token")
+	owner.Try("browser.act", args{"session": id, "ops": []args{harness.Upload("#file", file)}}).FailedWith("token")
 	run := func(script string) harness.Reply {
 		return owner.Call("browser.act", args{"session": id, "ops": eval(script)["ops"]})
 	}
 	run(`"files:" + file.files.length`).Has("files:0")
 
 	// The wildcard opens every other port of this machine.
-	owner.Try("browser.navigate", args{"session": id, "url": service.url()}).Refused("").Has("Tabwire's own")
+	owner.Try("browser.navigate", args{"session": id, "url": service.url()}).FailedWith("Tabwire's own address")
 	run(`fetch("`+service.url()+`", {mode: "no-cors"}).then(() => "reached", () => "kept out")`).
 		Has("kept out", "refused:", "Tabwire's own address")
 	owner.Call("browser.close", args{"session": id})
-	owner.Try("browser.snapshot", args{"session": id}).Refused("").Has("the agent closed it")
+	owner.Try("browser.snapshot", args{"session": id}).FailedWith("the agent closed it")
 	wantUnknown("browser.snapshot")
 }

@@ -46,7 +46,7 @@ func TestWatchCloseAndDeleteByKeyboard(t *testing.T) {
 	// Focus stays put while the page follows the agent.
 	p.tabTo(t, "#close-"+opened.Session)
 	agent.Call("browser.click", args{"selector": "text=Paint"})
-	agent.Try("browser.click", args{"selector": "#absent", "timeout_ms": 1}).Refused("")
+	agent.Try("browser.click", args{"selector": "#absent", "timeout_ms": 1}).Refused("not_found")
 	p.Await(cornerColor + ` === "001"`)
 	p.AwaitText(".call", "Paint")
 	p.AwaitText(".call.failed", "#absent")
@@ -89,7 +89,7 @@ func TestCloseEndsARecordedRun(t *testing.T) {
 	p.press("j", "Tab", "Enter", "Tab", "Enter")
 	p.AwaitText("#facts", "Its run ended")
 	p.AwaitText("#traces", "Open trace")
-	agent.Try("browser_status", nil).Refused("").Has("has ended")
+	agent.Try("browser_status", nil).FailedWith("has ended")
 }
 
 func TestAgentsCannotReachThePage(t *testing.T) {
@@ -107,7 +107,7 @@ func TestAgentsCannotReachThePage(t *testing.T) {
 	site.Handle("/", http.RedirectHandler(link, http.StatusFound))
 	agent.Call("browser.open", nil)
 	for _, address := range []string{link, site.URL("/")} {
-		agent.Try("browser.navigate", args{"url": address}).Refused("").Has("Tabwire's own")
+		agent.Try("browser.navigate", args{"url": address}).Refused("address_refused").Has("Tabwire's own")
 	}
 	agent.Call("browser.close", nil)
 }

@@ -42,7 +42,7 @@ func TestInputmaskTakesExactTextOrFails(t *testing.T) {
 	phone := tab.Page.Ref("Phone")
 	tab.Act(harness.Type(phone, "5550100123"), harness.Type(tab.Page.Ref("Born"), "17/04/1991"))
 	tab.Want("[phone.value, born.value]", []string{"(555) 010-0123", "17/04/1991"})
-	tab.TryAct(harness.Type(phone, "call me")).Refused("")
+	tab.TryAct(harness.Type(phone, "call me")).Refused("not_applied")
 	tab.Want("phone.value", "(555) 010-0123")
 }
 

@@ -31,7 +31,7 @@ func TestTomSelectChoosesOrFails(t *testing.T) {
 	tab.Act(harness.Select(country, "Guinea")).Has(`"Country" ▸ "Guinea"`)
 	tab.Want("country.value", "gn")
 
-	tab.TryAct(harness.Select(country, "Atlantis")).Refused("")
+	tab.TryAct(harness.Select(country, "Atlantis")).Refused("not_found")
 	tab.Want("country.value", "gn")
 
 	tab.Act(harness.Op("select", tab.Page.Ref("Toppings"), "values", []string{"Basil", "Onion"}))
@@ -59,8 +59,8 @@ window.ready = true;
 	tab.Act(harness.Select(size, "Large"), harness.Type(tab.Page.Ref("Note"), "Ring twice"), harness.Check(tab.Page.Ref("Gift wrap")))
 	tab.Want("[size.value, note.value, gift.checked]", []any{"l", "Ring twice", true})
 
-	tab.TryAct(harness.Select(size, "Smal one")).Refused("").Has("Small")
-	tab.TryAct(harness.Select(size, "Huge")).Refused("")
+	tab.TryAct(harness.Select(size, "Smal one")).Refused("not_found").Has("Small")
+	tab.TryAct(harness.Select(size, "Huge")).Refused("not_actionable")
 	tab.Want("size.value", "l")
 }
 
