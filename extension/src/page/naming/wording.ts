@@ -15,7 +15,8 @@ function counts(number: string, before: string, after: string): boolean {
   // "Delete 3 items" counts, and "Order 7 for Ada" does not.
   const things =
     /^ (\p{Ll}{2,}s|item|file|row|selected|left|more)\b/u.test(after) && !/^ (is|was|has|needs)\b/.test(after);
-  return COUNTING_WORD.test(word) || (!long && (things || /\p{L}{2}[^s]s$/u.test(word)));
+  const one = /^1 (like|vote|view|point|comment)\b/.test(number + after);
+  return COUNTING_WORD.test(word) || one || (!long && (things || /\p{L}{2}[^s]s$/u.test(word)));
 }
 
 const singular = (text: string): string => text.replace(/(# \p{Ll}+)s\b/gu, "$1");
