@@ -1,6 +1,8 @@
 package extension
 
 import (
+	"flag"
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -9,6 +11,11 @@ import (
 	"testing"
 
 	"github.com/evanw/esbuild/pkg/api"
+)
+
+var (
+	seed  = flag.Uint("seed", 1, "the seed of generated inputs, from 1")
+	scale = flag.Uint("scale", 1, "how many times the usual number of inputs each property gets")
 )
 
 func eachSourceFile(t *testing.T, visit func(name string, isTest bool)) {
@@ -44,12 +51,14 @@ func runUnderNode(t *testing.T, name string) {
 	result := api.Build(api.BuildOptions{
 		EntryPoints: []string{name}, Outfile: script, Write: true, Bundle: true, Sourcemap: api.SourceMapInline,
 		Platform: api.PlatformNode, Format: api.FormatESModule, Target: api.ES2023,
-		Define: map[string]string{"TABWIRE_BUILD": `"test"`},
+		Define: map[string]string{"TABWIRE_BUILD": `"test"`}, Inject: []string{"testing/browser.ts"},
 	})
 	if len(result.Errors) > 0 {
 		t.Fatal(strings.Join(api.FormatMessages(result.Errors, api.FormatMessagesOptions{Kind: api.ErrorMessage}), ""))
 	}
-	output, err := exec.CommandContext(t.Context(), "node", "--enable-source-maps", "--test-reporter=spec", script).CombinedOutput()
+	node := exec.CommandContext(t.Context(), "node", "--enable-source-maps", "--test-reporter=spec", script)
+	node.Env = append(os.Environ(), fmt.Sprint("SEED=", *seed), fmt.Sprint("SCALE=", *scale))
+	output, err := node.CombinedOutput()
 	if err != nil {
 		t.Errorf("node: %v", err)
 	}

@@ -32,4 +32,4 @@ fuzz:
 		echo "$$target in $$file"; \
 		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZ_TIME) -fuzzminimizetime 2s "./$${file%/*}" || exit; \
 	done
-	go test -count=1 -v -run '^TestProperties$$' ./host/e2e/guard ./host/e2e/oracle -seed $(SEED) -scale $(FUZZ_SCALE)
+	go test -count=1 -v -run '^TestTypeScript$$' ./extension -seed $(SEED) -scale $(FUZZ_SCALE)

@@ -1,13 +1,15 @@
 package oracle
 
 import (
+	"flag"
 	"fmt"
 	"strings"
 	"testing"
 
 	"tabwire/host/e2e/harness"
-	"tabwire/host/e2e/harness/script"
 )
+
+var seed = flag.Int("seed", 1, "the seed of generated inputs, from 1")
 
 // wholePage is the largest reply budget there is.
 const wholePage = 100_000
@@ -77,7 +79,7 @@ func TestRealPages(t *testing.T) {
 	o := oracle{tab, tab.Attach(), newProbe(t, stack, tabID), attachPlaywright(t, stack)}
 	var all figures
 	for index, page := range pages {
-		all.add(o.judge(t, page, *script.Seed*1000+index), page.url)
+		all.add(o.judge(t, page, *seed*1000+index), page.url)
 	}
 
 	t.Logf("%d pages; %d selectors pick something", len(pages), all.matching)

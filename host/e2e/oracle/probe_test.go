@@ -7,7 +7,6 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"tabwire/host/e2e/harness"
-	"tabwire/host/e2e/harness/script"
 )
 
 // probe runs testdata/probe.js beside the extension's content script, in a tab's top frame.
@@ -19,7 +18,11 @@ type probe struct {
 
 func newProbe(t *testing.T, stack *harness.Stack, tabID int) probe {
 	t.Helper()
-	return probe{stack.Browser.Worker(t), tabID, script.Bundle(t, "testdata/probe.js", api.PlatformBrowser)}
+	bundle := api.Build(api.BuildOptions{EntryPoints: []string{"testdata/probe.js"}, Bundle: true})
+	if len(bundle.Errors) > 0 {
+		t.Fatal(api.FormatMessages(bundle.Errors, api.FormatMessagesOptions{}))
+	}
+	return probe{stack.Browser.Worker(t), tabID, string(bundle.OutputFiles[0].Contents)}
 }
 
 // install must be called once for each document.
