@@ -65,7 +65,7 @@ func TestNavigationRefusesOtherSchemesAndNamesALoadFailure(t *testing.T) {
 	tab := stack(t).Open(t, site.URL("/"))
 	file := harness.WriteFile(t, t.TempDir()+"/page.html", "<button>Local</button>")
 	for _, url := range []string{"file://" + file, "javascript:document.write(1)", "data:text/html,x", "chrome://version"} {
-		tab.Try("browser_navigate", harness.Args{"url": url}).Refused("restricted_page")
+		tab.Try("browser_navigate", harness.Args{"url": url}).Refused("invalid_params")
 	}
 	tab.Want("document.body.innerText", "Home")
 	tab.Try("browser_navigate", harness.Args{"url": "http://nowhere.invalid/"}).Refused("load_failed").Has("NAME_NOT_RESOLVED")

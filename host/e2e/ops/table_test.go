@@ -173,7 +173,7 @@ document.modelContext.registerTool({
 </script>`)
 	tab.Page.Has("page tools:\n" + `  add_to_cart(sku*: string, qty: number) "Put a product in the cart"`)
 	tab.Act(harness.Op("tool", "", "name", "add_to_cart", "input", harness.Args{"sku": "T1", "qty": 2})).Has("Cart holds 1")
-	tab.TryAct(harness.Op("tool", "", "name", "add_to_cart", "input", harness.Args{"qty": 1})).Refused("invalid_params").Has("sku")
+	tab.TryAct(harness.Op("tool", "", "name", "add_to_cart", "input", harness.Args{"qty": 1})).Refused("value_refused").Has("sku")
 	tab.TryAct(briefly(harness.Op("tool", "", "name", "add_to_basket"))).Refused("not_found")
 	tab.Want("cart", [][]any{{"T1", 2}})
 }

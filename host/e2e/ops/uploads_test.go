@@ -43,7 +43,7 @@ func TestUploadsWorkWithoutFileAccess(t *testing.T) {
 	tab.Act(harness.Upload(tab.Page.Ref("Input"), harness.WriteFile(t, filepath.Join(s.Work, "large.bin"), large), empty))
 	tab.Want("digests()", []string{digest("large.bin", large), digest("empty", "")})
 
-	tab.TryAct(briefly(harness.Upload(tab.Page.Ref("Unrelated"), empty))).Refused("not_actionable")
+	tab.TryAct(briefly(harness.Upload(tab.Page.Ref("Unrelated"), empty))).Refused("not_applied")
 }
 
 func TestUploadsKeepToTheirRoots(t *testing.T) {

@@ -153,8 +153,8 @@ func TestAListenerThatIsNotAllowedReceivesNothing(t *testing.T) {
 			Has("TABWIRE_SESSION_ALLOW=" + target.at(host))
 	}
 	secret := harness.WriteFile(t, filepath.Join(home.Work, "secret.txt"), "top secret")
-	agent.Try("browser.navigate", args{"url": "file://" + secret}).Refused("restricted_page").Lacks("top secret")
-	agent.Try("browser.tabs", args{"action": "new", "url": "view-source:file://" + secret}).Refused("restricted_page").Lacks("top secret")
+	agent.Try("browser.navigate", args{"url": "file://" + secret}).Refused("invalid_params").Lacks("top secret")
+	agent.Try("browser.tabs", args{"action": "new", "url": "view-source:file://" + secret}).Refused("invalid_params").Lacks("top secret")
 
 	var closed protocol.SessionCloseResult
 	agent.Call("browser.close", nil).Decode(&closed)
