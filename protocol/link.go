@@ -203,3 +203,10 @@ type LinkReadParams struct {
 type LinkReadResult struct {
 	Data string `json:"data"`
 }
+
+// LinkPicture asks a session's browser for a tab as it looks now: LinkTabParams, answered with a base64 JPEG as data.
+const LinkPicture = "session.picture"
+
+// OwnTrafficHost is where a throwaway browser sends the requests of its own that no flag turns off.
+// The name never resolves, and a gateway answers it without listing a refusal.
+const OwnTrafficHost = "browser-own.invalid"

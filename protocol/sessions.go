@@ -23,13 +23,6 @@ const (
 // MethodSessionsClose is the user's own way to close any session.
 const MethodSessionsClose = "sessions.close"
 
-// LinkPicture asks a session's browser for a tab as it looks now: LinkTabParams, answered with a base64 JPEG as data.
-const LinkPicture = "session.picture"
-
-// OwnTrafficHost is where a throwaway browser sends the requests of its own that no flag turns off.
-// The name never resolves, and a gateway answers it without listing a refusal.
-const OwnTrafficHost = "browser-own.invalid"
-
 var sessionMethods = []Method{{
 	Name: MethodSessionsClose, Family: FamilyControl, Params: SessionsCloseParams{}, Result: TextResult{}, Destructive: true,
 	Description: "Closes a session for the account's user, whichever run or token owns it.",

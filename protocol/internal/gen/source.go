@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -15,6 +16,9 @@ type source struct {
 	decls []*ast.GenDecl
 	scope *types.Scope
 }
+
+// serviceOnly are the files whose methods never reach the extension, which so needs none of their types.
+var serviceOnly = []string{"control.go", "runs.go", "sessions.go", "ui.go"}
 
 func parseSource(dir string) (*source, error) {
 	paths, err := filepath.Glob(filepath.Join(dir, "*.go"))
@@ -34,7 +38,7 @@ func parseSource(dir string) (*source, error) {
 		}
 		files = append(files, file)
 		for _, decl := range file.Decls {
-			if decl, ok := decl.(*ast.GenDecl); ok {
+			if decl, ok := decl.(*ast.GenDecl); ok && !slices.Contains(serviceOnly, filepath.Base(path)) {
 				src.decls = append(src.decls, decl)
 			}
 		}
