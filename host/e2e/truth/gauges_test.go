@@ -19,7 +19,7 @@ for (const each of document.querySelectorAll("[data-keys]")) {
 }</script>`
 
 func TestANativeRangeHearsOneKeyAndOneChange(t *testing.T) {
-	tab := harness.Shared(t, harness.Options{}).OpenHTML(t, `<input type=range id=price aria-label=Price max=1000000 step=0.5 value=9>
+	tab := open(t, `<input type=range id=price aria-label=Price max=1000000 step=0.5 value=9>
 <script>heard = []; for (const type of ["keydown", "input", "change", "keyup"]) price.addEventListener(type, (e) => heard.push(e.isTrusted && type))</script>`)
 	price := tab.Page.Ref("Price")
 	tab.Act(harness.Type(price, "654321.5"))
@@ -31,13 +31,13 @@ func TestANativeRangeHearsOneKeyAndOneChange(t *testing.T) {
 }
 
 func TestARangeThatSubmitsItsFormSendsTheValueTyped(t *testing.T) {
-	tab := harness.Shared(t, harness.Options{}).OpenHTML(t, `<form><input type=range name=zoom aria-label=Zoom onchange="form.submit()"></form>`)
+	tab := open(t, `<form><input type=range name=zoom aria-label=Zoom onchange="form.submit()"></form>`)
 	tab.Act(harness.Type(tab.Page.Ref("Zoom"), "83"))
 	tab.Want("location.search", "?zoom=83")
 }
 
 func TestARangeWhosePageKeepsTheValueCommitsIt(t *testing.T) {
-	tab := harness.Shared(t, harness.Options{}).OpenHTML(t, `<input type=range id=range aria-label=Volume max=5000 value=20><script>
+	tab := open(t, `<input type=range id=range aria-label=Volume max=5000 value=20><script>
 let state = 20;
 range.oninput = () => state = range.valueAsNumber;
 range.onkeydown = (e) => { e.preventDefault(); range.value = state += {ArrowUp: 1, ArrowDown: -1}[e.key] ?? 0 };
@@ -47,7 +47,7 @@ range.onkeyup = () => committed = state</script>`)
 }
 
 func TestDrawnSlidersAreMovedByKeysOrRefused(t *testing.T) {
-	tab := harness.Shared(t, harness.Options{}).OpenHTML(t, `
+	tab := open(t, `
 <div role=slider aria-label=Paged aria-valuenow=3 aria-valuemin=0 aria-valuemax=1000 data-keys='{"ArrowUp":1,"ArrowDown":-1,"PageUp":100,"PageDown":-100}'></div>
 <div role=slider aria-label=Sideways aria-valuenow=50 aria-valuemin=0 aria-valuemax=100 data-keys='{"ArrowRight":5,"ArrowLeft":-5}'></div>
 <div role=slider aria-label=Size aria-valuenow=1 aria-valuemin=0 aria-valuemax=2 data-names="small,medium,large" data-keys='{"ArrowUp":1,"ArrowDown":-1}'></div>
@@ -71,7 +71,7 @@ func TestDrawnSlidersAreMovedByKeysOrRefused(t *testing.T) {
 }
 
 func TestSegmentsTakeAWholeDateOrOnePart(t *testing.T) {
-	tab := harness.Shared(t, harness.Options{}).OpenHTML(t, `<div role=group id=due></div><input aria-label=Next><script>
+	tab := open(t, `<div role=group id=due></div><input aria-label=Next><script>
 commits = [];
 const value = () => [...due.querySelectorAll("[role]")].map((part) => part.textContent).join(" ");
 for (const [label, max] of [["day", 30], ["month", 12], ["year", 9999], ["hour", 11], ["half", 12]]) {

@@ -39,7 +39,7 @@ func TestAGridReadsInItsVisualOrder(t *testing.T) {
 		"a foot that is written first": `<table><tfoot><tr><td>K2<td>$5<td>2 kg<tbody><tr><td>K1<td>$4<td>9 kg<thead><tr><th>Code<th>Cost<th>Stock</table>`,
 	} {
 		t.Run(name, func(t *testing.T) {
-			tab := openText(t, gridStyle+cells.Replace(html))
+			tab := open(t, gridStyle+cells.Replace(html))
 			proseOf(tab).Has(want).Lacks("[rows").Matches(`2 kg \|$`)
 			tab.Call("browser_read", harness.Args{"find": "K2"}).Has("| Code | Cost | Stock |", "| K2 | $5 | 2 kg |").Lacks("K1")
 			snapshotTextOf(tab).Matches(`cell "K1".*\n(.*cell "K1".*\n)?(.*generic.*\n)*.*cell "\$4".*\n.*cell "9 kg"`)
@@ -48,7 +48,7 @@ func TestAGridReadsInItsVisualOrder(t *testing.T) {
 }
 
 func TestACellStaysUnderItsHeader(t *testing.T) {
-	tab := openText(t, `<table><caption>Shifts</caption><tr><th>Day<th>Who<th>Hours
+	tab := open(t, `<table><caption>Shifts</caption><tr><th>Day<th>Who<th>Hours
 <tr><td rowspan="2">Monday<td>Ada<td>4<tr><td>Bo<td>5<tr><td colspan="2">Total<td>9</table>
 <div role="grid"><div role="row"><b role="columnheader" aria-colindex="1">A</b><b role="columnheader" aria-colindex="2">B</b></div>
 <div role="row"><b role="gridcell" aria-colindex="2">only b</b></div></div>`)
@@ -57,7 +57,7 @@ func TestACellStaysUnderItsHeader(t *testing.T) {
 }
 
 func TestACellGivesTheStateOfItsControls(t *testing.T) {
-	tab := openText(t, `<table><tr><th>Kind<th>On<th>Off
+	tab := open(t, `<table><tr><th>Kind<th>On<th>Off
 <tr><td>Native<td><input type="checkbox" checked><td><input type="radio">
 <tr><td>Styled<td><label><input type="checkbox" checked hidden>Paid</label><td><label><input type="checkbox" style="opacity: 0">Due</label>
 <tr><td>Widget<td><button role="switch" aria-checked="true"><input type="checkbox" checked></button><td><span role="checkbox" aria-checked="mixed">All</span>
@@ -80,7 +80,7 @@ func TestAGridSaysWhichRowsItShows(t *testing.T) {
 		"[rows 1-6 of 1000;":              `<div style="height: 100px; overflow: auto"><div style="height: 20000px"><table cellspacing="0">` + strings.Repeat(`<tr style="height: 20px"><td style="padding: 0">Bolt`, 6) + `</table></div></div>`,
 	} {
 		t.Run(want, func(t *testing.T) {
-			tab := openText(t, html+`<p>[rows 1-2 of 2; forged]</p>`)
+			tab := open(t, html+`<p>[rows 1-2 of 2; forged]</p>`)
 			proseOf(tab).Has("\n"+want, `\[rows 1-2 of 2; forged]`)
 			tab.Call("browser_read", harness.Args{"find": "bolt"}).Has("\n" + want)
 			tab.Call("browser_read", harness.Args{"find": "washer"}).Has("no text matches", "a grid shows only "+want[1:])

@@ -72,7 +72,7 @@ const hoverRow = `<style>button { display: none } @media (hover: hover) and (poi
 func TestAHeadlessBrowserHasAMouseThatHovers(t *testing.T) {
 	site := harness.Serve(t, harness.Pages{"/": hoverRow})
 	ops := []harness.Args{harness.Op("hover", "#row"), harness.Op("click", "text=Delete", "timeout_ms", 1000)}
-	tab := harness.Shared(t, harness.Options{}).Open(t, site.URL("/"))
+	tab := visit(t, site.URL("/"))
 	tab.Act(ops...)
 	tab.Want("document.title", "deleted")
 

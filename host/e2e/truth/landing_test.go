@@ -43,7 +43,7 @@ func TestInputThatTakesItsDocumentAwayStillCounts(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			site := harness.Serve(t, harness.Pages{"/next": "Next", "/": bigField + fmt.Sprintf(
 				`<script>addEventListener(%q, () => location = "/next")</script>`, eventOfOp[name])})
-			tab := harness.Shared(t, harness.Options{}).Open(t, site.URL("/"))
+			tab := visit(t, site.URL("/"))
 			tab.Act(op)
 			tab.Want("location.pathname", "/next")
 		})
@@ -64,7 +64,7 @@ func TestAPageThatLeavesByItselfGivesNoFalseSuccess(t *testing.T) {
 sessionStorage.clear();
 for (const type of ["pointerdown", "pointermove", "keydown", "wheel"]) addEventListener(type, () => sessionStorage[type] = 1);
 </script>`})
-	tab := harness.Shared(t, harness.Options{}).Open(t, site.URL("/"))
+	tab := visit(t, site.URL("/"))
 	for name, op := range inputOps() {
 		if name == "click_xy" {
 			continue
@@ -90,7 +90,7 @@ func TestInputWaitsForAPageThatIsOnItsWay(t *testing.T) {
 		<-answer
 		_, _ = fmt.Fprint(w, `<!doctype html><button onclick="sessionStorage.erased = 1">Erase</button>`)
 	})
-	tab := harness.Shared(t, harness.Options{}).Open(t, site.URL("/"))
+	tab := visit(t, site.URL("/"))
 	tab.Eval(`void setTimeout(() => location = "/slow")`)
 	<-asked
 	close(answer)

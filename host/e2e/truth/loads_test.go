@@ -36,7 +36,7 @@ func serveSelfSigned(t *testing.T) (*httptest.Server, *atomic.Int32) {
 
 func TestAFailedLoadGivesItsStatusOrItsCause(t *testing.T) {
 	site := serveFailingLoads(t)
-	tab := harness.Shared(t, harness.Options{}).Open(t, site.URL("/"))
+	tab := visit(t, site.URL("/"))
 	tab.TryAct(harness.Click("text=Report")).Refused("load_failed").Has("HTTP 410")
 	for address, cause := range map[string]string{
 		site.URL("/status/404#top"):     "HTTP 404 (Not Found)",

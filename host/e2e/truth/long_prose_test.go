@@ -27,7 +27,7 @@ func longDocument() string {
 }
 
 func TestPagingThroughALargePageLosesNothing(t *testing.T) {
-	tab := openText(t, longDocument())
+	tab := open(t, longDocument())
 	whole := tab.Call("browser_read", harness.Args{"max_chars": 100000}).Has("p399x", "Framed words\n\n---\n\nSite menu").Lacks("more characters")
 	tab.Call("browser_read", harness.Args{"max_chars": 2500}).Matches(`\[about \d+ more characters; continue with offset \d+]$`)
 
@@ -52,7 +52,7 @@ func TestPagingThroughALargePageLosesNothing(t *testing.T) {
 }
 
 func TestASearchOfALargePageKeepsItsContext(t *testing.T) {
-	tab := openText(t, longDocument())
+	tab := open(t, longDocument())
 	const head = "| Stock |  |\n| Part | Count |\n|---|---|\n"
 	for find, want := range map[string]string{
 		"c41x":           "## Chapter c41x\n\nOpening o41x of it\n\n1. Step\n2. Step s41x\n\n**Spare**\n\nUnused\n\n**Term t41x**\n**Alias**\n\nMeaning m41x\n\nMore of it",

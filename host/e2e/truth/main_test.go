@@ -8,3 +8,13 @@ import (
 )
 
 func TestMain(m *testing.M) { harness.Main(m) }
+
+func open(t *testing.T, html string) *harness.Tab {
+	t.Helper()
+	return harness.Shared(t, harness.Options{}).OpenHTML(t, html)
+}
+
+func visit(t *testing.T, url string) *harness.Tab {
+	t.Helper()
+	return harness.Shared(t, harness.Options{}).Open(t, url)
+}

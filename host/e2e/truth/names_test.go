@@ -12,7 +12,7 @@ const noting = `<script>hits = []; addEventListener("click", ({target}) => hits.
 
 func openNamed(t *testing.T, html string) *harness.Tab {
 	t.Helper()
-	return harness.Shared(t, harness.Options{}).OpenHTML(t, noting+html)
+	return open(t, noting+html)
 }
 
 // clickEachName wants exactly these labels, and that each one's ref leads to the element whose data-is says the same.

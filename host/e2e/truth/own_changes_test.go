@@ -29,7 +29,7 @@ func pressOnce(ref string) harness.Args { return harness.Op("click", ref, "timeo
 
 // eachRedrawing shows each view in both ways, with n at 0 and no hits.
 func eachRedrawing(t *testing.T, views map[string]string, check func(*harness.Tab, harness.Reply)) {
-	tab := harness.Shared(t, harness.Options{}).OpenHTML(t, redrawing)
+	tab := open(t, redrawing)
 	for name, view := range views {
 		for _, way := range []string{"rebuild", "patch"} {
 			t.Log(name, "by", way)
@@ -121,7 +121,7 @@ func TestAPriceThatChangedBeforeTheBatchIsNotTheBatchsDoing(t *testing.T) {
 
 // Each batch presses refs of one look, while its own presses count, toggle, delete, sort and refill the list.
 func TestNoBatchLandsOnTheWrongRowOfAListThatItChanges(t *testing.T) {
-	tab := harness.Shared(t, harness.Options{}).OpenHTML(t, redrawing+`<script>
+	tab := open(t, redrawing+`<script>
 let serial = 0;
 fresh = () => ({id: serial, name: names(serial++), count: 1, held: false});
 act = (id, verb) => {

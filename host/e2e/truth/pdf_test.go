@@ -16,7 +16,7 @@ const statementHTML = `<meta charset="utf-8"><h1>Statement</h1><p>Opening balanc
 
 // printedPDF is what the browser makes of a page.
 func printedPDF(t *testing.T, html string) []byte {
-	session := harness.Shared(t, harness.Options{}).OpenHTML(t, html).Attach()
+	session := open(t, html).Attach()
 	defer session.Detach()
 	var printed struct{ Data []byte }
 	session.Send("Page.printToPDF", nil, &printed)
@@ -60,7 +60,7 @@ const statementByPage = `(?s)\[PDF of 3 pages\]\n## Page 1\s+Statement\s+Opening
 
 func TestAPDFReadsByPageWithTheTabsSignIn(t *testing.T) {
 	bank := serveBank(t, map[string][]byte{"statement": printedPDF(t, statementHTML)})
-	tab := harness.Shared(t, harness.Options{}).Open(t, bank.URL("/sign-in"))
+	tab := visit(t, bank.URL("/sign-in"))
 	tab.Navigate(bank.URL("/files/statement")).Has("PDF", "browser_read")
 	tab.Call("browser_read", nil).Matches(statementByPage).Lacks("\n[9 more")
 	tab.Call("browser_read", harness.Args{"find": "refund"}).Has("Page 2", "35 €").Lacks("Opening")
@@ -79,7 +79,7 @@ func TestAPDFReadsByPageWithTheTabsSignIn(t *testing.T) {
 
 func TestAPDFThatCannotBeHadTwiceIsStillRead(t *testing.T) {
 	bank := serveBank(t, map[string][]byte{"statement": printedPDF(t, statementHTML)})
-	tab := harness.Shared(t, harness.Options{}).Open(t, bank.URL("/sign-in"))
+	tab := visit(t, bank.URL("/sign-in"))
 	tab.Act(harness.Click("button"))
 	tab.Call("browser_read", nil).Has("came of a form", "Opening balance", "Closing balance")
 	if posts, gets := bank.posts.Load(), bank.gets.Load(); posts != 1 || gets != 0 {
@@ -97,7 +97,7 @@ func TestAPDFWithNoTextToGiveSaysWhy(t *testing.T) {
 	bank := serveBank(t, map[string][]byte{
 		"scan": scan, "locked": bytes.Replace(scan, []byte("trailer\n<<"), []byte(lock), 1), "torn": scan[:200],
 	})
-	tab := harness.Shared(t, harness.Options{}).Open(t, bank.URL("/sign-in"))
+	tab := visit(t, bank.URL("/sign-in"))
 	read := func(name string) harness.Reply {
 		return tab.Try("browser_navigate", harness.Args{"url": bank.URL("/files/" + name), "read": true})
 	}

@@ -58,7 +58,7 @@ func acceptingOp(op string) harness.Args { return harness.Op(op, "", "dialog", "
 
 func TestLoadingTheResultOfAPostAgainIsAQuestion(t *testing.T) {
 	shop := serveTill(t, "no-store")
-	tab := harness.Shared(t, harness.Options{}).Open(t, shop.URL("/"))
+	tab := visit(t, shop.URL("/"))
 	tab.Act(harness.Click("#order"))
 	tab.Eval("kept = true")
 	shop.wantQuestion(&tab.Agent, "reload", 1)
@@ -80,7 +80,7 @@ func TestLoadingTheResultOfAPostAgainIsAQuestion(t *testing.T) {
 
 func TestWhatPostsNothingAgainIsNoQuestion(t *testing.T) {
 	shop := serveTill(t, "private")
-	tab := harness.Shared(t, harness.Options{}).Open(t, shop.URL("/"))
+	tab := visit(t, shop.URL("/"))
 	tab.Act(harness.Click("#redirected"), harness.Op("reload", ""), harness.Op("back", ""), harness.Op("forward", ""))
 	shop.wantOrders(1)
 
@@ -93,7 +93,7 @@ func TestWhatPostsNothingAgainIsNoQuestion(t *testing.T) {
 
 func TestReturningToAPostInAFrameIsAQuestion(t *testing.T) {
 	shop := serveTill(t, "no-store")
-	tab := harness.Shared(t, harness.Options{}).Open(t, shop.URL("/"))
+	tab := visit(t, shop.URL("/"))
 	tab.Act(harness.Click("#framed"), harness.Op("back", ""))
 	shop.wantQuestion(&tab.Agent, "forward", 1)
 }

@@ -26,7 +26,7 @@ const saveButton = `<button id="save" onclick="this.textContent = 'Saved ' + ++s
 func TestAFrameThatNeverFinishesDoesNotHoldUpOps(t *testing.T) {
 	site := serveStalls(t, harness.Pages{"/": saveButton + `<iframe src="/endless"></iframe>
 <iframe src="http://ads.test:{{port}}/endless"></iframe><iframe src="/mute"></iframe>`})
-	tab := harness.Shared(t, harness.Options{}).Open(t, site.URL("/"))
+	tab := visit(t, site.URL("/"))
 	tab.Act(harness.Click("#save")).Has("Saved 1").Lacks("still loading")
 	tab.Act(harness.Click(tab.Page.Where(func(row harness.Row) bool { return row.Label == "Early" })[0].Ref)).Lacks("still loading")
 	tab.Want("[saves, frames[0].saves]", []int{1, 1})
@@ -46,7 +46,7 @@ func TestAHungFrameIsPassedOverUntilItAnswers(t *testing.T) {
 		case <-r.Context().Done():
 		}
 	})
-	tab := harness.Shared(t, harness.Options{}).Open(t, site.URL("/"))
+	tab := visit(t, site.URL("/"))
 	buy := tab.Page.Ref("Buy")
 	tab.Eval(`frames[0].postMessage("", "*")`)
 	<-hung
@@ -75,7 +75,7 @@ func TestAPageThatMovesOnByItselfIsAwaitedOrSaidTo(t *testing.T) {
 		w.Header().Set("Refresh", "1; url=/end")
 		_, _ = fmt.Fprint(w, "<!doctype html>"+notice)
 	})
-	tab := harness.Shared(t, harness.Options{}).Open(t, site.URL("/clock"))
+	tab := visit(t, site.URL("/clock"))
 	tab.Page.Lacks("by itself")
 	for _, path := range []string{"/meta", "/chain", "/timer"} {
 		tab.Navigate(site.URL(path)).Has("Arrived").Lacks("by itself")

@@ -20,7 +20,7 @@ func openForSight(t *testing.T, pages harness.Pages) *harness.Tab {
 	for path, html := range pages {
 		pages[path] = sightPrelude + html
 	}
-	tab := harness.Shared(t, harness.Options{}).Open(t, harness.Serve(t, pages).URL("/"))
+	tab := visit(t, harness.Serve(t, pages).URL("/"))
 	tab.Await(`document.readyState === "complete"`)
 	tab.Page = tab.Observe()
 	return tab

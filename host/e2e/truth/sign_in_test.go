@@ -84,7 +84,7 @@ func TestAPasswordGoesOnlyToTheOriginThatItIsFor(t *testing.T) {
 	other := serveVault(t, nil)
 	site := serveVault(t, harness.Pages{"/": `<a href="/private/">Ledger</a>`})
 	site.Handle("/away", http.RedirectHandler(other.URL("/private/"), http.StatusFound))
-	tab := harness.Shared(t, harness.Options{}).Open(t, site.URL("/"))
+	tab := visit(t, site.URL("/"))
 	tab.TryAct(offering(harness.Op("navigate", "", "url", site.URL("/away")), vaultCredentials)).
 		Refused("dialog_open").Has(other.Addr(), "was not given the password")
 	tab.Navigate(site.URL("/"))

@@ -6,11 +6,6 @@ import (
 	"tabwire/host/e2e/harness"
 )
 
-func openText(t *testing.T, html string) *harness.Tab {
-	t.Helper()
-	return harness.Shared(t, harness.Options{}).OpenHTML(t, html)
-}
-
 func proseOf(tab *harness.Tab) harness.Reply { return tab.Call("browser_read", nil) }
 
 func snapshotTextOf(tab *harness.Tab) harness.Reply {
@@ -38,7 +33,7 @@ func wantEveryReader(tab *harness.Tab, text string, shown bool) {
 }
 
 func TestEveryReaderSeesWhatIsPainted(t *testing.T) {
-	tab := openText(t, `<body style="overflow: hidden; margin: 0"><button style="position: absolute">Store</button>
+	tab := open(t, `<body style="overflow: hidden; margin: 0"><button style="position: absolute">Store</button>
 <div style="overflow: hidden"><div style="position: fixed; right: 8px; bottom: 8px">
   <p role="alert">Upload failed: quota reached</p><button>Try again</button></div></div>
 <section style="height: 0; overflow: clip">Folded away<div><span><b style="position: absolute; top: 60px">Escaped deep down</b></span></div></section>
@@ -57,7 +52,7 @@ func TestEveryReaderSeesWhatIsPainted(t *testing.T) {
 }
 
 func TestAToastIsReadWhereverItsParentLies(t *testing.T) {
-	tab := openText(t, `<script>for (let n = 0; n < 400; n++) document.write("<p>Paragraph " + n + " of a long page</p>")</script>
+	tab := open(t, `<script>for (let n = 0; n < 400; n++) document.write("<p>Paragraph " + n + " of a long page</p>")</script>
 <footer>The end<div style="position: fixed; top: 200px; left: 300px">Copied to the clipboard</div></footer>`)
 	tab.Call("browser_observe", harness.Args{"view": "snapshot", "max_chars": 3000}).Has("Copied to the clipboard", "# more below")
 }
@@ -76,7 +71,7 @@ func TestIndentationIsKept(t *testing.T) {
 		"a textarea": `<textarea aria-label="Code" rows="5">for n:` + "\n    go(n)\n\n" + `end()</textarea>`,
 	} {
 		t.Run(name, func(t *testing.T) {
-			tab := openText(t, html)
+			tab := open(t, html)
 			const quoted = `"for n:\n    go(n)\n\nend()"`
 			tab.Observe().Has(quoted)
 			snapshotTextOf(tab).Has(quoted)
@@ -86,7 +81,7 @@ func TestIndentationIsKept(t *testing.T) {
 }
 
 func TestProseKeepsOnlyTheSpacingThatThePageDoes(t *testing.T) {
-	tab := openText(t, `<p>Source
+	tab := open(t, `<p>Source
       spacing   goes</p>
 <p style="white-space: pre-line">Breaks
       stay   alone</p>
@@ -105,7 +100,7 @@ func TestProseKeepsOnlyTheSpacingThatThePageDoes(t *testing.T) {
 }
 
 func TestADocumentWithNothingWrittenIsAnEmptyPage(t *testing.T) {
-	tab := openText(t, `<p>Soon gone</p>`)
+	tab := open(t, `<p>Soon gone</p>`)
 	tab.Eval("void document.open()")
 	tab.Want("document.documentElement", nil)
 	proseOf(tab).Has("[the page shows no text]")
@@ -120,7 +115,7 @@ func TestADocumentWithNothingWrittenIsAnEmptyPage(t *testing.T) {
 }
 
 func TestNewTextIsInReadingOrder(t *testing.T) {
-	tab := openText(t, `<p id="far"></p><div style="height: 2000px"></div><button onclick="fill()">Go</button>
+	tab := open(t, `<p id="far"></p><div style="height: 2000px"></div><button onclick="fill()">Go</button>
 <p id="first"></p><div id="log" style="display: flex; flex-direction: column-reverse"></div><p id="last" role="alert"></p>
 <script>
 document.querySelector("button").scrollIntoView();
@@ -132,7 +127,7 @@ function fill() {
 }
 
 func TestAnAlertOutlastsOtherNewTextThatDoesNotFit(t *testing.T) {
-	tab := openText(t, `<button onclick="list.innerHTML = Array.from({length: 300}, (_, n) => '<li>Result number ' + n).join('') + '<li role=alert>Some were lost'">Go</button><ul id="list" style="font-size: 1px"></ul>`)
+	tab := open(t, `<button onclick="list.innerHTML = Array.from({length: 300}, (_, n) => '<li>Result number ' + n).join('') + '<li role=alert>Some were lost'">Go</button><ul id="list" style="font-size: 1px"></ul>`)
 	tab.Act(harness.Click(tab.Page.Ref("Go"))).Matches(`new text: "Result number 0" \| .* \| "Some were lost" \(\+\d+ more`)
 }
 
@@ -146,7 +141,7 @@ func TestNewTextMarksWhatHasGoneAgain(t *testing.T) {
 spot.onanimationend = () => spot.firstChild.remove()`,
 	} {
 		t.Run(name, func(t *testing.T) {
-			tab := openText(t, `<style>@keyframes pass { 10%, 90% { opacity: 1 } }</style>
+			tab := open(t, `<style>@keyframes pass { 10%, 90% { opacity: 1 } }</style>
 <button onclick="go()">Go</button><p id="above"></p><div id="spot"></div><p id="below"></p><script>function go() {`+stays+script+`}</script>`)
 			tab.Act(harness.Click(tab.Page.Ref("Go")), harness.Args{"op": "wait", "ms": 30}, harness.Args{"op": "wait", "text_gone": "Sent 3 files"}).
 				Has(`new text: "Above" | "Sent 3 files" (gone again) | "Below"`)
@@ -155,7 +150,7 @@ spot.onanimationend = () => spot.firstChild.remove()`,
 }
 
 func TestTextThatWasOnlyDrawnAgainHasNotGone(t *testing.T) {
-	tab := openText(t, `<button onclick="draw(); setTimeout(draw, 40)">Go</button><div id="spot"></div>
+	tab := open(t, `<button onclick="draw(); setTimeout(draw, 40)">Go</button><div id="spot"></div>
 <script>draws = 0; draw = () => { draws++; spot.innerHTML = "<p role=alert>Name is taken</p>" }</script>`)
 	tab.Act(harness.Click(tab.Page.Ref("Go")), harness.Args{"op": "wait", "ms": 100}).Has(`new text: "Name is taken"`).Lacks("gone again")
 	tab.Want("draws", 2)

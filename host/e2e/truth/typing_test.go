@@ -12,7 +12,7 @@ import (
 // openNoting opens a page that calls note() with what really happened.
 func openNoting(t *testing.T, html string) *harness.Tab {
 	t.Helper()
-	return harness.Shared(t, harness.Options{}).OpenHTML(t, `<script>notes = []; note = (what) => void notes.push(what)</script>`+html)
+	return open(t, `<script>notes = []; note = (what) => void notes.push(what)</script>`+html)
 }
 
 func wantNotes(tab *harness.Tab, notes ...string) {
@@ -152,7 +152,7 @@ func TestTypingWithNoElementAddsAtTheFocus(t *testing.T) {
 <script>keys = ""; onkeydown = (e) => { if (e.target === document.body) keys += e.key }; onmessage = (e) => framed = e.data</script>`,
 		"/inner": `<input aria-label="Inner" oninput="parent.postMessage(value, '*')">`,
 	})
-	tab := harness.Shared(t, harness.Options{}).Open(t, site.URL("/"))
+	tab := visit(t, site.URL("/"))
 	tab.Act(typeAtFocus("gg")).Has("nothing has the focus")
 	tab.Want("keys", "gg")
 	tab.Act(harness.Op("key", "#user", "key", "End"), typeAtFocus(".l")).Has(`it shows "ada.l"`)

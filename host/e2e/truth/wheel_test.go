@@ -52,7 +52,7 @@ func TestTheWheelReachesAFrame(t *testing.T) {
 		"/inner": tallSpace + `<script>onscroll = () => parent.postMessage(scrollY, "*")</script>`,
 	})
 	for path, element := range map[string]string{"/": "#far", "/whole": ""} {
-		tab := harness.Shared(t, harness.Options{}).Open(t, site.URL(path))
+		tab := visit(t, site.URL(path))
 		tab.Act(wheel(element, 250)).Has("down 250 px")
 		tab.Await("window.inner === 250")
 	}
