@@ -1,6 +1,6 @@
 // Changes to the page's world, all of which are undone when the hook is removed.
 
-export type Native = (...args: unknown[]) => unknown;
+type Native = (...args: unknown[]) => unknown;
 
 export const { apply } = Reflect;
 

@@ -46,7 +46,7 @@ const windowOf = (frame: Element): Window | undefined => {
 
 const childWindows = (of: Window): Window[] => Array.from({ length: of.length }, (_, index) => of[index] as Window);
 
-export interface Introduction {
+interface Introduction {
   /** The frame's place among its parent's, and how many those are. A frame in a shadow root has none. */
   index: number;
   count: number;

@@ -21,7 +21,7 @@ export interface SnapshotOptions extends Asking {
   maxChars: number;
 }
 
-export interface Snapshot {
+interface Snapshot {
   text: string;
   shown: Shown[];
   frames: FrameFacts[];

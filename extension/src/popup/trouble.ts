@@ -1,6 +1,6 @@
 // Why there is no connection, in the user's terms. The patterns match what the browser and the relay say.
 
-export interface Diagnosis {
+interface Diagnosis {
   cause: string;
   remedy: string;
   command?: string;

@@ -5,3 +5,10 @@ export function keepNewest<Key>(entries: Map<Key, unknown> | Set<Key>, most: num
     entries.delete(key);
   }
 }
+
+/** Sets an entry and makes it the newest, even if its key was there before. */
+export function setNewest<Key, Value>(entries: Map<Key, Value>, key: Key, value: Value, most: number): Value {
+  entries.delete(key);
+  keepNewest(entries.set(key, value), most);
+  return value;
+}

@@ -4,7 +4,7 @@ import { type Point, pointInward } from "../shared/geometry";
 import { type Answer, TOP } from "./tab/frames";
 import type { Work } from "./work";
 
-export interface Descent {
+interface Descent {
   /** The innermost frame, and the element there. */
   frame: number;
   found: Answer<"under">;

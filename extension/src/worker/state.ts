@@ -7,7 +7,7 @@ import { isSessionBrowser } from "./session";
 const SETTINGS_VERSION = 1;
 
 /** The user's choices, kept in `storage.local`. */
-export interface Settings {
+interface Settings {
   version: number;
   profile: string;
   name: string;

@@ -23,7 +23,7 @@ export const NEW_TAB_PATIENCE_MS = 15_000;
 export const noSuchTab = (id: number): Failure =>
   new Failure("no_tab", `there is no tab ${id}; list the tabs with ${toolFor("browser_tabs")}`);
 
-export interface CommonArgs {
+interface CommonArgs {
   tabId?: number;
   max_chars?: number;
 }

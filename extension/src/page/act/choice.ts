@@ -13,7 +13,7 @@ import type { Verdict } from "./guard";
 import { Hand } from "./hand";
 import { elementOf } from "./handles";
 
-export interface Tick {
+interface Tick {
   checked: boolean | "mixed" | undefined;
   connected: boolean;
   /** Whether the node has gone to another row, whose tick says nothing of ours. */

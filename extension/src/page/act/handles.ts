@@ -1,6 +1,6 @@
 // Elements that the worker has in hand, until the batch reports.
 
-import { keepNewest } from "../../shared/bounded";
+import { setNewest } from "../../shared/bounded";
 import { Failure } from "../../shared/failure";
 import { Contexts } from "../model/context";
 import type { Face } from "../model/hit";
@@ -28,9 +28,12 @@ export const hold = (element: Element, name = "the element", identity?: Identity
 /** Replaces what was last held in this slot, so that a long search does not push other handles out. */
 export function holdAs(slot: string, element: Element, name: string, identity?: Identity): string {
   const handle = `${documentToken}:${slot}`;
-  held.delete(handle);
-  held.set(handle, { element, name, identity: identity ?? identify(element, new Contexts()).identity });
-  keepNewest(held, MOST_HELD);
+  setNewest(
+    held,
+    handle,
+    { element, name, identity: identity ?? identify(element, new Contexts()).identity },
+    MOST_HELD,
+  );
   return handle;
 }
 

@@ -8,6 +8,7 @@ import { captionOf } from "../model/label";
 import { surfaceOf } from "../model/surface";
 import { isVisit, type Visit, walk } from "../model/walk";
 import { CELL } from "../naming/place";
+import { textOf } from "../read/text";
 import { descendants } from "./locate";
 
 const OPTION_ROLE = /^(option|menuitem|menuitemradio|menuitemcheckbox|treeitem|radio)$/;
@@ -91,8 +92,7 @@ export const isHighlighted = (option: Element, control: Element): boolean =>
 
 /** An option's own name, without the description that may follow it. */
 export function titleOf(option: Element): string {
-  // biome-ignore lint/performance/useDomNodeTextContent: the line breaks as drawn are what matters
-  const lines = option instanceof HTMLElement ? option.innerText.split("\n").map(squash).filter(Boolean) : [];
+  const lines = textOf(option).split("\n").map(squash).filter(Boolean);
   if (lines.length > 1) return lines[0] as string;
   const parts = descendants(option);
   // The stressed part of a search result is no name of its own.

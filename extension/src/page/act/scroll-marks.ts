@@ -1,6 +1,6 @@
 // How far each box was scrolled in a run's last screenshot. Offsets are compared, because scroll
 // events come late and do not leave shadow roots.
-import { keepNewest } from "../../shared/bounded";
+import { setNewest } from "../../shared/bounded";
 import type { Point } from "../../shared/geometry";
 import { closest, shadowOf } from "../dom";
 import { elementAt } from "../model/hit";
@@ -23,9 +23,7 @@ export function markScrolls(run: string): void {
       if (shadow) roots.push(shadow);
     }
   }
-  marksByRun.delete(run);
-  marksByRun.set(run, marks);
-  keepNewest(marksByRun, MOST_RUNS);
+  setNewest(marksByRun, run, marks, MOST_RUNS);
 }
 
 /** Whether a box under the point has scrolled since, or this document was not there to be marked. */

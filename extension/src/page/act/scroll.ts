@@ -22,7 +22,7 @@ const TAKES_WHEEL = "canvas,svg,video,select,input,[role=application]";
 const LONGEST_GLIDE_MS = 2000;
 const ARRIVAL_FRAMES = 20;
 
-export type Turn =
+type Turn =
   | { point: Point; dx: number; dy: number }
   /** What scrolls is in this frame element. */
   | { frame: string }

@@ -11,7 +11,7 @@ import { focus, hasFocus, pause } from "./focus";
 import { describe } from "./locate";
 import { type Taken, Writing } from "./writing";
 
-export interface ReadyToType extends Taken {
+interface ReadyToType extends Taken {
   kind: FieldKind;
   /** Whether the text needs the field's whole row of boxes. */
   overflows: boolean;

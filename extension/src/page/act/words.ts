@@ -16,7 +16,7 @@ const MOST_BEARERS = 2000;
 const REACH = 20;
 const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
 
-export interface WordMatch {
+interface WordMatch {
   element: Element;
   /** Empty where no Text node draws them, as on an input button. */
   words: Range[];

@@ -6,7 +6,7 @@ import { type Fate, watchRow } from "./following";
 import { type Identified, type Identity, identify, inRowAsSeen } from "./identity";
 import { heirOn, trailTo } from "./trail";
 
-export interface Member {
+interface Member {
   ref: number;
   element: Element;
   identity: Identity;

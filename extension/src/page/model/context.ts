@@ -21,7 +21,7 @@ export const DIALOG = "dialog,[role=dialog],[role=alertdialog]";
 export const route = (): string => location.pathname + (/^#!|\//.test(location.hash) ? location.hash : "");
 const PANE_SHARE = 0.8;
 
-export interface Placing {
+interface Placing {
   row?: RowFacts | undefined;
   /** How many levels above the control its row lies. */
   depth?: number;

@@ -15,7 +15,7 @@ function hasNames(seen: Identity, row: RowFacts | undefined): boolean {
   return [...seen.captions, ...seen.entries].every((name) => controlTextsOf(row).includes(name));
 }
 
-export type Drift = "none" | "relabelled" | "recycled";
+type Drift = "none" | "relabelled" | "recycled";
 
 /** How the very same node differs from what the agent saw. */
 export function driftOf(seen: Identity, found: Identified, contexts: Contexts): Drift {

@@ -79,7 +79,7 @@ export function takesValue(element: Element): boolean {
 
 export function namingOf(element: Element, visibility = currentVisibility()): Naming {
   const name = isNamedByItsChoice(element) ? "" : nameOf(element);
-  if (hasWords(name)) return { text: saidOnce(element, squash(withoutGlyphs(name))), source: "words" };
+  if (hasWords(name)) return { text: saidOnce(element, name), source: "words" };
   // A drawn radio button or switch may be a swatch or an icon.
   const field =
     takesValue(element) && (isToggle(element) || declaredKind(element) !== "click" || element.role === "slider");

@@ -1,6 +1,6 @@
 // The refs that a run has been shown in this document.
 
-import { keepNewest } from "../../shared/bounded";
+import { setNewest } from "../../shared/bounded";
 import { Failure } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
 import { isRendered } from "../dom";
@@ -255,9 +255,5 @@ export function refuseDrift(name: string, element: Element, seen: Identity): voi
 const ledgers = new Map<string, Ledger>();
 
 export function ledgerOf(run: string): Ledger {
-  const ledger = ledgers.get(run) ?? new Ledger();
-  ledgers.delete(run);
-  ledgers.set(run, ledger);
-  keepNewest(ledgers, MOST_RUNS);
-  return ledger;
+  return setNewest(ledgers, run, ledgers.get(run) ?? new Ledger(), MOST_RUNS);
 }

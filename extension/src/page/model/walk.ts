@@ -66,7 +66,7 @@ export interface Walk {
   unvisited: number;
 }
 
-export interface WalkOptions {
+interface WalkOptions {
   /** The part of the top viewport that this frame's coordinates cover. */
   view?: Box | undefined;
   opening?: Opening | undefined;

@@ -60,7 +60,7 @@ const isPart = (item: Item): item is Part => "cells" in item;
 const kindOf = (element: Element): string => element.getAttribute("role") || element.localName;
 const numberIn = (element: Element, name: string): number => Math.max(0, Number(element.getAttribute(name)) || 0);
 
-export interface GridOptions {
+interface GridOptions {
   readCell?(cell: Seen): string;
   /** A plain table is read no further once its cells have given this many characters. */
   limit?: number;

@@ -6,7 +6,7 @@ import { layOut, type Passage, type Piece, type Run, words } from "./layout";
 import { drawsChildren } from "./order";
 import { edgeOf, isWalked, type Reader, walkElement, walkInside, walkNodes } from "./walk";
 
-export interface TextOptions {
+interface TextOptions {
   /** Reading stops soon after this many characters, not counting white space. */
   limit?: number;
   /** Reading stops after this many elements. */

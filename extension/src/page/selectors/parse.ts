@@ -14,7 +14,7 @@ export type Step =
   | { engine: "nth"; index: number }
   | { engine: "visible"; visible: boolean };
 
-export interface Selector {
+interface Selector {
   steps: Step[];
   /** The step whose matches are the result: the starred one, else the last. */
   returned: number;

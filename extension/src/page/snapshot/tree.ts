@@ -9,7 +9,7 @@ import { TreeBuilder } from "./build";
 import { MAX_MATCHES, matchingParts } from "./matches";
 import { type Child, type Line, linesOf, type Marks } from "./node";
 
-export interface TreeOptions extends Marks {
+interface TreeOptions extends Marks {
   root?: Element;
   find?: string;
   maxChars: number;

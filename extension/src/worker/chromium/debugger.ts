@@ -4,7 +4,7 @@ import { type DrivenTab, LockedOut } from "../driver/driver";
 import { pausedFailure, state } from "../state";
 import { ignore } from "../time";
 
-export type Listener = (method: string, params: unknown, sessionId?: string) => unknown;
+type Listener = (method: string, params: unknown, sessionId?: string) => unknown;
 
 export class Debugger {
   attached = false;

@@ -9,7 +9,7 @@ import type { Perform, Running } from "./running";
 import { waitUntil } from "./settle";
 import { findTarget, type Naming, poll, writtenAs } from "./target";
 
-export interface Finding {
+interface Finding {
   holds: boolean;
   /** What is so, in words that suit either outcome. */
   text: string;
@@ -71,7 +71,7 @@ async function findShown(work: Work, naming: Naming, running?: Noting): Promise<
   }
 }
 
-export interface Assertion {
+interface Assertion {
   contains?: string | undefined;
   url_includes?: string | undefined;
   ref_visible?: string | undefined;

@@ -17,7 +17,7 @@ const MOST_REFRESHES = 3;
 const SLICE_MS = 400;
 const CALM: Quiet = { busy: false, waited: false, leaving: false };
 
-export interface Settling {
+interface Settling {
   frames: number[];
   /** The tab's counts when the op began. */
   marks: { commits: number; starts: number; time: number };

@@ -19,7 +19,7 @@ const BURST = 8;
 export type Writing = Exchange<"type" | "dropdown">;
 
 /** A key, or a piece of text that no key stands for. `length` is how much of the text it carries. */
-export type Stroke = ({ key: Key } | { piece: string; composed?: boolean }) & { length: number };
+type Stroke = ({ key: Key } | { piece: string; composed?: boolean }) & { length: number };
 
 /** In a field, Enter and Tab would send or leave rather than type, so `controls` says whether they are meant. */
 export function keystrokes(text: string, controls: boolean): Stroke[] {

@@ -20,7 +20,7 @@ export interface Target extends Located {
   name: string;
 }
 
-export interface Wanted {
+interface Wanted {
   purpose: Purpose;
   until: number;
   /** Whether a disabled element will do. */

@@ -1,6 +1,6 @@
 // What each run did lately. It is kept in memory only.
 
-import { keepNewest } from "../../shared/bounded";
+import { setNewest } from "../../shared/bounded";
 import { opIs } from "../../shared/ops";
 import type { Agent, Deed } from "../../shared/panel";
 import { clip, squash } from "../../shared/text";
@@ -39,9 +39,7 @@ export function activityObserver(changed: () => void): Observer {
       noteTyped(action);
       const deed = { time: Date.now(), op: action.op.op, object: objectOf(action), ok };
       const deeds = [deed, ...(runs.get(run)?.deeds ?? [])].slice(0, MOST_DEEDS);
-      runs.delete(run);
-      runs.set(run, { name, deeds });
-      keepNewest(runs, MOST_RUNS);
+      setNewest(runs, run, { name, deeds }, MOST_RUNS);
       changed();
     },
   };

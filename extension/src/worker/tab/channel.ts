@@ -2,7 +2,7 @@
 import type { Asked, PageRequest, PageResponse, Pushed, Told } from "../../shared/page-message";
 
 /** `unheard` means that no content script was there, so the call may safely be made again. */
-export type Delivery = PageResponse | "unheard" | "lost";
+type Delivery = PageResponse | "unheard" | "lost";
 
 export class Channel {
   private readonly port: chrome.runtime.Port;

@@ -8,7 +8,7 @@ import { ignore } from "../time";
 import type { TabCore } from "./core";
 import type { Logs } from "./logs";
 
-export interface Policy {
+interface Policy {
   accept: boolean;
   /** Set when the op asks for it outright. Otherwise the browser's own prompts are left to the user. */
   dismiss: boolean;

@@ -15,7 +15,7 @@ const MOST_VIEWER_CHARS = 4_000_000;
 /** A PDF marks no paragraphs, so `find` is given pieces of about this length. */
 const PASSAGE_CHARS = 500;
 
-export interface PdfProse {
+interface PdfProse {
   blocks: Block[];
   /** What the reader must know of the text. */
   note: string;

@@ -12,7 +12,7 @@ const MOST_REMEMBERED = 5000;
 const WRITTEN_REF = new RegExp(`^${WrittenRefPattern}$`, "i");
 
 /** What a run was last shown of a tab. */
-export interface Memory {
+interface Memory {
   frameOfRef: Map<number, number>;
   /** The child frames that showed, which an op may change. */
   frames: number[];

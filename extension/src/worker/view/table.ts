@@ -45,7 +45,7 @@ export function fitting(lines: string[], room: number): string[] {
   return count < 0 ? lines : lines.slice(0, count);
 }
 
-export interface TableOptions {
+interface TableOptions {
   room: number;
   find?: string | undefined;
   /** Show only what changed, if the page is mostly as the agent last saw it. */
