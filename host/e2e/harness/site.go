@@ -95,3 +95,16 @@ func answers(url string) bool {
 	response, err := http.Get(url)
 	return err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK
 }
+
+// Morph is a script for pages. It redraws as a framework with index keys does: nodes stay, and their content moves.
+const Morph = `
+function morph(old, next) {
+  if (old.nodeName !== next.nodeName) return old.replaceWith(next);
+  if (old.nodeType === 3) { if (old.data !== next.data) old.data = next.data; return }
+  for (const {name, value} of next.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  if (old.localName === "input") { old.value = next.value; old.checked = next.checked }
+  const children = [...next.childNodes];
+  while (old.childNodes.length > children.length) old.lastChild.remove();
+  children.forEach((child, n) => old.childNodes[n] ? morph(old.childNodes[n], child) : old.append(child));
+}
+`

@@ -7,17 +7,8 @@ import (
 	"tabwire/host/e2e/harness"
 )
 
-// patching redraws #app as a framework with index keys does: nodes stay, and their content moves.
-const patching = `<div id="app"></div><script>
-function morph(old, next) {
-  if (old.nodeName !== next.nodeName) return old.replaceWith(next);
-  if (old.nodeType === 3) { if (old.data !== next.data) old.data = next.data; return }
-  for (const {name, value} of next.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
-  if (old.localName === "input") { old.value = next.value; old.checked = next.checked }
-  const children = [...next.childNodes];
-  while (old.childNodes.length > children.length) old.lastChild.remove();
-  children.forEach((child, n) => old.childNodes[n] ? morph(old.childNodes[n], child) : old.append(child));
-}
+// patching redraws #app in place.
+const patching = `<div id="app"></div><script>` + harness.Morph + `
 function draw(html) { const next = app.cloneNode(); next.innerHTML = html; morph(app, next) }
 names = ["Acme", "Globex", "Initech"];
 hits = [];

@@ -10,15 +10,7 @@ import (
 )
 
 // redrawing gives draw() the two ways of frameworks: new nodes, or old nodes with new content.
-const redrawing = `<div id="app"></div><script>
-function morph(old, next) {
-  if (old.nodeName !== next.nodeName) return old.replaceWith(next);
-  if (old.nodeType === 3) { if (old.data !== next.data) old.data = next.data; return }
-  for (const {name, value} of next.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
-  const children = [...next.childNodes];
-  while (old.childNodes.length > children.length) old.lastChild.remove();
-  children.forEach((child, n) => old.childNodes[n] ? morph(old.childNodes[n], child) : old.append(child));
-}
+const redrawing = `<div id="app"></div><script>` + harness.Morph + `
 rebuild = () => { app.innerHTML = view() };
 patch = () => { const next = app.cloneNode(); next.innerHTML = view(); morph(app, next) };
 button = (label, code) => "<button onclick='" + code + "; draw()'>" + label + "</button>";

@@ -32,16 +32,22 @@ func TestTinyMCETextIsReplaced(t *testing.T) {
 	}
 }
 
-func TestMonacoCodeIsReplacedExactly(t *testing.T) {
-	tab := open(t, `<script src="/npm/monaco-editor/min/vs/loader.js"></script>
+// openMonaco makes an editor named code, and then runs the script.
+func openMonaco(t *testing.T, value, script string) *harness.Tab {
+	t.Helper()
+	return open(t, `<script src="/npm/monaco-editor/min/vs/loader.js"></script>
 <div id="editor" style="width: 700px; height: 300px"></div>
 <script>
 require.config({paths: {vs: "/npm/monaco-editor/min/vs"}});
 require(["vs/editor/editor.main"], () => {
-  code = monaco.editor.create(document.getElementById("editor"), {language: "python", value: "def old():\n    pass\n"});
-  requestAnimationFrame(() => ready = true);
+  code = monaco.editor.create(document.getElementById("editor"), {language: "python", value: `+harness.JS(value)+`});
+  `+script+`
 });
 </script>`)
+}
+
+func TestMonacoCodeIsReplacedExactly(t *testing.T) {
+	tab := openMonaco(t, "def old():\n    pass\n", `requestAnimationFrame(() => ready = true)`)
 	editor := onlyField(t, tab.Page)
 	long := ""
 	for range 60 {

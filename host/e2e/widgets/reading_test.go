@@ -80,19 +80,12 @@ terminal.onRender(() => ready = box.textContent.includes("make"));
 }
 
 func TestMonacoReadsAsItsLines(t *testing.T) {
-	tab := open(t, `<script src="/npm/monaco-editor/min/vs/loader.js"></script>
-<div id="editor" style="width: 700px; height: 300px"></div>
-<script>
-require.config({paths: {vs: "/npm/monaco-editor/min/vs"}});
-require(["vs/editor/editor.main"], () => {
-  code = monaco.editor.create(document.getElementById("editor"), {language: "python", value: "def run():\n    pass\n\nrun()"});
+	tab := openMonaco(t, "def run():\n    pass\n\nrun()", `
   code.render(true);
   // A line that is put in later is drawn in its place, but written last.
   code.executeEdits("", [{range: new monaco.Range(2, 1, 2, 1), text: "    if late:\n        stop()\n"}]);
   code.render(true);
-  ready = true;
-});
-</script>`)
+  ready = true`)
 	var code string
 	tab.EvalInto(&code, "code.getValue()")
 	tab.Call("browser_read", nil).Has("```\n" + code + "\n```")

@@ -1,4 +1,5 @@
 // One pass over what is in and near the viewport. Far-off parts of the page are never entered.
+import { firstIndex } from "../../shared/bisect";
 import { type Box, gapBetween, intersect, isEmpty, overlaps, widthOf } from "../../shared/geometry";
 import { masksText } from "../aria/state";
 import { childrenOf, closest, isElement, isText, shadowOf } from "../dom";
@@ -206,16 +207,11 @@ class Walker {
     };
     const tops = [0.05, 0.2, 0.4, 0.6, 0.8, 0.95].map((at) => boxAt(Math.floor(at * items.length))?.top ?? 1e9);
     if (tops.some((at, index) => at < (tops[index - 1] ?? at)) || tops[0] === tops[5]) return parent.childNodes;
-    const firstWhere = (test: (box: DOMRect) => boolean): number => {
-      let [low, high] = [0, items.length];
-      while (low < high) {
-        const middle = (low + high) >> 1;
-        const box = boxAt(middle);
-        if (!box || test(box)) high = middle;
-        else low = middle + 1;
-      }
-      return low;
-    };
+    const firstWhere = (test: (box: DOMRect) => boolean): number =>
+      firstIndex(items.length, (index) => {
+        const box = boxAt(index);
+        return !box || test(box);
+      });
     const reach = overlaps(this.view, clip) ? intersect(this.view, clip) : clip;
     const from = Math.max(0, firstWhere((box) => box.bottom > reach.top) - 8);
     const to = Math.min(items.length, firstWhere((box) => box.top > reach.bottom) + 8);

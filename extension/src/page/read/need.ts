@@ -1,5 +1,6 @@
 // How much of a large page one read has to walk: as far as its reply reaches, or where its search could match.
 
+import { firstIndex } from "../../shared/bisect";
 import { parentOf } from "../dom";
 import { lower } from "../selectors/scan";
 import type { Block } from "./block";
@@ -137,13 +138,8 @@ function headingsAbove(places: Element[], { scan, visibility }: TextSearch): Ele
   const headings = [...document.querySelectorAll(HEADINGS)];
   const above = new Set<Element>();
   for (const place of places) {
-    let [low, high] = [0, headings.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (place.compareDocumentPosition(headings[middle] as Element) & Node.DOCUMENT_POSITION_PRECEDING)
-        low = middle + 1;
-      else high = middle;
-    }
+    const precedes = (heading: Element) => place.compareDocumentPosition(heading) & Node.DOCUMENT_POSITION_PRECEDING;
+    let low = firstIndex(headings.length, (index) => !precedes(headings[index] as Element));
     for (let heading = headings[--low]; heading && !above.has(heading); heading = headings[--low]) {
       above.add(heading);
       if (!heading.closest(ASIDE) && textOf(heading, { limit: 1, visibility })) break;

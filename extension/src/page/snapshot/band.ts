@@ -1,5 +1,6 @@
 // The horizontal band of the page that a snapshot covers, and how the rest is skipped unvisited.
 
+import { firstIndex } from "../../shared/bisect";
 import { type Box, heightOf, isEmpty, overlaps } from "../../shared/geometry";
 import { focusedElement, isElement, parentOf, shadowOf } from "../dom";
 import { isVisit, type Visit, type Walk } from "../model/walk";
@@ -104,13 +105,11 @@ function topAt(items: HTMLCollection, index: number): number {
 
 /** The index of the first item that starts at or below `y`, unless too many are hidden to tell. */
 function firstFrom(items: HTMLCollection, y: number): number | undefined {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    const top = topAt(items, middle);
-    if (Number.isNaN(top)) return undefined;
-    if (top < y) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  let hidden = false;
+  const first = firstIndex(items.length, (index) => {
+    const top = topAt(items, index);
+    hidden ||= Number.isNaN(top);
+    return top >= y;
+  });
+  return hidden ? undefined : first;
 }
