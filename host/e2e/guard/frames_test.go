@@ -88,10 +88,9 @@ func TestDeniedFramesYieldNothing(t *testing.T) {
 		"site_denied": {
 			op("click_xy", "x", 20, "y", 20), op("click_xy", "x", object.X+20, "y", object.Y+20),
 			harness.Click("#first"), harness.Click("object"), harness.Op("drag", "text=Outer", "to", "#first"), harness.Op("key", "#first", "key", "a"),
-			harness.Click("#first >> internal:control=enter-frame >> button"),
 		},
 		// A search must go as if the denied frames held nothing.
-		"not_found":    {op("click_text", "text", "sec"), harness.Type("input", "a")},
+		"not_found":    {op("click_text", "text", "sec"), harness.Type("input", "a"), harness.Click("#first >> internal:control=enter-frame >> button")},
 		"timeout":      {op("wait", "text", "sec")},
 		"script_error": {op("eval", "script", "frames[0].document.title")},
 	} {

@@ -114,14 +114,14 @@ func TestATokenReachesOnlyItsOwnSessions(t *testing.T) {
 	}
 	owner.Try("browser_tabs", nil).Has("unknown tool")
 	file := harness.WriteFile(t, filepath.Join(service.Temp, "note.txt"), "hello")
-	owner.Try("browser.act", args{"session": id, "ops": []args{harness.Upload("#file", file)}}).FailedWith("token")
+	owner.Try("browser.act", args{"session": id, "ops": []args{harness.Upload("#file", file)}}).FailedWith("a token reaches no local files")
 	run := func(script string) harness.Reply {
 		return owner.Call("browser.act", args{"session": id, "ops": eval(script)["ops"]})
 	}
 	run(`"files:" + file.files.length`).Has("files:0")
 
 	// The wildcard opens every other port of this machine.
-	owner.Try("browser.navigate", args{"session": id, "url": service.url()}).FailedWith("Tabwire's own address")
+	owner.Try("browser.navigate", args{"session": id, "url": service.url()}).FailedWith("Tabwire's own pages are closed to agents")
 	run(`fetch("`+service.url()+`", {mode: "no-cors"}).then(() => "reached", () => "kept out")`).
 		Has("kept out", "refused:", "Tabwire's own address")
 	owner.Call("browser.close", args{"session": id})
