@@ -107,7 +107,7 @@ func TestAgentsCannotReachThePage(t *testing.T) {
 	site.Handle("/", http.RedirectHandler(link, http.StatusFound))
 	agent.Call("browser.open", nil)
 	for _, address := range []string{link, site.URL("/")} {
-		agent.Try("browser.navigate", args{"url": address}).Refused("address_refused").Has("Tabwire's own")
+		agent.Try("browser.navigate", args{"url": address}).Refused("site_denied").Has("Tabwire's own")
 	}
 	agent.Call("browser.close", nil)
 }

@@ -35,7 +35,7 @@ var kindDocs = map[protocol.Kind]string{
 	protocol.KindAssertFailed:   "An `assert` op failed",
 	protocol.KindScriptError:    "A script or page tool threw",
 	protocol.KindUploadRefused:  "The file is missing, too large, or [not allowed](settings.md#uploads)",
-	protocol.KindSiteDenied:     "A site rule denies the page",
+	protocol.KindSiteDenied:     "A site rule denies the page, or it is one of Tabwire's own",
 	protocol.KindPaused:         "The user has paused the agents in this browser profile",
 	protocol.KindNoBrowser:      "No browser could be launched for a session",
 	protocol.KindNoSession:      "There is no such session",
