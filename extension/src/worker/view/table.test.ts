@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { Masker } from "../../shared/mask";
 import { renderTable, titleLine } from "./table";
 
 const CART = "https://shop.example/cart";
 const newWork = () => ({
   call: { run: "run" },
-  tab: { id: 41, logs: { maskAddress: String, secrets: { address: String } } },
+  tab: { id: 41, logs: { secrets: new Masker() } },
 });
 
 /** A row whose ref the agent has already, so that rendering asks nothing of the service or the page. */
