@@ -41,6 +41,8 @@ const (
 	Presses Trait = "presses"
 	// EntersText gives its text to the page, so that may be blank, or a secret.
 	EntersText Trait = "enters_text"
+	// Chooses names one of the page's own options by its value, which is thus no secret.
+	Chooses Trait = "chooses"
 	// AnswersDialog gives its text to a prompt.
 	AnswersDialog Trait = "answers_dialog"
 )
@@ -91,7 +93,7 @@ var OpRules = []OpRule{
 			"In a terminal, or with no element, it sends keys and replaces nothing; a line break is then Enter.",
 	},
 	{
-		Name: "select", Needs: [][]string{elementArgs, {"value", "values"}},
+		Name: "select", Needs: [][]string{elementArgs, {"value", "values"}}, Traits: []Trait{Chooses},
 		Guide: "el value|values (by label, custom dropdowns too)", Deed: "Choose in",
 		Words: "ELEMENT VALUES...", Short: "Choose options by label or value",
 		Doc: "Chooses by label or value, in native and custom dropdowns. With no match it lists the nearest options.",

@@ -384,6 +384,7 @@ export interface Step {
 /** Trait is something that an op may do, and that the code round it allows for. */
 export type Trait =
   | "answers_dialog"
+  | "chooses"
   | "commits_field"
   | "enters_text"
   | "explains_delay"
@@ -669,7 +670,7 @@ export const OpRows: Record<string, { deed: string; traits: Trait[] }> = {
   hover: { deed: "Hover over", traits: [] },
   drag: { deed: "Drag", traits: ["presses"] },
   type: { deed: "Type in", traits: ["enters_text"] },
-  select: { deed: "Choose in", traits: [] },
+  select: { deed: "Choose in", traits: ["chooses"] },
   check: { deed: "Set", traits: [] },
   key: { deed: "Press a key", traits: [] },
   upload: { deed: "Upload to", traits: ["commits_field"] },

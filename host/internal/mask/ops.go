@@ -33,7 +33,7 @@ func withoutTyped(op protocol.Op) (texts []string, without protocol.Op) {
 	if op.Text != nil && op.Is(protocol.EntersText) {
 		texts, op.Text = append(texts, *op.Text), new(Hidden)
 	}
-	if op.Value != nil && op.Op != "select" {
+	if op.Value != nil && !op.Is(protocol.Chooses) {
 		texts, op.Value = append(texts, *op.Value), new(Hidden)
 	}
 	if op.DialogText != nil {
@@ -86,7 +86,7 @@ func (m *Masker) Follow(op protocol.Op, secret bool) {
 		for _, m.entered = range strings.FieldsFunc(strings.Join(Typed(op), "\t"), func(r rune) bool { return r == '\t' || r == '\n' }) {
 			m.Learn(m.entered)
 		}
-	case op.Op != "wait":
+	case !op.Is(protocol.OnlyLooks):
 		m.entered = ""
 	}
 	m.Learn(m.entered)

@@ -1,6 +1,7 @@
 // What a tab logged, fetched and downloaded while it was driven.
 
 import { Masker } from "../../shared/mask";
+import { opIs } from "../../shared/ops";
 import { clip, HIDDEN, quote } from "../../shared/text";
 import type { DriverEvent, Request, Source } from "../driver/events";
 import type { Loading } from "./loading";
@@ -34,7 +35,7 @@ export class Logs {
 
   onEvent(event: DriverEvent): void {
     // Should the keys prove to be a password, the page may have given it away one by one.
-    const typing = this.acting?.op.op === "type" || this.acting?.op.key ? this.acting : undefined;
+    const typing = opIs(this.acting?.op, "enters_text") || this.acting?.op.key ? this.acting : undefined;
     // In a tab that a run has just opened, every message is from its own time.
     if (event.type === "attached") this.wantsReplay = this.loading.starts > 0 && !this.entries.console.length;
     else if (event.type === "request" && event.request.url.startsWith("http")) this.request(event.request, typing);

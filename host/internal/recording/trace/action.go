@@ -62,7 +62,7 @@ func (w *Writer) action(tab int, at float64, action protocol.RecordedAction) err
 
 // release writes what was held during an op.
 func (w *Writer) release(running *runningAction, at float64, secret bool) (err error) {
-	if secret && (running.Op.Op == "type" || running.Op.Key != "") {
+	if secret && (running.Op.Is(protocol.EntersText) || running.Op.Key != "") {
 		w.typing = append(w.typing, [2]float64{running.started, at})
 	}
 	for _, m := range running.held {
