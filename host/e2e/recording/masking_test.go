@@ -165,3 +165,13 @@ func TestTheAnswerToAPasswordPromptIsHidden(t *testing.T) {
 	_, flow := s.finish()
 	expect(t, "the flow", flow, []string{"dialog_text: Lovelace", "env.FLOW_"}, nil)
 }
+
+func TestAPasswordStaysHiddenInTheTabThatItsFormOpens(t *testing.T) {
+	site := harness.Serve(t, harness.Pages{
+		"/":   `<form action="/in" target="_blank"><input id="x" name="x" type="password"><button>Sign in</button></form>`,
+		"/in": "<p>Welcome",
+	})
+	s := secretive{open(t, site.URL("/"))}
+	s.do(harness.Type("#x", "Zq9Kv7"), harness.Click("button")).Has("new tab", "/in?x=(hidden)")
+	s.finish()
+}
