@@ -6,6 +6,7 @@ const SHADOW_HOSTS = new Set(
 
 const ELEMENT_NODE = 1;
 const TEXT_NODE = 3;
+/** Until our own work yields. */
 const closedRoots = new Map<Element, ShadowRoot | null>();
 
 export const isElement = (node: Node): node is Element => node.nodeType === ELEMENT_NODE;

@@ -35,12 +35,11 @@ export interface FrameFacts {
 
 const FRAMES = "iframe,frame,object,embed";
 
-const frameIds = new WeakMap<Window, number>();
-/** An `embed` does not tell its window. */
-const embedWindows = new WeakMap<Element, Window>();
+/** For as long as each frame lives. An `embed` does not tell its window. */
+const known = { ids: new WeakMap<Window, number>(), embedWindows: new WeakMap<Element, Window>() };
 
 const windowOf = (frame: Element): Window | undefined => {
-  const inner = (frame as HTMLIFrameElement).contentWindow ?? embedWindows.get(frame);
+  const inner = (frame as HTMLIFrameElement).contentWindow ?? known.embedWindows.get(frame);
   return inner?.closed ? undefined : inner;
 };
 
@@ -64,21 +63,21 @@ export function adopt(children: (Introduction & { frameId: number })[]): number[
   const held = new Set([...document.querySelectorAll(FRAMES)].map(windowOf));
   return children.flatMap(({ index, count, frameId }) => {
     const child = count === window.length && index >= 0 ? window[index] : undefined;
-    if (child) frameIds.set(child, frameId);
+    if (child) known.ids.set(child, frameId);
     return index < 0 || (child && !held.has(child)) ? frameId : [];
   });
 }
 
 export function adoptElement(frame: Element, frameId: number): void {
-  const inner = windowOf(frame) ?? childWindows(window).find((child) => frameIds.get(child) === frameId);
+  const inner = windowOf(frame) ?? childWindows(window).find((child) => known.ids.get(child) === frameId);
   if (!inner) return;
-  frameIds.set(inner, frameId);
-  if (frame instanceof HTMLEmbedElement) embedWindows.set(frame, inner);
+  known.ids.set(inner, frameId);
+  if (frame instanceof HTMLEmbedElement) known.embedWindows.set(frame, inner);
 }
 
 export const frameIdOf = (frame: Element): number | undefined => {
   const inner = windowOf(frame);
-  return inner && frameIds.get(inner);
+  return inner && known.ids.get(inner);
 };
 
 /** Whether an element can hold a document. We enter only those that are frames. */

@@ -1,4 +1,4 @@
-// Elements that the worker has in hand, until the batch reports.
+// Elements that the worker has in hand.
 
 import { setNewest } from "../../shared/bounded";
 import { Failure } from "../../shared/failure";
@@ -19,11 +19,11 @@ export interface Held {
   words?: Range[];
 }
 
+/** Until the batch reports. */
 const held = new Map<string, Held>();
-let count = 0;
 
 export const hold = (element: Element, name = "the element", identity?: Identity): string =>
-  holdAs(String(++count), element, name, identity);
+  holdAs(String(Math.random()), element, name, identity);
 
 /** Replaces what was last held in this slot, so that a long search does not push other handles out. */
 export function holdAs(slot: string, element: Element, name: string, identity?: Identity): string {

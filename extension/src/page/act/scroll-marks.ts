@@ -8,6 +8,7 @@ import { elementAt } from "../model/hit";
 const MOST_RUNS = 32;
 const UNSCROLLED = "0,0";
 
+/** Each run's, until its next screenshot. */
 const marksByRun = new Map<string, WeakMap<Element, string>>();
 
 const offsetOf = (box: Element): string => `${box.scrollLeft},${box.scrollTop}`;

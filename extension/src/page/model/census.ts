@@ -2,6 +2,7 @@
 import { parentOf } from "../dom";
 import { DECLARED } from "./controls";
 
+/** Until the page next adds or removes an element. */
 let counts = new WeakMap<Node, number>();
 
 export function countControls(parent: Element | ShadowRoot): number {

@@ -252,6 +252,7 @@ export function refuseDrift(name: string, element: Element, seen: Identity): voi
   );
 }
 
+/** For as long as the document lives. */
 const ledgers = new Map<string, Ledger>();
 
 export function ledgerOf(run: string): Ledger {

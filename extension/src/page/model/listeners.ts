@@ -1,4 +1,4 @@
-// Which role-less elements listen for the pointer. Only the debugger can tell, so the worker
+// Which role-less elements listen for the pointer. Only the driver can tell, so the worker
 // asks it about the elements named here and hands back what it heard.
 import { parentOf } from "../dom";
 
@@ -24,11 +24,14 @@ export interface Asking {
 const HUGE_PAGE = 50_000;
 const MOST_ROOTS = 80;
 
-const known = new WeakMap<Element, Listening>();
-/** The latest question. The worker puts it to the debugger again at each look, since listeners come and go unseen. */
-let asked = new Set<Element>();
-let roots: Node[] = [];
-let answered = true;
+/** Lasts as long as the document. The worker puts the latest question again at each look, since listeners come and go unseen. */
+const inquiry = {
+  known: new WeakMap<Element, Listening>(),
+  asked: new Set<Element>(),
+  roots: [] as Node[],
+  answered: true,
+};
+const { known } = inquiry;
 
 export function listeningOf(element: Element): Listening {
   const heard = known.get(element);
@@ -38,12 +41,13 @@ export function listeningOf(element: Element): Listening {
 
 /** Sets out a new question, if one is needed; returns how many roots hold its elements. */
 export function askAbout(elements: Element[], { ask, crowded }: Asking): number {
-  if (ask === "never" || (ask === "new" && answered && elements.every((element) => asked.has(element)))) return 0;
-  asked = new Set(elements);
+  if (ask === "never" || (ask === "new" && inquiry.answered && elements.every((element) => inquiry.asked.has(element))))
+    return 0;
+  inquiry.asked = new Set(elements);
   const whole = elements.length > 0 && !crowded && document.getElementsByTagName("*").length < HUGE_PAGE;
-  roots = whole ? [document] : rootsOf(elements);
-  answered = false;
-  return roots.length;
+  inquiry.roots = whole ? [document] : rootsOf(elements);
+  inquiry.answered = false;
+  return inquiry.roots.length;
 }
 
 function rootsOf(elements: Element[]): Node[] {
@@ -64,13 +68,13 @@ function rootsOf(elements: Element[]): Node[] {
 }
 
 /** The roots, then the elements. */
-export const question = (): Node[] => [...roots, ...asked];
+export const question = (): Node[] => [...inquiry.roots, ...inquiry.asked];
 
 export function learn(heard: Heard): void {
-  [...asked].forEach((element, index) => {
+  [...inquiry.asked].forEach((element, index) => {
     const listening = heard[index];
     if (listening) known.set(element, listening);
     else known.delete(element);
   });
-  answered = true;
+  inquiry.answered = true;
 }

@@ -48,7 +48,7 @@ export interface Look {
   repeated: boolean;
 }
 
-/** The latest walk, with its study unless the look stopped to have listeners looked up. */
+/** The latest walk, with its study unless the look stopped to have listeners looked up. Until the next look. */
 let last: { walked: Walk; find: string; state: string | undefined; studied?: Study } | undefined;
 
 /** A box in a shadow root scrolls unheard, and without new styles or layout. */

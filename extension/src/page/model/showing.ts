@@ -32,8 +32,8 @@ export interface Draft extends Identified {
   ambiguous: boolean;
 }
 
+/** Until the worker confirms it, or the next one. */
 let latest: { showing: string; items: Draft[] } | undefined;
-let showings = 0;
 
 function groupsOf(items: Draft[], keyOf: (draft: Draft) => string): Draft[] {
   return [...Map.groupBy(items, keyOf).values()].filter((group) => group.length > 1).flat();
@@ -66,7 +66,7 @@ export function draftsOf(elements: Element[], contexts: Contexts): Draft[] {
 
 export function showDrafts(run: string, items: Draft[]): Described[] {
   const contexts = new Contexts();
-  const showing = `${documentToken}:${++showings}`;
+  const showing = `${documentToken}:${Math.random()}`;
   latest = { showing, items };
   const ledger = ledgerOf(run);
   const contextOf = contextWriter(items);

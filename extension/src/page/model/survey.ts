@@ -39,7 +39,7 @@ const FILE_WORDS = /drop|upload|attach|\bfiles?\b/i;
 const SCROLL_BAR_WIDTH = 20;
 const NEVER = new Set(["html", "body", "form", "main", "slot", "table", "thead", "dialog"]);
 
-/** Role-less elements that the latest surveys took for controls. */
+/** Role-less elements that the latest surveys took for controls, for as long as each lives. */
 const inferred = new WeakSet<Element>();
 export const wasInferred = (element: Element): boolean => inferred.has(element);
 

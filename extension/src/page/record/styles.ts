@@ -1,5 +1,6 @@
 // The text of style sheets as they apply now, with the rules that scripts inserted.
 
+/** For as long as each element lives. */
 const parsed = new WeakMap<HTMLStyleElement, { text: string; rules: number }>();
 
 export const rulesOf = (sheet: CSSStyleSheet): string =>

@@ -297,6 +297,7 @@ const withoutNode = ({ text, notice, gone }: NewText): NewText => ({ text, notic
 const isClockTick = (old: string, now: string): boolean =>
   /\d:\d\d:\d\d/.test(now) && old.replace(/\d/g, "") === now.replace(/\d/g, "");
 
+/** From a batch's first op until its report. */
 let watch: Watch | undefined;
 
 export const noteChanges = (records: MutationRecord[], byInput: boolean): void =>

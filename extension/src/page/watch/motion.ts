@@ -1,4 +1,4 @@
-// When a script last restyled an element, which is how it would be moving it.
+// When a script last restyled an element, which is how it would be moving it. Kept while the element lives.
 
 const restyled = new WeakMap<Node, number>();
 

@@ -18,34 +18,38 @@ const INPUT_EVENTS =
 
 const STIRRING_EVENTS = ["scroll", "load", "toggle", "animationend", "transitionend"];
 
-const subscribers = new Set<Subscriber>();
-const observer = new MutationObserver((records) => publish(records, (lastInput?.eventPhase ?? 0) !== Event.NONE));
-let observed = new WeakSet<Node>();
-let lastInput: Event | undefined;
-let observing = false;
-let stirrings = 0;
+/** Lasts as long as the document. It observes from a call's first message until the tab is let go. */
+const hearing = {
+  subscribers: new Set<Subscriber>(),
+  observer: new MutationObserver((records) => publish(records, inputInHand() !== undefined)),
+  observed: undefined as WeakSet<Node> | undefined,
+  lastInput: undefined as Event | undefined,
+  stirrings: 0,
+};
+const { subscribers, observer } = hearing;
 
 function publish(records: MutationRecord[], byInput: boolean): void {
   if (!records.length) return;
-  stirrings++;
+  hearing.stirrings++;
   for (const subscriber of subscribers) subscriber(records, byInput);
 }
 
 const noteInput = (event: Event): void => {
-  stirrings++;
-  if (!lastInput?.eventPhase) lastInput = event;
+  hearing.stirrings++;
+  if (!hearing.lastInput?.eventPhase) hearing.lastInput = event;
 };
 
-const noteStirring = (): void => void stirrings++;
+const noteStirring = (): void => void hearing.stirrings++;
 
 /** A value that stays the same only while nothing that we can hear of moves the page; undefined while it is moving. */
 export function stillness(): string | undefined {
-  if (!observing || document.getAnimations().some(({ playState }) => playState === "running")) return undefined;
-  return [stirrings, scrollX, scrollY, innerWidth, innerHeight, document.documentElement?.scrollHeight].join();
+  if (!hearing.observed || document.getAnimations().some(({ playState }) => playState === "running")) return undefined;
+  return [hearing.stirrings, scrollX, scrollY, innerWidth, innerHeight, document.documentElement?.scrollHeight].join();
 }
 
 /** The type of the input event that the page is handling now, if any. */
-export const inputInHand = (): string | undefined => (lastInput?.eventPhase ? lastInput.type : undefined);
+export const inputInHand = (): string | undefined =>
+  hearing.lastInput?.eventPhase ? hearing.lastInput.type : undefined;
 
 export function onMutations(subscriber: Subscriber, until?: AbortSignal): void {
   subscribers.add(subscriber);
@@ -53,28 +57,27 @@ export function onMutations(subscriber: Subscriber, until?: AbortSignal): void {
 }
 
 export function observeRoot(root: Document | ShadowRoot): void {
-  if (!observing || observed.has(root)) return;
-  observed.add(root);
+  if (!hearing.observed || hearing.observed.has(root)) return;
+  hearing.observed.add(root);
   observer.observe(root, OPTIONS);
 }
 
 /** Starts observing, but not while the parser still runs: its records would cost more than the parse. */
 export function startObserving(): void {
-  if (observing) return;
+  if (hearing.observed) return;
   if (document.readyState === "loading") {
     document.addEventListener("DOMContentLoaded", startObserving, { once: true });
     return;
   }
-  observing = true;
+  hearing.observed = new WeakSet();
   observeRoot(document);
   for (const type of INPUT_EVENTS) addEventListener(type, noteInput, { capture: true, passive: true });
   for (const type of STIRRING_EVENTS) document.addEventListener(type, noteStirring, { capture: true, passive: true });
-  stirrings++;
+  hearing.stirrings++;
 }
 
 export function stopObserving(): void {
-  observing = false;
-  observed = new WeakSet();
+  hearing.observed = undefined;
   observer.disconnect();
   for (const type of INPUT_EVENTS) removeEventListener(type, noteInput, true);
   for (const type of STIRRING_EVENTS) document.removeEventListener(type, noteStirring, true);
@@ -84,7 +87,7 @@ export function stopObserving(): void {
 export function asInput<T>(work: () => T): T {
   publish(observer.takeRecords(), false);
   const result = work();
-  stirrings++;
+  hearing.stirrings++;
   publish(observer.takeRecords(), true);
   return result;
 }

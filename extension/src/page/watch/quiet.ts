@@ -22,10 +22,8 @@ export interface Quiet {
   leaving: boolean;
 }
 
-let opStart = 0;
-let activityAtStart = 0;
-let leaving = false;
-let scrolled = false;
+/** The latest op in this document, until the next. `start` is 0 before the first. */
+let op = { start: 0, activity: 0, leaving: false, scrolled: false };
 
 /** Returns the hook's yes or no. */
 export const tellHook = (message: HookMessage): boolean =>
@@ -38,38 +36,33 @@ export const nextFrame = (): Promise<unknown> => Promise.race([new Promise(reque
 export const afterTasks = (): Promise<unknown> =>
   Promise.race([scheduler.postTask(() => {}, { priority: "background" }), sleep(50)]);
 
-const noteScroll = (): void => {
-  scrolled = true;
+export const expectScroll = (): void => {
+  op.scrolled = true;
 };
 
 function noteNavigation(event: Event): void {
   const { destination } = event as NavigateEvent;
   if (destination.sameDocument || !/^(https?|blob|data|about):/.test(destination.url)) return;
-  leaving = true;
+  op.leaving = true;
 }
 
 export function beginOp(): void {
-  opStart = performance.now();
-  activityAtStart = watchActivity() ?? 0;
-  leaving = false;
-  scrolled = false;
+  op = { start: performance.now(), activity: watchActivity() ?? 0, leaving: false, scrolled: false };
   tellHook("begin");
-  addEventListener("scroll", noteScroll, { capture: true, passive: true });
+  addEventListener("scroll", expectScroll, { capture: true, passive: true });
   window.navigation?.addEventListener("navigate", noteNavigation);
 }
 
 export function endOps(): void {
   tellHook("end");
-  removeEventListener("scroll", noteScroll, true);
+  removeEventListener("scroll", expectScroll, true);
   window.navigation?.removeEventListener("navigate", noteNavigation);
 }
-
-export const expectScroll = noteScroll;
 
 /** Animations that the op began and that will end soon. Colour fades move nothing, so they are let run. */
 function isAnimating(): boolean {
   return document.getAnimations().some((animation) => {
-    if (animation.playState !== "running" || Number(animation.startTime ?? opStart) < opStart - 20) return false;
+    if (animation.playState !== "running" || Number(animation.startTime ?? op.start) < op.start - 20) return false;
     if (
       animation instanceof CSSTransition &&
       /color|shadow|outline|fill|stroke|border|filter|decoration|background/.test(animation.transitionProperty)
@@ -81,7 +74,7 @@ function isAnimating(): boolean {
 
 function isLoading(): boolean {
   // A document that was already there when the op began owes its loading to something else, and may never finish.
-  if (document.readyState === "complete" || opStart) return false;
+  if (document.readyState === "complete" || op.start) return false;
   const [timing] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   // A blank page that a script writes into stays "loading" until the script says otherwise, and few do.
   if (timing?.name === "about:blank" || timing?.loadEventEnd) return false;
@@ -109,27 +102,28 @@ export function looksUnfinished(): boolean {
 function hasTimers(): boolean {
   if (tellHook(DEBOUNCE_MS)) return true;
   if (!tellHook(LONGEST_TIMER_MS)) return false;
-  return looksUnfinished() || (watchActivity() === activityAtStart && tellHook(PATIENT_MS));
+  return looksUnfinished() || (watchActivity() === op.activity && tellHook(PATIENT_MS));
 }
 
 export async function quiet(limitMs: number): Promise<Quiet> {
   const end = performance.now() + limitMs;
   // The browser tells of a refresh by the debugger, which is caught up with after any wait.
-  let waited = !opStart && document.querySelector("meta[http-equiv=refresh i]") !== null;
+  let waited = !op.start && document.querySelector("meta[http-equiv=refresh i]") !== null;
   for (let turns = 0; ; turns++) {
     const activity = watchActivity();
     await afterTasks();
-    if (leaving) {
-      leaving = false;
+    if (op.leaving) {
+      op.leaving = false;
       return { busy: true, waited, leaving: true };
     }
     const pending = isLoading() || hasTimers() || isAnimating();
-    if (!pending && !scrolled && (activity === watchActivity() || turns > 20)) return { busy: false, waited, leaving };
-    if (performance.now() > end) return { busy: true, waited, leaving };
-    waited ||= pending || scrolled;
-    if (scrolled) {
+    if (!pending && !op.scrolled && (activity === watchActivity() || turns > 20))
+      return { busy: false, waited, leaving: false };
+    if (performance.now() > end) return { busy: true, waited, leaving: false };
+    waited ||= pending || op.scrolled;
+    if (op.scrolled) {
       // Scroll handlers and lazy lists act in the frames that follow.
-      scrolled = false;
+      op.scrolled = false;
       await nextFrame();
       await nextFrame();
     } else if (pending) await sleep(5);

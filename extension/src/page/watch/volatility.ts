@@ -13,6 +13,7 @@ interface Activity {
   kinds: Set<string>;
 }
 
+/** For as long as each node lives. */
 const activity = new WeakMap<Node, Map<string, Activity>>();
 
 export const looksLikeTime = (text: string): boolean => text.length <= 40 && TIME.test(text);
