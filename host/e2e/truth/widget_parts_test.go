@@ -25,6 +25,15 @@ func TestAClickOnACardMissesTheIconInItsMiddle(t *testing.T) {
 	wantNotes(tab, "card")
 }
 
+func TestAClickOnADrawnNodeLandsOnItsBody(t *testing.T) {
+	tab := openNoting(t, `<svg width="300" height="100"><g id="node" style="cursor: move"><rect id="body" x="30" width="140" height="40" onmousedown=""/>
+<rect id="badge" width="30" height="40" fill="blue"/><text x="40" y="20" fill="white" pointer-events="none">Filter</text></g></svg>
+<script>onclick = ({target}) => note(target.id)</script>`)
+	tab.Observe()
+	tab.Act(harness.Click("#node"))
+	wantNotes(tab, "body")
+}
+
 func TestASwitchIsReadFromTheCheckboxBeforeItsPicture(t *testing.T) {
 	tab := openNoting(t, `<div><input id="live" aria-label="Live" type="checkbox" style="position: absolute; width: 0; height: 0; opacity: 0"><span
 class="track" onclick="live.checked = !live.checked" style="display: inline-block; width: 40px; height: 20px; background: grey; cursor: pointer"></span></div>`)

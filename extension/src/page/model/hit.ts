@@ -112,7 +112,10 @@ function isOnInnerControl({ element, surface }: Face, point: Point): boolean {
   if (!surface.firstElementChild || isToggle(element) || !(declaredKind(element) || wasInferred(element))) return false;
   const hit = elementAt(point);
   const inner = hit && closest(hit, (at) => at === surface || wasInferred(at));
-  return inner !== null && inner !== surface && contains(surface, inner);
+  if (!inner || inner === surface || !contains(surface, inner)) return false;
+  // One that is most of a role-less control is its body.
+  const share = areaOf(inner.getBoundingClientRect()) / areaOf(surface.getBoundingClientRect());
+  return share < 0.5 || declaredKind(element) !== undefined;
 }
 
 /** Scrolls until a point of the control shows. `within` is the part of this frame that those around it can show. */
