@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import vectors from "../../../protocol/testdata/masking.json";
+import { pick, property } from "../../testing/seeded";
 import { Masking } from "../protocol.gen";
 import { Masker } from "./mask";
 
@@ -30,19 +31,12 @@ const HOLDERS: Holder[] = [
   (name, value) => `https://a.test/?${name}=${encodeURIComponent(value)}&n=kept`,
 ];
 
-test("a secret is found however it is nested", () => {
-  let seed = 13;
-  const pick = <Item>(items: Item[]): Item => {
-    seed = (seed * 48271) % 2147483647;
-    return items[seed % items.length];
-  };
-  for (let round = 0; round < 1000; round++) {
-    const secret = `Zq9${Array.from({ length: round % 12 }, () => pick([..."ab25%\\\"'&+= /<]}é😀"])).join("")}Kv7`;
-    const name = pick(["x", "token", "userPwd", "otpCode", "PHPSESSID"]);
-    let text = pick(HOLDERS)(name, secret);
-    for (let depth = round % Masking.depth; depth > 0; depth--) text = pick(HOLDERS)("data", text);
-    const got = hide("data", text, name === "x" ? [secret] : []);
-    assert.doesNotMatch(got, /Zq9|Kv7/, `${text}\nbecame\n${got}`);
-    assert.equal(got.split("kept").length, text.split("kept").length, `${text}\nbecame\n${got}`);
-  }
+property("a secret is found however it is nested", 1000, (round) => {
+  const secret = `Zq9${Array.from({ length: round % 12 }, () => pick([..."ab25%\\\"'&+= /<]}é😀"])).join("")}Kv7`;
+  const name = pick(["x", "token", "userPwd", "otpCode", "PHPSESSID"]);
+  let text = pick(HOLDERS)(name, secret);
+  for (let depth = round % Masking.depth; depth > 0; depth--) text = pick(HOLDERS)("data", text);
+  const got = hide("data", text, name === "x" ? [secret] : []);
+  assert.doesNotMatch(got, /Zq9|Kv7/, `${text}\nbecame\n${got}`);
+  assert.equal(got.split("kept").length, text.split("kept").length, `${text}\nbecame\n${got}`);
 });
