@@ -1,6 +1,6 @@
 // The File System Access pickers. The debugger can keep them shut but not answer them, so a file input stands in.
 import type { PromptKind } from "../shared/hook-events";
-import { apply, replace } from "./patch";
+import { apply, quietly, replace } from "./patch";
 import { pause, type Reporter } from "./reporter";
 
 /** An upload that has given no files by now has failed. */
@@ -47,7 +47,21 @@ function pickByInput({ multiple = false, excludeAcceptAllOption, types = [] }: P
   });
 }
 
+/** A real chooser keeps its input alive. With that shut, one that is in no document would be collected unanswered. */
+function keepChoosingInput(): void {
+  const kept: { input?: HTMLInputElement } = {};
+  const keep: Parameters<typeof replace>[2] = (native, self, args) => {
+    quietly(() => {
+      if (self instanceof HTMLInputElement && self.type === "file") kept.input = self;
+    });
+    return apply(native, self, args);
+  };
+  replace(HTMLElement.prototype, "click", keep);
+  replace(HTMLInputElement.prototype, "showPicker", keep);
+}
+
 export function watchPickers(reporter: Reporter): void {
+  keepChoosingInput();
   for (const [name, kind] of Object.entries(PICKERS)) {
     replace(window, name, (native, self, args) => {
       const answer = apply(native, self, args) as Promise<unknown>;
