@@ -141,8 +141,11 @@ export class Selecting extends Hand<{ values: string[] }> {
     return { gone: false };
   }
 
-  chosen(): string[] | undefined {
-    const element = this.target.element as HTMLSelectElement;
-    return element.isConnected && !this.scene.lostItsRow(element) ? labelsOf(element.selectedOptions) : undefined;
+  /** A node that has gone to another row says nothing of ours. */
+  chosen(handle?: string): string[] | "removed" | undefined {
+    const element = handle ? elementOf(handle) : this.target.element;
+    if (!element.isConnected) return "removed";
+    const readable = element instanceof HTMLSelectElement && !this.scene.lostItsRow(element);
+    return readable ? labelsOf(element.selectedOptions) : undefined;
   }
 }

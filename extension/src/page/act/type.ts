@@ -11,6 +11,9 @@ import { focus, hasFocus, pause } from "./focus";
 import { describe } from "./locate";
 import { type Taken, Writing } from "./writing";
 
+/** An editor may clean a paste in a worker or on its server before it shows any of it. */
+const SLOWEST_PASTE_MS = 2000;
+
 interface ReadyToType extends Taken {
   kind: FieldKind;
   /** Whether the text needs the field's whole row of boxes. */
@@ -77,7 +80,7 @@ export class Typing extends Writing<{ text: string }> {
 
   /**
    * Offers the text as a paste, which editors take with no indenting or formatting of their own. The real clipboard
-   * is not touched. Returns false only if the offer provably did nothing.
+   * is not touched. Returns false if the page left the offer alone, or took it and changed nothing in all that time.
    */
   async paste(): Promise<boolean> {
     if (!hasFocus(this.target.element)) return false;
@@ -86,7 +89,8 @@ export class Typing extends Writing<{ text: string }> {
     const activity = watchActivity();
     const taken = this.offer("paste", data);
     await this.redrawn();
-    if (taken && activity === watchActivity()) await this.redrawn();
+    const patience = performance.now() + SLOWEST_PASTE_MS;
+    while (taken && activity === watchActivity() && performance.now() < patience) await this.redrawn();
     return activity !== watchActivity();
   }
 

@@ -2,12 +2,21 @@
 import { Failure } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
 import { Dropdown } from "./dropdown";
-import { Slipped, unlessGone } from "./exchange";
+import { type Exchange, Slipped, unlessGone } from "./exchange";
 import type { Perform, Running } from "./running";
 import type { Target } from "./target";
 import { moveOn } from "./uncommitted";
 
 const said = (labels: string[]): string => labels.map((label) => quote(clip(label, 60))).join(", ") || "nothing";
+
+/** What is chosen now that the page has settled, in the list or in the one drawn in its place. */
+async function readBack(exchange: Exchange<"select">): Promise<string[] | undefined> {
+  const now = exchange.left ? undefined : await exchange.ask("chosen").catch(unlessGone);
+  if (now !== "removed") return now;
+  const successor = await exchange.running.successor("select", exchange.frame);
+  const redrawn = successor && (await exchange.ask("chosen", successor.handle).catch(unlessGone));
+  return redrawn === "removed" ? undefined : redrawn;
+}
 
 export const select: Perform = (running) => {
   const values = running.op.values ?? [running.op.value ?? ""];
@@ -18,7 +27,7 @@ export const select: Perform = (running) => {
     const outcome = await exchange.settling(exchange.ask("choose"));
     if (outcome?.gone) throw new Slipped(target.name);
     if (!exchange.receipt.arrived) throw await exchange.unreceived("the choice", false);
-    const now = exchange.left ? undefined : await exchange.ask("chosen").catch(unlessGone);
+    const now = await readBack(exchange);
     if (!now || now.join("\n") === ready.labels.join("\n")) return line;
     throw new Failure(
       "not_applied",

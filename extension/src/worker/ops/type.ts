@@ -116,13 +116,14 @@ async function typeInEditor(aimed: Aimed<"type">, text: string, line: string): P
   }
   let held = (await exchange.ask("content").catch(unlessGone))?.text;
   const kept = () => held !== undefined && editorText(held) === editorText(text);
-  if (code && held !== undefined && (ready.inlet || !kept())) {
+  const drawsPart = code && held !== undefined && (ready.inlet || !kept());
+  if (drawsPart) {
     await selectAll();
     held = (await exchange.ask("copied")) ?? held;
     await tab.driver.input.press(parseChord("ArrowRight"));
   }
   const outcome = await exchange.settling(exchange.ask("finish"));
-  if (!kept() && !code) held = (await readBack(aimed))?.text ?? held;
+  if (!drawsPart) held = (await readBack(aimed))?.text ?? held;
   if (kept()) return line;
   if (!pasted && (held === undefined || held === ready.before))
     await requireArrival(exchange, text || " ", outcome?.entered);
