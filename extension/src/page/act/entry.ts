@@ -2,6 +2,7 @@
 // passes the text on, and lets none of it go anywhere else.
 import { isPassword } from "../aria/state";
 import { focusedElement } from "../dom";
+import { embeds } from "../frames";
 import { isField } from "../model/controls";
 import { rowFrom } from "./boxes";
 import { hear, tellPasswords, withhold } from "./events";
@@ -21,6 +22,11 @@ export interface Progress {
   astray: boolean;
 }
 
+function isFocusAbroad(): boolean {
+  const focused = focusedElement();
+  return (focused !== null && embeds(focused)) || (window !== top && !document.hasFocus());
+}
+
 export class Entry {
   entered = 0;
   /** The fields that the text has gone to, in order. */
@@ -28,6 +34,7 @@ export class Entry {
   private keyDown = false;
   private withholding = false;
   private irregular = false;
+  private blurred = false;
   private takenBack = 0;
   private readonly ending = new AbortController();
 
@@ -45,6 +52,7 @@ export class Entry {
     hear(["beforeinput"], signal, (event) => this.onEdit(event));
     hear(["input"], signal, () => this.onEdited());
     hear(["keyup"], signal, (event) => this.onKeyUp(event));
+    hear(["blur"], signal, (event) => event.target === window && this.onWindowBlur());
   }
 
   end(): void {
@@ -54,6 +62,8 @@ export class Entry {
   /** Waits as a person does between two keys. */
   async pace(): Promise<Progress> {
     await pause();
+    // Keys that go to another document can be neither counted nor kept back here.
+    if (this.blurred && isFocusAbroad()) return { entered: this.entered, withheld: false, astray: true };
     const [only, second] = this.boxes;
     // A page that is still starting up may take the focus away, and a person would put it back.
     if (!this.follow() && only?.isConnected && !second && this.takenBack++ < MOST_TAKEN_BACK) focus(only);
@@ -129,6 +139,11 @@ export class Entry {
     const box = this.boxes.at(-1);
     if (box && (!hasFocus(box) || (isField(box) && this.held !== this.text.slice(0, this.entered))))
       this.noteIrregular();
+  }
+
+  private onWindowBlur(): void {
+    this.blurred = true;
+    this.noteIrregular();
   }
 
   private noteIrregular(): void {

@@ -13,6 +13,14 @@ export function hear<Type extends keyof WindowEventMap>(
     addEventListener(type, (event) => event.isTrusted && listener(event), { capture: true, signal });
 }
 
+/** A listener that the page put on its window before ours can keep an event from us, but not from the browser's count. */
+export function countUnheard(type: "keydown" | "pointerdown" | "click", signal: AbortSignal): () => number {
+  const dispatched = () => performance.eventCounts.get(type) ?? 0;
+  let known = dispatched();
+  hear([type], signal, () => known++);
+  return () => Math.max(0, dispatched() - known);
+}
+
 /** For keys that go wherever the focus is: only the page knows what password they add up to. */
 export function tellPasswords(scene: Scene): void {
   const held = new Map<Element, string>();

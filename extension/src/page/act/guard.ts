@@ -9,7 +9,7 @@ import { elementAt, type Face, reaches } from "../model/hit";
 import { identify } from "../model/identity";
 import { wasInferred } from "../model/survey";
 import { inputInHand, onMutations } from "../watch/mutations";
-import { hear, withhold } from "./events";
+import { countUnheard, hear, withhold } from "./events";
 import type { Scene } from "./hand";
 import { faceOf, type Held } from "./handles";
 
@@ -29,6 +29,8 @@ export interface Verdict {
   clicks: number;
   /** Whether an event was off the mark and was stopped. */
   stopped: boolean;
+  /** Whether the page took a press or click before it could be checked. */
+  unchecked: boolean;
   /**
    * What came of a press with no click. `answered`: it did its work, as with a menu that opens on mousedown.
    * `displaced`: all it did was to leave a field, which moved or disabled the mark.
@@ -59,6 +61,8 @@ export class PressGuard {
   private byPress = false;
   private readonly aimed: { held: Held; face: Face; top: number } | undefined;
   private readonly lifting = new AbortController();
+  private readonly unheardPresses = countUnheard("pointerdown", this.lifting.signal);
+  private readonly unheardClicks = countUnheard("click", this.lifting.signal);
 
   constructor(
     private readonly mark: Mark,
@@ -88,7 +92,8 @@ export class PressGuard {
   end(): Verdict {
     this.lifting.abort();
     const { presses, clicks, stopped } = this;
-    return { presses, clicks, stopped, press: presses && !clicks ? this.pressOutcome() : "lost" };
+    const unchecked = this.unheardPresses() + this.unheardClicks() > 0;
+    return { presses, clicks, stopped, unchecked, press: presses && !clicks ? this.pressOutcome() : "lost" };
   }
 
   private noteReaction(records: MutationRecord[]): void {

@@ -2,7 +2,7 @@
 import { Failure } from "../../shared/failure";
 import { focusedElement } from "../dom";
 import { refuseDrift } from "../model/ledger";
-import { hear, tellPasswords, withhold } from "./events";
+import { countUnheard, hear, tellPasswords, withhold } from "./events";
 import { focus, hasFocus } from "./focus";
 import { Hand } from "./hand";
 import { describe } from "./locate";
@@ -17,6 +17,7 @@ export class Keying extends Hand<{ key: string }> {
   private before: Element | null = null;
   private arrived = false;
   private withheld = false;
+  private readonly unheard = countUnheard("keydown", this.scene.signal);
   private picker: { element: Picker; state: string } | undefined;
 
   override check(): boolean {
@@ -47,7 +48,8 @@ export class Keying extends Hand<{ key: string }> {
 
   finish(): { withheld: boolean } {
     const { picker } = this;
-    if (picker && !this.arrived) {
+    if (!this.arrived && !this.withheld && this.unheard()) this.scene.tell({ arrived: true });
+    else if (picker && !this.arrived) {
       if (pickerState(picker.element) === picker.state)
         throw new Failure(
           "outcome_unknown",

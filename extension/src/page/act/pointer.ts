@@ -1,6 +1,6 @@
 // The hands of the ops that only press and point.
 import { elementAt, reaches } from "../model/hit";
-import { hear } from "./events";
+import { hear, withhold } from "./events";
 import { Hand } from "./hand";
 import { faceOf } from "./handles";
 import { type Mention, mention } from "./locate";
@@ -29,10 +29,11 @@ export class Pointing extends Hand {
   }
 }
 
-/** In a frame around the op's own, every press is a stray one. */
-export class Bystanding extends Hand {
+/** In a frame around the op's own, every press or key is a stray one. */
+export class Bystanding extends Hand<"presses" | "keys"> {
   arm(): void {
-    this.guardPress("nowhere");
+    if (this.args === "keys") hear(["keydown", "beforeinput"], this.scene.signal, withhold);
+    else this.guardPress("nowhere");
   }
 }
 

@@ -6,7 +6,7 @@ import { TOP } from "../tab/frames";
 import { memoryOf } from "../view/refs";
 import { mentioned } from "./aiming";
 import { Slipped, unlessClosed, unlessGone } from "./exchange";
-import { clearFor, clickOn } from "./pointer";
+import { clearFor, clickOn, takenUnchecked } from "./pointer";
 import type { Aimed, Perform, Running } from "./running";
 
 function verbOf({ op }: Running): string {
@@ -69,6 +69,7 @@ export const clickPoint: Perform = async (running) => {
   const { presses, clicks } = exchange.receipt;
   const on = pressed ? ` on ${mentioned(pressed)}` : "";
   if (clicks) return `${verbOf(running)} ${place}${on}`;
+  if (verdict?.unchecked) throw takenUnchecked(`the click ${place}`);
   if (presses) return `pressed ${place}${on}, but no click followed: it is disabled, or it changed at the press`;
   if (!under?.embeds) throw await exchange.unreceived(`the click ${place}`, verdict !== undefined);
   throw new Failure(

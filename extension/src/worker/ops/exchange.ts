@@ -6,7 +6,7 @@ import type { Receipt } from "../../shared/page-message";
 import { DocumentGone, TOP, Unreadable } from "../tab/frames";
 import type { Tab } from "../tab/tab";
 import { ignore } from "../time";
-import type { Running } from "./running";
+import type { Armed, Running } from "./running";
 import { waitUntil } from "./settle";
 
 /** The browser tells of a closed tab some time after its page has gone. */
@@ -60,6 +60,12 @@ export class Exchange<Name extends HandName = HandName> {
     const answer = await this.tab.frames.callFor(STEP_MS, this.frame, "step", this.id, method, args);
     if (!answer) throw new DocumentGone();
     return (answer.value ?? undefined) as Awaited<ReturnType<StepOf<Name, Method>>>;
+  }
+
+  /** Keeps the op's input from the frames around its own. */
+  async guardAround(input: ArgsOf<"bystand">): Promise<Armed<"bystand">[]> {
+    const around = (await this.tab.frames.chain(this.frame)).slice(1);
+    return Promise.all(around.map((frame) => this.running.beside(frame, "bystand", input)));
   }
 
   /** Settles the page, in the same message as the question. Its answer is undefined if the document has gone. */

@@ -8,6 +8,12 @@ import { ignore, sleep } from "../time";
 import { aimAt, type Mark } from "./aiming";
 import { type Exchange, Slipped, unlessClosed } from "./exchange";
 
+export const takenUnchecked = (input: string): Failure =>
+  new Failure(
+    "outcome_unknown",
+    `the page took ${input} before it could be checked, so it may well have had its effect; look at the page before repeating it`,
+  );
+
 /** The last step before any input at a point. */
 export async function clearFor(exchange: Exchange, point: Point, name: string): Promise<void> {
   const { work, action } = exchange.running;
@@ -24,8 +30,7 @@ export async function clickOn(exchange: Exchange, mark: Mark, how: Clicking = {}
   const { tab, running, receipt } = exchange;
   const { name } = mark;
   const point = aimed ?? (await aimAt(exchange, mark, { guarded: true }));
-  const around = (await tab.frames.chain(exchange.frame)).slice(1);
-  const bystanders = await Promise.all(around.map((frame) => running.beside(frame, "bystand", undefined)));
+  const bystanders = await exchange.guardAround("presses");
   await clearFor(exchange, point, name);
   Object.assign(receipt, { presses: 0, clicks: 0 });
   const { dialogsMet } = running.effects;
@@ -46,6 +51,7 @@ export async function clickOn(exchange: Exchange, mark: Mark, how: Clicking = {}
     throw await exchange.unreceived(`the click on ${name}`, false);
   }
   if (verdict.clicks >= wanted) return true;
+  if (verdict.unchecked) throw takenUnchecked(`the click on ${name}`);
   if (lockedOut && !verdict.stopped && wanted === 1 && !how.modifiers?.length && (how.button ?? "left") === "left") {
     running.untrusted = true;
     await exchange.settling(exchange.ask("imitateClick", mark.handle, verdict.presses > 0));

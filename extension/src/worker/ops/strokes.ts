@@ -80,6 +80,7 @@ async function strikeAll(exchange: Writing, strokes: Stroke[], careful: boolean)
 export async function send(exchange: Writing, strokes: Stroke[], careful = false): Promise<void> {
   const { tab, running } = exchange;
   const digits = strokes.some((stroke) => "key" in stroke && /^\d$/.test(stroke.key.key));
+  await exchange.guardAround("keys");
   noteTyping(tab, exchange.frame);
   Object.assign(exchange.receipt, { entered: 0, held: undefined });
   try {
