@@ -30,6 +30,14 @@ func TestANativeRangeHearsOneKeyAndOneChange(t *testing.T) {
 	tab.Want("price.value", "0")
 }
 
+func TestARangeWithNoStepIsMovedByAKeyToo(t *testing.T) {
+	tab := open(t, `<input type=range id=gain min=-1 max=2 step=any value=0 onkeyup="kept = value">`)
+	for _, value := range []string{"0.123", "2", "-1", "-0.99"} {
+		tab.Act(harness.Type("#gain", value))
+		tab.Want("kept", value)
+	}
+}
+
 func TestARangeThatSubmitsItsFormSendsTheValueTyped(t *testing.T) {
 	tab := open(t, `<form><input type=range name=zoom aria-label=Zoom onchange="form.submit()"></form>`)
 	tab.Act(harness.Type(tab.Page.Ref("Zoom"), "83"))

@@ -16,6 +16,10 @@ export interface Part extends Gauge {
   shown: string;
 }
 
+/** Where any value will do, an arrow key moves a hundredth of the way. */
+const stepOf = ({ step, min, max }: HTMLInputElement): number =>
+  step === "any" ? (Number(max || 100) - Number(min)) / 100 : Number(step) || 1;
+
 /** The spin buttons that make one field with this one. */
 function segmentsAround(segment: Element): Element[] {
   let levels = 3;
@@ -44,7 +48,7 @@ export class Adjusting extends Hand<{ text: string; segmented: boolean }> {
     );
     // The change may send the page away.
     hear(["input"], scene.signal, () => scene.tell({ held: String(gaugeOf(this.current).now) }));
-    const step = isRange(current) ? Number(current.step) || 1 : undefined;
+    const step = isRange(current) ? stepOf(current) : undefined;
     return { parts: this.describe(), own: this.parts.indexOf(current), step };
   }
 

@@ -48,7 +48,7 @@ export function kindOf({ element, name }: Held): FieldKind {
   if (isReadOnly(element))
     throw new Failure("value_refused", `${name} is read-only; click it to open its picker, if it has one`);
   if (gauge) return editable ? "segment" : "slider";
-  if (isRange(element) && element.step !== "any") return "slider";
+  if (isRange(element)) return "slider";
   if (isEditorInlet(element)) return kindOfInlet(element);
   if (isField(element)) return formatOf(element) ? "picker" : "plain";
   const { whiteSpace, fontFamily } = getComputedStyle(element);
