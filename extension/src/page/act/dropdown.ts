@@ -39,6 +39,10 @@ export interface Choice {
   ticked: boolean;
 }
 
+type Names = readonly (string | null)[];
+
+const namesOf = (option: Element): Names => [titleOf(option), ...valuesOf(option)];
+
 /** Elements that one template drew have the same shape, up to the box that they share. */
 function shapeOf(part: Element, widget: Element): string {
   const steps: string[] = [];
@@ -59,8 +63,8 @@ export class Dropdown extends Writing<{ name: string }> {
   /** What the page showed before the list was opened. */
   private readonly shownBefore = new Set(shownElements());
   private readonly labelsSeen = new Set<string>();
-  /** The ticked options by label, as last seen: a filter or a scroll may have taken them out of the list. */
-  private readonly ticked = new Map<string, Element>();
+  /** The other names of the ticked options, by label, as last seen: a filter or a scroll may have taken them away. */
+  private readonly ticked = new Map<string, Names>();
   private options: Element[] = [];
   private picked: Element | undefined;
   /** Set once an option has been found, after which the widget may hold tags. */
@@ -137,7 +141,7 @@ export class Dropdown extends Writing<{ name: string }> {
 
   private noteTicks(options: Element[]): void {
     for (const option of options) {
-      if (isTicked(option) && !isRadio(option)) this.ticked.set(labelOfOption(option), option);
+      if (isTicked(option) && !isRadio(option)) this.ticked.set(labelOfOption(option), namesOf(option));
       else if (this.ticked.size) this.ticked.delete(labelOfOption(option));
     }
   }
@@ -247,17 +251,15 @@ export class Dropdown extends Writing<{ name: string }> {
   otherChoices(values: string[]): Choice[] {
     const { ticked, widget } = this;
     const wanted = new Set(values.map(fold));
-    const isOther = (label: string, element?: Element) =>
-      ![label, ...(element ? [titleOf(element), ...valuesOf(element)] : [])].some(
-        (name) => name !== null && wanted.has(fold(name)),
-      );
+    const isOther = (label: string, names: Names = []) =>
+      ![label, ...names].some((name) => name !== null && wanted.has(fold(name)));
     // The list may have been drawn again since the pick.
     const options = this.isListShown ? this.optionsNow() : [];
     this.noteTicks(options);
     const select = backingSelect(widget);
     if (select?.multiple) {
       return [...select.selectedOptions]
-        .filter((option) => isOther(option.label, option))
+        .filter((option) => isOther(option.label, valuesOf(option)))
         .map((option) => ({ label: squash(option.label), ticked: ticked.has(squash(option.label)) }));
     }
     const parts = [widget, ...descendants(widget)].filter((each) => !options.some((option) => contains(option, each)));
@@ -271,13 +273,13 @@ export class Dropdown extends Writing<{ name: string }> {
       ...parts.filter((each) => each.hasAttribute("data-value") && isRendered(each)),
       ...bearers.filter((each) => shapes.has(shapeOf(each, widget)) && /[\p{L}\p{N}]/u.test(labelOfOption(each))),
     ];
-    const found = new Map<string, Element | undefined>([
-      ...[...this.labelsSeen].filter((label) => shown.has(fold(label))).map((label) => [label, undefined] as const),
-      ...tags.map((tag) => [labelOfOption(tag), tag] as const),
+    const found = new Map<string, Names>([
+      ...[...this.labelsSeen].filter((label) => shown.has(fold(label))).map((label) => [label, []] as const),
+      ...tags.map((tag) => [labelOfOption(tag), namesOf(tag)] as const),
       ...ticked,
     ]);
     return [...found]
-      .filter(([label, element]) => label && isOther(label, element))
+      .filter(([label, names]) => label && isOther(label, names))
       .map(([label]) => ({ label, ticked: ticked.has(label) }));
   }
 

@@ -65,11 +65,11 @@ export const labelOfOption = (option: Element): string =>
   captionOf(option) ||
   squash(option.getAttribute("aria-label") ?? (option as HTMLInputElement).labels?.[0]?.textContent ?? "");
 
-export const valuesOf = (option: Element): (string | null)[] => [
-  option.getAttribute("data-value"),
-  option.getAttribute("value"),
-  (option.getRootNode() as ShadowRoot).host?.getAttribute("value") ?? null,
-];
+export function valuesOf(option: Element): (string | null)[] {
+  const root = option.getRootNode();
+  const ofHost = root instanceof ShadowRoot ? root.host.getAttribute("value") : null;
+  return [option.getAttribute("data-value"), option.getAttribute("value"), ofHost];
+}
 
 /** Whether the option says that it is chosen. In a single-choice list, aria-selected may be a mere highlight. */
 export function isTicked(option: Element): boolean {
