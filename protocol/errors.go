@@ -52,47 +52,54 @@ const (
 	KindAddressRefused Kind = "address_refused"
 )
 
-// Codes gives each kind its JSON-RPC code. Programs rely on them: append, never renumber.
-var Codes = map[Kind]int64{
-	KindParse:          -32700,
-	KindInvalidRequest: -32600,
-	KindUnknownMethod:  -32601,
-	KindInvalidParams:  -32602,
-	KindInternal:       -32603,
-	KindNoService:      1000,
-	KindNoExtension:    1001,
-	KindOutcomeUnknown: 1002,
-	KindCancelled:      1003,
-	KindTimeout:        1004,
-	KindLimit:          1005,
-	KindBusy:           1006,
-	KindForbidden:      1007,
-	KindRunLost:        1008,
-	KindNoTab:          1100,
-	KindTabClosed:      1101,
-	KindTabHeld:        1102,
-	KindRestrictedPage: 1103,
-	KindPageBlocked:    1104,
-	KindPageCrashed:    1105,
-	KindDialogOpen:     1106,
-	KindLoadFailed:     1107,
-	KindStaleRef:       1200,
-	KindNotFound:       1201,
-	KindAmbiguous:      1202,
-	KindCovered:        1203,
-	KindNotActionable:  1204,
-	KindValueRefused:   1205,
-	KindNotApplied:     1206,
-	KindAssertFailed:   1207,
-	KindScriptError:    1208,
-	KindUploadRefused:  1300,
-	KindSiteDenied:     1301,
-	KindPaused:         1302,
-	KindNoBrowser:      1400,
-	KindNoSession:      1401,
-	KindSessionClosed:  1402,
-	KindSessionLimit:   1403,
-	KindAddressRefused: 1404,
+// KindRow is a kind's JSON-RPC code, and its entry in the reference.
+type KindRow struct {
+	Kind Kind
+	Code int64
+	Doc  string
+}
+
+// Kinds is the table of kinds, in the order of their codes. Programs rely on those: add, never renumber.
+var Kinds = []KindRow{
+	{KindParse, -32700, "The line is not JSON"},
+	{KindInternal, -32603, "A fault in Tabwire"},
+	{KindInvalidParams, -32602, "An argument is unknown, missing, of the wrong type or out of bounds, as a `url` that is not `http`, `https` or `about:blank` is"},
+	{KindUnknownMethod, -32601, "No method has that name"},
+	{KindInvalidRequest, -32600, "The JSON is not one request. Batches are refused"},
+	{KindNoService, 1000, "The service cannot be started or reached"},
+	{KindNoExtension, 1001, "The browser's extension is not connected"},
+	{KindOutcomeUnknown, 1002, "A connection was lost during the call. It is not repeated: look at the page first"},
+	{KindCancelled, 1003, "The caller cancelled"},
+	{KindTimeout, 1004, "A wait or a call ran out of time"},
+	{KindLimit, 1005, "A request is too large, a batch ran too long, or there are too many files, connections or named runs"},
+	{KindBusy, 1006, "Too many calls are waiting"},
+	{KindForbidden, 1007, "This caller may not use that tool or op"},
+	{KindRunLost, 1008, "The run's target and refs were lost. Calls fail until the run names, selects or opens a tab"},
+	{KindNoTab, 1100, "There is no such tab"},
+	{KindTabClosed, 1101, "The target tab was closed. Calls fail until the run names, selects or opens another"},
+	{KindTabHeld, 1102, "Another run is driving the tab"},
+	{KindRestrictedPage, 1103, "The tab shows, or would return to, a page that cannot be driven or read, such as a `chrome://` page"},
+	{KindPageBlocked, 1104, "The page does not answer"},
+	{KindPageCrashed, 1105, "The page has crashed"},
+	{KindDialogOpen, 1106, "A dialog is open. Answer it with the `dialog` op"},
+	{KindLoadFailed, 1107, "The page did not load"},
+	{KindStaleRef, 1200, "The ref's element is gone, relabelled or reused for another row"},
+	{KindNotFound, 1201, "There is no such element, option, page tool, dialog or page in the history"},
+	{KindAmbiguous, 1202, "Several elements match"},
+	{KindCovered, 1203, "Another element is in the way"},
+	{KindNotActionable, 1204, "The element is hidden, disabled or of the wrong kind for the op"},
+	{KindValueRefused, 1205, "The field or page tool would reject the value, so nothing was typed or called"},
+	{KindNotApplied, 1206, "The op ran, but the page does not show its effect"},
+	{KindAssertFailed, 1207, "An `assert` op failed"},
+	{KindScriptError, 1208, "A script or page tool threw"},
+	{KindUploadRefused, 1300, "The file is missing, too large, or [not allowed](settings.md#uploads)"},
+	{KindSiteDenied, 1301, "A site rule denies the page, or it is one of Tabwire's own"},
+	{KindPaused, 1302, "The user has paused the agents in this browser profile"},
+	{KindNoBrowser, 1400, "No browser could be launched for a session"},
+	{KindNoSession, 1401, "There is no such session"},
+	{KindSessionClosed, 1402, "The session has closed. The message says why"},
+	{KindSessionLimit, 1403, "Too many sessions are open"},
+	{KindAddressRefused, 1404, "The gateway refused the page's address"},
 }
 
 // Error is a failure as callers see it. Message names the cause and the next step.
@@ -121,10 +128,10 @@ func (e *Error) Error() string { return e.Message }
 
 // Code is the error's JSON-RPC code.
 func (e *Error) Code() int64 {
-	if code, ok := Codes[e.Data.Kind]; ok {
-		return code
+	if row, ok := first(Kinds, func(r KindRow) bool { return r.Kind == e.Data.Kind }); ok {
+		return row.Code
 	}
-	return Codes[KindInternal]
+	return Errorf(KindInternal, "").Code()
 }
 
 // AsError is the one mapping from Go errors to what callers see. It returns nil for nil.

@@ -64,9 +64,9 @@ func (e *errorObject) toError() *protocol.Error {
 	failure := &protocol.Error{Message: e.Message, Data: e.Data}
 	if failure.Data.Kind == "" {
 		failure.Data.Kind = protocol.KindInternal
-		for kind, code := range protocol.Codes {
-			if code == e.Code {
-				failure.Data.Kind = kind
+		for _, row := range protocol.Kinds {
+			if row.Code == e.Code {
+				failure.Data.Kind = row.Kind
 			}
 		}
 	}

@@ -100,7 +100,7 @@ func echoService(conn net.Conn) {
 		if match := refusalRequest.FindSubmatch(request.Params); match != nil {
 			data := protocol.ErrorData{Kind: protocol.Kind(match[1]), Text: "page: " + text}
 			delete(answer, "result")
-			answer["error"] = map[string]any{"code": protocol.Codes[data.Kind], "message": "it was refused", "data": data}
+			answer["error"] = map[string]any{"code": protocol.Errorf(data.Kind, "").Code(), "message": "it was refused", "data": data}
 		}
 		if json.NewEncoder(conn).Encode(answer) != nil {
 			return

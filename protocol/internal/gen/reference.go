@@ -4,10 +4,8 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
-	"maps"
 	"math"
 	"reflect"
-	"slices"
 	"strings"
 	"text/template"
 
@@ -20,20 +18,17 @@ var referenceTemplate string
 // toolReference renders docs/tools.md.
 func toolReference() (string, error) {
 	page, err := template.New("reference").Funcs(template.FuncMap{
-		"family": protocol.MethodsOf, "fields": fields, "typeOf": typeOf, "code": code,
-		"needs": needs, "kindDoc": kindDoc, "codeOf": func(kind protocol.Kind) int64 { return protocol.Codes[kind] },
+		"family": protocol.MethodsOf, "fields": fields, "typeOf": typeOf, "code": code, "needs": needs,
 	}).Parse(referenceTemplate)
 	if err != nil {
 		return "", err
 	}
 	var out strings.Builder
 	err = page.Execute(&out, map[string]any{
-		"Ops":      protocol.OpRules,
-		"OpArgs":   protocol.ArgsOf(reflect.TypeFor[protocol.Op]())[1:],
-		"OpCommon": protocol.OpCommonArgs,
-		"Kinds": slices.SortedFunc(maps.Keys(protocol.Codes), func(a, b protocol.Kind) int {
-			return cmp.Compare(protocol.Codes[a], protocol.Codes[b])
-		}),
+		"Ops":        protocol.OpRules,
+		"OpArgs":     protocol.ArgsOf(reflect.TypeFor[protocol.Op]())[1:],
+		"OpCommon":   protocol.OpCommonArgs,
+		"Kinds":      protocol.Kinds,
 		"RequestMiB": protocol.MaxRequestBytes >> 20, "UploadMB": protocol.MaxUploadBytes >> 20,
 		"MaxOps": protocol.MaxOps, "DefaultChars": protocol.DefaultMaxChars, "MaxChars": protocol.MaxChars,
 		"TabWait": protocol.TabWaitMS, "SessionWait": protocol.SessionWaitMS, "MaxWait": protocol.MaxTimeoutMS,
@@ -82,11 +77,4 @@ func needs(rule protocol.OpRule) string {
 		groups = append(groups, strings.NewReplacer(", ", " or ", "/", "`/`").Replace(code(choices)))
 	}
 	return strings.Join(groups, "; ")
-}
-
-func kindDoc(kind protocol.Kind) (string, error) {
-	if doc, ok := kindDocs[kind]; ok {
-		return doc, nil
-	}
-	return "", fmt.Errorf("describe the kind %s in protocol/internal/gen/glossary.go", kind)
 }
