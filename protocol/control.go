@@ -7,11 +7,15 @@ import (
 // Version is the product's version. Packages take theirs from the extension's manifest, and a test holds the two equal.
 const Version = "0.1.0"
 
-// The methods that concern the connection and the service.
+// The methods that concern the connection, its run and the service.
 const (
-	MethodHello       = "hello"
-	MethodServiceInfo = "service.info"
-	MethodShutdown    = "service.shutdown"
+	MethodHello         = "hello"
+	MethodServiceInfo   = "service.info"
+	MethodShutdown      = "service.shutdown"
+	MethodRunLimit      = "run.limit"
+	MethodRunEnd        = "run.end"
+	MethodSessionsClose = "sessions.close"
+	MethodUILink        = "ui.link"
 	// MethodCancel is a notification with CancelParams.
 	MethodCancel = "cancel"
 )
@@ -32,6 +36,23 @@ var controlMethods = []Method{
 	{
 		Name: MethodShutdown, Family: FamilyControl, Params: Empty{}, Result: TextResult{}, Destructive: true,
 		Description: "Stops the service. Sessions close, and named runs carry on at its next start.",
+	},
+	{
+		Name: MethodRunLimit, Family: FamilyControl, Params: RunLimitParams{}, Result: TextResult{},
+		Description: "Holds every other connection of this run to the listed tools, or to none, " +
+			"whatever its own hello said. It lasts until the next such call or a restart of the service.",
+	},
+	{
+		Name: MethodRunEnd, Family: FamilyControl, Params: Empty{}, Result: RunEndResult{}, Destructive: true,
+		Description: "Ends this run, closes its sessions, and returns all that it recorded.",
+	},
+	{
+		Name: MethodSessionsClose, Family: FamilyControl, Params: SessionsCloseParams{}, Result: TextResult{}, Destructive: true,
+		Description: "Closes a session for the account's user, whichever run or token owns it.",
+	},
+	{
+		Name: MethodUILink, Family: FamilyControl, Params: UILinkParams{}, Result: UILinkResult{},
+		Description: "Gives a link that signs a browser in to the page of sessions. It expires after 15 minutes.",
 	},
 }
 
@@ -99,4 +120,41 @@ type ServiceLoad struct {
 // CancelParams name the request to stop, by its JSON-RPC id.
 type CancelParams struct {
 	ID json.RawMessage `json:"id"`
+}
+
+// RunLimitParams are the arguments of run.limit.
+type RunLimitParams struct {
+	// Tools are names, or patterns such as browser.*.
+	Tools []string `json:"tools,omitempty"`
+}
+
+// RunEndResult is the answer of run.end.
+type RunEndResult struct {
+	Text       string         `json:"text"`
+	Recordings []RunRecording `json:"recordings"`
+}
+
+// RunRecording is one of a run's videos or traces.
+type RunRecording struct {
+	Kind string `json:"kind" enum:"video,trace"`
+	// Record is the id of the session, or of the run's record in the user's browser.
+	Record string `json:"record"`
+	Recording
+}
+
+// UILinkParams are the arguments of ui.link.
+type UILinkParams struct {
+	// Once makes a link that works a single time, for a command line that other users can see.
+	Once bool `json:"once,omitempty"`
+}
+
+// UILinkResult is the answer of ui.link.
+type UILinkResult struct {
+	Text string `json:"text"`
+	URL  string `json:"url"`
+}
+
+// SessionsCloseParams are the arguments of sessions.close.
+type SessionsCloseParams struct {
+	Session string `json:"session"`
 }

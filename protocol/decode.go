@@ -21,10 +21,7 @@ func Decode(method string, raw json.RawMessage) (any, error) {
 	if !ok {
 		return nil, UnknownMethod(method)
 	}
-	params := reflect.ValueOf(&struct{}{})
-	if m.Params != nil {
-		params = reflect.New(reflect.TypeOf(m.Params))
-	}
+	params := reflect.New(reflect.TypeOf(m.Params))
 	raw = bytes.TrimSpace(raw)
 	if len(raw) > 0 && !json.Valid(raw) {
 		return nil, Errorf(KindInvalidParams, "%s: the arguments are not valid JSON", method)
@@ -96,9 +93,6 @@ func checkRules(params any) error {
 }
 
 func decodeValue(dst reflect.Value, raw []byte, arg Arg, path string) error {
-	if _, custom := dst.Addr().Interface().(json.Unmarshaler); custom {
-		return decodeAsIs(dst, raw, path)
-	}
 	switch dst.Kind() {
 	case reflect.Pointer:
 		dst.Set(reflect.New(dst.Type().Elem()))

@@ -30,7 +30,7 @@ type Method struct {
 	Projection
 }
 
-var table = slices.Concat(controlMethods, runMethods, sessionMethods, project(sessionTools), tabTools, uiMethods)
+var table = slices.Concat(controlMethods, project(sessionTools), tabTools)
 
 // Methods returns the method table.
 func Methods() []Method { return slices.Clone(table) }

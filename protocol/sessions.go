@@ -20,14 +20,6 @@ const (
 	MethodSessionClose       = "browser.close"
 )
 
-// MethodSessionsClose is the user's own way to close any session.
-const MethodSessionsClose = "sessions.close"
-
-var sessionMethods = []Method{{
-	Name: MethodSessionsClose, Family: FamilyControl, Params: SessionsCloseParams{}, Result: TextResult{}, Destructive: true,
-	Description: "Closes a session for the account's user, whichever run or token owns it.",
-}}
-
 // sessionTools give as Params only what they take besides the arguments that they project.
 var sessionTools = []Method{
 	{
@@ -128,11 +120,6 @@ type SessionOpenParams struct {
 	Trace       bool      `json:"trace,omitempty" help:"Keep a Playwright trace"`
 	Viewport    *Viewport `json:"viewport,omitempty" help:"In CSS pixels"`
 	View        string    `json:"view,omitempty" enum:"snapshot,table" help:"How its replies show the page. Default snapshot"`
-}
-
-// SessionsCloseParams are the arguments of sessions.close.
-type SessionsCloseParams struct {
-	Session string `json:"session"`
 }
 
 // SessionReply is part of every session tool's result.
