@@ -62,7 +62,7 @@ func serveMCP(ctx context.Context, hello protocol.HelloParams, tools []protocol.
 	defer caller.close()
 	// The SDK waits for calls in flight before it stops, so a signal must end those first.
 	defer context.AfterFunc(ctx, caller.close)()
-	err := mcpserver.New(caller, mcpserver.Options{Tools: tools}).Run(ctx, mcpserver.Stdio(os.Stdin, os.Stdout))
+	err := mcpserver.New(caller.call, mcpserver.Options{Tools: tools}).Run(ctx, mcpserver.Stdio(os.Stdin, os.Stdout))
 	if ctx.Err() != nil {
 		return nil
 	}
@@ -84,7 +84,7 @@ func (s *socketCaller) service(name string) *client.Client {
 	return s.client
 }
 
-func (s *socketCaller) Call(ctx context.Context, method string, params json.RawMessage) (any, error) {
+func (s *socketCaller) call(ctx context.Context, method string, params json.RawMessage) (any, error) {
 	var result json.RawMessage
 	err := s.service(mcpserver.ClientName(ctx)).Call(ctx, method, params, &result)
 	return result, err

@@ -62,7 +62,7 @@ func (s *service) start() error {
 	s.onStop(sessions.Stop)
 
 	recorder := recording.New(s.broker, store, s.config.TraceMaxBytes)
-	sessions.SetRecorder(recorder)
+	sessions.Recorder = recorder
 	var tidying sync.WaitGroup
 	tidying.Go(func() { recording.KeepTidy(s.ctx, store, s.config.Retention) })
 	s.onStop(tidying.Wait)

@@ -12,6 +12,7 @@ import (
 
 	"tabwire/host/internal/broker"
 	"tabwire/host/internal/config"
+	"tabwire/host/internal/recording"
 	"tabwire/host/internal/records"
 	"tabwire/host/internal/tokens"
 	"tabwire/protocol"
@@ -30,7 +31,8 @@ type Options struct {
 // Manager holds the account's sessions.
 type Manager struct {
 	Options
-	recorder Recorder
+	// Recorder is set before the first call.
+	Recorder *recording.Recorder
 
 	mu sync.Mutex
 	// sessions are oldest first. One stays until its closing is complete.

@@ -11,6 +11,7 @@ import (
 	"tabwire/host/internal/broker"
 	"tabwire/host/internal/egress"
 	"tabwire/host/internal/launcher"
+	"tabwire/host/internal/recording"
 	"tabwire/host/internal/records"
 	"tabwire/protocol"
 )
@@ -45,16 +46,17 @@ type Session struct {
 	waiting   atomic.Int32
 	gateway   *egress.Gateway
 	process   *launcher.Browser
-	recording bool
+	recording *recording.Session
 	idle      *time.Timer
 
 	// life ends when the closing begins, and closed when it is complete. The rest is set by then.
-	life       context.Context
-	endLife    context.CancelFunc
-	closing    sync.Once
-	closed     chan struct{}
-	record     records.Record
-	recordings Recordings
+	life      context.Context
+	endLife   context.CancelFunc
+	closing   sync.Once
+	closed    chan struct{}
+	record    records.Record
+	videos    []protocol.Recording
+	lastTrace *protocol.Recording
 }
 
 // newSession returns a session whose turn its opener holds.
@@ -138,20 +140,20 @@ func (s *Session) tearDown(reason records.Reason) {
 	defer m.forget(s)
 	s.turn <- struct{}{}
 	s.idle.Stop()
-	if s.recording {
+	if s.recording != nil {
 		ctx, cancel := context.WithTimeout(context.Background(), lastWordsTimeout)
 		if reason == records.ReasonBrowserExited {
 			s.Browser.Release() // So that nothing waits for it to come back.
 		}
-		m.recorder.Closing(ctx, s)
+		s.recording.Stop(ctx)
 		cancel()
 	}
 	s.stopBrowser()
 	if reason == records.ReasonDownloads {
 		s.dropPartialDownloads()
 	}
-	if s.recording {
-		s.recordings = m.recorder.Closed(s)
+	if s.recording != nil {
+		s.videos, s.lastTrace = s.recording.Finish()
 	}
 	record, err := m.Records.Close(s.ID, reason)
 	if s.record.Closed, s.record.Reason = time.Now(), reason; err == nil {

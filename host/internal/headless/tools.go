@@ -95,12 +95,10 @@ func (s *Session) start(ctx context.Context, call *broker.Call) error {
 		return err
 	}
 	m.Log.Info("session opened", "session", s.ID, "run", s.Run.ID, "took", time.Since(s.opened))
-	if !s.Trace && !s.Video {
-		return nil
+	if s.Trace || s.Video {
+		s.recording = m.Recorder.OpenSession(s.record, s.Browser, s.Run.ID)
 	}
-	err := m.recorder.Opened(s)
-	s.recording = err == nil
-	return err
+	return nil
 }
 
 func (s *Session) exportTrace(ctx context.Context) (any, error) {
@@ -109,7 +107,7 @@ func (s *Session) exportTrace(ctx context.Context) (any, error) {
 			"session %s is not traced; start one with browser.open {trace: true}", s.ID)
 	}
 	store, started := s.manager.Records, time.Now()
-	trace, err := s.manager.recorder.ExportTrace(ctx, s)
+	trace, err := s.recording.ExportTrace(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +125,7 @@ func (s *Session) exportTrace(ctx context.Context) (any, error) {
 func (s *Session) closeResult() protocol.SessionCloseResult {
 	<-s.closed
 	result := protocol.SessionCloseResult{
-		Session: s.ID, Videos: append([]protocol.Recording{}, s.recordings.Videos...), Trace: s.recordings.Trace,
+		Session: s.ID, Videos: append([]protocol.Recording{}, s.videos...), Trace: s.lastTrace,
 		Refused: s.refused.list(),
 	}
 	lines := []string{"session " + s.ID + " closed"}

@@ -15,18 +15,8 @@ import (
 )
 
 // Caller performs a call by its socket name. It is used concurrently, and stops the call when ctx ends.
-type Caller interface {
-	// Call returns the method's result, as its struct or as raw JSON. A failure should be a *protocol.Error.
-	Call(ctx context.Context, method string, params json.RawMessage) (any, error)
-}
-
-// CallerFunc makes a Caller of a function.
-type CallerFunc func(ctx context.Context, method string, params json.RawMessage) (any, error)
-
-// Call calls f.
-func (f CallerFunc) Call(ctx context.Context, method string, params json.RawMessage) (any, error) {
-	return f(ctx, method, params)
-}
+// It returns the method's result, as its struct or as raw JSON. A failure should be a *protocol.Error.
+type Caller func(ctx context.Context, method string, params json.RawMessage) (any, error)
 
 // Options say what a server offers.
 type Options struct {
@@ -54,7 +44,7 @@ func New(caller Caller, options Options) *mcp.Server {
 
 type clientNameKey struct{}
 
-// ClientName is the name that the MCP client gave itself, given the context of a Call. It may be empty.
+// ClientName is the name that the MCP client gave itself, given the context that a Caller gets. It may be empty.
 func ClientName(ctx context.Context) string {
 	name, _ := ctx.Value(clientNameKey{}).(string)
 	return name
@@ -65,7 +55,7 @@ func handler(caller Caller, method string) mcp.ToolHandler {
 		if client := request.ClientInfo(); client != nil {
 			ctx = context.WithValue(ctx, clientNameKey{}, client.Name)
 		}
-		result, err := caller.Call(ctx, method, request.Params.Arguments)
+		result, err := caller(ctx, method, request.Params.Arguments)
 		if err != nil {
 			return failure(err), nil
 		}

@@ -14,7 +14,7 @@ import (
 	"tabwire/protocol"
 )
 
-func connect(t *testing.T, options Options, caller CallerFunc) *mcp.ClientSession {
+func connect(t *testing.T, options Options, caller Caller) *mcp.ClientSession {
 	t.Helper()
 	serverEnd, clientEnd := mcp.NewInMemoryTransports()
 	if _, err := New(caller, options).Connect(t.Context(), serverEnd, nil); err != nil {

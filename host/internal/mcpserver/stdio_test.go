@@ -19,7 +19,7 @@ const statusCall = `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"nam
 // serveInput runs a server on a fake clock, over all of the input, with calls that take the given time.
 func serveInput(t *testing.T, input string, callTime time.Duration) (output string, err error) {
 	synctest.Test(t, func(t *testing.T) {
-		caller := CallerFunc(func(ctx context.Context, _ string, _ json.RawMessage) (any, error) {
+		caller := Caller(func(ctx context.Context, _ string, _ json.RawMessage) (any, error) {
 			select {
 			case <-time.After(callTime):
 				return protocol.PageResult{Text: "answered"}, nil

@@ -4,48 +4,51 @@ import (
 	"context"
 	"fmt"
 
-	"tabwire/host/internal/headless"
+	"tabwire/host/internal/broker"
+	"tabwire/host/internal/records"
 	"tabwire/protocol"
 )
 
-// Opened starts a session's recording.
-func (r *Recorder) Opened(s *headless.Session) error {
-	record, err := r.store.Get(s.ID)
-	if err != nil {
-		return err
-	}
+// Session is the recording of a headless session, which uses it one call at a time.
+type Session struct {
+	recorder *Recorder
+	browser  *broker.Browser
+	run      string
+	open     *recording
+}
+
+// OpenSession starts to record a session's browser, before its first call.
+func (r *Recorder) OpenSession(record records.Record, browser *broker.Browser, run string) *Session {
 	open := start(r.store, record, r.traceMaxBytes)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.open[source{session: s.Browser}] = open
-	return nil
+	r.open[source{session: browser}] = open
+	return &Session{r, browser, run, open}
 }
 
-// ExportTrace ends a session's segment and starts another.
-func (r *Recorder) ExportTrace(ctx context.Context, s *headless.Session) (*protocol.Recording, error) {
-	flush(ctx, s.Browser, s.Run.ID, false)
-	file, err := r.find(source{session: s.Browser}).exportTrace()
+// ExportTrace ends a segment and starts another. It returns nil for one that was dropped.
+func (s *Session) ExportTrace(ctx context.Context) (*protocol.Recording, error) {
+	flush(ctx, s.browser, s.run, false)
+	file, err := s.open.exportTrace()
 	if err != nil {
 		return nil, fmt.Errorf("cannot pack the trace (%w); free some disk space, and it is packed when the session closes", err)
 	}
-	return r.describe(s.ID, file), nil
+	return s.recorder.describe(s.open.record.ID, file), nil
 }
 
-// Closing takes the last of what a session's browser has recorded.
-func (r *Recorder) Closing(ctx context.Context, s *headless.Session) {
-	flush(ctx, s.Browser, s.Run.ID, true)
-}
+// Stop takes the last of what the browser has recorded, before that is killed. It may have died already.
+func (s *Session) Stop(ctx context.Context) { flush(ctx, s.browser, s.run, true) }
 
-// Closed finishes a session's files.
-func (r *Recorder) Closed(s *headless.Session) headless.Recordings {
-	of := source{session: s.Browser}
-	kept := headless.Recordings{Trace: r.describe(s.ID, r.find(of).finish())}
+// Finish completes the files once the browser is gone, and before the record closes.
+func (s *Session) Finish() (videos []protocol.Recording, trace *protocol.Recording) {
+	r, id := s.recorder, s.open.record.ID
+	trace = r.describe(id, s.open.finish())
 	r.mu.Lock()
-	delete(r.open, of)
+	delete(r.open, source{session: s.browser})
 	r.mu.Unlock()
-	record, _ := r.store.Get(s.ID)
+	record, _ := r.store.Get(id)
 	for _, video := range record.Videos {
-		kept.Videos = append(kept.Videos, *r.describe(s.ID, &video))
+		videos = append(videos, *r.describe(id, &video))
 	}
-	return kept
+	return videos, trace
 }

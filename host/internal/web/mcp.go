@@ -22,13 +22,13 @@ type tokenKey struct{}
 
 // MCP serves the session tools over streamable HTTP to the holders of a token.
 func MCP(store *tokens.Store, call TokenCaller) http.Handler {
-	caller := mcpserver.CallerFunc(func(ctx context.Context, method string, params json.RawMessage) (any, error) {
+	caller := func(ctx context.Context, method string, params json.RawMessage) (any, error) {
 		token, ok := ctx.Value(tokenKey{}).(tokens.Token)
 		if !ok {
 			return nil, protocol.Errorf(protocol.KindForbidden, "this call carries no token")
 		}
 		return call(ctx, token, method, params)
-	})
+	}
 	server := mcpserver.New(caller, mcpserver.Options{Tools: protocol.MethodsOf(protocol.FamilySessions), RequireSession: true})
 	// Stateless, because the token is the run: each request stands alone, with its own context.
 	return requireToken(store, mcp.NewStreamableHTTPHandler(
