@@ -207,14 +207,16 @@ func (b *Broker) announce() {
 	b.changed = make(chan struct{})
 }
 
-// await calls try, with b.mu held, until it gives no time to wait until. It tries again when a browser comes or goes.
-func (b *Broker) await(ctx context.Context, try func() (waitUntil time.Time)) error {
+// await calls try, with b.mu held, until it gives no time to wait until, and returns its error.
+// It tries again when a browser comes or goes.
+func (b *Broker) await(ctx context.Context, try func() (waitUntil time.Time, err error)) error {
 	for {
 		b.mu.Lock()
-		until, changed := try(), b.changed
+		until, err := try()
+		changed := b.changed
 		b.mu.Unlock()
 		if until.IsZero() {
-			return nil
+			return err
 		}
 		select {
 		case <-ctx.Done():

@@ -79,16 +79,14 @@ func (br *Browser) released() bool { return br.IsSession() && br.broker.sessions
 
 // Await returns once a session's browser is connected.
 func (br *Browser) Await(ctx context.Context) error {
-	var failure error
-	err := br.broker.await(ctx, func() time.Time {
+	return br.broker.await(ctx, func() (until time.Time, err error) {
 		if br.released() {
-			failure = br.absent()
+			err = br.absent()
 		} else if !br.ready() {
-			return time.Now().Add(time.Hour)
+			until = time.Now().Add(time.Hour)
 		}
-		return time.Time{}
+		return until, err
 	})
-	return cmp.Or(err, failure)
 }
 
 // Release forgets a session's browser and drops its link.
@@ -105,21 +103,23 @@ func (br *Browser) Release() {
 }
 
 // reach returns the browser's link, and waits for one that was there a moment ago.
-func (br *Browser) reach(ctx context.Context) (*link, error) {
-	var found *link
-	var failure error
-	err := br.broker.await(ctx, func() time.Time {
-		switch {
-		case br.ready():
-			found = br.link
-		case !br.released() && time.Now().Before(br.expected):
-			return br.expected
-		default:
-			failure = br.absent()
-		}
-		return time.Time{}
+func (br *Browser) reach(ctx context.Context) (found *link, err error) {
+	err = br.broker.await(ctx, func() (time.Time, error) {
+		found = br.link
+		return br.awaited()
 	})
-	return found, cmp.Or(err, failure)
+	return found, err
+}
+
+// awaited says until when a call waits for the browser, or why it cannot. Both are zero once it is ready. It needs b.mu.
+func (br *Browser) awaited() (time.Time, error) {
+	switch {
+	case br.ready():
+		return time.Time{}, nil
+	case !br.released() && time.Now().Before(br.expected):
+		return br.expected, nil
+	}
+	return time.Time{}, br.absent()
 }
 
 // absent needs b.mu.

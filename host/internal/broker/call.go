@@ -37,12 +37,13 @@ type Call struct {
 	Params  any
 	Started time.Time
 
-	browser *Browser
-	outcome outcome
+	// Browser is where the call was last forwarded, if anywhere, and Outcome comes from that browser's answer.
+	Browser *Browser
+	Outcome
 }
 
-// outcome is what the service reads of a browser's answer.
-type outcome struct {
+// Outcome is what the service reads of a browser's answer.
+type Outcome struct {
 	TabID int             `json:"tabId"`
 	URL   string          `json:"url"`
 	Title string          `json:"title"`
@@ -56,23 +57,18 @@ type Finished struct {
 	// One of Result and Err is set.
 	Result json.RawMessage
 	Err    *protocol.Error
-	// Browser is where the call was last forwarded, if anywhere. The rest comes from that browser's answer.
-	Browser *Browser
-	TabID   int
-	URL     string
-	Title   string
-	Steps   []protocol.Step
 }
 
 // TokenCaller is the caller behind a bearer token. Its run is the token's, and lasts until EndRun.
 func (b *Broker) TokenCaller(owner string) *Caller {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	run := b.findRun(func(r *Run) bool { return r.Token == owner })
-	if run == nil {
-		run = b.addRun(&Run{Name: owner, Token: owner})
+	for _, run := range b.runs {
+		if run.Token == owner {
+			return &Caller{Run: run, Settings: b.config.Run}
+		}
 	}
-	return &Caller{Run: run, Settings: b.config.Run}
+	return &Caller{Run: b.addRun(&Run{Name: owner, Token: owner}), Settings: b.config.Run}
 }
 
 // Call validates and serves one call. The error is a *protocol.Error.
@@ -140,10 +136,7 @@ func (b *Broker) serve(ctx context.Context, method protocol.Method, call *Call) 
 
 // report logs no argument, result or message, since each may quote the page or typed text.
 func (b *Broker) report(method protocol.Method, call *Call, result json.RawMessage, failure *protocol.Error) {
-	done := &Finished{
-		Call: call, Ended: time.Now(), Result: result, Err: failure, Browser: call.browser,
-		TabID: call.outcome.TabID, URL: call.outcome.URL, Title: call.outcome.Title, Steps: call.outcome.Steps,
-	}
+	done := &Finished{Call: call, Ended: time.Now(), Result: result, Err: failure}
 	var kind protocol.Kind
 	if failure != nil {
 		kind = failure.Data.Kind

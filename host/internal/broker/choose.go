@@ -19,18 +19,13 @@ const noExtensionRemedy = "Open a browser that has the Tabwire extension: `tabwi
 // It waits for one that is about to reconnect, and never takes another in its place.
 func (b *Broker) choose(ctx context.Context, caller *Caller, argument string) (*Browser, error) {
 	var chosen *Browser
-	var failure error
-	err := b.await(ctx, func() time.Time {
-		chosen, failure = b.pick(caller, strings.TrimSpace(argument))
-		if failure == nil && !chosen.ready() {
-			if time.Now().Before(chosen.expected) {
-				return chosen.expected
-			}
-			failure = chosen.absent()
+	err := b.await(ctx, func() (until time.Time, err error) {
+		if chosen, err = b.pick(caller, strings.TrimSpace(argument)); err != nil {
+			return until, err
 		}
-		return time.Time{}
+		return chosen.awaited()
 	})
-	if err = cmp.Or(err, failure); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	return chosen, nil

@@ -174,18 +174,18 @@ func opsOf(args any) []protocol.Op {
 
 // noteOutcome keeps what observers want of an answer, and renews the hold on its tab.
 func (br *Browser) noteOutcome(call *Call, method string, result json.RawMessage, err error) {
-	call.browser, call.outcome = br, outcome{}
+	call.Browser, call.Outcome = br, Outcome{}
 	if failure := protocol.AsError(err); failure != nil {
-		call.outcome = outcome{TabID: failure.Data.TabID, URL: failure.Data.URL, Steps: failure.Data.Steps}
+		call.Outcome = Outcome{TabID: failure.Data.TabID, URL: failure.Data.URL, Steps: failure.Data.Steps}
 	} else {
-		_ = json.Unmarshal(result, &call.outcome) // The caller gets the result whether or not it has these.
+		_ = json.Unmarshal(result, &call.Outcome) // The caller gets the result whether or not it has these.
 	}
 	br.broker.mu.Lock()
 	defer br.broker.mu.Unlock()
 	if answer, answered := errors.AsType[*protocol.Error](err); err != nil && (!answered || answer.Data.Kind == protocol.KindTimeout) {
 		br.doubtKnowledge(call.Run)
 	}
-	tab := call.outcome.TabID
+	tab := call.Outcome.TabID
 	if tab == 0 && err != nil {
 		tab = br.targets[call.Run]
 	}

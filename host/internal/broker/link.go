@@ -145,33 +145,30 @@ func (br *Browser) setState(state protocol.LinkStateParams) {
 func (l *link) greet(ctx context.Context, hello protocol.LinkHelloParams) (protocol.LinkHelloResult, error) {
 	b := l.broker
 	var result protocol.LinkHelloResult
-	var failure error
 	var replaced *link
 	patience := time.Now().Add(takeoverWait)
-	err := b.await(ctx, func() time.Time {
+	err := b.await(ctx, func() (time.Time, error) {
 		browser := b.sessions[l.sessionKey]
 		switch {
 		case l.closed:
-			failure = context.Canceled
+			return time.Time{}, context.Canceled
 		case l.sessionKey != "" && browser == nil:
-			failure = protocol.Errorf(protocol.KindSessionClosed, "this browser's session has closed")
+			return time.Time{}, protocol.Errorf(protocol.KindSessionClosed, "this browser's session has closed")
 		case l.sessionKey == "":
 			browser = b.profile(hello.Profile, hello.Brand)
 			if browser.link != nil && browser.epoch != hello.Epoch {
 				if time.Now().Before(patience) {
-					return patience
+					return patience, nil
 				}
 				browser = b.profile(hello.Profile+"/"+hello.Epoch, hello.Brand)
 			}
 		}
-		if failure == nil {
-			replaced = browser.link
-			l.attach(browser, hello)
-			result = protocol.LinkHelloResult{LinkSyncParams: l.told, Session: browser.session}
-		}
-		return time.Time{}
+		replaced = browser.link
+		l.attach(browser, hello)
+		result = protocol.LinkHelloResult{LinkSyncParams: l.told, Session: browser.session}
+		return time.Time{}, nil
 	})
-	if err = errors.Join(err, failure); err != nil {
+	if err != nil {
 		return result, err
 	}
 	if replaced != nil {

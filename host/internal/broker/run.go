@@ -66,16 +66,6 @@ func (b *Broker) addRun(run *Run) *Run {
 	return run
 }
 
-// findRun needs b.mu.
-func (b *Broker) findRun(match func(*Run) bool) *Run {
-	for _, run := range b.runs {
-		if match(run) {
-			return run
-		}
-	}
-	return nil
-}
-
 // join puts a connection in the run that its hello names, or in a new one.
 func (b *Broker) join(conn *connection, hello *protocol.HelloParams) (*Run, error) {
 	b.mu.Lock()

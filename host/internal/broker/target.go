@@ -3,6 +3,7 @@ package broker
 import (
 	"cmp"
 	"maps"
+	"slices"
 	"time"
 
 	"tabwire/protocol"
@@ -147,12 +148,7 @@ func (b *Broker) hadTarget(run *Run) bool {
 func (b *Broker) noteLapse(key string, at time.Time) {
 	maps.DeleteFunc(b.lapsed, func(_ string, then time.Time) bool { return time.Since(then) > lapseMemory })
 	if len(b.lapsed) >= maxNamedRuns {
-		oldest := ""
-		for other, then := range b.lapsed {
-			if oldest == "" || then.Before(b.lapsed[oldest]) {
-				oldest = other
-			}
-		}
+		oldest := slices.MinFunc(slices.Collect(maps.Keys(b.lapsed)), func(x, y string) int { return b.lapsed[x].Compare(b.lapsed[y]) })
 		delete(b.lapsed, oldest)
 	}
 	b.lapsed[key] = at
