@@ -2,7 +2,10 @@
 package disk
 
 import (
+	"bufio"
 	"errors"
+	"io"
+	"io/fs"
 	"os"
 )
 
@@ -19,4 +22,26 @@ func Append(path string, data []byte) error {
 		}
 	}
 	return errors.Join(err, file.Close())
+}
+
+// EachLine visits a file's lines, but not a last one that a crash tore. A missing file has none.
+func EachLine(path string, visit func(line []byte) error) error {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	for reader := bufio.NewReader(file); ; {
+		line, err := reader.ReadBytes('\n')
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if err := visit(line); err != nil {
+			return err
+		}
+	}
 }

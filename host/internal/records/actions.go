@@ -1,13 +1,7 @@
 package records
 
 import (
-	"bufio"
-	"bytes"
 	"encoding/json"
-	"errors"
-	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 
 	"tabwire/host/internal/disk"
@@ -51,39 +45,21 @@ func (s *Store) Actions(id string) ([]Action, error) {
 	if _, err := s.read(id); err != nil {
 		return nil, err
 	}
-	file, err := os.Open(filepath.Join(s.Dir(id), actionsFile))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
 	var actions []Action
-	for reader := bufio.NewReader(file); ; {
-		line, err := reader.ReadBytes('\n')
-		if errors.Is(err, io.EOF) {
-			return actions, nil
-		} else if err != nil {
-			return actions, err
-		}
+	err := disk.EachLine(filepath.Join(s.Dir(id), actionsFile), func(line []byte) error {
 		var action Action
 		if json.Unmarshal(line, &action) == nil {
 			actions = append(actions, action)
 		}
-	}
+		return nil
+	})
+	return actions, err
 }
 
-func (s *Store) countActions(id string) int {
-	file, err := os.Open(filepath.Join(s.Dir(id), actionsFile))
-	if err != nil {
-		return 0
-	}
-	defer func() { _ = file.Close() }()
-	count := 0
-	for buffer := make([]byte, 32<<10); err == nil; {
-		var n int
-		n, err = file.Read(buffer)
-		count += bytes.Count(buffer[:n], []byte{'\n'})
-	}
+func (s *Store) countActions(id string) (count int) {
+	_ = disk.EachLine(filepath.Join(s.Dir(id), actionsFile), func([]byte) error {
+		count++
+		return nil
+	})
 	return count
 }

@@ -64,12 +64,7 @@ var reasonTexts = map[Reason]string{
 }
 
 // Text is the reason as a clause that can follow "because".
-func (r Reason) Text() string {
-	if text, ok := reasonTexts[r]; ok {
-		return text
-	}
-	return string(r)
-}
+func (r Reason) Text() string { return cmp.Or(reasonTexts[r], string(r)) }
 
 // Record describes one session or recorded run.
 type Record struct {

@@ -2,7 +2,6 @@ package trace
 
 import (
 	"archive/zip"
-	"bufio"
 	"encoding/json"
 	"errors"
 	"io"
@@ -10,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"tabwire/host/internal/disk"
 )
 
 // ErrEmpty means that a segment lacks even its first line.
@@ -77,26 +78,12 @@ func packLines(archive *zip.Writer, dir, name string, keep func(line []byte) boo
 	if err != nil {
 		return err
 	}
-	file, err := os.Open(filepath.Join(dir, name))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	defer func() { _ = file.Close() }()
-	for reader := bufio.NewReader(file); ; {
-		line, err := reader.ReadBytes('\n')
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
+	return disk.EachLine(filepath.Join(dir, name), func(line []byte) (err error) {
 		if keep(line) {
-			if _, err := entry.Write(line); err != nil {
-				return err
-			}
+			_, err = entry.Write(line)
 		}
-	}
+		return err
+	})
 }
 
 func packBlobs(archive *zip.Writer, dir string) error {
