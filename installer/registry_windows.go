@@ -2,7 +2,6 @@ package installer
 
 import (
 	"errors"
-	"io/fs"
 
 	"golang.org/x/sys/windows/registry"
 )
@@ -28,10 +27,7 @@ func (currentUserKeys) Set(path, value string) error {
 	return errors.Join(key.SetStringValue("", value), key.Close())
 }
 
+// Delete's error for a missing key matches fs.ErrNotExist.
 func (currentUserKeys) Delete(path string) error {
-	err := registry.DeleteKey(registry.CURRENT_USER, path)
-	if errors.Is(err, registry.ErrNotExist) {
-		return fs.ErrNotExist
-	}
-	return err
+	return registry.DeleteKey(registry.CURRENT_USER, path)
 }

@@ -165,13 +165,11 @@ func (b *Broker) Load() protocol.ServiceLoad {
 
 // Sweep lets idle holds and runs lapse, until the context ends.
 func (b *Broker) Sweep(ctx context.Context) {
-	ticker := time.NewTicker(b.timing.Sweep)
-	defer ticker.Stop()
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case now := <-ticker.C:
+		case now := <-time.After(b.timing.Sweep):
 			b.lapseRuns(now)
 			b.lapseHolds(now)
 			b.saveUse(now)

@@ -1,11 +1,12 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 	"text/tabwriter"
 	"unicode"
+
+	"tabwire/protocol/wire"
 
 	"github.com/spf13/cobra"
 )
@@ -37,13 +38,11 @@ func printNote(cmd *cobra.Command, text string) {
 
 // printJSON prints a value, or raw JSON, on one line.
 func printJSON(cmd *cobra.Command, value any) error {
-	var line strings.Builder
-	encoder := json.NewEncoder(&line)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
+	line, err := wire.Marshal(value)
+	if err != nil {
 		return err
 	}
-	return printText(cmd, line.String())
+	return printText(cmd, string(line))
 }
 
 // printable keeps text from steering a terminal. Control characters other than newline and tab

@@ -129,13 +129,11 @@ func (s *service) accept(listener net.Listener) net.Conn {
 
 // watchSocket returns when the service stops, or when its socket is deleted: it would then hold the lock for no one.
 func (s *service) watchSocket(listener *endpoint.Listener) {
-	ticker := time.NewTicker(socketCheck)
-	defer ticker.Stop()
 	for listener.Reachable() {
 		select {
 		case <-s.ctx.Done():
 			return
-		case <-ticker.C:
+		case <-time.After(socketCheck):
 		}
 	}
 	s.log.Warn("the socket was deleted; stopping, so that another service can start")

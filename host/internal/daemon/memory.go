@@ -18,15 +18,13 @@ const (
 // returnMemory gives the heap back to the system when work has ended. Left alone, an idle Go program keeps the
 // garbage of its last large request for minutes.
 func returnMemory(stop <-chan struct{}) {
-	ticker := time.NewTicker(memoryCheck)
-	defer ticker.Stop()
 	allocated := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
 	var atLastCheck, atLastReturn uint64
 	for {
 		select {
 		case <-stop:
 			return
-		case <-ticker.C:
+		case <-time.After(memoryCheck):
 		}
 		metrics.Read(allocated)
 		now := allocated[0].Value.Uint64()

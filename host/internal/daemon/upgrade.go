@@ -44,13 +44,11 @@ func (s *service) followUpgrades() error {
 
 // awaitUpgrade hands the service over to the binary at path, once that has been replaced and the service is idle.
 func (s *service) awaitUpgrade(path string, known fs.FileInfo) {
-	ticker := time.NewTicker(binaryCheck)
-	defer ticker.Stop()
 	for ready := false; !ready || !s.broker.StopIfIdle(); {
 		select {
 		case <-s.ctx.Done():
 			return
-		case <-ticker.C:
+		case <-time.After(binaryCheck):
 		}
 		current, err := os.Stat(path)
 		if err != nil {

@@ -52,12 +52,11 @@ type Gateway struct {
 
 // Start listens and serves until Close.
 func Start(options Options) (*Gateway, error) {
-	ctx, cancel := context.WithCancel(context.Background())
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp4", "127.0.0.1:0")
+	listener, err := net.Listen("tcp4", "127.0.0.1:0")
 	if err != nil {
-		cancel()
 		return nil, err
 	}
+	ctx, cancel := context.WithCancel(context.Background())
 	g := &Gateway{
 		options:    options,
 		addr:       netip.MustParseAddrPort(listener.Addr().String()),

@@ -1,6 +1,7 @@
 package egress
 
 import (
+	"cmp"
 	"errors"
 	"net"
 	"net/url"
@@ -60,10 +61,7 @@ func (g *Gateway) Explain(pageURL string, since time.Time) (Failure, bool) {
 	if err != nil {
 		return Failure{}, false
 	}
-	portText := page.Port()
-	if portText == "" {
-		portText = map[string]string{"http": "80", "https": "443"}[page.Scheme]
-	}
+	portText := cmp.Or(page.Port(), map[string]string{"http": "80", "https": "443"}[page.Scheme])
 	host, port, err := splitAddress(net.JoinHostPort(page.Hostname(), portText))
 	if err != nil {
 		return Failure{}, false

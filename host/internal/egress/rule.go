@@ -4,7 +4,6 @@ import (
 	"net"
 	"net/netip"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -29,7 +28,7 @@ func (r Rule) String() string {
 	if r.port == 0 {
 		return net.JoinHostPort(r.host, "*")
 	}
-	return net.JoinHostPort(r.host, strconv.Itoa(int(r.port)))
+	return joinAddress(r.host, r.port)
 }
 
 func (r Rule) coversPort(port uint16) bool { return r.port == 0 || r.port == port }

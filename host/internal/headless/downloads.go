@@ -23,13 +23,11 @@ func (s *Session) downloadsDir() string {
 
 // watchDownloads looks at the disk, since a page can make a download that never passes the gateway.
 func (s *Session) watchDownloads() {
-	ticker := time.NewTicker(downloadsCheck)
-	defer ticker.Stop()
 	for folderBytes(s.downloadsDir()) <= protocol.MaxSessionDownloadBytes {
 		select {
 		case <-s.life.Done():
 			return
-		case <-ticker.C:
+		case <-time.After(downloadsCheck):
 		}
 	}
 	s.beginClosing(records.ReasonDownloads)

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"fmt"
 	"net/url"
 	"regexp"
 	"slices"
@@ -85,11 +86,4 @@ func (t *typedTexts) cleanURL(address string) string {
 	return clip(parsed.Scheme+"://"+parsed.Host+path, maxKeptRunes)
 }
 
-func clip(text string, limit int) string {
-	for at := range text {
-		if limit--; limit < 0 {
-			return strings.Clone(text[:at])
-		}
-	}
-	return text
-}
+func clip(text string, limit int) string { return fmt.Sprintf("%.*s", limit, text) }

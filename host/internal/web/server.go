@@ -2,7 +2,6 @@
 package web
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -81,16 +80,13 @@ func (s *Server) Listen() (netip.AddrPort, error) {
 }
 
 func (s *Server) bind() (net.Listener, error) {
-	listen := func(address string) (net.Listener, error) {
-		return new(net.ListenConfig).Listen(context.Background(), "tcp", address)
-	}
 	if s.configured != "" {
-		return listen(s.configured)
+		return net.Listen("tcp", s.configured)
 	}
-	if listener, err := listen(fmt.Sprintf("127.0.0.1:%d", s.preferred)); err == nil {
+	if listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", s.preferred)); err == nil {
 		return listener, nil
 	}
-	return listen("127.0.0.1:0")
+	return net.Listen("tcp", "127.0.0.1:0")
 }
 
 // PreferPort has a server with no configured address take this port, if it is free.
