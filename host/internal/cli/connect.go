@@ -18,7 +18,7 @@ const cliRun = "cli"
 // callService makes one call in the run TABWIRE_RUN, or else cli, and starts the service if need be.
 // Params and result are as for client.Call.
 func callService(cmd *cobra.Command, method string, params, result any) error {
-	hello := config.ClientHello("")
+	hello := config.ClientHello()
 	hello.Run = cmp.Or(hello.Run, cliRun)
 	hello.Name = hello.Run
 	service := client.New(client.Options{Hello: hello})

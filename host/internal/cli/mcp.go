@@ -35,7 +35,7 @@ func mcpCommand() *cobra.Command {
 			if len(tools) == 0 {
 				return usageErrorf("--tools is empty; give tabs, sessions, all or tool names")
 			}
-			hello := config.ClientHello("")
+			hello := config.ClientHello()
 			hello.Trace, hello.Video = trace, video
 			if hello.Run = cmp.Or(run, hello.Run); hello.Run == "" {
 				// It has a name so that it can be joined again after a restart of the service.

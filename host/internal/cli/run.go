@@ -34,7 +34,7 @@ func runCommand() *cobra.Command {
 			if check {
 				return printResult(cmd, "no mistakes found", map[string]any{"steps": checked.Steps})
 			}
-			hello := config.ClientHello("")
+			hello := config.ClientHello()
 			hello.Trace, hello.Video = trace, video
 			return runFlow(cmd, checked, flow.Options{Setting: setting, Paths: settings.Paths, Hello: hello})
 		},

@@ -84,8 +84,8 @@ func Read(paths endpoint.Paths, getenv func(string) string) (Config, error) {
 
 // ClientHello introduces this process: its working directory, its run settings and the run that TABWIRE_RUN names.
 // Run settings come from the real environment alone, since the service reads the env file itself.
-func ClientHello(name string) protocol.HelloParams {
-	hello := protocol.HelloParams{Name: name, Run: strings.TrimSpace(os.Getenv("TABWIRE_RUN"))}
+func ClientHello() protocol.HelloParams {
+	hello := protocol.HelloParams{Run: strings.TrimSpace(os.Getenv("TABWIRE_RUN"))}
 	hello.Cwd, _ = os.Getwd()
 	hello.Settings = map[string]string{}
 	for _, variable := range endpoint.RunVariables {

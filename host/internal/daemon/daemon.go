@@ -108,7 +108,10 @@ func serve(ctx context.Context, settings config.Config, console io.Writer) error
 	disconnect()
 	work.Wait()
 	log.Info("stopped")
-	return replacement(ctx)
+	if replaced, ok := errors.AsType[*replacedError](context.Cause(ctx)); ok {
+		return replaced
+	}
+	return nil
 }
 
 func runByUnit() bool {

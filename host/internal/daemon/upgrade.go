@@ -73,14 +73,6 @@ type replacedError struct{ binary string }
 
 func (e *replacedError) Error() string { return "replaced by " + e.binary }
 
-// replacement is the error with which a service that has stopped ends: nil, unless a new binary is to carry on.
-func replacement(ctx context.Context) error {
-	if replaced, ok := errors.AsType[*replacedError](context.Cause(ctx)); ok {
-		return replaced
-	}
-	return nil
-}
-
 // handOver starts the new binary, if the service ended for that. It keeps the process where
 // the system can, so that a service manager goes on watching it.
 func handOver(ctx context.Context, paths endpoint.Paths, ended error) error {

@@ -50,19 +50,6 @@ func parseTemplate(source string) (template, error) {
 	}
 }
 
-// fill replaces each name once. What it puts in is never read as a template.
-func (t template) fill(valueOf func(index int) (string, error)) (string, error) {
-	var filled strings.Builder
-	for i := range t.names {
-		value, err := valueOf(i)
-		if err != nil {
-			return "", err
-		}
-		filled.WriteString(t.texts[i] + value)
-	}
-	return filled.String() + t.texts[len(t.names)], nil
-}
-
 // MarshalText writes the template as a flow would.
 func (t template) MarshalText() ([]byte, error) {
 	written := asLiteral(t.texts[0])

@@ -41,26 +41,29 @@ func (s slot) isPartOfSelector() bool { return slices.Contains(selectorArgs, s.a
 
 var quotedInSelector = strings.NewReplacer(`\`, `\\`, `"`, `\"`, `'`, `\'`)
 
+// fill replaces each name once. What it puts in is never read as a template.
 func (s slot) fill(lookup func(name string) (string, error)) (string, error) {
-	filled, err := s.template.fill(func(i int) (string, error) {
-		value, err := lookup(s.names[i])
+	var filled strings.Builder
+	for i, name := range s.names {
+		value, err := lookup(name)
 		switch {
 		case err != nil:
 			return "", err
 		case s.isPartOfSelector() && strings.TrimSpace(value) == "":
-			return "", fmt.Errorf("%s is blank, so the selector could match anything", asTemplate(s.names[i]))
+			return "", fmt.Errorf("%s is blank, so the selector could match anything", asTemplate(name))
 		case s.isPartOfSelector():
 			// Selectors compare text with its spacing squashed, and CSS allows no line break in a string.
-			return quotedInSelector.Replace(strings.Join(strings.Fields(value), " ")), nil
+			value = quotedInSelector.Replace(strings.Join(strings.Fields(value), " "))
 		case s.arg == "url" && strings.ContainsAny(strings.Join(s.texts[:i+1], ""), "?#"):
-			return strings.ReplaceAll(url.QueryEscape(value), "+", "%20"), nil
+			value = strings.ReplaceAll(url.QueryEscape(value), "+", "%20")
 		}
-		return value, nil
-	})
-	if err == nil && filled == "" && !s.mayBeEmpty {
+		filled.WriteString(s.texts[i] + value)
+	}
+	filled.WriteString(s.texts[len(s.names)])
+	if filled.Len() == 0 && !s.mayBeEmpty {
 		return "", fmt.Errorf("%s is empty, and %s needs a value", asTemplate(s.names[0]), s.arg)
 	}
-	return filled, err
+	return filled.String(), nil
 }
 
 var (

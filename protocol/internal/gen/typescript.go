@@ -84,9 +84,6 @@ func writeType(out *strings.Builder, src *source, spec *ast.TypeSpec, doc *ast.C
 	if len(values) > 0 {
 		writeComment(out, "", doc)
 		writeLine(out, "", "export type "+spec.Name.Name+" =", strings.Join(values, " | "))
-	} else if alias, err := tsType(spec.Type, nil); err == nil {
-		writeComment(out, "", doc)
-		fmt.Fprintf(out, "export type %s = %s;\n", spec.Name, alias)
 	}
 	return nil
 }
