@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"sync"
 	"time"
+
+	"tabwire/host/internal/disk"
 )
 
 const (
@@ -156,16 +158,13 @@ func (b *Broker) snapshot() savedState {
 }
 
 func (b *Broker) restore() error {
-	data, err := os.ReadFile(b.statePath())
+	var state savedState
+	err := disk.ReadJSON(b.statePath(), stateVersion, &state)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	var state savedState
-	if err == nil {
-		err = json.Unmarshal(data, &state)
-	}
 	now := time.Now()
-	if state.Version > stateVersion {
+	if errors.Is(err, disk.ErrNewer) {
 		return fmt.Errorf("%s was written by a newer Tabwire; upgrade this one, or delete that file", b.statePath())
 	}
 	if err != nil || state.Version < stateVersion {
