@@ -185,7 +185,7 @@ func (br *Browser) noteOutcome(call *Call, method string, result json.RawMessage
 	if answer, answered := errors.AsType[*protocol.Error](err); err != nil && (!answered || answer.Data.Kind == protocol.KindTimeout) {
 		br.doubtKnowledge(call.Run)
 	}
-	tab := call.Outcome.TabID
+	tab := call.TabID
 	if tab == 0 && err != nil {
 		tab = br.targets[call.Run]
 	}
