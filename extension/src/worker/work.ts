@@ -164,7 +164,7 @@ export class Work {
     this.current = tab;
     tab.call = this.call;
     if (info) tab.discarded = info.discarded && !entry.leaving;
-    if (info && entry.leaving && (info.discarded || !isWebPage(info.url ?? ""))) await blank(id);
+    if (info && entry.leaving && (info.discarded || !isWebPage(info.url || info.pendingUrl || ""))) await blank(id);
     // A page that is still loading may be slow to answer for that reason alone, and a discarded one never does.
     const loadingMs = info?.status === "loading" && !entry.leaving ? 6000 : undefined;
     if (await this.attach(tab.discarded ? 0 : (patienceMs ?? loadingMs), entry)) {
