@@ -76,3 +76,13 @@ func TestAListThatIsDrawnAgainWithoutTheChoiceIsAnError(t *testing.T) {
 	tab := openNoting(t, `<p onchange="innerHTML = innerHTML"><select id="size"><option>Small<option>Large</select>`)
 	tab.TryAct(harness.Op("select", "#size", "value", "Large")).Refused("not_applied").Has(`went back to "Small"`)
 }
+
+func TestKeysForAnElementStayOutOfAFrameThatTakesTheFocus(t *testing.T) {
+	tab := openNoting(t, `<input id="own" onfocus="setTimeout(() => frames[0].other.focus())">
+<div id="level" role="slider" tabindex="0" aria-valuenow="1" aria-valuemin="0" aria-valuemax="9"
+	onkeydown="ariaValueNow++; frames[0].other.focus()">Level</div>
+<iframe srcdoc="<input id=other onkeydown=parent.note(event.key)>"></iframe>`)
+	tab.TryAct(harness.Op("key", "#own", "key", "Enter")).Refused("not_actionable").Has("focus")
+	tab.TryAct(harness.Type("#level", "5")).Refused("outcome_unknown").Has("another frame")
+	wantNotes(tab)
+}

@@ -6,7 +6,7 @@ import { textOf } from "../read/text";
 import { asInput } from "../watch/mutations";
 import { hear, withhold } from "./events";
 import { refuseUnfit } from "./field";
-import { blur, focus, hasFocus, pause } from "./focus";
+import { blur, focus, hasFocus, hasLostFocusAbroad, pause } from "./focus";
 import { Hand } from "./hand";
 
 const SEGMENT = "[role=spinbutton]";
@@ -59,7 +59,13 @@ export class Adjusting extends Hand<{ text: string; segmented: boolean }> {
   /** Nothing, once the page has drawn the parts again or given them to another row. */
   async read(): Promise<Part[] | undefined> {
     await pause();
-    return this.parts.every((part) => part.isConnected && !this.scene.lostItsRow(part)) ? this.describe() : undefined;
+    if (!this.parts.every((part) => part.isConnected && !this.scene.lostItsRow(part))) return undefined;
+    if (hasLostFocusAbroad(this.current))
+      throw new Failure(
+        "outcome_unknown",
+        `the page moved the focus from ${this.target.name} to another frame, so no more keys were sent; look at what it holds`,
+      );
+    return this.describe();
   }
 
   /** A segment that kept the focus would add the digits to those typed before. Leaving the field would commit it. */

@@ -2,11 +2,10 @@
 // passes the text on, and lets none of it go anywhere else.
 import { isPassword } from "../aria/state";
 import { focusedElement } from "../dom";
-import { embeds } from "../frames";
 import { isField } from "../model/controls";
 import { rowFrom } from "./boxes";
-import { hear, tellPasswords, withhold } from "./events";
-import { focus, hasFocus, pause } from "./focus";
+import { hear, tellPasswords, withhold, withholdKeysElsewhere } from "./events";
+import { focus, hasFocus, isFocusAbroad, pause } from "./focus";
 import type { Scene } from "./hand";
 import { untrustedText } from "./untrusted";
 
@@ -20,11 +19,6 @@ export interface Progress {
   withheld: boolean;
   /** Whether the focus is somewhere that the rest must not go. */
   astray: boolean;
-}
-
-function isFocusAbroad(): boolean {
-  const focused = focusedElement();
-  return (focused !== null && embeds(focused)) || (window !== top && !document.hasFocus());
 }
 
 export class Entry {
@@ -62,7 +56,6 @@ export class Entry {
   /** Waits as a person does between two keys. */
   async pace(): Promise<Progress> {
     await pause();
-    // Keys that go to another document can be neither counted nor kept back here.
     if (this.blurred && isFocusAbroad()) return { entered: this.entered, withheld: false, astray: true };
     const [only, second] = this.boxes;
     // A page that is still starting up may take the focus away, and a person would put it back.
@@ -142,8 +135,9 @@ export class Entry {
   }
 
   private onWindowBlur(): void {
-    this.blurred = true;
     this.noteIrregular();
+    if (!this.blurred) withholdKeysElsewhere(this.ending.signal);
+    this.blurred = true;
   }
 
   private noteIrregular(): void {

@@ -31,6 +31,15 @@ export function tellPasswords(scene: Scene): void {
   });
 }
 
+/** Keeps keys from the tab's other documents of this origin, with no wait for the worker. */
+export function withholdKeysElsewhere(signal: AbortSignal, view: Window = top ?? window): void {
+  // A window of another origin shows no prototype.
+  if (view !== window && Object.getPrototypeOf(view) !== null)
+    for (const type of ["keydown", "beforeinput"])
+      view.addEventListener(type, (event) => event.isTrusted && withhold(event), { capture: true, signal });
+  for (let index = 0; index < view.length; index++) withholdKeysElsewhere(signal, view[index] as Window);
+}
+
 export function withhold(event: Event): void {
   event.preventDefault();
   event.stopImmediatePropagation();

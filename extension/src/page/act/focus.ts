@@ -1,7 +1,9 @@
 // Giving and taking the focus, as a person does by moving between fields.
 import { sleep } from "../../shared/sleep";
 import { contains, focusedElement } from "../dom";
+import { embeds } from "../frames";
 import { declaredKind } from "../model/controls";
+import { watchActivity } from "../watch/changes";
 import { asInput } from "../watch/mutations";
 import { afterTasks, tellHook } from "../watch/quiet";
 
@@ -20,6 +22,12 @@ export function hasFocus(element: Element): boolean {
   );
 }
 
+/** Keys that go to another document can be neither counted nor kept back from this one. */
+export function isFocusAbroad(): boolean {
+  const focused = focusedElement();
+  return (focused !== null && embeds(focused)) || (window !== top && !document.hasFocus());
+}
+
 export function focus(element: Element): boolean {
   asInput(() => {
     if (window !== top) window.focus();
@@ -27,6 +35,16 @@ export function focus(element: Element): boolean {
   });
   return hasFocus(element);
 }
+
+/** Gives the focus, and lets the page answer that. Returns whether the element took it at first. */
+export async function focusAndPause(element: Element): Promise<boolean> {
+  const activity = watchActivity();
+  const taken = focus(element);
+  if (taken && (activity !== watchActivity() || tellHook(BETWEEN_KEYS_MS))) await pause();
+  return taken;
+}
+
+export const hasLostFocusAbroad = (element: Element): boolean => !hasFocus(element) && isFocusAbroad();
 
 export function blur(): void {
   asInput(() => (focusedElement() as HTMLElement | null)?.blur?.());

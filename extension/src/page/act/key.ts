@@ -3,7 +3,7 @@ import { Failure } from "../../shared/failure";
 import { focusedElement } from "../dom";
 import { refuseDrift } from "../model/ledger";
 import { countUnheard, hear, tellPasswords, withhold } from "./events";
-import { focus, hasFocus } from "./focus";
+import { focusAndPause, hasFocus, hasLostFocusAbroad } from "./focus";
 import { Hand } from "./hand";
 import { describe } from "./locate";
 import { untrustedKey, untrustedText } from "./untrusted";
@@ -25,10 +25,10 @@ export class Keying extends Hand<{ key: string }> {
   }
 
   /** With no element, it says what has the focus. */
-  arm() {
+  async arm() {
     const { target, run, signal } = this.scene;
     if (target) refuseDrift(target.name, target.element, target.identity);
-    const focused = !target || focus(target.element);
+    const focused = !target || ((await focusAndPause(target.element)) && !hasLostFocusAbroad(target.element));
     this.before = focusedElement();
     if (this.before?.matches(":is(select,input):open"))
       this.picker = { element: this.before as Picker, state: pickerState(this.before as Picker) };

@@ -2,11 +2,9 @@
 import { Failure } from "../../shared/failure";
 import { isField } from "../model/controls";
 import { isEditorInlet } from "../model/surface";
-import { watchActivity } from "../watch/changes";
-import { tellHook } from "../watch/quiet";
 import { Entry, type Progress } from "./entry";
 import { type Content, contentOf } from "./field";
-import { focus, hasFocus, pause } from "./focus";
+import { focusAndPause, hasFocus } from "./focus";
 import { Hand } from "./hand";
 import { elementOf } from "./handles";
 
@@ -36,8 +34,7 @@ export abstract class Writing<Args> extends Hand<Args> {
   }
 
   protected async takeField(field: Element, text: string): Promise<Taken> {
-    const activity = watchActivity();
-    if (focus(field) && (activity !== watchActivity() || tellHook(30))) await pause();
+    await focusAndPause(field);
     const held = hasFocus(field);
     if (held && isField(field) && field.value && !isEditorInlet(field)) field.select();
     this.expect(field, text);
