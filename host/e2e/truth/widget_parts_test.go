@@ -62,11 +62,10 @@ func TestOptionsAreNotCutWhereTheyWouldReadTheSame(t *testing.T) {
 }
 
 func TestAPressThatAsksAQuestionHasDoneItsWork(t *testing.T) {
-	for _, event := range []string{"mousedown", "mouseup"} {
-		tab := openNoting(t, `<p id="day" on`+event+`="note(prompt('Title')); this.hidden = true">18</p>`)
-		tab.Act(harness.Op("click", "#day", "dialog", "accept", "dialog_text", "Lunch"))
-		wantNotes(tab, "Lunch")
-	}
+	tab := openNoting(t, `<table><tr><td id="before">17<td id="day" aria-label="January 18">18<tr><td>24<td>25</table><script>
+day.onmouseup = () => { note(prompt("Title")); before.prepend("Lunch "); day.ariaLabel = "Booked" }</script>`)
+	tab.Act(harness.Op("click", "#day", "dialog", "accept", "dialog_text", "Lunch"))
+	wantNotes(tab, "Lunch")
 }
 
 func TestAnEditorIsNotKnownByItsLineNumbers(t *testing.T) {
