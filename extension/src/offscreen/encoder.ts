@@ -44,8 +44,7 @@ class Video {
 
   /** The first picture sets the video's size, and later ones are fitted into it. */
   private async draw({ jpeg, ...size }: Picture): Promise<void> {
-    const bytes = Uint8Array.from(atob(jpeg), (character) => character.charCodeAt(0));
-    const bitmap = jpeg ? await createImageBitmap(new Blob([bytes])) : undefined;
+    const bitmap = jpeg ? await createImageBitmap(new Blob([Uint8Array.fromBase64(jpeg)])) : undefined;
     this.canvas ??= new OffscreenCanvas(even(size.width), even(size.height));
     const { width, height } = this.canvas;
     const context = this.canvas.getContext("2d", { alpha: false, willReadFrequently: true });
@@ -64,15 +63,11 @@ class Video {
     this.time = Math.max(Math.round(time), this.time + 1);
     if (keyFrame) this.keyTime = this.time;
     clearTimeout(this.repeat);
-    if (!this.ended) this.repeat = setTimeout(() => this.repeatLast(), REPEAT_MS);
+    if (!this.ended) this.repeat = setTimeout(() => this.step(() => this.encode(Date.now(), false)), REPEAT_MS);
     const frame = new VideoFrame(this.canvas, { timestamp: this.time * 1000, duration: 100_000, alpha: "discard" });
     this.encoder.encode(frame, { keyFrame });
     frame.close();
     await this.encoder.flush();
-  }
-
-  private repeatLast(): void {
-    void this.step(() => this.encode(Date.now(), false));
   }
 
   private newEncoder({ width, height }: OffscreenCanvas): VideoEncoder {
@@ -80,8 +75,7 @@ class Video {
       output: (chunk) => {
         const bytes = new Uint8Array(chunk.byteLength);
         chunk.copyTo(bytes);
-        const data = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-        this.emit({ data, width, height, key: chunk.type === "key" }, chunk.timestamp / 1000);
+        this.emit({ data: bytes.toBase64(), width, height, key: chunk.type === "key" }, chunk.timestamp / 1000);
       },
       error: (error) => console.warn("video:", error),
     });

@@ -59,6 +59,11 @@ export function closest(node: Node, test: (element: Element) => boolean): Elemen
   return null;
 }
 
+/** The node's rendered ancestors, innermost first, itself included if it is an element. */
+export function* ancestorsOf(node: Node): Generator<Element> {
+  for (let at = isElement(node) ? node : parentOf(node); at; at = parentOf(at)) yield at;
+}
+
 export const contains = (outer: Element, inner: Node): boolean =>
   outer.contains(inner) || closest(inner, (element) => element === outer) !== null;
 
@@ -79,4 +84,10 @@ export function focusedElement(): Element | null {
     focused = inner;
   }
   return focused;
+}
+
+/** The elements whose ids an attribute lists. */
+export function namedBy(element: Element, attribute: string): Element[] {
+  const root = element.getRootNode() as Document | ShadowRoot;
+  return (element.getAttribute(attribute)?.split(/\s+/) ?? []).flatMap((id) => root.getElementById(id) ?? []);
 }

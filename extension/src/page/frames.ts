@@ -146,12 +146,7 @@ export const frameCalls = {
   evictForeignFrames,
   frame: (frameId: number) => {
     const element = frameElement(frameId);
-    return (
-      element && {
-        ...frameFacts(element),
-        shown: isPressable(seenOf(element)),
-      }
-    );
+    return element && { ...frameFacts(element), shown: isPressable(seenOf(element)) };
   },
   reachOfFrame: (frameId: number, within?: Region): Region | undefined => {
     const element = frameElement(frameId);

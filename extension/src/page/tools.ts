@@ -40,15 +40,8 @@ function schemaOf({ inputSchema }: PageTool): Schema {
 function signatureOf(tool: PageTool): string {
   const { properties, required } = schemaOf(tool);
   const args = Object.entries(properties ?? {}).map(([name, schema]) => {
-    const type = Array.isArray(schema?.enum)
-      ? schema.enum
-          .slice(0, 8)
-          .map((each) => quote(clip(String(each), 30)))
-          .join("|")
-      : [schema?.type ?? "any"]
-          .flat()
-          .map((each) => word(String(each)))
-          .join("|");
+    const choices = Array.isArray(schema?.enum) && schema.enum.slice(0, 8).map((each) => quote(clip(String(each), 30)));
+    const type = (choices || [schema?.type ?? "any"].flat().map((each) => word(String(each)))).join("|");
     return `${word(name)}${Array.isArray(required) && required.includes(name) ? "*" : ""}: ${type}`;
   });
   return `${word(tool.name)}(${args.join(", ")})`;
@@ -88,13 +81,8 @@ export async function callTool(
   const tools = await offered();
   const tool = tools.find((each) => each.name === name);
   if (!tool) {
-    const near = nearest(
-      name,
-      tools.map((each) => each.name),
-      5,
-    )
-      .map(word)
-      .join(", ");
+    const names = tools.map((each) => each.name);
+    const near = nearest(name, names, 5).map(word).join(", ");
     throw new Failure(
       "not_found",
       `the page offers no tool ${quote(name)}; ${near ? `it has ${near}` : "use its controls"}`,

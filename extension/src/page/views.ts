@@ -40,8 +40,8 @@ function snapshot(run: string, options: SnapshotOptions): Snapshot | number {
   const elements: Element[] = [];
   const { frames, mark } = markingFrames();
   const text = snapshotTree({
-    ...(options.root ? { root: elementOf(options.root) } : {}),
-    ...(options.find ? { find: options.find } : {}),
+    root: options.root ? elementOf(options.root) : undefined,
+    find: options.find,
     maxChars: options.maxChars,
     walked,
     isControl: wasInferred,

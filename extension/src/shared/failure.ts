@@ -9,3 +9,6 @@ export class Failure extends Error {
     super(message);
   }
 }
+
+export const failsAs = (error: unknown, ...kinds: Kind[]): boolean =>
+  error instanceof Failure && kinds.includes(error.kind);

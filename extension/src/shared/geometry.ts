@@ -18,6 +18,10 @@ export const heightOf = (box: Box): number => box.bottom - box.top;
 export const isEmpty = (box: Box): boolean => widthOf(box) <= 0 || heightOf(box) <= 0;
 export const areaOf = (box: Box): number => (isEmpty(box) ? 0 : widthOf(box) * heightOf(box));
 export const centreOf = (box: Box): Point => ({ x: (box.left + box.right) / 2, y: (box.top + box.bottom) / 2 });
+export const pointAt = (box: Box, across: number, down: number): Point => ({
+  x: box.left + widthOf(box) * across,
+  y: box.top + heightOf(box) * down,
+});
 export const plainBox = ({ left, top, right, bottom }: Box): Box => ({ left, top, right, bottom });
 
 export const intersect = (a: Box, b: Box): Box => ({

@@ -36,13 +36,6 @@ export function addObserver(observer: Observer): void {
 
 /** An observer's failure never fails the call. */
 export async function tellObservers(tell: (observer: Observer) => unknown): Promise<void> {
-  await Promise.all(
-    observers.map(async (observer) => {
-      try {
-        await tell(observer);
-      } catch (error) {
-        console.warn(error);
-      }
-    }),
-  );
+  const told = async (observer: Observer) => tell(observer);
+  await Promise.all(observers.map((observer) => told(observer).catch(console.warn)));
 }

@@ -1,6 +1,6 @@
 // Brings an element into view, waits for it to hold still, and picks the point to press.
 import { type Box, centreOf, intersect, isEmpty, type Point } from "../../shared/geometry";
-import { closest, contains } from "../dom";
+import { ancestorsOf, closest, contains } from "../dom";
 import { driftSince } from "../model/drift";
 import { freePoint, revealFace } from "../model/hit";
 import { ledgerOf, refuseDrift } from "../model/ledger";
@@ -79,8 +79,7 @@ export async function aim(run: string, held: Held, options: AimOptions): Promise
 
 /** Returns a function that puts the element's scrolling ancestors back where they are now. */
 function scrollMemo(element: Element): () => void {
-  const places: [Element, number, number][] = [];
-  closest(element, (at) => places.push([at, at.scrollLeft, at.scrollTop]) < 0);
+  const places = Array.from(ancestorsOf(element), (at) => [at, at.scrollLeft, at.scrollTop] as const);
   return () => {
     for (const [box, left, top] of places)
       if (box.scrollLeft !== left || box.scrollTop !== top) box.scrollTo({ left, top, behavior: "instant" });

@@ -79,12 +79,7 @@ function optionsFor(element: HTMLSelectElement, name: string, values: string[]):
     ];
     const matches = tests.map((test) => options.filter(test)).find((found) => found.length) ?? [];
     const option = matches.find((each) => !each.matches(":disabled"));
-    if (!matches.length)
-      throw noSuchOption(
-        name,
-        value,
-        options.map((each) => squash(each.label)),
-      );
+    if (!matches.length) throw noSuchOption(name, value, labelsOf(options));
     if (!option)
       throw new Failure("not_actionable", `the option ${quote(value)} of ${name} is disabled; choose another`);
     const rivals = [...new Set(matches.map((each) => each.value))];

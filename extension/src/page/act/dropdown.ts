@@ -1,10 +1,12 @@
 // The hand of `select` on a custom dropdown, whose options are what shows up when it opens.
+
 import { Failure } from "../../shared/failure";
 import { fold, quote, squash } from "../../shared/text";
 import { expandedOf, isDisabled, isReadOnly } from "../aria/state";
-import { closest, contains, focusedElement, isRendered, parentOf } from "../dom";
+import { closest, contains, focusedElement, isRendered, namedBy, parentOf } from "../dom";
 import { declaredKind, isField, isOptionList } from "../model/controls";
 import { rangeOf, scrolls } from "../model/scrolling";
+import { floats } from "../model/strays";
 import { surfaceOf } from "../model/surface";
 import { nextFrame } from "../watch/quiet";
 import { noSuchOption } from "./choice";
@@ -54,8 +56,6 @@ function shapeOf(part: Element, widget: Element): string {
 const isWindowOnRows = (box: Element): boolean =>
   scrolls(box, "y") || (getComputedStyle(box).overflowY === "hidden" && rangeOf(box, "y") > 20);
 
-const floats = (box: Element): boolean => /absolute|fixed/.test(getComputedStyle(box).position);
-
 export class Dropdown extends Writing<{ name: string }> {
   private readonly control = this.target.element;
   /** The box that shows the choice. */
@@ -89,12 +89,7 @@ export class Dropdown extends Writing<{ name: string }> {
     const owners = [control, ...descendants(control).slice(0, 20), focusedElement() ?? control].filter((each) =>
       contains(widget, each),
     );
-    return owners.flatMap((owner) => {
-      const ids = `${owner.getAttribute("aria-controls") ?? ""} ${owner.getAttribute("aria-owns") ?? ""}`
-        .split(/\s+/)
-        .filter(Boolean);
-      return ids.flatMap((id) => (owner.getRootNode() as Document | ShadowRoot).getElementById(id) ?? []);
-    });
+    return owners.flatMap((owner) => ["aria-controls", "aria-owns"].flatMap((name) => namedBy(owner, name)));
   }
 
   /** Takes up the new options of a list that was drawn again, or they would pass for the widget's tags. */

@@ -20,6 +20,7 @@ export type FieldKind = "plain" | "picker" | "rich" | "code" | "keys" | "slider"
 
 const TERMINAL = /term(inal)?\b|\b(tty|shell)\b/i;
 const EDITOR = /edit|code/i;
+const CONSTRAINTS = ["type", "min", "max", "step", "pattern", "multiple"];
 
 /** What the widget calls itself, in any of the ways that it has. */
 function selfDescription(inlet: Element, levels: number): string {
@@ -92,15 +93,7 @@ function problemWith(field: Field, text: string): string | undefined {
   if (field instanceof HTMLTextAreaElement) return undefined;
   if (/[\r\n]/.test(text)) return "it holds a single line; to submit, press the key Enter";
   const trial = document.createElement("input");
-  for (const name of [
-    "type",
-    "min",
-    "max",
-    "step",
-    "pattern",
-    "multiple",
-    ...(field.type === "number" ? ["value"] : []),
-  ]) {
+  for (const name of field.type === "number" ? [...CONSTRAINTS, "value"] : CONSTRAINTS) {
     const value = field.getAttribute(name);
     if (value !== null) trial.setAttribute(name, value);
   }

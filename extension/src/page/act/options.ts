@@ -6,7 +6,7 @@ import { closest, contains, isRendered, parentOf } from "../dom";
 import { declaredKind, isOptionList, isToggle } from "../model/controls";
 import { captionOf } from "../model/label";
 import { surfaceOf } from "../model/surface";
-import { isVisit, type Visit, walk } from "../model/walk";
+import { visitsIn, walk } from "../model/walk";
 import { CELL } from "../naming/place";
 import { textOf } from "../read/text";
 import { descendants } from "./locate";
@@ -15,15 +15,8 @@ const OPTION_ROLE = /^(option|menuitem|menuitemradio|menuitemcheckbox|treeitem|r
 const TICKED_CLASS = /(^|[\s_-])checked($|\s)/;
 const HIGHLIGHTED_CLASS = /(^|[\s_-])(selected|chosen)($|\s)/;
 
-export function shownElements(): Element[] {
-  const found: Element[] = [];
-  const gather = (visit: Visit): void => {
-    if (!visit.hidden && visit.rect.bottom > visit.rect.top) found.push(visit.element);
-    for (const item of visit.content) if (isVisit(item)) gather(item);
-  };
-  gather(walk().root);
-  return found;
-}
+export const shownElements = (): Element[] =>
+  visitsIn(walk().root).flatMap(({ hidden, rect, element }) => (!hidden && rect.bottom > rect.top ? [element] : []));
 
 /** The largest box around the control that holds no other field. The next cell of a row is no part of it. */
 export function widgetOf(control: Element): Element {
@@ -51,14 +44,8 @@ export const optionsIn = (lists: Element[]): Element[] => lists.flatMap((list) =
 export function itemAround(bearer: Element, popup: Element[]): Element {
   const link = closest(bearer, (at) => declaredKind(at) === "click");
   if (link && popup.includes(link)) return link;
-  let item = bearer;
-  for (
-    let up = parentOf(item);
-    up && /^inline/.test(getComputedStyle(item).display) && !declaredKind(item);
-    up = parentOf(item)
-  )
-    item = up;
-  return item;
+  const isBlock = (at: Element) => !/^inline/.test(getComputedStyle(at).display);
+  return closest(bearer, (at) => isBlock(at) || declaredKind(at) !== undefined || !parentOf(at)) ?? bearer;
 }
 
 export const labelOfOption = (option: Element): string =>

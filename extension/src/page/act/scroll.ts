@@ -1,6 +1,6 @@
 // The hand of the op `scroll`: where to turn the wheel, and what it moved.
-import { areaOf, type Box, intersect, isEmpty, type Point } from "../../shared/geometry";
-import { closest, contains } from "../dom";
+import { areaOf, type Box, centreOf, intersect, isEmpty, type Point, pointAt } from "../../shared/geometry";
+import { ancestorsOf, closest, contains } from "../dom";
 import { allFrames, embeds } from "../frames";
 import { isFrame } from "../model/controls";
 import { elementAt } from "../model/hit";
@@ -55,10 +55,7 @@ const boxOf = (element: Element): Box =>
 
 function spotIn(box: Box, suits: (hit: Element) => boolean): Point | undefined {
   if (isEmpty(box)) return undefined;
-  return SPOTS.map(({ x, y }) => ({
-    x: box.left + (box.right - box.left) * x,
-    y: box.top + (box.bottom - box.top) * y,
-  })).find((point) => {
+  return SPOTS.map(({ x, y }) => pointAt(box, x, y)).find((point) => {
     const hit = elementAt(point);
     return hit !== null && suits(hit);
   });
@@ -140,7 +137,7 @@ export class Wheeling extends Hand<{ dx: number | undefined; dy: number | undefi
     const { signal } = this.scene;
     const note = (box: Element) => this.offsets.set(box, { x: box.scrollLeft, y: box.scrollTop });
     this.offsets.clear();
-    closest(elementAt(point) ?? document.documentElement, (at) => !note(at));
+    for (const box of ancestorsOf(elementAt(point) ?? document.documentElement)) note(box);
     if (this.box) note(this.box);
     this.activity = watchActivity();
     hear(["wheel"], signal, (event) => {
@@ -233,5 +230,5 @@ const largestFrame = (): Element | undefined =>
 
 function coverOf(element: Element | undefined): Element | null {
   const box = element && boxOf(element);
-  return box && !isEmpty(box) ? elementAt({ x: (box.left + box.right) / 2, y: (box.top + box.bottom) / 2 }) : null;
+  return box && !isEmpty(box) ? elementAt(centreOf(box)) : null;
 }

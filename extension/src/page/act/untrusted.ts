@@ -1,22 +1,21 @@
 // Input made up in the page, for when the debugger is locked out. The reply always says so.
-import { centreOf } from "../../shared/geometry";
+import { centreOf, type Point } from "../../shared/geometry";
 import { focusedElement } from "../dom";
 import { refuseDrift } from "../model/ledger";
 import { asInput } from "../watch/mutations";
 import { faceOf, type Held } from "./handles";
 
+export const eventAt = ({ x, y }: Point) => ({
+  bubbles: true,
+  cancelable: true,
+  composed: true,
+  clientX: x,
+  clientY: y,
+});
+
 export function untrustedClick({ element, name, identity }: Held, alreadyPressed: boolean): void {
   refuseDrift(name, element, identity);
-  const { x, y } = centreOf(faceOf(element).surface.getBoundingClientRect());
-  const init = {
-    bubbles: true,
-    cancelable: true,
-    composed: true,
-    clientX: x,
-    clientY: y,
-    view: window,
-    isPrimary: true,
-  };
+  const init = { ...eventAt(centreOf(faceOf(element).surface.getBoundingClientRect())), view: window, isPrimary: true };
   asInput(() => {
     if (!alreadyPressed) {
       element.dispatchEvent(new PointerEvent("pointerdown", init));

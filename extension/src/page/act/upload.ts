@@ -1,4 +1,5 @@
 // The hand of the op `upload`, including the way that needs no access to file URLs.
+
 import { Failure } from "../../shared/failure";
 import { centreOf } from "../../shared/geometry";
 import { quote } from "../../shared/text";
@@ -9,6 +10,7 @@ import { asInput } from "../watch/mutations";
 import { announceChange } from "./field";
 import { Hand } from "./hand";
 import { elementOf, faceOf } from "./handles";
+import { eventAt } from "./untrusted";
 
 export interface FileFacts {
   name: string;
@@ -104,16 +106,9 @@ export class Uploading extends Hand<{ files: FileFacts[] }> {
   /** Returns whether the page took the drop. */
   dropStaged(): boolean {
     const { surface } = faceOf(this.target.element);
-    const { x, y } = centreOf(surface.getBoundingClientRect());
-    const init = {
-      dataTransfer: this.takeStaged(),
-      bubbles: true,
-      cancelable: true,
-      composed: true,
-      clientX: x,
-      clientY: y,
-    };
-    const under = elementAt({ x, y });
+    const point = centreOf(surface.getBoundingClientRect());
+    const init = { ...eventAt(point), dataTransfer: this.takeStaged() };
+    const under = elementAt(point);
     const target = under && surface.contains(under) ? under : surface;
     return asInput(() => {
       target.dispatchEvent(new DragEvent("dragenter", init));

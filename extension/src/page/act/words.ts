@@ -1,8 +1,8 @@
 // Whole words as something to click: where they stand, which of several is meant, and a point on them.
 import { Failure } from "../../shared/failure";
-import { centreOf, encloses, intersect, isEmpty } from "../../shared/geometry";
+import { centreOf, encloses, intersect, isEmpty, pointAt } from "../../shared/geometry";
 import { clip, fold, quote, squash } from "../../shared/text";
-import { closest } from "../dom";
+import { ancestorsOf, closest } from "../dom";
 import { declaredKind } from "../model/controls";
 import { elementAt, type Face, freePoint, type Reach, reaches } from "../model/hit";
 import { wasInferred } from "../model/survey";
@@ -94,9 +94,7 @@ export function pointOnWords(face: Face, words: Range[], skip = 0): Reach {
   const boxes = words.flatMap((range) => [...range.getClientRects()]).map((box) => intersect(box, viewport()));
   const points = boxes
     .filter((box) => !isEmpty(box))
-    .flatMap((box) =>
-      [0.5, 0.2, 0.8].map((part) => ({ ...centreOf(box), x: box.left + (box.right - box.left) * part })),
-    );
+    .flatMap((box) => [0.5, 0.2, 0.8].map((part) => pointAt(box, part, 0.5)));
   const hits = points.map(elementAt);
   const point = points.filter((_, index) => hits[index] && reaches(face, hits[index]))[skip];
   if (point) return { point };
@@ -109,13 +107,12 @@ export function pointOnWords(face: Face, words: Range[], skip = 0): Reach {
 export function scrollToWords([range]: Range[]): boolean {
   if (!range) return false;
   const before = range.getBoundingClientRect();
-  closest(range.startContainer, (box) => {
+  for (const box of ancestorsOf(range.startContainer)) {
     const view = box === document.scrollingElement ? viewport() : box.getBoundingClientRect();
     const words = range.getBoundingClientRect();
     const [here, there] = [centreOf(words), centreOf(view)];
     if (!encloses(view, words)) box.scrollBy({ left: here.x - there.x, top: here.y - there.y, behavior: "instant" });
-    return false;
-  });
+  }
   const after = range.getBoundingClientRect();
   return after.top !== before.top || after.left !== before.left;
 }

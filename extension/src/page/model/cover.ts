@@ -4,21 +4,18 @@ import { type Box, centreOf, intersect, overlaps } from "../../shared/geometry";
 import { contains } from "../dom";
 import { elementAt, type Reach, reachOf } from "./hit";
 import type { Control } from "./survey";
-import { isVisit, type Visit, type Walk } from "./walk";
+import { type Visit, visitsIn, type Walk } from "./walk";
 
 const HUGE_PAGE_CONTROLS = 1000;
 
-function floatingIn(visit: Visit, view: Box, found: Visit[] = []): Visit[] {
-  if (visit.seen.position !== "static" && !visit.hidden && overlaps(visit.rect, view)) found.push(visit);
-  for (const item of visit.content) if (isVisit(item)) floatingIn(item, view, found);
-  return found;
-}
+const floatsIn = (visit: Visit, view: Box): boolean =>
+  visit.seen.position !== "static" && !visit.hidden && overlaps(visit.rect, view);
 
 /** Gives the function that tells how a control in view can be reached. */
 export function reachTester(walked: Walk, inView: Control[], view: Box): (control: Control) => Reach {
   const test = (control: Control) => reachOf(control, control.seen, view);
   if (walked.unvisited < HUGE_PAGE_CONTROLS) return test;
-  const floating = floatingIn(walked.root, view);
+  const floating = visitsIn(walked.root).filter((visit) => floatsIn(visit, view));
   const centre = ({ rect, clip }: Control) => centreOf(intersect(rect, intersect(view, clip)));
   const isClear = ({ rect, surface }: Control) =>
     !floating.some(

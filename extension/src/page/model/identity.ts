@@ -1,7 +1,7 @@
 // What a control was when the agent saw it.
 import { fold } from "../../shared/text";
 import { roleOf } from "../aria/role";
-import { parentOf } from "../dom";
+import { ancestorsOf } from "../dom";
 import { type Nearby, nearbyOf } from "../naming/nearby";
 import type { Place, Placed } from "../naming/place";
 import { steady } from "../naming/wording";
@@ -137,8 +137,7 @@ function rowParts(element: Element, label: string, row: RowFacts | undefined, co
 export function inRowAsSeen(seen: Identity, now: Identified, contexts: Contexts): Identified {
   const { element, identity } = now;
   if (!seen.depth || (identity.depth && identity.depth <= seen.depth)) return now;
-  let at: Element | null = element;
-  for (let level = 0; at && level < seen.depth; level++) at = parentOf(at);
+  const [at] = ancestorsOf(element).drop(seen.depth);
   if (!at) return now;
   const row = contexts.factsFor(element, at);
   const section = seen.bySurroundings ? identity.section : contexts.sectionOf(at);

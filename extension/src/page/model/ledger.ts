@@ -112,8 +112,7 @@ class Ledger {
     const element = entry.node.deref();
     if (element?.isConnected) {
       // A hidden element has no readable label or row to judge it by; no op will reach it either.
-      if (!isRendered(element) && !surfaceOf(element)) return { element, identity };
-      refuseDrift(`e${ref}`, element, identity);
+      if (isRendered(element) || surfaceOf(element)) refuseDrift(`e${ref}`, element, identity);
       return { element, identity };
     }
     const successor = this.successorOf(entry);
@@ -221,12 +220,9 @@ class Ledger {
   /** The labels that the agent has seen on like controls close by. */
   private labelsAround(element: Element): Set<string> {
     const around = element.parentElement?.parentElement?.parentElement ?? document;
+    const others = Iterator.from(around.getElementsByTagName(element.localName)).take(300);
     return new Set(
-      Iterator.from(around.getElementsByTagName(element.localName))
-        .take(300)
-        .flatMap((other) =>
-          other !== element && this.byNode.has(other) ? [this.byNode.get(other)?.identity.own ?? ""] : [],
-        ),
+      [...others].flatMap((other) => (other === element ? [] : (this.byNode.get(other)?.identity.own ?? []))),
     );
   }
 }

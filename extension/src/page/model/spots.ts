@@ -7,6 +7,7 @@ import {
   heightOf,
   isEmpty,
   type Point,
+  pointAt,
   pointInward,
   pointOutward,
   widthOf,
@@ -42,11 +43,6 @@ const MOST_PER_SHAPE = 16;
 const between = (from: Point, to: Point, share: number): Point => ({
   x: from.x + (to.x - from.x) * share,
   y: from.y + (to.y - from.y) * share,
-});
-
-const pointAt = (box: Box, across: number, down: number): Point => ({
-  x: box.left + widthOf(box) * across,
-  y: box.top + heightOf(box) * down,
 });
 
 export function* spotsIn(region: Region): Generator<Point> {

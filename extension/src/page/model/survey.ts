@@ -195,12 +195,9 @@ function delegation({ element, content, cursor }: Visit): Around["delegated"] {
   if (content.length < 2 || !first || !isVisit(first)) return undefined;
   const listed = /^(li|tr)$/.test(first.element.localName);
   const mark = first.element.classList[0];
-  const alike = content.every(
-    (item) =>
-      isVisit(item) &&
-      item.element.localName === first.element.localName &&
-      (listed || item.element.classList[0] === mark),
-  );
+  const isLike = ({ localName, classList }: Element) =>
+    localName === first.element.localName && (listed || classList[0] === mark);
+  const alike = content.every((item) => isVisit(item) && isLike(item.element));
   if (!alike || !(listed || mark || content.length > 2)) return undefined;
   return press && (drop || !click) && first.cursor !== "pointer" ? "drag" : "click";
 }
@@ -218,16 +215,8 @@ function standsAlone(visit: Visit, hint: Hint, inside: Control[], ownText: boole
   const { element, rect } = visit;
   if (rect.right - rect.left < 3 || rect.bottom - rect.top < 3) return false;
   if (inside.some((each) => each.surface === element) || drawsToggle(element)) return false;
-  if (
-    inside.some(
-      (each) =>
-        each.element instanceof HTMLInputElement &&
-        labelsOf(each.element).length &&
-        inside.length === 1 &&
-        hint === "pointer",
-    )
-  )
-    return false;
+  const only = inside.length === 1 ? inside[0]?.element : undefined;
+  if (hint === "pointer" && only instanceof HTMLInputElement && labelsOf(only).length) return false;
   if (hint === "pointer" && inside.some((each) => each.kind === "fill" && each.element.role === "combobox"))
     return false;
   // The button that is all there is to a drop zone stands for it.

@@ -10,7 +10,7 @@ import {
   pressedOf,
   selectedOf,
 } from "../aria/state";
-import { parentOf } from "../dom";
+import { namedBy, parentOf } from "../dom";
 import { trimLines } from "../read/layout";
 import { listingKind } from "../read/listing";
 import { shownTextsIn, textOf } from "../read/text";
@@ -134,15 +134,10 @@ function choiceBeside(search: Element): string {
 export function holdingsOf(control: Control, label: string): string {
   const { element } = control;
   const value = valueIn(control);
-  let text = value && value !== label ? ` ▸ ${quote(clip(value, VALUE_LENGTH))}` : "";
-  if (value && isField(element)) text = ` ▸ ${quote(clip(value, VALUE_LENGTH))}`;
+  let text = value && (value !== label || isField(element)) ? ` ▸ ${quote(clip(value, VALUE_LENGTH))}` : "";
   if (isPassword(element) && isField(element) && element.value) text = ` ▸ ${HIDDEN}`;
-  const options =
-    element instanceof HTMLSelectElement
-      ? element.options
-      : element instanceof HTMLInputElement
-        ? element.list?.options
-        : undefined;
+  const list = element instanceof HTMLInputElement ? element.list : undefined;
+  const options = (element instanceof HTMLSelectElement ? element : list)?.options;
   if (!options?.length) return text;
   const labels = [...options].slice(0, MOST_OPTIONS).map((option) => squash(option.label || option.value));
   const isTelling = new Set(labels.map((each) => clip(each, OPTION_LENGTH))).size === new Set(labels).size;
@@ -169,19 +164,13 @@ export function conditionsOf({ element, kind }: Control): string {
 
 function warningOf(element: Element): string {
   if ((element.getAttribute("aria-invalid") ?? "false") !== "false") {
-    const root = element.getRootNode() as Document | ShadowRoot;
-    const ids = element.getAttribute("aria-errormessage") ?? element.getAttribute("aria-describedby") ?? "";
-    const notes = ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []);
+    const notes = namedBy(
+      element,
+      element.hasAttribute("aria-errormessage") ? "aria-errormessage" : "aria-describedby",
+    );
     return squash(notes.map(wordsIn).join(" ")) || (element as HTMLInputElement).validationMessage || "invalid";
   }
-  if (
-    !(
-      element instanceof HTMLInputElement ||
-      element instanceof HTMLSelectElement ||
-      element instanceof HTMLTextAreaElement
-    )
-  )
-    return "";
+  if (!(element instanceof HTMLInputElement || element instanceof HTMLSelectElement || isField(element))) return "";
   // An empty required field is not wrong until someone has tried to send it.
   return element.validity.valueMissing && !element.matches(":user-invalid") ? "" : element.validationMessage;
 }

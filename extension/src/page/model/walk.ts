@@ -286,6 +286,13 @@ class Walker {
   }
 }
 
+/** The visit and all those inside it, in order. */
+export function visitsIn(visit: Visit, found: Visit[] = []): Visit[] {
+  found.push(visit);
+  for (const item of visit.content) if (isVisit(item)) visitsIn(item, found);
+  return found;
+}
+
 /** The text nodes that a person can read in the view, in order. */
 export function textsInView({ root, view }: Walk): Text[] {
   const texts: Text[] = [];

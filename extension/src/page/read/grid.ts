@@ -295,10 +295,8 @@ function columnOrder(rows: Part[]): number[] {
 
 function spread(cells: Cell[], covered: number[]): string[] {
   const texts: string[] = [];
-  for (const {
-    seen: { element },
-    text,
-  } of cells) {
+  for (const { seen, text } of cells) {
+    const { element } = seen;
     while (covered[texts.length]) texts.push("");
     const spans = element.hasAttributes();
     const across = spans

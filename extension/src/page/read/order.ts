@@ -1,6 +1,6 @@
 // The order in which an element's children are read: as they are drawn, where that is not as they are written.
 
-import { childrenOf, isElement, isText, parentOf, shadowOf } from "../dom";
+import { ancestorsOf, childrenOf, isElement, isText, shadowOf } from "../dom";
 import { type Seen, Visibility } from "../sight/visibility";
 
 /** Elements whose children are a fallback or a value, and so are not drawn as text. */
@@ -87,8 +87,4 @@ export function inReadingOrder<T>(things: T[], nodeOf: (thing: T) => Node, visib
     .map(({ thing }) => thing);
 }
 
-function pathTo(node: Node): Node[] {
-  const path: Node[] = [];
-  for (let at: Node | null = node; at; at = parentOf(at)) path.push(at);
-  return path.reverse();
-}
+const pathTo = (node: Node): Node[] => [...(isElement(node) ? [] : [node]), ...ancestorsOf(node)].reverse();

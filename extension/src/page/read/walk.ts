@@ -74,12 +74,8 @@ export function walkInside(seen: Seen, reader: Reader, after?: Node): void {
       const nodes = reader.backwards ? order.toReversed() : order;
       walkNodes(seen, after ? nodes.slice(nodes.indexOf(after) + 1) : nodes, reader);
     } else if (reader.backwards) {
-      for (
-        let node = after ? after.previousSibling : holder.lastChild;
-        node && !reader.done;
-        node = node.previousSibling
-      )
-        take(seen, node, reader);
+      const last = after ? after.previousSibling : holder.lastChild;
+      for (let node = last; node && !reader.done; node = node.previousSibling) take(seen, node, reader);
     } else {
       for (let node = after ? after.nextSibling : holder.firstChild; node && !reader.done; node = node.nextSibling)
         take(seen, node, reader);

@@ -1,7 +1,7 @@
 // Selectors for recorded flows, which should outlive changes to ids, classes and order.
 
 import { squash } from "../../shared/text";
-import { isNamedByContent, labelTextsOf, nameOf, withNameCache } from "../aria/name";
+import { isNamedByContent, labelTextsOf, nameOf } from "../aria/name";
 import { roleOf } from "../aria/role";
 import { textOf } from "../read/text";
 import { seenOf } from "../sight/visibility";
@@ -31,32 +31,30 @@ export function lastingSelector(element: Element): string | undefined {
   };
   const isUnique = (selector: string): boolean => isUniqueIn(document, selector);
 
-  return withNameCache(() => {
-    const ancestors = ancestorsOf(element);
-    const telling = ownSelectors(scan, element);
-    // Asking the neighbours first spares naming every row of a long table.
-    const neighbours = ancestors.flatMap((at) => [at.previousElementSibling ?? [], at.nextElementSibling ?? []]).flat();
-    const repeats = (selector: string) => neighbours.some((other) => queryWithin(scan, other, selector).some(counts));
-    const alone = telling.find((selector) => !repeats(selector) && isUnique(selector));
-    if (alone) return alone;
+  const ancestors = ancestorsOf(element);
+  const telling = ownSelectors(scan, element);
+  // Asking the neighbours first spares naming every row of a long table.
+  const neighbours = ancestors.flatMap((at) => [at.previousElementSibling ?? [], at.nextElementSibling ?? []]).flat();
+  const repeats = (selector: string) => neighbours.some((other) => queryWithin(scan, other, selector).some(counts));
+  const alone = telling.find((selector) => !repeats(selector) && isUnique(selector));
+  if (alone) return alone;
 
-    const own = [...telling, ...kindSelectors(element)];
-    for (const ancestor of ancestors) {
-      const inner = own.find((selector) => isUniqueIn(ancestor, selector));
-      if (!inner) break;
-      const placed = contextSelectors(scan, ancestor, element).map((context) => `${context} >> ${inner}`);
-      const unique = placed.find(isUnique);
-      if (unique) return unique;
-    }
+  const own = [...telling, ...kindSelectors(element)];
+  for (const ancestor of ancestors) {
+    const inner = own.find((selector) => isUniqueIn(ancestor, selector));
+    if (!inner) break;
+    const placed = contextSelectors(scan, ancestor, element).map((context) => `${context} >> ${inner}`);
+    const unique = placed.find(isUnique);
+    if (unique) return unique;
+  }
 
-    const fragile = [...attributeSelectors(element, ["id"]), ...kindSelectors(element)].find(isUnique);
-    if (fragile) return fragile;
-    for (const selector of own) {
-      const index = queryWithin(scan, document, selector).indexOf(element);
-      if (index >= 0) return `${selector} >> nth=${index}`;
-    }
-    return undefined;
-  });
+  const fragile = [...attributeSelectors(element, ["id"]), ...kindSelectors(element)].find(isUnique);
+  if (fragile) return fragile;
+  for (const selector of own) {
+    const index = queryWithin(scan, document, selector).indexOf(element);
+    if (index >= 0) return `${selector} >> nth=${index}`;
+  }
+  return undefined;
 }
 
 function ancestorsOf(element: Element): Element[] {

@@ -1,6 +1,5 @@
 // Runs selectors in this frame.
 
-import { withNameCache } from "../aria/name";
 import { isElement } from "../dom";
 import { CssQuery, checkCss, isVisible } from "./match-css";
 import { queryLabel, queryRole } from "./match-role";
@@ -20,11 +19,9 @@ export function queryWithin(scan: Scan, scope: Scope, selector: string): Element
   }
   const [leading, trailing] = [steps.slice(0, returned + 1), steps.slice(returned + 1)];
   const run = (from: Scope, chain: Step[]) => chain.reduce((scopes, step) => advance(scan, scopes, step), [from]);
-  return withNameCache(() =>
-    run(scope, leading)
-      .filter(isElement)
-      .filter((element) => run(element, trailing).length > 0),
-  );
+  return run(scope, leading)
+    .filter(isElement)
+    .filter((element) => run(element, trailing).length > 0);
 }
 
 function advance(scan: Scan, scopes: Scope[], step: Step): Scope[] {

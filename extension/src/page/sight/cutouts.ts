@@ -1,5 +1,7 @@
 // The shapes of `clip` and `clip-path`, as points in the element's own coordinates. A hollow counts as filled.
-import { type Box, cornersOf, heightOf, isEmpty, type Point, widthOf } from "../../shared/geometry";
+
+import { type Box, cornersOf, heightOf, isEmpty, type Point, pointAt, widthOf } from "../../shared/geometry";
+import { ownBox } from "./placement";
 
 const ROUND_STEPS = 24;
 const PATH_STEPS = 64;
@@ -99,10 +101,7 @@ function referencedPoints(element: Element, id: string, box: Box): Point[] | und
   if (!(source instanceof SVGClipPathElement) || source.hasAttribute("transform")) return undefined;
   const parts = [...source.children].filter((part) => part instanceof SVGGraphicsElement);
   if (parts.some((part) => part.hasAttribute("transform") || !part.checkVisibility())) return undefined;
-  const points = parts.flatMap((part) => {
-    const { x, y, width, height } = part.getBBox();
-    return cornersUnlessEmpty({ left: x, top: y, right: x + width, bottom: y + height });
-  });
+  const points = parts.flatMap((part) => cornersUnlessEmpty(ownBox(part, false)));
   if (source.getAttribute("clipPathUnits") !== "objectBoundingBox") return points;
-  return points.map(({ x, y }) => ({ x: box.left + x * widthOf(box), y: box.top + y * heightOf(box) }));
+  return points.map(({ x, y }) => pointAt(box, x, y));
 }

@@ -11,13 +11,8 @@ export function reveal(seen: Seen, point: Point): Point {
     const { box, opening, travel, placement } = scroller;
     const from = pointInward({ x, y }, placement);
     const spot = grown(boundsOf([from]), 1);
-    const places = common(
-      opening,
-      swept(
-        spot,
-        travel.map((by) => ({ x: -by.x, y: -by.y })),
-      ),
-    );
+    const back = travel.map((by) => ({ x: -by.x, y: -by.y }));
+    const places = common(opening, swept(spot, back));
     if (isEmpty(places)) continue;
     const to = middleOf(places);
     const { scrollLeft, scrollTop } = box;

@@ -1,7 +1,6 @@
 // This frame's accessibility snapshot, cut to a budget. Our own notes are YAML comments, which page text cannot be.
 
 import { clip, quote } from "../../shared/text";
-import { withNameCache } from "../aria/name";
 import type { Walk } from "../model/walk";
 import { pageRoot } from "../read/walk";
 import { Band, overlayHolders } from "./band";
@@ -33,11 +32,8 @@ export function snapshotTree(options: TreeOptions): string {
   const root = options.root ?? pageRoot();
   if (!root) return NOTHING;
   const builder = new TreeBuilder(options.isControl, options.maxChars);
-  const lines = withNameCache(() =>
-    options.find?.trim()
-      ? foundLines(builder, root, options.find, options.maxChars)
-      : viewLines(builder, root, options),
-  );
+  const { find, maxChars } = options;
+  const lines = find?.trim() ? foundLines(builder, root, find, maxChars) : viewLines(builder, root, options);
   return lines.map((line) => line(options)).join("\n");
 }
 

@@ -3,7 +3,7 @@
 import { sleep } from "../../shared/sleep";
 import { squash } from "../../shared/text";
 import { closest, isElement, isText } from "../dom";
-import { isVisit, textsInView, type Visit, type Walk, walk } from "../model/walk";
+import { textsInView, visitsIn, type Walk, walk } from "../model/walk";
 import { inReadingOrder } from "../read/order";
 import { shownTextsIn } from "../read/text";
 import { Visibility } from "../sight/visibility";
@@ -33,20 +33,11 @@ interface Change {
 }
 
 /** The state that changes with no mutation: field values, ticks and playback. */
-function silentState({ root }: Walk): Map<Element, () => string> {
-  const readers = new Map<Element, () => string>();
-  const gather = ({ element, content }: Visit): void => {
-    if (element instanceof HTMLInputElement)
-      readers.set(element, () => `${element.checked}${element.value}${element.type}`);
-    else if (element instanceof HTMLTextAreaElement) readers.set(element, () => element.value);
-    else if (element instanceof HTMLSelectElement)
-      readers.set(element, () => [...element.selectedOptions].map((option) => option.index).join());
-    else if (element instanceof HTMLMediaElement) readers.set(element, () => `${element.paused}${element.muted}`);
-    for (const item of content) if (isVisit(item)) gather(item);
-  };
-  gather(root);
-
-  return readers;
+function silentState(element: Element): string | undefined {
+  if (element instanceof HTMLInputElement) return `${element.checked}${element.value}${element.type}`;
+  if (element instanceof HTMLTextAreaElement) return element.value;
+  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => option.index).join();
+  return element instanceof HTMLMediaElement ? `${element.paused}${element.muted}` : undefined;
 }
 
 class Watch {
@@ -55,8 +46,8 @@ class Watch {
   private lastView: Text[];
   /** Text that came into view before we scrolled on. */
   private readonly passedBy: Text[] = [];
-  private readonly beforeTexts: string[];
-  private readonly states = new Map<Element, [() => string, string]>();
+  readonly beforeTexts: string[];
+  private readonly states = new Map<Element, string>();
   private readonly url = location.href;
   private readonly changes = new Map<Node, Map<string, Change>>();
   private readonly arrived = new Set<Node>();
@@ -77,12 +68,10 @@ class Watch {
   }
 
   private noteStates(walked: Walk): void {
-    for (const [element, read] of silentState(walked))
-      if (!this.states.has(element)) this.states.set(element, [read, read()]);
-  }
-
-  get texts(): string[] {
-    return this.beforeTexts;
+    for (const { element } of visitsIn(walked.root)) {
+      const state = this.states.get(element) ?? silentState(element);
+      if (state !== undefined) this.states.set(element, state);
+    }
   }
 
   noteScroll(): void {
@@ -137,12 +126,9 @@ class Watch {
       counted = true;
       const aspects = this.changes.get(node) ?? new Map<string, Change>();
       if (this.changes.size < MOST_TRACKED) this.changes.set(node, aspects);
-      const change = aspects.get(aspect) ?? {
-        old: aspect ? record.oldValue : this.oldContent(record),
-        byInput,
-        times: 0,
-      };
-      aspects.set(aspect, { ...change, byInput: change.byInput || byInput, times: change.times + 1 });
+      const last = aspects.get(aspect);
+      const old = last ? last.old : aspect ? record.oldValue : this.oldContent(record);
+      aspects.set(aspect, { old, byInput: last?.byInput || byInput, times: (last?.times ?? 0) + 1 });
       shown.push(...this.noteText(record, visibility));
     }
     this.glimpses.note(shown, visibility);
@@ -219,10 +205,8 @@ class Watch {
     if (!suspects.length || suspects.some(([, , change]) => change.byInput)) return;
     const ticking = () =>
       suspects.filter(([node, aspect, { times }]) => (this.changes.get(node)?.get(aspect)?.times ?? 0) > times);
-    for (
-      const end = performance.now() + TICK_WAIT_MS;
-      ticking().length < suspects.length && performance.now() < end;
-    ) {
+    const end = performance.now() + TICK_WAIT_MS;
+    while (ticking().length < suspects.length && performance.now() < end) {
       this.waited = true;
       await sleep(25);
     }
@@ -234,7 +218,7 @@ class Watch {
       this.scrolled ||
       this.edited ||
       this.url !== location.href ||
-      this.states.values().some(([read, was]) => read() !== was);
+      this.states.entries().some(([element, was]) => silentState(element) !== was);
     if (unexplained && !silently) await this.dropTickers();
     const real = this.realChanges();
     const touched = new Set(real.map(([node]) => node));
@@ -316,7 +300,7 @@ export function beginWatch(walked: Walk): string[] {
   watch = new Watch(walked);
   for (const [type, listener] of Object.entries(LISTENERS))
     addEventListener(type, listener, { capture: true, passive: true });
-  return watch.texts;
+  return watch.beforeTexts;
 }
 
 export function dropWatch(): void {

@@ -159,7 +159,7 @@ export async function runBatch(work: Work, ops: Op[], bare = false): Promise<Act
     failure ??= asFailure(error);
   }
   if (page && !failure)
-    return { ...page, changed, steps, ...(effects.downloads.length ? { downloads: effects.downloads } : {}) };
+    return { ...page, changed, steps, ...(effects.files.paths.length ? { downloads: effects.files.paths } : {}) };
   const cause = failure as Failure;
   const { secrets } = work.tab.logs;
   const text = page?.text ?? withinBudget(secrets.unusual([...work.notes, ...lead].join("\n")), work.maxChars);

@@ -20,7 +20,7 @@ async function clickTarget({ exchange, target, point }: Aimed<"click">): Promise
   const { op } = running;
   // The browser opens these tabs by itself, with no word from the page.
   if (target.link && (op.button === "middle" || op.modifiers?.some((key) => key !== "Alt")))
-    running.effects.expectTab();
+    running.effects.opened.expect();
   return (await clickOn(exchange, target, op, point))
     ? `${verbOf(running)} ${target.name}`
     : `pressed ${target.name}; the page reacted to the press, so no click followed`;
@@ -39,17 +39,14 @@ export const clickPoint: Perform = async (running) => {
   const { frames } = work.tab;
   const now = await frames.call(TOP, "about");
   const shot = memoryOf(work).screenshot;
-  if (
-    shot &&
-    (["document", "scrollX", "scrollY", "width", "height"] as const).some((fact) => shot[fact] !== now[fact])
-  ) {
-    throw staleScreenshot();
-  }
-  const point = { x: (op.x ?? 0) * (shot?.scale ?? 1), y: (op.y ?? 0) * (shot?.scale ?? 1) };
+  const facts = ["document", "scrollX", "scrollY", "width", "height"] as const;
+  if (shot && facts.some((fact) => shot[fact] !== now[fact])) throw staleScreenshot();
+  const scale = shot?.scale ?? 1;
+  const point = { x: (op.x ?? 0) * scale, y: (op.y ?? 0) * scale };
   if (point.x < 0 || point.y < 0 || point.x >= now.width || point.y >= now.height) {
     throw new Failure(
       "invalid_params",
-      `${op.x}, ${op.y} is outside the ${Math.round(now.width / (shot?.scale ?? 1))} by ${Math.round(now.height / (shot?.scale ?? 1))} view; give a point in the screenshot`,
+      `${op.x}, ${op.y} is outside the ${Math.round(now.width / scale)} by ${Math.round(now.height / scale)} view; give a point in the screenshot`,
     );
   }
   const { commits } = work.tab.loading;

@@ -1,5 +1,6 @@
 // What `wait` and `assert` test.
-import { Failure } from "../../shared/failure";
+import type { Op } from "../../protocol.gen";
+import { Failure, failsAs } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
 import { DocumentGone, skipFrame, TOP } from "../tab/frames";
 import { sleep } from "../time";
@@ -45,6 +46,11 @@ async function findText(work: Work, text: string): Promise<Finding> {
   };
 }
 
+async function findGone(work: Work, text: string): Promise<Finding> {
+  const { holds: shown } = await findText(work, text);
+  return { holds: !shown, text: `the page ${shown ? "still shows" : "no longer shows"} ${quote(clip(text, 100))}` };
+}
+
 async function findInAddress(work: Work, part: string): Promise<Finding> {
   const { url } = await work.tab.frames.call(TOP, "about").catch(ifBlank(BLANK));
   const holds = [part, encodeURI(part.toWellFormed())].some((spelling) => url.includes(spelling));
@@ -61,21 +67,12 @@ async function findShown(work: Work, naming: Naming, running?: Noting): Promise<
     const holds = await isFrameShown(work, target.frame);
     return { holds, text: holds ? `${target.name} is shown` : `${writtenAs(naming)} is in a hidden frame` };
   } catch (error) {
-    if (
-      !(error instanceof Failure) ||
-      error instanceof DocumentGone ||
-      !/^(stale_ref|not_found|not_actionable)$/.test(error.kind)
-    )
-      throw error;
-    return { holds: false, text: error.message.replace(/; [^;]*$/, "") };
+    if (error instanceof DocumentGone || !failsAs(error, "stale_ref", "not_found", "not_actionable")) throw error;
+    return { holds: false, text: (error as Failure).message.replace(/; [^;]*$/, "") };
   }
 }
 
-interface Assertion {
-  contains?: string | undefined;
-  url_includes?: string | undefined;
-  ref_visible?: string | undefined;
-}
+type Assertion = Pick<Op, "contains" | "url_includes" | "ref_visible">;
 
 async function awaitFinding(work: Work, until: number, test: () => Promise<Finding>): Promise<Finding> {
   let last: Finding = { holds: false, text: "the page kept reloading" };
@@ -130,20 +127,10 @@ export const wait: Perform = async (running) => {
     return `waited ${op.ms} ms`;
   }
   const gone = op.text_gone;
+  const asked = { contains: op.text, url_includes: op.url_includes, ref_visible: op.ref ?? op.selector };
   const { holds, text } = await (gone === undefined
-    ? judge(
-        work,
-        { contains: op.text, url_includes: op.url_includes, ref_visible: op.ref ?? op.selector },
-        running.until,
-        running,
-      )
-    : awaitFinding(work, running.until, async () => {
-        const found = await findText(work, gone);
-        return {
-          holds: !found.holds,
-          text: `the page ${found.holds ? "still shows" : "no longer shows"} ${quote(clip(gone, 100))}`,
-        };
-      }));
+    ? judge(work, asked, running.until, running)
+    : awaitFinding(work, running.until, () => findGone(work, gone)));
   if (!holds) throw new Failure("timeout", `the wait ran out: ${text}; look at the page, or raise timeout_ms`);
   if (tab.loading.commits > commits) {
     effects.changed = true;

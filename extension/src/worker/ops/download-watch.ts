@@ -37,9 +37,9 @@ export class DownloadWatch {
     if (!this.seen) this.expectedUntil = Math.max(this.expectedUntil, Date.now() + ms);
   }
 
-  /** Listens to a tab, and to those that it opens, until the returned function is called. */
-  listen(tab: Tab, isOpened: (other: Tab) => boolean): () => void {
-    const stops = [
+  /** Listens to a tab, and to those that it opens, until the returned functions are called. */
+  listen(tab: Tab, isOpened: (other: Tab) => boolean): (() => void)[] {
+    return [
       onDownload((item, from) => {
         if (from !== tab && !isOpened(from)) return;
         this.started.push(item.id);
@@ -47,9 +47,6 @@ export class DownloadWatch {
       }),
       tab.listen(({ type }) => type === "download" && this.expect()),
     ];
-    return () => {
-      for (const stop of stops) stop();
-    };
   }
 
   async awaitExpected(): Promise<void> {

@@ -1,6 +1,6 @@
 // Works a custom dropdown as a person would: open, filter, pick, and see that the choice held.
 import type { Choice, Pick } from "../../page/act/dropdown";
-import { Failure } from "../../shared/failure";
+import { Failure, failsAs } from "../../shared/failure";
 import { parseChord } from "../../shared/keys";
 import { clip, quote } from "../../shared/text";
 import { skipFrame } from "../tab/frames";
@@ -40,11 +40,6 @@ export class Dropdown {
     this.open = ready.open;
   }
 
-  /** Whether the page has gone, as it does when a choice submits a form. */
-  private left(): boolean {
-    return this.exchange.left;
-  }
-
   /** Returns the labels chosen. An op's `values` replace the choice, as far as can be; its `value` adds to it. */
   async choose(values: string[]): Promise<string[]> {
     await this.chooseAll(values);
@@ -56,7 +51,7 @@ export class Dropdown {
   private async chooseAll(values: string[]): Promise<void> {
     this.unoffered.length = 0;
     for (const [index, value] of values.entries()) {
-      if (this.left()) {
+      if (this.exchange.left) {
         throw new Failure("not_applied", `the page moved on before ${quote(value)} was chosen; select it again`);
       }
       this.labels[index] = await this.chooseOne(value, index === values.length - 1);
@@ -68,13 +63,13 @@ export class Dropdown {
     const ticked = (await this.others()).filter((other) => other.ticked);
     for (const { label } of ticked) await this.untick(label);
     // One option may have taken more with it, as "All" does.
-    if (ticked.length && !this.left()) await this.chooseAll(values);
+    if (ticked.length && !this.exchange.left) await this.chooseAll(values);
     await this.close();
-    const kept = this.left() ? this.lastOthers : await this.others();
+    const kept = this.exchange.left ? this.lastOthers : await this.others();
     if (!kept.length) return;
     const names = named(kept.map(({ label }) => label));
     this.running.effects.notes.push(
-      this.left()
+      this.exchange.left
         ? `the page left, and these may still be chosen: ${names}`
         : `still chosen as well: ${names}; remove what you do not want with the widget's own controls`,
     );
@@ -95,14 +90,14 @@ export class Dropdown {
       if (await isTicked()) await find();
     } catch (error) {
       // An option that is disabled or cannot be singled out stays, and the line names it.
-      if (!(error instanceof Failure && /^(not_actionable|not_found|ambiguous)$/.test(error.kind))) throw error;
+      if (!failsAs(error, "not_actionable", "not_found", "ambiguous")) throw error;
     }
   }
 
   /** What is chosen besides the op's `values`. It is kept, in case the page leaves. */
   private async others(): Promise<Choice[]> {
     const { values } = this.running.op;
-    if (!values || this.left()) return [];
+    if (!values || this.exchange.left) return [];
     this.lastOthers = await this.exchange.ask("otherChoices", [...values, ...this.labels]);
     return this.lastOthers;
   }
@@ -111,14 +106,14 @@ export class Dropdown {
   private async confirmAll(): Promise<void> {
     const labels = [...new Set(this.labels)];
     if (labels.length < 2) return;
-    const shown = this.left() ? [] : await Promise.all(labels.map((label) => this.shows(label)));
+    const shown = this.exchange.left ? [] : await Promise.all(labels.map((label) => this.shows(label)));
     const unshown = labels.filter((_, index) => !shown[index]);
     if (!unshown.length) return;
-    if (!this.left()) await this.reopen();
+    if (!this.exchange.left) await this.reopen();
     const lost: string[] = [];
     const unread: string[] = [];
     for (const label of unshown) {
-      const standing = this.left() ? "absent" : await this.exchange.ask("standingOf", label);
+      const standing = this.exchange.left ? "absent" : await this.exchange.ask("standingOf", label);
       if (standing === "unmarked" || (standing === "absent" && shown.includes(true))) lost.push(label);
       else if (standing !== "marked") unread.push(label);
     }
@@ -144,7 +139,7 @@ export class Dropdown {
     // The click may send the page away.
     await this.others();
     if (!option.chosen) await this.click(option, value);
-    if (this.left()) return label;
+    if (this.exchange.left) return label;
 
     const [mark] = await Promise.all([this.exchange.ask("mark"), this.others()]);
     const marked = mark === "ticked" || (mark === "highlighted" && !shownBefore);
@@ -152,7 +147,7 @@ export class Dropdown {
     const more = !last || this.lastOthers.some((other) => other.ticked);
     if (more && (marked || (!shownBefore && (await this.shows(label))))) return label;
     await this.close();
-    if (this.left() || marked || (await this.shows(label))) return label;
+    if (this.exchange.left || marked || (await this.shows(label))) return label;
     // The list is one of toggles that bear no mark, and the click undid a choice that was already made.
     if (shownBefore && !again) return this.chooseOne(value, last, true);
     throw new Failure(
@@ -179,14 +174,12 @@ export class Dropdown {
     this.open = true;
   }
 
-  private async pick(value: string): Promise<Pick> {
-    try {
-      return await this.exchange.ask("pick", value);
-    } catch (error) {
+  private pick(value: string): Promise<Pick> {
+    return this.exchange.ask("pick", value).catch(async (error) => {
       // An ambiguous value leaves the list open, for the agent to click in.
-      if (error instanceof Failure && error.kind === "not_actionable") await this.close();
+      if (failsAs(error, "not_actionable")) await this.close();
       throw error;
-    }
+    });
   }
 
   /** Returns nothing for a value that the list leaves out because it is chosen already. */
@@ -249,14 +242,14 @@ export class Dropdown {
       await clickOn(this.exchange, this.target);
     } catch (error) {
       // A control that is labelled by its choice no longer reads as it did.
-      if (!(error instanceof Failure && error.kind === "stale_ref")) throw error;
+      if (!failsAs(error, "stale_ref")) throw error;
       const opener = await this.exchange.ask("opener", this.target.handle);
       if (opener) await clickOn(this.exchange, { ...this.target, handle: opener });
     }
   }
 
   private async checkOpen(): Promise<boolean> {
-    this.open = !this.left() && (await this.exchange.ask("isOpen"));
+    this.open = !this.exchange.left && (await this.exchange.ask("isOpen"));
     return this.open;
   }
 }

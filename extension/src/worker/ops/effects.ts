@@ -25,9 +25,9 @@ export class Effects {
   changed = false;
   readonly page: PageWatch;
   private readonly signIn: SignInWatch;
-  private readonly dialogs: DialogWatch;
-  private readonly files: DownloadWatch;
-  private readonly opened: OpenedWatch;
+  readonly dialogs: DialogWatch;
+  readonly files: DownloadWatch;
+  readonly opened: OpenedWatch;
   private op: Op | undefined;
   private marks = { commits: 0, starts: 0, requests: 0, time: 0 };
   /** Whether any op had a timer, a request or a pause that could explain a late change. */
@@ -43,28 +43,8 @@ export class Effects {
     this.opened = new OpenedWatch(work, note, this.dialogs, this.files);
   }
 
-  get downloads(): string[] {
-    return this.files.paths;
-  }
-
-  get sawDownload(): boolean {
-    return this.files.seen;
-  }
-
-  get stayed(): boolean {
-    return this.dialogs.stayed;
-  }
-
   get dialogsMet(): number {
     return this.dialogs.met;
-  }
-
-  expectTab(): void {
-    this.opened.expect();
-  }
-
-  expectDownload(): void {
-    this.files.expect();
   }
 
   async startOp(op: Op): Promise<void> {
@@ -82,7 +62,7 @@ export class Effects {
     const { tab } = this.work;
     if (this.listening?.tab !== tab) {
       this.stopListening();
-      const stop = [this.opened.listen(tab), this.files.listen(tab, (other) => this.opened.has(other))];
+      const stop = [...this.opened.listen(tab), ...this.files.listen(tab, (other) => this.opened.has(other))];
       this.listening = { tab, stop };
     }
     // Only input can open a chooser.
@@ -103,7 +83,7 @@ export class Effects {
     const { work } = this;
     for (let moves = 0; moves < MOST_MOVES; moves++) {
       const { tab } = work;
-      const diverted = () => this.opened.any || this.files.any || this.stayed;
+      const diverted = () => this.opened.any || this.files.any || this.dialogs.stayed;
       const outcome = await settle(work, { frames: this.page.frames, marks: this.marks, diverted, timeoutMs });
       this.stillLoading = outcome.gaveUp;
       this.hadAftermath ||= outcome.waited || tab.requests.awaitedCount > this.marks.requests;
@@ -112,7 +92,8 @@ export class Effects {
         // A page that comes back from the history is the same document, but the agent has seen others since.
         memoryOf(work).table = undefined;
       }
-      if (tab.loading.aborted && tab.loading.starts > this.marks.starts && !this.stayed) this.files.expect(ABORTED_MS);
+      if (tab.loading.aborted && tab.loading.starts > this.marks.starts && !this.dialogs.stayed)
+        this.files.expect(ABORTED_MS);
       await this.opened.awaitExpected();
       await this.files.awaitExpected();
       const next = await this.opened.choose();

@@ -24,27 +24,19 @@ async function move(running: Running, start: () => Promise<unknown>): Promise<Ou
   dialogs.refuse();
   await running.announce();
   effects.arm();
-  const before = { starts: loading.starts, ends: loading.ends, commits: loading.commits, stays: loading.stays };
+  const { starts, ends, commits, stays } = loading;
   const { discarded } = work.tab;
   await start();
-  await waitUntil(
-    work,
-    Date.now() + 5000,
-    () => loading.starts > before.starts || loading.ends > before.ends || effects.stayed,
-  );
+  const hasBegun = () => loading.starts > starts || loading.ends > ends || effects.dialogs.stayed;
+  await waitUntil(work, Date.now() + 5000, hasBegun);
   if (discarded) await showOnce(work.tab.id);
   await running.settle();
-  if (effects.stayed) return "stayed";
-  if (
-    !effects.sawDownload &&
-    ((loading.ends > before.ends && !loading.aborted) ||
-      loading.commits > before.commits ||
-      loading.stays > before.stays)
-  ) {
+  if (effects.dialogs.stayed) return "stayed";
+  if (effects.files.seen) return "download";
+  if ((loading.ends > ends && !loading.aborted) || loading.commits > commits || loading.stays > stays) {
     effects.changed = true;
     return "moved";
   }
-  if (effects.sawDownload) return "download";
   if (loading.pending.has(TOP))
     throw new Failure("timeout", "the server has not answered yet; wait, or navigate elsewhere");
   throw new Failure(
@@ -125,14 +117,11 @@ export const navigate: Perform = async (running) => {
         `${quote(clip(url, 200))} did not answer in time; check that its server is up, or try again`,
       );
     });
-    if (answer?.download) running.effects.expectDownload();
+    if (answer?.download) running.effects.files.expect();
     else if (answer?.error) {
       // The error page must be in place before the next call, or it would interrupt that one's navigation.
-      await waitUntil(
-        work,
-        Date.now() + 2000,
-        () => !tab.loading.pending.has(TOP) && tab.loading.failure !== undefined,
-      );
+      const showsError = () => !tab.loading.pending.has(TOP) && tab.loading.failure !== undefined;
+      await waitUntil(work, Date.now() + 2000, showsError);
       throw loadFailure(work, tab.loading.failure?.url ?? url, answer.error);
     }
   };

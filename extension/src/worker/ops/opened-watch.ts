@@ -48,16 +48,15 @@ export class OpenedWatch {
     this.expectedUntil = Date.now() + NEW_TAB_MS;
   }
 
-  /** Listens until the returned function is called. */
-  listen(tab: Tab): () => void {
-    const stops = [
+  /** Listens until the returned functions are called. */
+  listen(tab: Tab): (() => void)[] {
+    return [
       onTabOpened((opener, opened) => opener === tab.id && this.adopt(opened)),
       tab.listen(({ type }) => type === "windowOpening" && this.expect()),
+      () => {
+        for (const opened of this.opened) this.dialogs.leave(opened);
+      },
     ];
-    return () => {
-      for (const stop of stops) stop();
-      for (const opened of this.opened) this.dialogs.leave(opened);
-    };
   }
 
   private adopt(tab: Tab): void {

@@ -1,6 +1,6 @@
 // Waits until the page has finished what an op set off, and no longer.
 import type { Quiet } from "../../page/watch/quiet";
-import { Failure } from "../../shared/failure";
+import { failsAs } from "../../shared/failure";
 import { DocumentGone, skipFrame, TOP } from "../tab/frames";
 import { loadFailure } from "../tab/load-failure";
 import { ignore, sleep } from "../time";
@@ -117,8 +117,7 @@ export async function settle(
   return { gaveUp: false, waited };
 }
 
-const skipClosed = (error: unknown): undefined =>
-  error instanceof Failure && error.kind === "tab_closed" ? undefined : skipFrame(error);
+const skipClosed = (error: unknown): undefined => (failsAs(error, "tab_closed") ? undefined : skipFrame(error));
 
 async function quietOf(work: Work, frame: number): Promise<Quiet> {
   try {
@@ -128,8 +127,7 @@ async function quietOf(work: Work, frame: number): Promise<Quiet> {
       await sleep(5);
       return { ...CALM, busy: true };
     }
-    if (frame === TOP && error instanceof Failure && (error.kind === "page_blocked" || error.kind === "site_denied"))
-      throw error;
+    if (frame === TOP && failsAs(error, "page_blocked", "site_denied")) throw error;
     return skipClosed(error) ?? CALM;
   }
 }

@@ -38,10 +38,7 @@ export async function poll<T>(
 ): Promise<T | undefined> {
   for (let pause = 15; ; pause = Math.min(pause * 1.5, 120)) {
     work.signal.throwIfAborted();
-    const found = await attempt().catch((error) => {
-      if (!(error instanceof DocumentGone)) throw error;
-      return undefined;
-    });
+    const found = await attempt().catch((error) => (error instanceof DocumentGone ? undefined : Promise.reject(error)));
     if (found !== undefined || Date.now() >= until) return found;
     await sleep(Math.min(pause, until - Date.now()));
   }
@@ -153,14 +150,9 @@ async function seek(
       ),
     );
     const known = answers.filter(knows) as Sought[];
-    if (known.filter(({ location }) => !("missing" in location)).length > 1) {
-      throw new Failure("ambiguous", `${writtenAs({ text })} is in several frames; use a ref`);
-    }
-    return (
-      known.find(({ location }) => !("missing" in location)) ??
-      known[0] ??
-      first ?? { frame: TOP, location: { missing: "unknown" } }
-    );
+    const [present, another] = known.filter(({ location }) => !("missing" in location));
+    if (another) throw new Failure("ambiguous", `${writtenAs({ text })} is in several frames; use a ref`);
+    return present ?? known[0] ?? first ?? { frame: TOP, location: { missing: "unknown" } };
   };
 
   const written = ref ?? selector;

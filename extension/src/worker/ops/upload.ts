@@ -55,10 +55,8 @@ async function stage(exchange: Exchange<"upload">, files: LinkFile[]): Promise<v
 /** By path the events are trusted and no bytes pass through us, but the file keeps the name that it has on disk. */
 async function giveByPath(tab: Tab, handle: string, files: LinkFile[]): Promise<boolean> {
   if (!tab.attached || files.some(({ path, name }) => path.split(/[\\/]/).at(-1) !== name)) return false;
-  return tab.driver.input.giveFiles(
-    handle,
-    files.map(({ path }) => path),
-  );
+  const paths = files.map(({ path }) => path);
+  return tab.driver.input.giveFiles(handle, paths);
 }
 
 async function giveToInput(exchange: Exchange<"upload">, handle: string, files: LinkFile[]): Promise<void> {

@@ -23,17 +23,13 @@ export class Video {
   /** Returns once the picture is encoded, so that a slow machine gets fewer frames and no backlog. */
   show(picture: Picture): Promise<void> {
     this.taken = Promise.withResolvers();
-    this.post({ video: this.id, picture });
+    this.channel.postMessage({ video: this.id, picture } satisfies ToEncoder);
     return within(ENCODER_MS, this.taken.promise, ignore);
   }
 
   async end(): Promise<void> {
-    this.post({ video: this.id, endedAt: Date.now() });
+    this.channel.postMessage({ video: this.id, endedAt: Date.now() } satisfies ToEncoder);
     await within(ENCODER_MS, this.ended.promise, ignore);
     this.channel.close();
-  }
-
-  private post(message: ToEncoder): void {
-    this.channel.postMessage(message);
   }
 }

@@ -31,13 +31,10 @@ export class Dialogs {
 
   constructor(private readonly tab: TabCore & { driver: Driver; logs: Logs }) {}
 
-  private get key(): string {
-    return keyOf(this.tab.id);
-  }
-
   /** The browser tells of a dialog only once, so a worker that was stopped reads it back. */
   async restore(): Promise<void> {
-    this.open = (await chrome.storage.session.get<Record<string, Dialog>>(this.key))[this.key];
+    const key = keyOf(this.tab.id);
+    this.open = (await chrome.storage.session.get<Record<string, Dialog>>(key))[key];
   }
 
   forget(): void {
@@ -90,7 +87,7 @@ export class Dialogs {
       return;
     }
     this.open = dialog;
-    void chrome.storage.session.set({ [this.key]: dialog });
+    void chrome.storage.session.set({ [keyOf(this.tab.id)]: dialog });
     this.tab.interrupt(this.failure(dialog));
   }
 }

@@ -1,7 +1,7 @@
 // Calls into a tab's frames, each through its own content script.
 
 import type { PageApi } from "../../page/api";
-import { Failure } from "../../shared/failure";
+import { Failure, failsAs } from "../../shared/failure";
 import type { PageRequest, PageResponse, Pushed, Receipt } from "../../shared/page-message";
 import type { Driver } from "../driver/driver";
 import { isWebPage, refuseSite, rulesOf } from "../sites";
@@ -206,10 +206,6 @@ export function restricted(tab: number, url: string): Failure {
 
 /** For frames that may be unreadable without that being the caller's failure. */
 export function skipFrame(error: unknown): undefined {
-  if (
-    error instanceof Failure &&
-    ["dialog_open", "tab_closed", "page_crashed", "cancelled", "paused", "invalid_params"].includes(error.kind)
-  )
-    throw error;
+  if (failsAs(error, "dialog_open", "tab_closed", "page_crashed", "cancelled", "paused", "invalid_params")) throw error;
   return undefined;
 }

@@ -86,10 +86,8 @@ export async function livingOpener(popup: number): Promise<number | undefined> {
 
 /** The tab that was active in each window before the present one, and likewise the focused window. */
 const activeIn = new Map<number, { now: number; before: number | undefined }>();
-let focus: { now: number; before: number } = {
-  now: chrome.windows.WINDOW_ID_NONE,
-  before: chrome.windows.WINDOW_ID_NONE,
-};
+const NO_WINDOW: number = chrome.windows.WINDOW_ID_NONE;
+let focus = { now: NO_WINDOW, before: NO_WINDOW };
 
 export function followFocus(): void {
   const activated = ({ windowId, tabId }: { windowId: number; tabId: number }) =>
@@ -97,14 +95,14 @@ export function followFocus(): void {
   chrome.tabs.onActivated.addListener(activated);
   chrome.windows.onRemoved.addListener((windowId) => activeIn.delete(windowId));
   chrome.windows.onFocusChanged.addListener((now) => {
-    if (now !== chrome.windows.WINDOW_ID_NONE && now !== focus.now) focus = { now, before: focus.now };
+    if (now !== NO_WINDOW && now !== focus.now) focus = { now, before: focus.now };
   });
   void chrome.tabs.query({ active: true }).then((tabs) => {
     for (const { windowId, id } of tabs)
       if (id !== undefined && !activeIn.has(windowId)) activated({ windowId, tabId: id });
   });
   void chrome.windows.getLastFocused().then(({ id }) => {
-    if (id !== undefined && focus.now === chrome.windows.WINDOW_ID_NONE) focus.now = id;
+    if (id !== undefined && focus.now === NO_WINDOW) focus.now = id;
   }, ignore);
 }
 
@@ -117,6 +115,5 @@ export async function giveFocusBack(opened: number): Promise<void> {
   if (active && previous !== undefined) await chrome.tabs.update(previous, { active: true });
   const usersWindow = focus.now === windowId ? focus.before : focus.now;
   const ownWindow = previous === undefined;
-  if (ownWindow && usersWindow !== chrome.windows.WINDOW_ID_NONE)
-    await chrome.windows.update(usersWindow, { focused: true });
+  if (ownWindow && usersWindow !== NO_WINDOW) await chrome.windows.update(usersWindow, { focused: true });
 }
