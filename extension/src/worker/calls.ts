@@ -2,7 +2,7 @@
 import * as protocol from "../protocol.gen";
 import { Failure } from "../shared/failure";
 import { asFailure, link, ShownFailure } from "./link";
-import { onStateChange, pausedFailure, state } from "./state";
+import { pausedFailure, state, stateChanges } from "./state";
 import { knownTabs } from "./tab/registry";
 import { assert, logs, observe, read } from "./tools/reading";
 import { screenshot } from "./tools/screenshot";
@@ -52,7 +52,7 @@ export function serveCalls(ready: () => Promise<void>): void {
   link.handle(protocol.LinkCancel, ({ id }: protocol.LinkCancelParams) =>
     inFlight.get(id)?.abort(new Failure("cancelled", "the call was cancelled")),
   );
-  onStateChange(() => {
+  stateChanges.listen(() => {
     if (!state.settings.paused) return;
     stopCalls(pausedFailure());
     // An op that is waiting on its page would not look at its signal until the page answered.

@@ -5,7 +5,7 @@ import { link, serviceGone } from "./link";
 import { tellObservers } from "./observers";
 import { openOffscreen } from "./offscreen";
 import { isSessionBrowser, setUpSession } from "./session";
-import { changeState, loadSettings, onStateChange, state } from "./state";
+import { changeState, loadSettings, state, stateChanges } from "./state";
 import { forgetGroups } from "./tab/opening";
 import { adoptAttachedTabs, knownTab, knownTabs, releaseIfIdle } from "./tab/registry";
 import { restoreSwaps } from "./tab/swaps";
@@ -110,7 +110,7 @@ export function connect(): void {
     for (const tab of knownTabs()) forgetRun(tab, run);
     await Promise.all([forgetGroups(run), tellObservers((observer) => observer.runEnded?.(run))]);
   });
-  onStateChange(() => {
+  stateChanges.listen(() => {
     tellState();
     for (const tab of knownTabs()) releaseIfIdle(tab);
   });

@@ -88,10 +88,8 @@ class Link {
     return answer.promise as Promise<Result>;
   }
 
-  /** Returns whether there was a service to tell. */
-  notify(method: string, params: unknown): boolean {
+  notify(method: string, params: unknown): void {
     this.port?.postMessage({ jsonrpc: "2.0", method, params });
-    return this.port !== undefined;
   }
 
   private receive(port: chrome.runtime.Port, message: Message): void {

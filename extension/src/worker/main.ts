@@ -11,9 +11,8 @@ import { flushRecordings, recorder } from "./record/recorder";
 import { answerGateway, isSessionBrowser } from "./session";
 import { state } from "./state";
 import { followFocus, forgetWhatCloses } from "./tab/opening";
-import { followBrowser, onTabOpened } from "./tab/registry";
+import { followBrowser, tabsOpened } from "./tab/registry";
 import { ignore } from "./time";
-import { takeUpdates } from "./update";
 
 // The relay starts while the rest is set up. No call can arrive before this turn ends.
 connect();
@@ -26,12 +25,14 @@ serveCalls(ready);
 if (isSessionBrowser) answerGateway();
 else {
   followFocus();
-  takeUpdates();
+  // The browser holds back a packed extension's update until the old one is idle, and
+  // ours never is while it has a link. The update is found as the browser starts.
+  chrome.runtime.onUpdateAvailable.addListener(() => chrome.runtime.reload());
   servePanel();
 }
 
 // A session records every tab that it opens, whether or not an op follows it there.
-onTabOpened(async (_, tab) => {
+tabsOpened.listen(async (_, tab) => {
   const { call } = tab;
   if (!state.session || !call) return;
   await tab.attach(0).catch(ignore);

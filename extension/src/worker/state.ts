@@ -2,6 +2,7 @@
 
 import type { LinkSession, LinkSyncParams } from "../protocol.gen";
 import { Failure } from "../shared/failure";
+import { Emitter } from "./emitter";
 import { isSessionBrowser } from "./session";
 
 const SETTINGS_VERSION = 1;
@@ -33,15 +34,11 @@ export const state: {
 export const pausedFailure = (): Failure =>
   new Failure("paused", "the user has paused Tabwire; only they can resume it, in the extension's popup");
 
-const listeners: (() => void)[] = [];
-
-export function onStateChange(listener: () => void): void {
-  listeners.push(listener);
-}
+export const stateChanges = new Emitter<[]>();
 
 export function changeState(change: Partial<typeof state>): void {
   Object.assign(state, change);
-  for (const listener of listeners) listener();
+  stateChanges.tell();
 }
 
 async function readSettings(): Promise<void> {

@@ -1,7 +1,7 @@
 // One call at work: its tab, its turn on that tab, and the moves from one tab to another.
 
 import { DefaultMaxChars, type LinkCall, LinkForget, LinkHold, type Step } from "../protocol.gen";
-import { Failure } from "../shared/failure";
+import { Failure, failsAs } from "../shared/failure";
 import { ShutOut } from "./driver/driver";
 import { link } from "./link";
 import { type Action, tellObservers } from "./observers";
@@ -90,7 +90,7 @@ export class Work {
     try {
       await this.enter(id, entry);
     } catch (error) {
-      if (!(error instanceof Failure && error.kind === "tab_closed")) throw error;
+      if (!failsAs(error, "tab_closed")) throw error;
       if (presentId(id) !== id) return this.start(entry);
       if (id !== target) throw noSuchTab(id);
       await link.request(LinkForget, { run: this.call.run, tab: id });
@@ -123,7 +123,7 @@ export class Work {
     try {
       await this.enter(active.id, entry);
     } catch (error) {
-      if (!(entry.leaving && error instanceof Failure && error.kind === "tab_held")) throw error;
+      if (!(entry.leaving && failsAs(error, "tab_held"))) throw error;
       await this.startOnNew();
     }
   }

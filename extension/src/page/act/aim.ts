@@ -31,11 +31,10 @@ export type Aim =
   | { obstacle: "covered"; cover: ReturnType<typeof mention> };
 
 export async function aim(run: string, held: Held, options: AimOptions): Promise<Aim> {
-  const { element } = held;
+  const { element, words } = held;
   const surface = element.isConnected ? surfaceOf(element) : undefined;
   if (!surface) return { obstacle: "gone" };
   const face = { element, surface };
-  const { words } = held;
   const { within } = options;
   const findPoint = () =>
     words ? pointOnWords(face, words, options.skip) : freePoint(face, within ?? viewport(), options.skip);

@@ -5,7 +5,7 @@ import { isDisabled, isPassword } from "../aria/state";
 import { childrenOf, closest, isElement, isRendered } from "../dom";
 import { embeds, frameFacts, frameIdOf } from "../frames";
 import { DIALOG } from "../model/context";
-import { declaredKind, hasEditContext, isFileInput, isFrame, isOptionList, isToggle } from "../model/controls";
+import { declaredKind, hasEditContext, isFileInput, isFrame, isToggle } from "../model/controls";
 import { labelOf } from "../model/label";
 import { ledgerOf } from "../model/ledger";
 import { type Described, show } from "../model/showing";
@@ -39,8 +39,6 @@ export interface Located {
   secret: boolean;
   disabled: boolean;
   link: boolean;
-  optionList: boolean;
-  hidden: boolean;
   /** Set when the element is itself a frame. */
   inner?: { frameId: number | undefined };
 }
@@ -106,8 +104,6 @@ function located(handle: string, ref: number | undefined, label: string): Locate
     secret: isPassword(element),
     disabled: isDisabled(element),
     link: element.closest("a[href]") !== null,
-    optionList: isOptionList(element),
-    hidden: !hasSurface(element),
     ...(isFrame(element) ? { inner: { frameId: frameIdOf(element) } } : {}),
   };
 }

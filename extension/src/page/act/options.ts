@@ -16,7 +16,7 @@ const TICKED_CLASS = /(^|[\s_-])checked($|\s)/;
 const HIGHLIGHTED_CLASS = /(^|[\s_-])(selected|chosen)($|\s)/;
 
 export const shownElements = (): Element[] =>
-  visitsIn(walk().root).flatMap(({ hidden, rect, element }) => (!hidden && rect.bottom > rect.top ? [element] : []));
+  visitsIn(walk().root).flatMap(({ seen, rect, element }) => (seen.exposed && rect.bottom > rect.top ? [element] : []));
 
 /** The largest box around the control that holds no other field. The next cell of a row is no part of it. */
 export function widgetOf(control: Element): Element {

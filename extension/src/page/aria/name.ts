@@ -1,5 +1,6 @@
 // Accessible names, after the W3C computation, with Chromium's choices where that leaves room.
 
+import { cached } from "../../shared/cached";
 import { squash } from "../../shared/text";
 import { childrenOf, isElement, isRendered, isText } from "../dom";
 import { generatedText, withoutGlyphs } from "./generated";
@@ -55,29 +56,18 @@ export function labelsOf(element: Element): Element[] {
 }
 
 function labelsById(root: Node): Map<string, Element[]> {
-  let index = labelIndexes.get(root);
-  if (!index) {
+  return cached(labelIndexes, root, () => {
+    if (!labelIndexes.size) queueMicrotask(() => labelIndexes.clear());
     // The browser keeps the live collection until the page changes; a query would walk the page every time.
     const labels =
       root instanceof Document ? root.getElementsByTagName("label") : (root as ShadowRoot).querySelectorAll("label");
-    index = Map.groupBy(labels, (label) => label.htmlFor);
-    if (!labelIndexes.size) queueMicrotask(() => labelIndexes.clear());
-    labelIndexes.set(root, index);
-  }
-  return index;
+    return Map.groupBy(labels, (label) => label.htmlFor);
+  });
 }
 
 /** The element's accessible name, on one line. It never holds a password or an icon font's glyph. */
-export function nameOf(element: Element): string {
-  return withNameCache(() => {
-    let name = names?.get(element);
-    if (name === undefined) {
-      name = tidy(ownName(element, newWalk(element)));
-      names?.set(element, name);
-    }
-    return name;
-  });
-}
+export const nameOf = (element: Element): string =>
+  withNameCache(() => cached(names as Map<Element, string>, element, () => tidy(ownName(element, newWalk(element)))));
 
 /** Whether the element's name merely repeats what is inside it. */
 export const isNamedByContent = (element: Element): boolean =>

@@ -1,4 +1,5 @@
 // The row, card or section that a control belongs to.
+import { cached } from "../../shared/cached";
 import { heightOf } from "../../shared/geometry";
 import { squash } from "../../shared/text";
 import { parentOf } from "../dom";
@@ -54,25 +55,18 @@ export class Contexts {
   readonly places = new Places(this.visibility, (element) => this.namingOf(element).text);
 
   namingOf(element: Element): Naming {
-    const naming = this.namings.get(element) ?? namingOf(element, this.visibility);
-    this.namings.set(element, naming);
-    return naming;
+    return cached(this.namings, element, () => namingOf(element, this.visibility));
   }
 
   private standingOf(element: Element): Standing {
-    let standing = this.standings.get(element);
-    if (!standing) {
+    return cached(this.standings, element, () => {
       const part = [MENU, CELL, ITEM].find((selector) => element.matches(selector));
-      standing = { part, neighbours: part === CELL ? [] : alikeNeighbours(element), parent: parentOf(element) };
-      this.standings.set(element, standing);
-    }
-    return standing;
+      return { part, neighbours: part === CELL ? [] : alikeNeighbours(element), parent: parentOf(element) };
+    });
   }
 
   facts(element: Element): RowFacts {
-    const facts = this.rows.get(element) ?? readRow(this.visibility.of(element));
-    this.rows.set(element, facts);
-    return facts;
+    return cached(this.rows, element, () => readRow(this.visibility.of(element)));
   }
 
   /** A row as it bears on one of its controls. */
@@ -89,8 +83,7 @@ export class Contexts {
 
   neighboursOf(row: RowFacts, reach = 2): RowFacts[] {
     if (row.reread) return [];
-    const byReach = this.neighbours.get(row) ?? [];
-    this.neighbours.set(row, byReach);
+    const byReach = cached(this.neighbours, row, () => []);
     byReach[reach] ??= alikeNeighbours(row.element, reach).map((each) => this.facts(each));
     return byReach[reach];
   }
@@ -169,12 +162,8 @@ export class Contexts {
   sectionOf(element: Element): string {
     const parent = parentOf(element);
     if (!parent) return "";
-    let section = this.sections.get(element);
-    if (section === undefined) {
-      section = headingBefore(element, this.visibility) || groupName(parent) || this.sectionOf(parent);
-      this.sections.set(element, section);
-    }
-    return section;
+    const find = () => headingBefore(element, this.visibility) || groupName(parent) || this.sectionOf(parent);
+    return cached(this.sections, element, find);
   }
 
   /** For a repeated label outside any list: the text of the smallest box around it that has some. */

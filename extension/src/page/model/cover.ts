@@ -9,7 +9,7 @@ import { type Visit, visitsIn, type Walk } from "./walk";
 const HUGE_PAGE_CONTROLS = 1000;
 
 const floatsIn = (visit: Visit, view: Box): boolean =>
-  visit.seen.position !== "static" && !visit.hidden && overlaps(visit.rect, view);
+  visit.seen.position !== "static" && visit.seen.exposed && overlaps(visit.rect, view);
 
 /** Gives the function that tells how a control in view can be reached. */
 export function reachTester(walked: Walk, inView: Control[], view: Box): (control: Control) => Reach {

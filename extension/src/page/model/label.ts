@@ -167,13 +167,8 @@ function attributeOf(element: Element): string | undefined {
   for (const holder of root instanceof ShadowRoot ? [element, root.host] : [element]) {
     // The regions of a map or a chart have ids that end in their names.
     const id = (holder instanceof SVGElement ? /[a-z]{2}[a-z_-]*$/i : /^[a-z][a-z_-]{2,}$/i).exec(holder.id)?.[0];
-    const choice = isToggle(holder)
-      ? /^(on|true|1)$/.test(holder.value)
-        ? []
-        : ["value"]
-      : declaredKind(holder) === "fill"
-        ? []
-        : OWN_DATA;
+    const ownValue = isToggle(holder) && !/^(on|true|1)$/.test(holder.value) ? ["value"] : [];
+    const choice = isToggle(holder) || declaredKind(holder) === "fill" ? ownValue : OWN_DATA;
     const name = firstAttribute(holder, [...choice, ...TEST_IDS, "name", "data-action"]) ?? id;
     if (name && !KIND_WORD.test(name)) return name;
   }

@@ -1,5 +1,6 @@
 // Which role-less elements listen for the pointer. Only the driver can tell, so the worker
 // asks it about the elements named here and hands back what it heard.
+import { cached } from "../../shared/cached";
 import { parentOf } from "../dom";
 
 export interface Listening {
@@ -52,11 +53,8 @@ export function askAbout(elements: Element[], { ask, crowded }: Asking): number 
 
 function rootsOf(elements: Element[]): Node[] {
   const fitting = new Map<Element, boolean>();
-  const fits = (element: Element): boolean => {
-    const answer = fitting.get(element) ?? (element !== document.body && element.scrollHeight <= 3 * innerHeight);
-    fitting.set(element, answer);
-    return answer;
-  };
+  const fits = (element: Element): boolean =>
+    cached(fitting, element, () => element !== document.body && element.scrollHeight <= 3 * innerHeight);
   const found = new Set<Node>();
   for (const element of elements) {
     if (!fits(element)) continue;

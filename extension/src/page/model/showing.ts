@@ -35,9 +35,9 @@ export interface Draft extends Identified {
 /** Until the worker confirms it, or the next one. */
 let latest: { showing: string; items: Draft[] } | undefined;
 
-function groupsOf(items: Draft[], keyOf: (draft: Draft) => string): Draft[] {
-  return [...Map.groupBy(items, keyOf).values()].filter((group) => group.length > 1).flat();
-}
+/** The groups of two or more that have one key. */
+const groupsOf = (items: Draft[], keyOf: (draft: Draft) => unknown): Draft[][] =>
+  [...Map.groupBy(items, keyOf).values()].filter((group) => group.length > 1);
 
 export const show = (run: string, elements: Element[]): Described[] =>
   showDrafts(run, draftsOf(elements, new Contexts()));
@@ -49,18 +49,18 @@ export function draftsOf(elements: Element[], contexts: Contexts): Draft[] {
     repeats: false,
     ...identify(element, contexts),
   }));
-  for (const draft of groupsOf(items, ({ identity }) => identity.label || identity.role)) {
+  for (const draft of groupsOf(items, ({ identity }) => identity.label || identity.role).flat()) {
     draft.repeats = true;
     draft.identity.tie = "row";
     if (!draft.row) Object.assign(draft, identify(draft.element, contexts, true));
   }
-  const alike = groupsOf(items, (draft) => likenessOf(draft.identity));
+  const alike = groupsOf(items, (draft) => likenessOf(draft.identity)).flat();
   const inSection = ({ identity }: Draft) => `${likenessOf(identity)}\n${identity.section}`;
-  for (const draft of groupsOf(alike, inSection)) {
+  for (const draft of groupsOf(alike, inSection).flat()) {
     if (draft.identity.depth) Object.assign(draft, identify(draft.element, contexts, true));
   }
   for (const { identity } of alike) identity.bySection = true;
-  for (const draft of groupsOf(alike, inSection)) draft.ambiguous = true;
+  for (const draft of groupsOf(alike, inSection).flat()) draft.ambiguous = true;
   return items;
 }
 
@@ -93,20 +93,13 @@ function placesInRows(items: Draft[], contextOf: (draft: Draft) => string): Map<
   const repeated = items.filter(
     ({ repeats, identity }) => repeats && !(identity.role === "link" && identity.source === "words"),
   );
-  for (const row of Map.groupBy(repeated, ({ row, element }) =>
-    row && !row.reread ? row.element : element.parentElement,
-  ).values()) {
-    if (row.length < 2) continue;
-    for (const alike of Map.groupBy(
-      row,
-      (draft) => `${draft.identity.role}\n${draft.identity.label}\n${contextOf(draft)}`,
-    ).values()) {
-      if (alike.length < 2) continue;
-      const columns = alike.map(({ element }) => columnOf(element));
-      const telling = new Set(columns.filter(Boolean)).size === alike.length;
-      for (const [index, draft] of alike.entries())
-        places.set(draft, (telling && columns[index]) || `${index + 1} of ${alike.length}`);
-    }
+  const rowOf = ({ row, element }: Draft) => (row && !row.reread ? row.element : element.parentElement);
+  const wordsOf = (draft: Draft) => `${draft.identity.role}\n${draft.identity.label}\n${contextOf(draft)}`;
+  for (const alike of groupsOf(repeated, rowOf).flatMap((row) => groupsOf(row, wordsOf))) {
+    const columns = alike.map(({ element }) => columnOf(element));
+    const telling = new Set(columns.filter(Boolean)).size === alike.length;
+    for (const [index, draft] of alike.entries())
+      places.set(draft, (telling && columns[index]) || `${index + 1} of ${alike.length}`);
   }
   return places;
 }
@@ -120,15 +113,8 @@ function contextWriter(items: Draft[]): (draft: Draft) => string {
     const alone = byNearby.get(nearby)?.length === 1;
     // A caption that no other control has says all, unless it is one cell of a record.
     if (nearby && alone && !bySection && (!item || (captioned && row[0] === nearby))) return [nearby];
-    const shares =
-      nearby &&
-      draft.row &&
-      inRow
-        .get(draft.row.element)
-        ?.some(
-          (other) =>
-            other !== draft && other.identity.label === draft.identity.label && other.identity.nearby !== nearby,
-        );
+    const isRival = (other: Draft) => other.identity.label === draft.identity.label && other.identity.nearby !== nearby;
+    const shares = nearby && draft.row && inRow.get(draft.row.element)?.some(isRival);
     const caption = !row.length || shares || (captioned && !row.join(" ").includes(nearby)) ? nearby : "";
     const rest = [...captions, ...row.filter((text) => text !== caption), values ?? ""].filter(Boolean);
     return [
@@ -139,8 +125,7 @@ function contextWriter(items: Draft[]): (draft: Draft) => string {
   };
   const short = (draft: Draft): string => clip(partsOf(draft).join(" "), CONTEXT_LENGTH);
   const written = new Map<Draft, string>();
-  for (const group of Map.groupBy(items, (draft) => `${draft.identity.label}\n${short(draft)}`).values()) {
-    if (group.length === 1) continue;
+  for (const group of groupsOf(items, (draft) => `${draft.identity.label}\n${short(draft)}`)) {
     const wholes = group.map((draft) =>
       [...partsOf(draft), ...(draft.identity.values ? [] : draft.identity.entries)].join(" "),
     );

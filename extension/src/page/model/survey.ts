@@ -111,7 +111,7 @@ export function survey(walk: Walk, everywhere = false): Survey {
 }
 
 const isInView = (visit: Visit, view: Box): boolean =>
-  overlaps(visit.rect, view) && overlaps(visit.rect, intersect(view, visit.clip));
+  overlaps(visit.rect, view) && overlaps(visit.rect, intersect(view, visit.seen.clip));
 
 /** Whether the control is an editor or a terminal that is drawn in this element, or in a child of it. */
 const isEditorNear = ({ element, surface, kind, seen }: Control, holder: Seen): boolean =>

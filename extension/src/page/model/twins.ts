@@ -1,4 +1,5 @@
 // Whether two controls read the same, as those of a list's rows do. Only markup is compared, which is quick.
+import { cached } from "../../shared/cached";
 import { isElement } from "../dom";
 
 const MARKS = ["role", "aria-label", "title", "type", "placeholder"];
@@ -18,10 +19,7 @@ export class Twins {
   private readonly texts = new Map<Element, string>();
 
   private textOf(element: Element | null | undefined): string {
-    if (!element) return "";
-    const text = this.texts.get(element) ?? element.textContent?.trim() ?? "";
-    this.texts.set(element, text);
-    return text;
+    return element ? cached(this.texts, element, () => element.textContent?.trim() ?? "") : "";
   }
 
   private readAlike(a: Element, b: Element): boolean {

@@ -5,7 +5,6 @@ import { masksText } from "../aria/state";
 import { childrenOf, closest, isElement, isText, shadowOf } from "../dom";
 import { viewport } from "../sight/overflow";
 import { areasOf } from "../sight/painted";
-import type { Region } from "../sight/region";
 import type { Opening } from "../sight/room";
 import { currentVisibility, type Seen, Visibility } from "../sight/visibility";
 import { observeRoot, stillness } from "../watch/mutations";
@@ -40,15 +39,6 @@ export class Visit {
     this.rect = seen.box;
     this.cursor = seen.style.cursor;
     this.kind = declaredKind(element) ?? (widthOf(this.rect) < 1000 && hasEditContext(element) ? "fill" : undefined);
-  }
-
-  /** What its scrolling and clipping ancestors leave visible. */
-  get clip(): Region {
-    return this.seen.clip;
-  }
-
-  get hidden(): boolean {
-    return !this.seen.exposed;
   }
 }
 

@@ -1,4 +1,5 @@
 // Where a wordless control stands: under which column, and how far along its row or board.
+import { cached } from "../../shared/cached";
 import { parentOf } from "../dom";
 import { captionOf } from "../model/label";
 import type { Visibility } from "../sight/visibility";
@@ -117,8 +118,7 @@ export class Places {
       count,
       shared,
     });
-    const rows = this.boards.get(parent) ?? this.boardAround(parent);
-    this.boards.set(parent, rows);
+    const rows = cached(this.boards, parent, () => this.boardAround(parent));
     const board = parent.parentElement;
     if (board && rows.length > 1 && (shared || cells.length > 2))
       return {
@@ -135,16 +135,12 @@ export class Places {
   }
 
   private boxOf(element: Element): DOMRect {
-    const box = this.boxes.get(element) ?? element.getBoundingClientRect();
-    this.boxes.set(element, box);
-    return box;
+    return cached(this.boxes, element, () => element.getBoundingClientRect());
   }
 
   private shownIn(parent: Element): Element[] {
     const seen = this.visibility.of(parent);
-    const shown = this.lines.get(parent) ?? [...parent.children].filter((child) => !seen.child(child).absent);
-    this.lines.set(parent, shown);
-    return shown;
+    return cached(this.lines, parent, () => [...parent.children].filter((child) => !seen.child(child).absent));
   }
 
   /** The rows of the board that this is a row of: all of one length, with blank cells. */

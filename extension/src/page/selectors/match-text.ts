@@ -1,5 +1,6 @@
 // The `text=` engine and the text pseudo-classes.
 
+import { cached } from "../../shared/cached";
 import { squash } from "../../shared/text";
 import { containing, type Scan, type Scope } from "./scan";
 import type { TextMatch } from "./syntax";
@@ -8,12 +9,8 @@ const tests = new WeakMap<TextMatch, (text: string) => boolean>();
 
 /** Whether the text satisfies the match or, for an exact match, has a part that might. */
 export function mentions(text: string, match: TextMatch): boolean {
-  let test = tests.get(match);
-  if (!test) {
-    test = match.kind === "pattern" ? (subject) => match.pattern.test(subject) : containing(match.text);
-    tests.set(match, test);
-  }
-  return test(text);
+  if (match.kind === "pattern") return match.pattern.test(text);
+  return cached(tests, match, () => containing(match.text))(text);
 }
 
 /** Whether this is the smallest element with the text or, for an exact match, has it as a run of its own. */

@@ -1,5 +1,6 @@
 // One synchronous search of the page's source tree, shadow roots included.
 
+import { cached } from "../../shared/cached";
 import { isElement, isText, shadowOf } from "../dom";
 
 export type Scope = Document | Element;
@@ -42,9 +43,7 @@ export class Scan {
   }
 
   private noteShadow(scope: Scope, shadow: ShadowRoot): void {
-    const known = this.shadowsBelow.get(scope);
-    if (known) known.push(shadow);
-    else this.shadowsBelow.set(scope, [shadow]);
+    cached(this.shadowsBelow, scope, () => []).push(shadow);
   }
 
   hasShadows(scope: Scope): boolean {
@@ -69,12 +68,7 @@ export class Scan {
   text(node: Node): string {
     this.irregular ??= this.findIrregular();
     if (!this.irregular.has(node)) return isElement(node) || isText(node) ? (node.textContent ?? "") : "";
-    let text = this.texts.get(node);
-    if (text === undefined) {
-      text = this.irregularText(node as Element);
-      this.texts.set(node, text);
-    }
-    return text;
+    return cached(this.texts, node, () => this.irregularText(node as Element));
   }
 
   private irregularText(element: Element): string {

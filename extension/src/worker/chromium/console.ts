@@ -1,8 +1,10 @@
 // Decodes what a tab writes to its console.
+
 import type { Protocol } from "devtools-protocol";
 import type { RecordedConsole } from "../../protocol.gen";
 import { keepNewest } from "../../shared/bounded";
 import type { DrivenTab } from "../driver/driver";
+import type { DebuggerEvent } from "./debugger";
 import type { Provenance, Source } from "./provenance";
 
 /** Longer lines are left out whole, since a cut could leave half a password that masking would miss. */
@@ -20,16 +22,15 @@ export class Console {
     private readonly provenance: Provenance,
   ) {}
 
-  onEvent(method: string, params: unknown, sessionId?: string): void {
+  onEvent({ method, params, sessionId }: DebuggerEvent): void {
     if (method === "Runtime.executionContextCreated") {
-      const { id, origin, auxData } = (params as Protocol.Runtime.ExecutionContextCreatedEvent).context;
+      const { id, origin, auxData } = params.context;
       keepNewest(this.contexts.set(`${sessionId}${id}`, { origin, source: this.provenance.of(auxData?.frameId) }), 500);
     } else if (method === "Runtime.consoleAPICalled") {
-      const { type, args, executionContextId, stackTrace, timestamp } =
-        params as Protocol.Runtime.ConsoleAPICalledEvent;
+      const { type, args, executionContextId, stackTrace, timestamp } = params;
       this.tell(line(type, format(args), stackTrace?.callFrames[0]), `${sessionId}${executionContextId}`, timestamp);
     } else if (method === "Runtime.exceptionThrown") {
-      const { exceptionDetails: details, timestamp } = params as Protocol.Runtime.ExceptionThrownEvent;
+      const { exceptionDetails: details, timestamp } = params;
       const text = `${details.text} ${details.exception ? show(details.exception) : ""}`;
       this.tell(line("error", text, details), `${sessionId}${details.executionContextId}`, timestamp);
     }

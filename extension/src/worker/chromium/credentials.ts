@@ -3,7 +3,7 @@
 import type { Protocol } from "devtools-protocol";
 import type { Offer } from "../driver/driver";
 import { ignore } from "../time";
-import type { Debugger } from "./debugger";
+import type { Debugger, DebuggerEvent } from "./debugger";
 import type { Provenance } from "./provenance";
 
 export class Credentials implements Offer {
@@ -22,7 +22,7 @@ export class Credentials implements Offer {
     private readonly credentials: string,
     private readonly onGiven: () => void,
   ) {
-    this.stopListening = cdp.listen((...event) => this.onEvent(...event));
+    this.stopListening = cdp.events.listen((event) => this.onEvent(event));
     const params = { handleAuthRequests: true, patterns: [{ urlPattern: `${origin}/*` }] };
     cdp.broadcast("Fetch.enable", params);
     this.begun = cdp.send("Fetch.enable", params);
@@ -33,27 +33,23 @@ export class Credentials implements Offer {
     this.cdp.broadcast("Fetch.disable");
   }
 
-  private onEvent(method: string, params: unknown, sessionId?: string): void {
+  private onEvent({ method, params, sessionId }: DebuggerEvent): void {
     if (method === "Fetch.requestPaused") {
-      const { requestId, networkId } = params as Protocol.Fetch.RequestPausedEvent;
+      const { requestId, networkId } = params;
       this.networkIds.set(requestId, networkId);
       this.cdp.send("Fetch.continueRequest", { requestId }, sessionId).catch(ignore);
     } else if (method === "Fetch.authRequired") {
-      const event = params as Protocol.Fetch.AuthRequiredEvent;
-      const answer = { requestId: event.requestId, authChallengeResponse: this.responseTo(event) };
+      const answer = { requestId: params.requestId, authChallengeResponse: this.responseTo(params) };
       this.cdp.send("Fetch.continueWithAuth", answer, sessionId).catch(ignore);
     } else if (method === "Network.responseReceived") {
-      const { requestId, response } = params as Protocol.Network.ResponseReceivedEvent;
+      const { requestId, response } = params;
       if ([...this.given.values()].includes(requestId)) this.status ??= response.status;
     }
   }
 
-  private responseTo({
-    requestId,
-    frameId,
-    resourceType,
-    authChallenge: { source, origin, realm },
-  }: Protocol.Fetch.AuthRequiredEvent): Protocol.Fetch.AuthChallengeResponse {
+  private responseTo(event: Protocol.Fetch.AuthRequiredEvent): Protocol.Fetch.AuthChallengeResponse {
+    const { requestId, frameId, resourceType } = event;
+    const { source, origin, realm } = event.authChallenge;
     if (source === "Proxy" || origin !== this.origin) return { response: "Default" };
     this.refused ||= this.given.has(requestId);
     // A wrong password is not tried again, which could lock the account. The page's own challenge is left standing.

@@ -1,23 +1,31 @@
 // One tab's debugger: its commands, and its events as they come.
+
+import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping";
 import { Failure } from "../../shared/failure";
 import { type DrivenTab, LockedOut } from "../driver/driver";
+import { Emitter } from "../emitter";
 import { pausedFailure, state } from "../state";
 import { ignore } from "../time";
 
-type Listener = (method: string, params: unknown, sessionId?: string) => unknown;
+type Events = ProtocolMapping.Events;
+export type Command = keyof ProtocolMapping.Commands;
+export type Result<Method extends Command> = ProtocolMapping.Commands[Method]["returnType"];
+export type DebuggerEvent = {
+  [M in keyof Events]: { method: M; params: Events[M][0]; sessionId?: string };
+}[keyof Events];
 
 export class Debugger {
   attached = false;
   /** The sessions of frames in other processes. */
   readonly sessions = new Set<string>();
-  private readonly listeners = new Set<Listener>();
+  readonly events = new Emitter<[DebuggerEvent]>();
 
   constructor(readonly tab: DrivenTab) {}
 
-  async send<Result = unknown>(method: string, params: object = {}, sessionId?: string, ms?: number): Promise<Result> {
+  async send<M extends Command>(method: M, params: object = {}, sessionId?: string, ms?: number): Promise<Result<M>> {
     if (state.settings.paused) throw pausedFailure();
     try {
-      return (await this.tab.bounded(this.command(method, params, sessionId), ms)) as Result;
+      return await this.tab.bounded(this.command(method, params, sessionId), ms);
     } catch (error) {
       if (error instanceof Failure || !/not attached|Detached while|different extension/i.test(String(error)))
         throw error;
@@ -27,23 +35,13 @@ export class Debugger {
   }
 
   /** As `send`, with no deadline, and even while paused. */
-  command(method: string, params: object = {}, sessionId?: string): Promise<unknown> {
+  command<M extends Command>(method: M, params: object = {}, sessionId?: string): Promise<Result<M>> {
     const target = { tabId: this.tab.id, ...(sessionId ? { sessionId } : {}) };
-    return chrome.debugger.sendCommand(target, method, params as Record<string, unknown>);
+    return chrome.debugger.sendCommand(target, method, params as Record<string, unknown>) as Promise<Result<M>>;
   }
 
   /** Sends a command to the page and to each of its frames in other processes, and waits for none. */
-  broadcast(method: string, params: object = {}): void {
+  broadcast(method: Command, params: object = {}): void {
     for (const sessionId of [undefined, ...this.sessions]) this.command(method, params, sessionId).catch(ignore);
-  }
-
-  /** Listens until the returned function is called. Those who began first hear first. */
-  listen(listener: Listener): () => void {
-    this.listeners.add(listener);
-    return () => this.listeners.delete(listener);
-  }
-
-  onEvent(method: string, params: unknown, sessionId?: string): void {
-    for (const listener of this.listeners) listener(method, params, sessionId);
   }
 }

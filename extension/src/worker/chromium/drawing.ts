@@ -1,6 +1,5 @@
 // A tab's pictures. A screencast also keeps a driven tab drawn while it is out of sight, where it would get one frame
 // a second. The tab in front is left alone, since being captured slows its input.
-import type { Protocol } from "devtools-protocol";
 import type { Frame, Pictures } from "../driver/driver";
 import { ignore } from "../time";
 import type { Debugger } from "./debugger";
@@ -26,7 +25,7 @@ export class Drawing implements Pictures {
 
   async take(quality: number): Promise<string> {
     const params = { format: "jpeg", quality, optimizeForSpeed: true };
-    return (await this.cdp.send<Protocol.Page.CaptureScreenshotResponse>("Page.captureScreenshot", params)).data;
+    return (await this.cdp.send("Page.captureScreenshot", params)).data;
   }
 
   /** A tab has one screencast, and this one keeps it drawn as well. */
@@ -35,9 +34,9 @@ export class Drawing implements Pictures {
     this.clear();
     this.keeping = true;
     let running = false;
-    const stop = cdp.listen((method, params) => {
+    const stop = cdp.events.listen(({ method, params }) => {
       if (method !== "Page.screencastFrame" || !running) return;
-      const { data, metadata, sessionId } = params as Protocol.Page.ScreencastFrameEvent;
+      const { data, metadata, sessionId } = params;
       const next = () => void cdp.send("Page.screencastFrameAck", { sessionId }).catch(ignore);
       show({ jpeg: data, width: metadata.deviceWidth, height: metadata.deviceHeight, next });
     });

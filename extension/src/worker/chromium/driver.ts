@@ -1,12 +1,11 @@
 // The driver for Chromium, by way of chrome.debugger. No other folder names the DevTools protocol.
-import type { Protocol } from "devtools-protocol";
 import { Failure } from "../../shared/failure";
 import { HOOK_BINDING } from "../../shared/hook-events";
 import { type Browser, type DrivenTab, type Driver, ShutOut } from "../driver/driver";
 import { state } from "../state";
 import { ignore } from "../time";
 import { Console } from "./console";
-import { Debugger } from "./debugger";
+import { type Command, Debugger, type DebuggerEvent } from "./debugger";
 import { Drawing, followFrontTab } from "./drawing";
 import { TrustedInput } from "./input";
 import { Listeners } from "./listeners";
@@ -53,7 +52,7 @@ class ChromiumDriver implements Driver {
     this.listeners = new Listeners(cdp, this.worlds);
     this.rendering = new Rendering(cdp);
     for (const part of [provenance, this.worlds, this, this.console, this.scripts, this.events, this.requests])
-      cdp.listen((...event) => part.onEvent(...event));
+      cdp.events.listen((event) => part.onEvent(event));
   }
 
   get attached(): boolean {
@@ -112,7 +111,7 @@ class ChromiumDriver implements Driver {
 
   private setUp(): void {
     const { cdp } = this;
-    const steps = [
+    const steps: Promise<unknown>[] = [
       this.setUpSession(),
       cdp.command("Emulation.setFocusEmulationEnabled", { enabled: true }),
       cdp.command("Performance.enable"),
@@ -134,12 +133,10 @@ class ChromiumDriver implements Driver {
 
   private setUpSession(sessionId?: string): Promise<unknown> {
     hookSource ??= fetch("hook.js").then((response) => response.text());
-    const ask = (method: string, params?: object) => this.cdp.command(method, params, sessionId);
+    const ask = <M extends Command>(method: M, params?: object) => this.cdp.command(method, params, sessionId);
     const frames = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true, filter: [{ type: "iframe" }] };
     return Promise.allSettled([
-      ask("Page.getFrameTree").then((answer) =>
-        this.provenance.survey((answer as Protocol.Page.GetFrameTreeResponse).frameTree, sessionId),
-      ),
+      ask("Page.getFrameTree").then(({ frameTree }) => this.provenance.survey(frameTree, sessionId)),
       ask("Page.enable"),
       ask("Runtime.enable"),
       ask("Runtime.addBinding", { name: HOOK_BINDING }),
@@ -149,14 +146,13 @@ class ChromiumDriver implements Driver {
     ]);
   }
 
-  onEvent(method: string, params: unknown, sessionId?: string): void {
-    const { sessionId: child } = params as Protocol.Target.AttachedToTargetEvent;
+  onEvent({ method, params, sessionId }: DebuggerEvent): void {
     if (method === "Target.attachedToTarget") {
-      this.cdp.sessions.add(child);
-      void this.setUpSession(child);
+      this.cdp.sessions.add(params.sessionId);
+      void this.setUpSession(params.sessionId);
     } else if (method === "Target.detachedFromTarget") {
-      this.cdp.sessions.delete(child);
-      this.worlds.forget(child);
+      this.cdp.sessions.delete(params.sessionId);
+      this.worlds.forget(params.sessionId);
     } else if (method === "Inspector.targetReloadedAfterCrash" && !sessionId) {
       // What was asked of the crashed page came to nothing.
       this.setUp();
@@ -184,7 +180,7 @@ export const chromium: Browser = {
 
   follow(stopped) {
     chrome.debugger.onEvent.addListener(({ tabId = 0, sessionId }, method, params = {}) =>
-      drivers.get(tabId)?.cdp.onEvent(method, params, sessionId),
+      drivers.get(tabId)?.cdp.events.tell({ method, params, sessionId } as DebuggerEvent),
     );
     chrome.debugger.onDetach.addListener(({ tabId = 0 }, reason) => {
       drivers.get(tabId)?.onDetached();

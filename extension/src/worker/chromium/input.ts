@@ -121,7 +121,7 @@ export class TrustedInput implements Input {
   async arrives(): Promise<boolean | undefined> {
     if (await this.probe()) return true;
     const params = { expression: COULD_HEAR, awaitPromise: true, silent: true };
-    const { result } = await this.cdp.send<Protocol.Runtime.EvaluateResponse>("Runtime.evaluate", params);
+    const { result } = await this.cdp.send("Runtime.evaluate", params);
     return result.value === true ? this.probe() : undefined;
   }
 
@@ -146,8 +146,8 @@ class Dragged implements Grab {
     private readonly cdp: Debugger,
     private at: Point,
   ) {
-    this.stopListening = cdp.listen((method, params) => {
-      if (method === "Input.dragIntercepted") this.data = (params as Protocol.Input.DragInterceptedEvent).data;
+    this.stopListening = cdp.events.listen(({ method, params }) => {
+      if (method === "Input.dragIntercepted") this.data = params.data;
     });
     this.pressed = Promise.all([
       cdp.send("Input.setInterceptDrags", { enabled: true }),

@@ -83,8 +83,7 @@ export class Listeners implements Lookup {
     const nodes = nodeIdsOf(asked.deepSerializedValue?.value ?? []);
     // Asking through a content script's object makes the renderer crash soon after, so we take the page's own.
     const pagesOwn = async (backendNodeId: number | undefined) =>
-      (await this.cdp.send<Protocol.DOM.ResolveNodeResponse>("DOM.resolveNode", { backendNodeId }, world.sessionId))
-        .object;
+      (await this.cdp.send("DOM.resolveNode", { backendNodeId }, world.sessionId)).object;
     const inquiry: Inquiry = { world, roots: await Promise.all(nodes.splice(0, roots).map(pagesOwn)), nodes };
     this.inquiries.set(frame, inquiry);
     const wasCrowded = this.crowded.has(world);
@@ -105,9 +104,8 @@ export class Listeners implements Lookup {
   }
 
   private async under({ sessionId }: World, roots: Protocol.Runtime.RemoteObject[]) {
-    type Found = Protocol.DOMDebugger.GetEventListenersResponse;
     const ask = ({ objectId }: Protocol.Runtime.RemoteObject) =>
-      this.cdp.send<Found>("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true }, sessionId);
+      this.cdp.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true }, sessionId);
     return (await Promise.all(roots.map(ask))).flatMap(({ listeners }) => listeners);
   }
 

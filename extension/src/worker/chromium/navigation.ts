@@ -1,5 +1,4 @@
 // Moving a tab. Before a load sends a form again, the browser asks a person, but not a debugger.
-import type { Protocol } from "devtools-protocol";
 import type { HeldPosts, HistoryEntry, Navigation } from "../driver/driver";
 import { ignore } from "../time";
 import type { Debugger } from "./debugger";
@@ -15,7 +14,7 @@ export class Navigator implements Navigation {
   ) {}
 
   async go(url: string, ms?: number) {
-    const answer = await this.cdp.send<Protocol.Page.NavigateResponse>("Page.navigate", { url }, undefined, ms);
+    const answer = await this.cdp.send("Page.navigate", { url }, undefined, ms);
     const error = answer.errorText === "net::ERR_ABORTED" ? undefined : answer.errorText;
     return { download: answer.isDownload === true, error };
   }
@@ -29,7 +28,7 @@ export class Navigator implements Navigation {
   }
 
   async entry(steps: number): Promise<HistoryEntry | undefined> {
-    const history = await this.cdp.send<Protocol.Page.GetNavigationHistoryResponse>("Page.getNavigationHistory");
+    const history = await this.cdp.send("Page.getNavigationHistory");
     const entry = history.entries[history.currentIndex + steps];
     const visit = () => this.cdp.send("Page.navigateToHistoryEntry", { entryId: entry?.id });
     return entry && { url: entry.url, byForm: /form_submit|reload/.test(entry.transitionType), visit };
@@ -50,10 +49,10 @@ export class Navigator implements Navigation {
       cdp.broadcast("Fetch.disable");
       if (likely) cdp.broadcast("Network.setBypassServiceWorker", { bypass: false });
     };
-    const stopListening = cdp.listen((method, params, sessionId) => {
-      if (method === "Page.frameNavigated" && !(params as Protocol.Page.FrameNavigatedEvent).frame.parentId) lower();
+    const stopListening = cdp.events.listen(({ method, params, sessionId }) => {
+      if (method === "Page.frameNavigated" && !params.frame.parentId) lower();
       if (method !== "Fetch.requestPaused" || sessionId) return;
-      const { requestId, request, frameId } = params as Protocol.Fetch.RequestPausedEvent;
+      const { requestId, request, frameId } = params;
       if (request.method === "POST") {
         held.stopped = true;
         // An aborted load leaves the page as it was. Where there was none, an error page keeps the form for later.

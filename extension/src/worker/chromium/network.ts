@@ -3,10 +3,10 @@ import type { Protocol } from "devtools-protocol";
 import type { RecordedRequest } from "../../protocol.gen";
 import { keepNewest } from "../../shared/bounded";
 import type { Network, Offer } from "../driver/driver";
-import { ASSETS, type Body, MAX_BODY, type Request, type RequestEnded, type Response } from "../driver/events";
+import { ASSETS, MAX_BODY, type Request, type RequestEnded, type Response } from "../driver/events";
 import { ignore } from "../time";
 import { Credentials } from "./credentials";
-import type { Debugger } from "./debugger";
+import type { Command, Debugger, DebuggerEvent, Result } from "./debugger";
 import type { Provenance } from "./provenance";
 
 const MOST_OPEN = 1000;
@@ -36,32 +36,25 @@ export class Requests implements Network {
     this.reachedLate.clear();
   }
 
-  onEvent(method: string, params: unknown, sessionId?: string): void {
-    const { requestId: id, timestamp } = params as Protocol.Network.LoadingFinishedEvent;
-    const { sessionId: child } = params as Protocol.Target.AttachedToTargetEvent;
-    if (method === "Network.requestWillBeSent")
-      this.start(params as Protocol.Network.RequestWillBeSentEvent, sessionId);
+  onEvent({ method, params, sessionId }: DebuggerEvent): void {
+    if (method === "Network.requestWillBeSent") this.start(params, sessionId);
     else if (method === "Network.webSocketCreated") {
-      const { url } = params as Protocol.Network.WebSocketCreatedEvent;
-      this.cdp.tab.onEvent({
-        type: "request",
-        request: this.add(id, { url, type: "websocket" }, sessionId),
-        time: Date.now(),
-      });
+      const request = this.add(params.requestId, { url: params.url, type: "websocket" }, sessionId);
+      this.cdp.tab.onEvent({ type: "request", request, time: Date.now() });
     } else if (method === "Network.responseReceived" || method === "Network.webSocketHandshakeResponseReceived")
       this.answer(params as Protocol.Network.ResponseReceivedEvent, sessionId);
     else if (method === "Network.loadingFinished") {
-      const size = (params as Protocol.Network.LoadingFinishedEvent).encodedDataLength;
-      this.end(id, timestamp, {
-        size,
-        body: () => this.ask<Body>("Network.getResponseBody", { requestId: id }, sessionId),
-      });
-    } else if (method === "Network.loadingFailed" || method === "Network.webSocketClosed") {
-      const { errorText } = params as Protocol.Network.LoadingFailedEvent;
-      if (errorText) Object.assign(this.open.get(id)?.request.outcome ?? {}, { failure: errorText });
-      this.end(id, timestamp);
-    } else if (method === "Target.attachedToTarget") this.reachedLate.add(child);
+      const { requestId, timestamp, encodedDataLength: size } = params;
+      const body = () => this.ask("Network.getResponseBody", { requestId }, sessionId);
+      this.end(requestId, timestamp, { size, body });
+    } else if (method === "Network.loadingFailed") {
+      const { requestId, timestamp, errorText } = params;
+      if (errorText) Object.assign(this.open.get(requestId)?.request.outcome ?? {}, { failure: errorText });
+      this.end(requestId, timestamp);
+    } else if (method === "Network.webSocketClosed") this.end(params.requestId, params.timestamp);
+    else if (method === "Target.attachedToTarget") this.reachedLate.add(params.sessionId);
     else if (method === "Target.detachedFromTarget") {
+      const { sessionId: child } = params;
       this.reachedLate.delete(child);
       for (const [each, open] of this.open) if (open.sessionId === child) this.end(each, undefined, { lost: true });
     }
@@ -86,9 +79,8 @@ export class Requests implements Network {
     const { method, url, headers, postData, hasPostData } = event.request;
     const from = this.open.get(requestId);
     if (from && response) from.request.outcome.status = response.status;
-    type Posted = Protocol.Network.GetRequestPostDataResponse;
     const fullPostData = () =>
-      this.ask<Posted>("Network.getRequestPostData", { requestId }, sessionId).then((got) =>
+      this.ask("Network.getRequestPostData", { requestId }, sessionId).then((got) =>
         got?.base64Encoded ? undefined : got?.postData,
       );
     this.cdp.tab.onEvent({
@@ -120,8 +112,8 @@ export class Requests implements Network {
   }
 
   /** The browser forgets bodies as it likes. */
-  private ask<Result>(method: string, params: object, sessionId?: string): Promise<Result | undefined> {
-    return this.cdp.send<Result>(method, params, sessionId).catch(ignore);
+  private ask<M extends Command>(method: M, params: object, sessionId?: string): Promise<Result<M> | undefined> {
+    return this.cdp.send(method, params, sessionId).catch(ignore);
   }
 
   offer(origin: string, credentials: string, given: () => void): Offer {
@@ -129,10 +121,8 @@ export class Requests implements Network {
   }
 
   async head(url: string, credentials: RequestCredentials): Promise<void> {
-    const { executionContextId: contextId } = await this.cdp.send<Protocol.Page.CreateIsolatedWorldResponse>(
-      "Page.createIsolatedWorld",
-      { frameId: this.provenance.topFrame, worldName: "sign-in" },
-    );
+    const world = { frameId: this.provenance.topFrame, worldName: "sign-in" };
+    const { executionContextId: contextId } = await this.cdp.send("Page.createIsolatedWorld", world);
     const init = JSON.stringify({ method: "HEAD", mode: "no-cors", cache: "no-store", credentials });
     const expression = `fetch(${JSON.stringify(url)}, { ...${init}, signal: AbortSignal.timeout(${HEAD_MS}) }).then(() => {}, () => {})`;
     await this.ask("Runtime.evaluate", { expression, contextId, awaitPromise: true });
@@ -145,7 +135,7 @@ export class Requests implements Network {
   }
 
   private async assetsIn(sessionId: string | undefined, allowed: (site: string) => boolean) {
-    const tree = await this.ask<Protocol.Page.GetResourceTreeResponse>("Page.getResourceTree", {}, sessionId);
+    const tree = await this.ask("Page.getResourceTree", {}, sessionId);
     const frames = tree ? [tree.frameTree] : [];
     const assets: Promise<RecordedRequest>[] = [];
     for (const { frame, resources, childFrames = [] } of frames) {
@@ -155,8 +145,7 @@ export class Requests implements Network {
         const type = kind.toLowerCase();
         if (failed || !ASSETS.has(type) || !url.startsWith("http") || contentSize > MAX_BODY) continue;
         const request = { method: "GET", url, type, status: 200, mime_type: mimeType, earlier: true };
-        type Content = Protocol.Page.GetResourceContentResponse;
-        const content = this.ask<Content>("Page.getResourceContent", { frameId: frame.id, url }, sessionId);
+        const content = this.ask("Page.getResourceContent", { frameId: frame.id, url }, sessionId);
         assets.push(content.then((got) => ({ ...request, body: got?.content, body_is_base64: got?.base64Encoded })));
       }
     }

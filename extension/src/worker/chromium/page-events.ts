@@ -1,9 +1,10 @@
 // Decodes what the debugger says of a tab's navigations, dialogs, downloads and choosers.
-import type { Protocol } from "devtools-protocol";
+
 import { keepNewest } from "../../shared/bounded";
 import { headerOf } from "../../shared/headers";
 import type { DrivenTab } from "../driver/driver";
 import type { DriverEvent } from "../driver/events";
+import type { DebuggerEvent } from "./debugger";
 import type { Provenance } from "./provenance";
 import type { Worlds } from "./worlds";
 
@@ -26,66 +27,58 @@ export class PageEvents {
     return any;
   }
 
-  onEvent(method: string, params: unknown, sessionId?: string): void {
-    const event = this.decode(method, params, sessionId);
+  onEvent(heard: DebuggerEvent): void {
+    const event = this.decode(heard);
     if (event) this.tab.onEvent(event);
   }
 
-  private decode(method: string, params: unknown, sessionId?: string): DriverEvent | false {
+  private decode({ method, params, sessionId }: DebuggerEvent): DriverEvent | false {
     const { provenance, navigations } = this;
     switch (method) {
       case "Page.frameStartedNavigating": {
-        const { url, frameId, loaderId, navigationType } = params as Protocol.Page.FrameStartedNavigatingEvent;
+        const { url, frameId, loaderId, navigationType } = params;
         if (url.startsWith("http") && navigationType === "differentDocument")
           keepNewest(navigations.set(loaderId, frameId), MOST_NAVIGATIONS);
         return { type: "headingFor", url, source: provenance.of(frameId) };
       }
       case "Network.responseReceivedExtraInfo": {
-        const { requestId, statusCode, headers } = params as Protocol.Network.ResponseReceivedExtraInfoEvent;
+        const { requestId, statusCode, headers } = params;
         const frameId = navigations.get(requestId);
         if (!frameId || statusCode < 300 || statusCode >= 400) return false;
         return { type: "headingFor", url: headerOf(headers, "location"), source: provenance.of(frameId) };
       }
       case "Network.responseReceived":
       case "Network.loadingFailed":
-        navigations.delete((params as Protocol.Network.LoadingFailedEvent).requestId);
+        navigations.delete(params.requestId);
         return false;
       case "Page.frameNavigated": {
-        const { url, parentId, loaderId } = (params as Protocol.Page.FrameNavigatedEvent).frame;
+        const { url, parentId, loaderId } = params.frame;
         const top = !parentId && !sessionId;
         if (top) navigations.clear();
         return { type: "committed", url, top, load: loaderId };
       }
       case "Page.frameStoppedLoading":
-        return (
-          (params as Protocol.Page.FrameStoppedLoadingEvent).frameId === provenance.topFrame && { type: "pageLoaded" }
-        );
+        return params.frameId === provenance.topFrame && { type: "pageLoaded" };
       case "Page.frameScheduledNavigation": {
-        const { frameId, delay, reason, url } = params as Protocol.Page.FrameScheduledNavigationEvent;
-        return (
-          frameId === provenance.topFrame &&
-          reason.endsWith("Refresh") && { type: "refreshOrdered", url, ms: 1000 * delay }
-        );
+        const { frameId, delay, reason, url } = params;
+        const refreshes = frameId === provenance.topFrame && reason.endsWith("Refresh");
+        return refreshes && { type: "refreshOrdered", url, ms: 1000 * delay };
       }
       case "Page.javascriptDialogOpening": {
-        const { type, message, url, frameId, defaultPrompt } = params as Protocol.Page.JavascriptDialogOpeningEvent;
-        return {
-          type: "dialogOpened",
-          dialog: { type, message, sites: [url, ...provenance.of(frameId).sites], defaultPrompt },
-        };
+        const { type, message, url, frameId, defaultPrompt } = params;
+        const sites = [url, ...provenance.of(frameId).sites];
+        return { type: "dialogOpened", dialog: { type, message, sites, defaultPrompt } };
       }
       case "Page.javascriptDialogClosed":
         return { type: "dialogClosed" };
       case "Page.downloadWillBegin":
-        return { type: "download", url: (params as Protocol.Page.DownloadWillBeginEvent).url };
+        return { type: "download", url: params.url };
       case "Page.windowOpen":
         return { type: "windowOpening" };
       case "Page.fileChooserOpened": {
-        const { frameId, backendNodeId } = params as Protocol.Page.FileChooserOpenedEvent;
-        return {
-          type: "chooser",
-          hold: backendNodeId ? (document) => this.worlds.hold(document, frameId, backendNodeId) : undefined,
-        };
+        const { frameId, backendNodeId } = params;
+        const hold = (document: string) => this.worlds.hold(document, frameId, backendNodeId as number);
+        return { type: "chooser", hold: backendNodeId ? hold : undefined };
       }
       case "Inspector.targetCrashed":
         return !sessionId && { type: "crashed" };

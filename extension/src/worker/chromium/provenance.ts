@@ -1,5 +1,8 @@
 // Which sites stand behind each frame. A srcdoc, blob, data or blank document has no address to judge it by.
+
 import type { Protocol } from "devtools-protocol";
+import { cached } from "../../shared/cached";
+import type { DebuggerEvent } from "./debugger";
 
 const MOST_FRAMES = 1000;
 
@@ -21,9 +24,7 @@ export class Provenance {
 
   /** An event that names no frame is put down to the page. */
   of(frameId = this.topFrame): Source {
-    const source = this.sources.get(frameId) ?? new Source();
-    this.sources.set(frameId, source);
-    return source;
+    return cached(this.sources, frameId, () => new Source());
   }
 
   /** Learns the frames that a debugger session had before we came. */
@@ -42,21 +43,19 @@ export class Provenance {
     this.sources.clear();
   }
 
-  onEvent(method: string, params: unknown, sessionId?: string): void {
+  onEvent({ method, params, sessionId }: DebuggerEvent): void {
     if (method === "Page.frameAttached") {
-      const { frameId, parentFrameId } = params as Protocol.Page.FrameAttachedEvent;
-      this.of(frameId).parent = this.of(parentFrameId);
+      this.of(params.frameId).parent = this.of(params.parentFrameId);
     } else if (method === "Page.frameNavigated") {
-      const { frame } = params as Protocol.Page.FrameNavigatedEvent;
+      const { frame } = params;
       // The frames of earlier pages are kept for a while, since going back revives them without a word.
       if (!frame.parentId && !sessionId && this.sources.size > MOST_FRAMES) this.clear();
       this.sources.set(frame.id, new Source(this.of(frame.id).parent));
       this.note(frame, sessionId);
     } else if (method === "Page.frameDetached") {
-      const { frameId, reason } = params as Protocol.Page.FrameDetachedEvent;
-      if (reason === "remove") this.sources.delete(frameId);
+      if (params.reason === "remove") this.sources.delete(params.frameId);
     } else if (method === "Runtime.executionContextCreated") {
-      const { origin, auxData } = (params as Protocol.Runtime.ExecutionContextCreatedEvent).context;
+      const { origin, auxData } = params.context;
       if (auxData?.isDefault) this.of(auxData.frameId).addresses.add(origin);
     }
   }

@@ -1,9 +1,8 @@
 // Whether a page is as it was last studied. Its script cannot hear of every change,
 // such as one to a style sheet, but the browser counts each time that it works out styles or layout.
-import type { Protocol } from "devtools-protocol";
 import type { Rendered } from "../driver/driver";
 import { ignore } from "../time";
-import type { Debugger } from "./debugger";
+import type { Debugger, Result } from "./debugger";
 
 const COUNTS = /^(RecalcStyle|Layout)Count$/;
 
@@ -44,9 +43,9 @@ export class Rendering implements Rendered {
   }
 
   private counts(): Promise<string | undefined> {
-    const read = ({ metrics }: Protocol.Performance.GetMetricsResponse) =>
+    const read = ({ metrics }: Result<"Performance.getMetrics">) =>
       metrics.flatMap(({ name, value }) => (COUNTS.test(name) ? value : [])).join();
-    return this.cdp.send<Protocol.Performance.GetMetricsResponse>("Performance.getMetrics").then(read, ignore);
+    return this.cdp.send("Performance.getMetrics").then(read, ignore);
   }
 
   /** The counts start anew with each attachment. */

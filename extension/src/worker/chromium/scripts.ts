@@ -1,10 +1,10 @@
 // Scripts in a page's own world: the agent's, and our hook.
-import type { Protocol } from "devtools-protocol";
+import { cached } from "../../shared/cached";
 import { HOOK_BINDING, HOOK_EVENT, type HookMessage, type HookReport } from "../../shared/hook-events";
 import type { Scripts } from "../driver/driver";
 import type { Hooked } from "../driver/events";
 import { ignore } from "../time";
-import type { Debugger } from "./debugger";
+import type { Debugger, DebuggerEvent } from "./debugger";
 import type { Provenance } from "./provenance";
 import type { World, Worlds } from "./worlds";
 
@@ -35,8 +35,7 @@ export class PageScripts implements Scripts {
     if (!world) return "gone";
     const compiles = async (expression: string) => {
       const params = { expression, sourceURL: "", persistScript: false };
-      return !(await cdp.send<Protocol.Runtime.CompileScriptResponse>("Runtime.compileScript", params))
-        .exceptionDetails;
+      return !(await cdp.send("Runtime.compileScript", params)).exceptionDetails;
     };
     // An expression, which may be a function to call; or statements; or the body of a function.
     const forms = [
@@ -45,19 +44,9 @@ export class PageScripts implements Scripts {
     ];
     let expression = `(async () => {${script}\n})()`;
     for (const form of forms.toReversed()) if (await compiles(form)) expression = form;
-    const { result, exceptionDetails: thrown } = await cdp.send<Protocol.Runtime.EvaluateResponse>(
-      "Runtime.evaluate",
-      {
-        expression,
-        uniqueContextId: world.uniqueId,
-        awaitPromise: true,
-        returnByValue: true,
-        userGesture: true,
-        timeout: ms,
-      },
-      undefined,
-      ms + 1000,
-    );
+    const how = { uniqueContextId: world.uniqueId, awaitPromise: true, returnByValue: true, userGesture: true };
+    const params = { ...how, expression, timeout: ms };
+    const { result, exceptionDetails: thrown } = await cdp.send("Runtime.evaluate", params, undefined, ms + 1000);
     if (!thrown) return { json: result.unserializableValue ?? JSON.stringify(result.value) ?? "undefined" };
     return { threw: thrown.exception?.description?.split("\n")[0] ?? String(thrown.exception?.value ?? thrown.text) };
   }
@@ -68,7 +57,7 @@ export class PageScripts implements Scripts {
 
   private hookIn(world: World): Hooked {
     const { worlds, provenance } = this;
-    const hooked = this.hooks.get(world) ?? {
+    return cached(this.hooks, world, () => ({
       get alive() {
         return worlds.has(world);
       },
@@ -78,14 +67,12 @@ export class PageScripts implements Scripts {
         const event = `new CustomEvent(${JSON.stringify(HOOK_EVENT)}, ${JSON.stringify({ detail })})`;
         return worlds.evaluate(world, `dispatchEvent(${event})`, { userGesture }).catch(ignore);
       },
-    };
-    this.hooks.set(world, hooked);
-    return hooked;
+    }));
   }
 
-  onEvent(method: string, params: unknown, sessionId?: string): void {
+  onEvent({ method, params, sessionId }: DebuggerEvent): void {
     if (method !== "Runtime.bindingCalled") return;
-    const { name, payload, executionContextId } = params as Protocol.Runtime.BindingCalledEvent;
+    const { name, payload, executionContextId } = params;
     const report = name === HOOK_BINDING ? parse(payload) : undefined;
     const world = this.worlds.ofPages.find((each) => each.id === executionContextId && each.sessionId === sessionId);
     if (report === "probed") this.probesHeard++;

@@ -2,7 +2,7 @@
 import type { Protocol } from "devtools-protocol";
 
 import { ignore, sleep } from "../time";
-import type { Debugger } from "./debugger";
+import type { Debugger, DebuggerEvent } from "./debugger";
 
 export interface World {
   id: number;
@@ -19,15 +19,14 @@ export class Worlds {
 
   constructor(private readonly cdp: Debugger) {}
 
-  onEvent(method: string, params: unknown, sessionId?: string): void {
+  onEvent({ method, params, sessionId }: DebuggerEvent): void {
     if (method === "Runtime.executionContextCreated") {
-      const { id, uniqueId, origin, auxData } = (params as Protocol.Runtime.ExecutionContextCreatedEvent).context;
+      const { id, uniqueId, origin, auxData } = params.context;
       const world = { id, uniqueId, sessionId, frameId: auxData?.frameId };
       if (origin === `chrome-extension://${chrome.runtime.id}`) this.worlds.push(world);
       else if (auxData?.isDefault) this.mains.push(world);
     } else if (method === "Runtime.executionContextDestroyed") {
-      const { executionContextUniqueId } = params as Protocol.Runtime.ExecutionContextDestroyedEvent;
-      this.keep((world) => world.uniqueId !== executionContextUniqueId);
+      this.keep((world) => world.uniqueId !== params.executionContextUniqueId);
     } else if (method === "Runtime.executionContextsCleared") this.forget(sessionId);
   }
 
@@ -54,8 +53,7 @@ export class Worlds {
 
   async evaluate(world: World, expression: string, options: object = {}): Promise<Protocol.Runtime.RemoteObject> {
     const params = { expression, uniqueContextId: world.uniqueId, silent: true, ...options };
-    return (await this.cdp.send<Protocol.Runtime.EvaluateResponse>("Runtime.evaluate", params, world.sessionId, 5000))
-      .result;
+    return (await this.cdp.send("Runtime.evaluate", params, world.sessionId, 5000)).result;
   }
 
   /** The world of the document with this token. */
@@ -95,13 +93,9 @@ export class Worlds {
   /** Calls a function of the content script with a node that the debugger named as `this`. */
   private async callOnNode(world: World, backendNodeId: number, body: string): Promise<unknown> {
     const node = { backendNodeId, executionContextId: world.id };
-    const { object } = await this.cdp.send<Protocol.DOM.ResolveNodeResponse>("DOM.resolveNode", node, world.sessionId);
+    const { object } = await this.cdp.send("DOM.resolveNode", node, world.sessionId);
     const call = { objectId: object.objectId, functionDeclaration: `function () { ${body} }` };
-    const answer = this.cdp.send<Protocol.Runtime.CallFunctionOnResponse>(
-      "Runtime.callFunctionOn",
-      call,
-      world.sessionId,
-    );
+    const answer = this.cdp.send("Runtime.callFunctionOn", call, world.sessionId);
     this.release(world, object);
     return (await answer).result.value;
   }
@@ -110,11 +104,7 @@ export class Worlds {
   async adoptFrame(parentDocument: string, child: { document: string; frameId: number }): Promise<void> {
     const [outer, inner] = await Promise.all([this.of(parentDocument), this.of(child.document)]);
     if (!outer || !inner) return;
-    const owner = await this.cdp.send<Protocol.DOM.GetFrameOwnerResponse>(
-      "DOM.getFrameOwner",
-      { frameId: inner.frameId },
-      outer.sessionId,
-    );
+    const owner = await this.cdp.send("DOM.getFrameOwner", { frameId: inner.frameId }, outer.sessionId);
     await this.callOnNode(outer, owner.backendNodeId, `tabwire.adoptElement(this, ${child.frameId});`);
   }
 

@@ -2,7 +2,7 @@
 import { quote } from "../../shared/text";
 import { toolFor } from "../session";
 import { siteAllowed } from "../sites";
-import { onDownload } from "../tab/downloads";
+import { downloadsBegun } from "../tab/downloads";
 import type { Tab } from "../tab/tab";
 import { sleep } from "../time";
 import type { Work } from "../work";
@@ -40,12 +40,12 @@ export class DownloadWatch {
   /** Listens to a tab, and to those that it opens, until the returned functions are called. */
   listen(tab: Tab, isOpened: (other: Tab) => boolean): (() => void)[] {
     return [
-      onDownload((item, from) => {
+      downloadsBegun.listen((item, from) => {
         if (from !== tab && !isOpened(from)) return;
         this.started.push(item.id);
         this.seen = true;
       }),
-      tab.listen(({ type }) => type === "download" && this.expect()),
+      tab.events.listen(({ type }) => type === "download" && this.expect()),
     ];
   }
 

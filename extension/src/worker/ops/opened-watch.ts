@@ -3,7 +3,7 @@ import { BROWSERS_SCHEME } from "../../shared/hook-events";
 import { TOP } from "../tab/frames";
 import { giveFocusBack, groupForRun, noteOpener } from "../tab/opening";
 import { appTabWords } from "../tab/prompt-words";
-import { onTabOpened } from "../tab/registry";
+import { tabsOpened } from "../tab/registry";
 import type { Tab } from "../tab/tab";
 import { ignore } from "../time";
 import type { Work } from "../work";
@@ -51,8 +51,8 @@ export class OpenedWatch {
   /** Listens until the returned functions are called. */
   listen(tab: Tab): (() => void)[] {
     return [
-      onTabOpened((opener, opened) => opener === tab.id && this.adopt(opened)),
-      tab.listen(({ type }) => type === "windowOpening" && this.expect()),
+      tabsOpened.listen((opener, opened) => opener === tab.id && this.adopt(opened)),
+      tab.events.listen(({ type }) => type === "windowOpening" && this.expect()),
       () => {
         for (const opened of this.opened) this.dialogs.leave(opened);
       },

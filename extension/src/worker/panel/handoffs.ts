@@ -58,7 +58,7 @@ export async function ask(call: LinkCall, tab: number, text: string): Promise<Re
     await showTab(tab);
   }
   // A repeat must not take the keyboard from someone who is typing a password.
-  request.windowId = await openRequestWindow(request, { focused: !repeated });
+  request.windowId = await openRequestWindow(request, !repeated);
   await save();
   return request;
 }

@@ -3,7 +3,7 @@ import { type Command, PANEL_PORT, type Panel } from "../../shared/panel";
 import { head, squash } from "../../shared/text";
 import { link } from "../link";
 import { addObserver } from "../observers";
-import { changeSettings, loadSettings, onStateChange, state } from "../state";
+import { changeSettings, loadSettings, state, stateChanges } from "../state";
 import { ignore } from "../time";
 import { activityObserver, agents } from "./activity";
 import { showBadge } from "./badge";
@@ -70,7 +70,7 @@ async function welcome(port: chrome.runtime.Port): Promise<void> {
 
 export function servePanel(): void {
   chrome.runtime.onConnect.addListener(welcome);
-  onStateChange(refresh);
+  stateChanges.listen(refresh);
   keepHandoffs(refresh);
   addObserver(activityObserver(refresh));
   addObserver({ runEnded: (run) => withdraw((request) => request.run === run) });

@@ -18,10 +18,7 @@ export async function showTab(id: number): Promise<void> {
 }
 
 /** Gives the id of the request's window, opening one unless it is still there. */
-export async function openRequestWindow(
-  { id, tab, windowId }: Shown,
-  { focused }: { focused: boolean },
-): Promise<number | undefined> {
+export async function openRequestWindow({ id, tab, windowId }: Shown, focused: boolean): Promise<number | undefined> {
   if (windowId !== undefined && (await chrome.windows.get(windowId).catch(ignore))) return windowId;
   const open = (place: object) =>
     chrome.windows.create({ url: `request.html#${id}`, type: "popup", focused, ...SIZE, ...place });

@@ -46,7 +46,7 @@ export class TabRecording {
       if (picture.jpeg) this.filmstrip?.show(picture);
       await this.video?.show(picture);
     });
-    this.stopListening = tab.listen((event) => (event.type === "detached" ? detached() : this.onEvent(event)));
+    this.stopListening = tab.events.listen((event) => (event.type === "detached" ? detached() : this.onEvent(event)));
   }
 
   /** A blank page belongs to the site that opened it. */

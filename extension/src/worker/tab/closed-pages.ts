@@ -14,10 +14,8 @@ export async function blank(id: number): Promise<void> {
 }
 
 /** Whether a failed load has left a security warning in an attached tab, such as for a certificate. */
-export async function showsWarning(tab: Tab): Promise<boolean> {
-  if (!tab.attached || !tab.loading.failure) return false;
-  return tab.driver.navigation.showsWarning();
-}
+export const showsWarning = async (tab: Tab): Promise<boolean> =>
+  tab.attached && tab.loading.failure !== undefined && tab.driver.navigation.showsWarning();
 
 /** As showsWarning, for a tab that may not be attached. */
 export const isShutOut = (tab: Tab): Promise<boolean> =>

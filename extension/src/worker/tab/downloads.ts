@@ -1,17 +1,13 @@
 // The browser does not say which tab a download came from, so it is known by its address.
+
 import { quote } from "../../shared/text";
+import { Emitter } from "../emitter";
 import { sleep } from "../time";
 import type { Tab } from "./tab";
 
 type Item = chrome.downloads.DownloadItem;
 
-const listeners = new Set<(item: Item, tab: Tab) => void>();
-
-/** Listens until the returned function is called. */
-export function onDownload(listener: (item: Item, tab: Tab) => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
+export const downloadsBegun = new Emitter<[item: Item, tab: Tab]>();
 
 export function followDownloads(tabs: () => Tab[]): void {
   chrome.downloads.onCreated.addListener(async (item) => {
@@ -24,7 +20,7 @@ export function followDownloads(tabs: () => Tab[]): void {
     for (let tries = 0; !find() && tries < 50 && tabs().some((tab) => tab.busy); tries++) await sleep(20);
     const tab = find();
     if (!tab) return;
-    for (const listener of listeners) listener(item, tab);
+    downloadsBegun.tell(item, tab);
     log(item, tab);
   });
 }

@@ -1,6 +1,7 @@
 // Calls into a tab's frames, each through its own content script.
 
 import type { PageApi } from "../../page/api";
+import { cached } from "../../shared/cached";
 import { Failure, failsAs } from "../../shared/failure";
 import type { PageRequest, PageResponse, Pushed, Receipt } from "../../shared/page-message";
 import type { Driver } from "../driver/driver";
@@ -102,10 +103,8 @@ export class Frames {
 
   private channelTo(frame: number): Channel {
     const note = ({ exchange, receipt }: Pushed) => Object.assign(this.receipts.get(exchange) ?? {}, receipt);
-    const channel =
-      this.channels.get(frame) ?? new Channel(this.tab.id, frame, note, () => this.channels.delete(frame));
-    this.channels.set(frame, channel);
-    return channel;
+    const open = () => new Channel(this.tab.id, frame, note, () => this.channels.delete(frame));
+    return cached(this.channels, frame, open);
   }
 
   inject(frame: number): Promise<void> {

@@ -2,6 +2,7 @@
 
 import { Failure } from "../../shared/failure";
 import type { Browser } from "../driver/driver";
+import { Emitter } from "../emitter";
 import { changeSettings, state } from "../state";
 import { ignore } from "../time";
 import { forgetDialog } from "./dialogs";
@@ -12,7 +13,7 @@ import { Tab } from "./tab";
 
 let browser: Browser;
 const tabs = new Map<number, Tab>();
-const openingListeners = new Set<(opener: number, opened: Tab) => void>();
+export const tabsOpened = new Emitter<[opener: number, opened: Tab]>();
 
 export const knownTab = (id: number | undefined): Tab | undefined => (id === undefined ? undefined : tabs.get(id));
 export const knownTabs = (): Tab[] => [...tabs.values()];
@@ -22,14 +23,8 @@ export function tabOf(id: number): Tab {
   if (known) return known;
   const tab = new Tab(id, browser);
   tabs.set(id, tab);
-  tab.listen(({ type }) => type === "detached" && noteAttachedTabs());
+  tab.events.listen(({ type }) => type === "detached" && noteAttachedTabs());
   return tab;
-}
-
-/** Listens until the returned function is called. */
-export function onTabOpened(listener: (opener: number, opened: Tab) => void): () => void {
-  openingListeners.add(listener);
-  return () => openingListeners.delete(listener);
 }
 
 const isHeld = (id: number): boolean => state.sync.holds.some((hold) => hold.tab === id);
@@ -80,11 +75,8 @@ export function followBrowser(driven: Browser): void {
   chrome.tabs.onRemoved.addListener(remove);
   chrome.tabs.onReplaced.addListener((to, from) => {
     void noteSwap(from, to);
-    tabs
-      .get(from)
-      ?.interrupt(
-        new Failure("stale_ref", `the browser replaced the page, and its tab is now ${to}; look at it again`),
-      );
+    const replaced = `the browser replaced the page, and its tab is now ${to}; look at it again`;
+    tabs.get(from)?.interrupt(new Failure("stale_ref", replaced));
     remove(from);
   });
   followNavigation();
@@ -122,7 +114,7 @@ function followNavigation(): void {
     opened.call ??= opener?.call;
     opener?.loading.noteAsked(url);
     if (/^(blob:)?http/.test(url) && !opened.loading.commits) opened.loading.started(TOP, url);
-    for (const listener of openingListeners) listener(sourceTabId, opened);
+    tabsOpened.tell(sourceTabId, opened);
     opened.prompts.app.leadsTo(url);
   });
 }

@@ -40,12 +40,7 @@ export function outcomeOf({ origin, realm, refused, status }: Offer): string | u
   return `gave the user name and password to ${server}, which ${status ? `answered HTTP ${status}` : "has not answered"}`;
 }
 
-interface Parts extends TabCore {
-  driver: Driver;
-  dialogs: Dialogs;
-  loading: Loading;
-  logs: Logs;
-}
+type Parts = TabCore & { driver: Driver; dialogs: Dialogs; loading: Loading; logs: Logs };
 
 export class SignIn {
   private offer: Offer | undefined;

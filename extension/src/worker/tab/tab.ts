@@ -1,6 +1,8 @@
 // One driven tab: its driver, and the parts that keep what the driver tells. No part knows this class.
+
 import { type Browser, type DrivenTab, type Driver, LockedOut } from "../driver/driver";
 import type { DriverEvent } from "../driver/events";
+import { Emitter } from "../emitter";
 import { pausedFailure, state } from "../state";
 import { ignore, sleep } from "../time";
 import { Chooser } from "./chooser";
@@ -32,8 +34,9 @@ export class Tab extends TabCore implements DrivenTab {
   );
   readonly prompts: Prompts = new Prompts(this);
   readonly frames: Frames = new Frames(this);
+  /** The driver's events, once the parts have heard them. */
+  readonly events = new Emitter<[DriverEvent]>();
   private attaching: Promise<void> | undefined;
-  private readonly listeners = new Set<(event: DriverEvent) => unknown>();
 
   constructor(id: number, browser: Browser) {
     super(id);
@@ -44,12 +47,6 @@ export class Tab extends TabCore implements DrivenTab {
     return this.driver.attached;
   }
 
-  /** Listens to the driver's events until the returned function is called. */
-  listen(listener: (event: DriverEvent) => unknown): () => void {
-    this.listeners.add(listener);
-    return () => this.listeners.delete(listener);
-  }
-
   onEvent(event: DriverEvent): void {
     if (event.type === "crashed") {
       this.crashed = true;
@@ -57,7 +54,7 @@ export class Tab extends TabCore implements DrivenTab {
     }
     const { dialogs, loading, logs, requests, chooser, departure, prompts, signIn } = this;
     for (const part of [dialogs, loading, logs, requests, chooser, departure, prompts, signIn]) part.onEvent(event);
-    for (const listener of this.listeners) listener(event);
+    this.events.tell(event);
   }
 
   async holdsOldDialog(): Promise<boolean> {

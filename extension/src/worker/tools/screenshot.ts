@@ -22,9 +22,7 @@ function drawLabels(pen: OffscreenCanvasRenderingContext2D, rows: Placed[]): voi
   pen.font = "bold 11px sans-serif";
   pen.textBaseline = "middle";
   pen.strokeStyle = INK;
-  for (const {
-    shown: { box },
-  } of rows)
+  for (const box of rows.map(({ shown }) => shown.box))
     pen.strokeRect(box.left + 0.5, box.top + 0.5, widthOf(box) - 1, heightOf(box) - 1);
   const taken: Box[] = [];
   for (const row of rows) {
@@ -48,20 +46,11 @@ function drawLabels(pen: OffscreenCanvasRenderingContext2D, rows: Placed[]): voi
   }
 }
 
-function base64Of(blob: Blob): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve((reader.result as string).split(",")[1] ?? "");
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(blob);
-  });
-}
-
 async function encode(canvas: OffscreenCanvas): Promise<string> {
   for (let quality = 0.8; ; quality *= 0.6) {
     const blob = await canvas.convertToBlob({ type: "image/jpeg", quality });
     // The limit holds for the base64 text, which is what a client counts.
-    if ((blob.size * 4) / 3 <= MaxScreenshotBytes || quality < 0.02) return base64Of(blob);
+    if ((blob.size * 4) / 3 <= MaxScreenshotBytes || quality < 0.02) return (await blob.bytes()).toBase64();
   }
 }
 

@@ -154,8 +154,7 @@ export async function navigate(work: Work, { url, dialog, dialog_text, new_tab }
   const address = addressToOpen(work.call, url);
   await (new_tab ? work.startOnNew() : work.start({ leaving: true, blind: true }));
   if (new_tab && address === "about:blank") return showPage(work, []);
-  const answer = { ...(dialog ? { dialog } : {}), ...(dialog_text === undefined ? {} : { dialog_text }) };
-  return runBatch(work, [{ op: "navigate", url: address, ...answer }], true);
+  return runBatch(work, [{ op: "navigate", url: address, dialog, dialog_text }], true);
 }
 
 export async function act(work: Work, { ops }: ActParams): Promise<ActResult> {

@@ -143,13 +143,8 @@ export async function gather(work: Work, { find, text, mayRepeat = false }: Gath
     const sight: Sight = { about, scroll, tools, rows: [], more, lists, lines, closed: [] };
     const children = await Promise.all(items.map((item) => (isFrameFacts(item) ? lookIntoChild(item) : undefined)));
 
-    async function lookIntoChild({
-      frameId,
-      at: inner,
-      overlaid,
-      box,
-      opening,
-    }: ChildFrame): Promise<Sight | undefined> {
+    async function lookIntoChild(facts: ChildFrame): Promise<Sight | undefined> {
+      const { frameId, at: inner, overlaid, box, opening } = facts;
       if (frameId === undefined || entered.push(frameId) > MOST_FRAMES) return undefined;
       const child = await lookInto(frameId, nest(inner, at), topView, { about, group, opening }).catch(skipFrame);
       const tested = child?.rows.map((row) => row.shown).filter((row) => row.point) ?? [];

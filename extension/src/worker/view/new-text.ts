@@ -10,10 +10,7 @@ export function newTextLine(texts: NewText[], room: number): string[] {
   const all = [...new Set(texts.map(write))];
   if (!all.length) return [];
   const ranked = [...new Set([...texts.filter(({ notice }) => notice).map(write), ...all])];
-  const fits = fitting(
-    ranked.map((text) => `${text} |`),
-    room,
-  );
+  const fits = fitting(ranked, room, " | ".length);
   const kept = new Set(ranked.slice(0, Math.max(1, fits.length)));
   const rest = all.length > kept.size ? ` (+${all.length - kept.size} more; ${toolFor("browser_read")} has all)` : "";
   return [`new text: ${all.filter((text) => kept.has(text)).join(" | ")}${rest}`];

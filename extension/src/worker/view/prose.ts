@@ -61,14 +61,5 @@ export async function showProse(
   const page = { url: about.url, title: about.title };
   if (note && !blocks.length) return resultOf(work, page, head);
   const maxChars = Math.max(100, work.maxChars - [...openingLines(work), ...head, ""].join("\n").length);
-  return resultOf(work, page, [
-    ...head,
-    pageOfProse(blocks, {
-      start,
-      unread,
-      maxChars,
-      ...(find ? { find } : {}),
-      ...(offset === undefined ? {} : { offset }),
-    }),
-  ]);
+  return resultOf(work, page, [...head, pageOfProse(blocks, { start, unread, maxChars, find, offset })]);
 }

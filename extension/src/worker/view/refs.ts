@@ -1,6 +1,8 @@
 // Ref numbers: asking the service for new ones, and remembering which frame has which.
+
 import type { Shown } from "../../page/model/showing";
 import { LinkReserve, type LinkReserveResult, WrittenRefPattern } from "../../protocol.gen";
+import { cached } from "../../shared/cached";
 import { link } from "../link";
 import { TOP } from "../tab/frames";
 import type { Tab } from "../tab/tab";
@@ -24,20 +26,16 @@ const memories = new WeakMap<Tab, Map<string, Memory>>();
 const frameNames = new WeakMap<Tab, Map<number, string>>();
 
 export function memoryOf({ tab, call }: Work): Memory {
-  const runs = memories.get(tab) ?? new Map<string, Memory>();
-  const memory = runs.get(call.run) ?? { frameOfRef: new Map(), frames: [] };
-  memories.set(tab, runs.set(call.run, memory));
-  return memory;
+  const runs = cached(memories, tab, () => new Map());
+  return cached(runs, call.run, () => ({ frameOfRef: new Map(), frames: [] }));
 }
 
 export const forgetRun = (tab: Tab, run: string): unknown => memories.get(tab)?.delete(run);
 
 /** The top frame is the first, so the others are f2, f3 and so on. */
 export function frameName(tab: Tab, frame: number): string {
-  const names = frameNames.get(tab) ?? new Map<number, string>();
-  const name = names.get(frame) ?? `f${names.size + 2}`;
-  frameNames.set(tab, names.set(frame, name));
-  return name;
+  const names = cached(frameNames, tab, () => new Map());
+  return cached(names, frame, () => `f${names.size + 2}`);
 }
 
 /** Gives a number to each item that has none, and tells its frame that the agent has now seen it. */
@@ -51,10 +49,8 @@ export async function giveRefs(work: Work, items: { frame: number; shown: Shown 
   const { frameOfRef } = memoryOf(work);
   if (frameOfRef.size > MOST_REMEMBERED) frameOfRef.clear();
   for (const { frame, shown } of items) if (frame !== TOP) frameOfRef.set(shown.ref, frame);
-  for (const [frame, changed] of Map.groupBy(
-    items.filter(({ shown }) => !shown.current),
-    (item) => item.frame,
-  )) {
+  const outdated = items.filter(({ shown }) => !shown.current);
+  for (const [frame, changed] of Map.groupBy(outdated, (item) => item.frame)) {
     const refs = changed.map(({ shown }): [number, number] => [shown.index, shown.ref]);
     work.tab.frames.call(frame, "confirmShown", run, changed[0]?.shown.showing ?? "", refs).catch(ignore);
   }

@@ -35,11 +35,11 @@ function bodyOf(row: Row, repeats: boolean): string {
 
 export const refOf = ({ group, shown }: Placed): string => `${group ? `${group.name}.` : ""}e${shown.ref}`;
 
-/** Takes as many lines as fit. */
-export function fitting(lines: string[], room: number): string[] {
+/** Takes as many lines as fit, where each needs `gap` more characters than it has. */
+export function fitting(lines: string[], room: number, gap = 1): string[] {
   let left = room;
   const count = lines.findIndex((line) => {
-    left -= line.length + 1;
+    left -= line.length + gap;
     return left < 0;
   });
   return count < 0 ? lines : lines.slice(0, count);
@@ -57,23 +57,12 @@ export async function renderTable(
   sight: Sight,
   { room, find, changesOnly }: TableOptions,
 ): Promise<string> {
-  const labels = Map.groupBy(sight.rows, ({ group, shown }) => `${group?.name}\n${shown.label}`);
-  const bodies = new Map(
-    sight.rows.map((row) => [
-      row,
-      bodyOf(row.shown, (labels.get(`${row.group?.name}\n${row.shown.label}`)?.length ?? 0) > 1),
-    ]),
-  );
+  const keyOf = ({ group, shown }: Placed) => `${group?.name}\n${shown.label}`;
+  const labels = Map.groupBy(sight.rows, keyOf);
+  const bodies = new Map(sight.rows.map((row) => [row, bodyOf(row.shown, labels.get(keyOf(row))?.length !== 1)]));
   const head = [titleLine(work, sight.about), `tab ${work.tab.id} · scroll ${sight.scroll.join("/")}`];
-  const tools = sight.tools.length
-    ? [
-        "page tools:",
-        ...fitting(
-          sight.tools.map((tool) => `  ${tool}`),
-          room / 3,
-        ),
-      ]
-    : [];
+  const toolLines = fitting(sight.tools, room / 3, 3).map((tool) => `  ${tool}`);
+  const tools = sight.tools.length ? ["page tools:", ...toolLines] : [];
   const lists = sight.lists.map((list) =>
     find ? `${list} rendered: find saw only those; scroll or filter the list for the rest` : list,
   );
@@ -92,16 +81,11 @@ export async function renderTable(
   };
   const change = changesOnly ? changeSince(memoryOf(work).table, table) : undefined;
   remember(memoryOf(work), table, Boolean(find));
-  const out = [
-    ...(change ?? table).head.filter(Boolean),
-    ...rowLines(
-      rows.filter((row) => !change || change.refs.has(refOf(row))),
-      bodies,
-    ),
-  ];
+  const news = rows.filter((row) => !change || change.refs.has(refOf(row)));
+  const out = [...(change ?? table).head.filter(Boolean), ...rowLines(news, bodies)];
   if (change?.gone.length)
     out.push(clip(`gone: ${change.gone.join(" ")}`, Math.max(40, room - out.join("\n").length - FOOT_ROOM)));
-  if (!rows.length && !sight.rows.length)
+  if (!sight.rows.length)
     out.push(
       find
         ? `no control matches ${quote(clip(find, 60))}; ${toolFor("browser_read")} with find searches the text`
