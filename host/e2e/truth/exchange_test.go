@@ -15,7 +15,10 @@ func TestAClickTakesTwoMessagesAndTypingThree(t *testing.T) {
   const post = port.postMessage.bind(port);
   port.postMessage = (message) => { messages++; post(message) };
   return port;
-})(chrome.tabs.connect), 0`)
+})(chrome.tabs.connect), keys = 0, ((send) => chrome.debugger.sendCommand = (to, method, params) => {
+  keys += method === "Input.dispatchKeyEvent";
+  return send(to, method, params);
+})(chrome.debugger.sendCommand), 0`)
 	tab := stack.OpenHTML(t, `<button id="add" onclick="total++">Add</button><input id="who"><script>total = 0</script>`)
 	// What a batch costs besides its ops is the same for any number of them.
 	cost := func(op harness.Args) float64 {
@@ -32,5 +35,7 @@ func TestAClickTakesTwoMessagesAndTypingThree(t *testing.T) {
 	} else {
 		t.Logf("a click takes %.2f messages and typing %.2f", click, typing)
 	}
+	// Nothing on this page listens for typing, so the text comes in one piece.
+	worker.Want("keys", 0)
 	tab.Want("[total, who.value]", []any{23, "Ada"})
 }

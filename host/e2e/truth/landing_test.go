@@ -107,3 +107,18 @@ func TestAPressThatOnlyAnAncestorHearsIsNoSuccess(t *testing.T) {
 		tab.Want("notes.includes('click')", false)
 	}
 }
+
+func TestADragThatOnlyShowsATooltipIsAnError(t *testing.T) {
+	tab := openNoting(t, `<p id="card" onmouseenter="tip.textContent = 'A card'">Card</p><p id="bin" onmouseenter="tip.innerHTML = '<b>The bin</b>'">Bin</p>
+<p id="port" onpointerdown="window.onpointerup = () => tip.append(document.createElement('hr'))">Port</p><div id="tip"></div>`)
+	tab.TryAct(harness.Op("drag", "#card", "to_text", "Bin")).Refused("not_applied")
+	tab.Act(harness.Op("drag", "#port", "to_text", "Card")).Has("answered the release")
+	tab.Want("tip.querySelectorAll('hr').length", 1)
+}
+
+func TestAHoverCountsThoughThePageHidesItsEvents(t *testing.T) {
+	tab := openNoting(t, `<button id="menu">Menu</button><script>
+for (const type of ["pointerover", "pointermove"]) addEventListener(type, (event) => event.stopImmediatePropagation(), true)</script>`)
+	tab.Act(harness.Op("hover", "#menu"))
+	tab.Want("menu.matches(':hover')", true)
+}

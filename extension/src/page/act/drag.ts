@@ -2,8 +2,8 @@
 import type { Point } from "../../shared/geometry";
 import { sleep } from "../../shared/sleep";
 import { parentOf } from "../dom";
+import { inputInHand, onMutations } from "../watch/mutations";
 import { nextFrame } from "../watch/quiet";
-import { changesByItself } from "../watch/volatility";
 import { dropPoint } from "./aim";
 import { hear } from "./events";
 import { Hand } from "./hand";
@@ -17,37 +17,20 @@ const isSliding = (): boolean =>
     .getAnimations()
     .some(({ playState, effect }) => playState === "running" && Number(effect?.getComputedTiming().endTime) < 1000);
 
-/** Whether a drag did anything is judged by where things are and what the page says. */
+/** Where the element lies, however its boxes are scrolled, and what it is set to. */
 function stateOf(element: Element): string {
   const { left, top } = faceOf(element).surface.getBoundingClientRect();
   let [x, y] = [left, top];
   for (let at = parentOf(element); at; at = parentOf(at)) [x, y] = [x + at.scrollLeft, y + at.scrollTop];
   const value = element.getAttribute("aria-valuenow") ?? (element as HTMLInputElement).value;
-  let hash = 0;
-  const texts = document.createTreeWalker(document, NodeFilter.SHOW_TEXT);
-  while (texts.nextNode()) {
-    const { data, parentElement } = texts.currentNode as Text;
-    // A clock that ticks meanwhile must not pass for the drag's doing.
-    if (parentElement && changesByItself(parentElement)) continue;
-    for (let index = 0; index < data.length; index++) hash = (hash * 31 + data.charCodeAt(index)) | 0;
-  }
-  const fields = [...document.querySelectorAll("input")]
-    .slice(0, 200)
-    .map((input) => input.value.length + input.valueAsNumber || input.value.length);
-  return JSON.stringify([
-    element.isConnected,
-    Math.round(x),
-    Math.round(y),
-    value,
-    hash,
-    fields,
-    document.getElementsByTagName("*").length,
-  ]);
+  return JSON.stringify([element.isConnected, Math.round(x), Math.round(y), value]);
 }
 
 export class Dragging extends Hand {
   private before: string | undefined;
   private dropped = false;
+  /** Whether the page changed as it handled the release. What the pointer's passing shows, such as a tooltip, is no answer. */
+  private answered = false;
 
   /** The goal is brought into view first, so the worker does the aiming. */
   override check(): boolean {
@@ -60,6 +43,10 @@ export class Dragging extends Hand {
       this.dropped ||= type === "drop";
       this.scene.tell({ arrived: true });
     });
+    onMutations((records) => {
+      const rebuilt = records.some(({ attributeName }) => attributeName !== "class");
+      this.answered ||= rebuilt && /^(pointerup|mouseup)$/.test(inputInHand() ?? "");
+    }, this.scene.signal);
   }
 
   dropPoint(handle: string): Promise<Point> {
@@ -80,11 +67,12 @@ export class Dragging extends Hand {
   }
 
   /** A canvas answers a drag only in its pixels. */
-  finish(): { moved: boolean; dropped: boolean; canvas: boolean } {
+  finish(): { moved: boolean; dropped: boolean; answered: boolean; canvas: boolean } {
     const element = this.scene.target?.element;
     return {
       moved: element !== undefined && stateOf(element) !== this.before,
       dropped: this.dropped,
+      answered: this.answered,
       canvas: element instanceof HTMLCanvasElement,
     };
   }

@@ -53,6 +53,8 @@ export class PressGuard {
   private clicks = 0;
   private stopped = false;
   private pressing = false;
+  /** Set while the page has not changed since the mark was last found to be itself. */
+  private vouched = false;
   private captor: EventTarget | undefined;
   /** Whether the page changed at all while it handled the press. */
   private reacted = false;
@@ -86,7 +88,10 @@ export class PressGuard {
     });
     // The browser's own menu would open over the user's work, where no op can reach it.
     addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
-    onMutations((records, byInput) => byInput && this.noteReaction(records), signal);
+    onMutations((records, byInput) => {
+      this.vouched = false;
+      if (byInput) this.noteReaction(records);
+    }, signal);
   }
 
   end(): Verdict {
@@ -129,7 +134,9 @@ export class PressGuard {
       aimed.face = faceOf(successor);
     }
     if (!reaches(aimed.face, hit)) return false;
+    if (this.vouched) return true;
     const drift = driftSince(identity, aimed.face.element, contexts);
+    this.vouched = drift === "none";
     return drift === "none" || (drift === "relabelled" && (this.reacted || this.clicks > 0));
   }
 
@@ -137,6 +144,8 @@ export class PressGuard {
     const { type } = event;
     // What follows a good click is the page's own doing, such as a label passing it to its field.
     if (!this.stopped && this.clicks && this.clicks >= this.presses && type !== "pointerdown") return;
+    // A field's value changes unheard, so the events that act are always checked in full.
+    if (type === "pointerdown" || CLICK.test(type)) this.vouched = false;
     const [deepest] = event.composedPath();
     const under = () => elementAt({ x: event.clientX, y: event.clientY });
     const target = deepest instanceof Element && !shadowOf(deepest) ? deepest : under();

@@ -54,6 +54,8 @@ export class Hovering extends Hand {
   }
 
   finish(): { strayed: boolean } {
+    // A listener of the page's may have kept the events from ours.
+    if (faceOf(this.target.element).surface.matches(":hover")) this.scene.tell({ arrived: true });
     return { strayed: this.strayed };
   }
 }

@@ -20,6 +20,7 @@ const HEADING = "h1,h2,h3,h4,h5,h6,legend,caption,summary,[role=heading]";
 export const DIALOG = "dialog,[role=dialog],[role=alertdialog]";
 
 export const route = (): string => location.pathname + (/^#!|\//.test(location.hash) ? location.hash : "");
+const NEIGHBOURHOOD = 30;
 const PANE_SHARE = 0.8;
 
 interface Placing {
@@ -86,6 +87,22 @@ export class Contexts {
     const byReach = cached(this.neighbours, row, () => []);
     byReach[reach] ??= alikeNeighbours(row.element, reach).map((each) => this.facts(each));
     return byReach[reach];
+  }
+
+  /** The rows around that may say all of these texts. Reading a row is costly, and most lack a word in their source. */
+  neighboursSaying(row: RowFacts, texts: string[]): RowFacts[] {
+    const sourceOf = (element: Element) => element.textContent?.toLowerCase() ?? "";
+    const own = sourceOf(row.element);
+    // A word that the row's own source lacks comes from a picture or a shadow root, and so may a neighbour's.
+    const words = (
+      texts
+        .join(" ")
+        .toLowerCase()
+        .match(/\p{L}+|\d+/gu) ?? []
+    ).filter((word) => own.includes(word));
+    const hasAll = (source: string) => words.every((word) => source.includes(word));
+    const around = row.reread ? [] : alikeNeighbours(row.element, NEIGHBOURHOOD);
+    return around.filter((each) => hasAll(sourceOf(each))).map((each) => this.facts(each));
   }
 
   /** The names of the rows just before and after. They change when a list shifts, sorts or is recycled. */

@@ -9,7 +9,6 @@ import { controlTextsOf, hasLetter, type RowFacts, same, textsOf } from "./row";
 
 const MEASURE = /^[^\p{L}\d]{0,3}\d[\d,]*(\.\d+|%)[^\p{L}\d]{0,2}$/u;
 const COUNT = /^\d+( \p{Ll}+)+$|\(\d+\)$/u;
-const NEIGHBOURHOOD = 30;
 
 function hasNames(seen: Identity, row: RowFacts | undefined): boolean {
   return [...seen.captions, ...seen.entries].every((name) => controlTextsOf(row).includes(name));
@@ -68,7 +67,7 @@ function keepsItsName(seen: Identity, { identity: now, row }: Identified, contex
   if (seen.tie !== "row" && !now.repeats && inPlace && !consumes && (seen.tie === "none" || seen.name === now.name))
     return same(seen.row.flatMap(serialsIn), now.row.flatMap(serialsIn));
   if (seen.name !== now.name) return false;
-  if (contexts.neighboursOf(row, NEIGHBOURHOOD).some((other) => other.name === seen.name)) return false;
+  if (contexts.neighboursSaying(row, [seen.name]).some((other) => other.name === seen.name)) return false;
   const among = inPlace && seen.beside.length > 0;
   if (same(seen.row.map(steady), now.row.map(steady))) {
     const changed = now.row.filter((text, index) => text !== seen.row[index]);
@@ -104,7 +103,7 @@ export function isOnlyRowWith(
   contexts: Contexts,
   read: (text: string) => string = String,
 ): boolean {
-  return !contexts.neighboursOf(row, NEIGHBOURHOOD).some((neighbour) => {
+  return !contexts.neighboursSaying(row, texts).some((neighbour) => {
     const theirs = textsOf([...neighbour.pieces, ...neighbour.captions]).map(read);
     return texts.every((text) => theirs.includes(text));
   });

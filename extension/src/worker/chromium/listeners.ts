@@ -1,6 +1,7 @@
 // Puts a frame's question about listeners to the debugger, and keeps it to be put again.
 import type { Protocol } from "devtools-protocol";
 import type { Asking, Heard, Listening } from "../../page/model/listeners";
+import { HOOK_EVENT } from "../../shared/hook-events";
 import type { Listening as Lookup, Question } from "../driver/driver";
 import { ignore } from "../time";
 import type { Debugger } from "./debugger";
@@ -100,7 +101,8 @@ export class Listeners implements Lookup {
       this.tops.get(world) ?? Promise.all(["window", "document"].map((top) => this.worlds.evaluate(world, top)));
     this.tops.set(world, tops);
     const listeners = await tops.then((roots) => this.under(world, roots)).catch(ignore);
-    return listeners?.some(({ type }) => TYPING.test(type)) ?? true;
+    const hook = listeners?.find(({ type }) => type === HOOK_EVENT)?.scriptId;
+    return listeners?.some(({ type, scriptId }) => TYPING.test(type) && scriptId !== hook) ?? true;
   }
 
   private async under({ sessionId }: World, roots: Protocol.Runtime.RemoteObject[]) {

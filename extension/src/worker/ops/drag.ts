@@ -81,11 +81,12 @@ export const drag: Perform = (running) =>
     if (!here && !exchange.receipt.arrived && !landing.receipt.arrived)
       throw await exchange.unreceived("the drop", false);
     if (!here || here.moved || (there?.dropped && landing !== exchange)) return line;
-    if (there?.dropped) return `${line}; the page took the drop, but nothing moved`;
+    if (there?.dropped) return `${line}; the page took the drop, though it left that element where it was`;
+    if (here.answered) return `${line}; the page answered the release, though it left that element where it was`;
     if (landing !== exchange && !grab.carriesData) return `${line}; look at the other frame to see what that did`;
     if (here.canvas) return `${line}; take a screenshot to see what the canvas did`;
     throw new Failure(
       "not_applied",
-      `${source.name} was dragged but nothing moved; drag it by its handle, or to another place`,
+      `${source.name} was dragged but did not move, and the page did not answer the release; look at it, then drag by a handle or to another place`,
     );
   });

@@ -126,7 +126,8 @@ export const navigate: Perform = async (running) => {
     }
   };
   // The browser may take the address that it already shows for a reload.
-  const same = tab.attached && tab.driver.sites().includes(url) && url !== "about:blank";
+  const same =
+    tab.attached && tab.driver.sites().includes(url) && tab.loading.wasPosted(url) !== false && url !== "about:blank";
   const outcome = await (same ? moveAgain(running, { url, byForm: false }, start) : move(running, start));
   return lineFor(running, outcome, `navigated to ${quote(clip(tab.logs.secrets.address(url), 200))}`);
 };

@@ -35,7 +35,8 @@ export class Logs {
 
   onEvent(event: DriverEvent): void {
     // Should the keys prove to be a password, the page may have given it away one by one.
-    const typing = opIs(this.acting?.op, "enters_text") || this.acting?.op.key ? this.acting : undefined;
+    const op = this.acting?.op;
+    const typing = (opIs(op, "enters_text") && !opIs(op, "answers_dialog")) || op?.key ? this.acting : undefined;
     // In a tab that a run has just opened, every message is from its own time.
     if (event.type === "attached") this.wantsReplay = this.loading.starts > 0 && !this.entries.console.length;
     else if (event.type === "request" && event.request.url.startsWith("http")) this.request(event.request, typing);
