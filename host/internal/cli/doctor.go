@@ -22,6 +22,7 @@ func doctorCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			printSettingWarnings(cmd)
 			var findings []installer.Finding
 			ok := machine.Diagnose(cmd.Context(), binary, func(finding installer.Finding) {
 				findings = append(findings, finding)

@@ -52,6 +52,7 @@ func serviceAction(name, short string, act func(*installer.Machine, context.Cont
 			if err != nil {
 				return err
 			}
+			printSettingWarnings(cmd)
 			if err := act(machine, cmd.Context()); err != nil {
 				return err
 			}
@@ -80,4 +81,12 @@ func printServiceStatus(cmd *cobra.Command) (running bool, err error) {
 		text += "\nRun `tabwire service restart` to replace it."
 	}
 	return status.Running, printResult(cmd, text, status)
+}
+
+// printSettingWarnings says what only the service's log would. Mistakes are for the command itself to report.
+func printSettingWarnings(cmd *cobra.Command) {
+	settings, _ := config.Load("")
+	for _, warning := range settings.Warnings {
+		printNote(cmd, "warning: "+warning)
+	}
 }

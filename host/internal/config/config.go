@@ -6,10 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -36,6 +34,8 @@ type Config struct {
 	LogLevel slog.Level
 	// Ignored are the names in the env file that belong to other programs.
 	Ignored []string
+	// Warnings are about values that count, but may not be what was meant.
+	Warnings []string
 }
 
 // Load reads the environment and the env file. An empty envFile means the usual one.
@@ -54,7 +54,7 @@ func Load(envFile string) (Config, error) {
 
 // Read is Load for the given paths and environment.
 func Read(paths endpoint.Paths, getenv func(string) string) (Config, error) {
-	file, err := endpoint.ReadEnvFile(paths.EnvFile, paths.Home)
+	file, err := endpoint.ReadAssignments(paths.EnvFile, paths.Home)
 	if err != nil {
 		return Config{}, err
 	}
@@ -67,18 +67,18 @@ func Read(paths endpoint.Paths, getenv func(string) string) (Config, error) {
 		SessionIdle:   setting(s, 10*time.Minute, parseDuration, "TABWIRE_SESSION_IDLE"),
 		SessionMax:    setting(s, 30*time.Minute, parseDuration, "TABWIRE_SESSION_MAX"),
 		TraceMaxBytes: int64(setting(s, 100, parseCount, "TABWIRE_TRACE_MAX_MB")) << 20,
-		Retention:     setting(s, 30*day, parseDuration, "TABWIRE_RETENTION"),
+		Retention:     setting(s, 30*day, s.parseRetention, "TABWIRE_RETENTION"),
 		HTTPAddr:      setting(s, "", parseListenAddr, "TABWIRE_HTTP_ADDR"),
-		AgentCommand:  setting(s, "", parseText, "TABWIRE_AGENT_COMMAND"),
+		AgentCommand:  setting(s, "", parseCommand, commandVariable),
 		RunName:       setting(s, "", parseText, "TABWIRE_RUN"),
 		LogLevel:      setting(s, slog.LevelInfo, parseLevel, "TABWIRE_LOG_LEVEL"),
 	}
 	s.known = append(s.known, endpoint.SocketVariable, "TABWIRE_ENV_VERSION")
-	if version := file["TABWIRE_ENV_VERSION"]; version != "" && version != "1" {
+	if version := s.assigned("TABWIRE_ENV_VERSION").Value; version != "" && version != "1" {
 		return Config{}, fmt.Errorf("%s has TABWIRE_ENV_VERSION=%s and this Tabwire reads version 1; upgrade Tabwire",
 			paths.EnvFile, version)
 	}
-	c.Ignored = s.sortOutUnknown()
+	c.Ignored, c.Warnings = s.sortOutUnknown(), s.warnings
 	return c, errors.Join(s.errs...)
 }
 
@@ -93,59 +93,16 @@ func ClientHello() protocol.HelloParams {
 			hello.Settings[variable] = value
 		}
 	}
+	// A misspelt one goes along too, for the service to refuse, since its rule would be off.
+	for _, entry := range os.Environ() {
+		if name, value, _ := strings.Cut(entry, "="); value != "" && isMisspeltRunVariable(name) {
+			hello.Settings[name] = value
+		}
+	}
 	if hello.Run == "" {
 		// Should the file be broken, the service says so.
 		c, _ := Load("")
 		hello.Run = c.RunName
 	}
 	return hello
-}
-
-// source looks settings up, and collects what is wrong with them.
-type source struct {
-	real     func(string) string
-	file     map[string]string
-	fileName string
-	home     string
-	// base is the folder that relative paths start from. Without one they are refused.
-	base  string
-	known []string
-	errs  []error
-}
-
-// setting parses the first of names that has a value. A real variable wins over the file, and empty means unset.
-func setting[T any](s *source, fallback T, parse func(string) (T, error), names ...string) T {
-	s.known = append(s.known, names...)
-	for _, inFile := range []bool{false, true} {
-		for _, name := range names {
-			text, where := strings.TrimSpace(s.real(name)), ""
-			if inFile {
-				text, where = s.file[name], " in "+s.fileName
-			}
-			if text == "" {
-				continue
-			}
-			value, err := parse(text)
-			if err != nil {
-				s.errs = append(s.errs, fmt.Errorf("%s%s: %w", name, where, err))
-			}
-			return value
-		}
-	}
-	return fallback
-}
-
-// sortOutUnknown refuses a name that may be meant for us, since it would leave a rule silently off.
-// It returns the others.
-func (s *source) sortOutUnknown() (foreign []string) {
-	for _, name := range slices.Sorted(maps.Keys(s.file)) {
-		switch {
-		case slices.Contains(s.known, name):
-		case strings.HasPrefix(name, "TABWIRE") || protocol.Nearest(name, s.known) != "":
-			s.errs = append(s.errs, fmt.Errorf("%s in %s is not a setting; %s", name, s.fileName, protocol.Suggest(name, s.known)))
-		default:
-			foreign = append(foreign, name)
-		}
-	}
-	return foreign
 }

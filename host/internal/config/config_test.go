@@ -40,6 +40,7 @@ func TestDefaults(t *testing.T) {
 
 func TestTheEnvFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 	home := t.TempDir()
+	must.Do(os.Mkdir(filepath.Join(home, "Mes données"), 0o700))
 	clean := `TABWIRE_DENY_SITES=bank.example,*.bücher.example
 # Comment
 TABWIRE_UPLOAD_ROOTS=~/Mes données
@@ -78,7 +79,11 @@ TABWIRE_LOG_LEVEL=debug
 		"trailing commas":  replace("example\n", "example.,\n"),
 		"a stated version": "TABWIRE_ENV_VERSION=1\n" + clean,
 	}) {
-		if got, err := read(home, file, nil); err != nil || !reflect.DeepEqual(got, want) {
+		got, err := read(home, file, nil)
+		if name == "a repeated name" {
+			got.Warnings = nil
+		}
+		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, %v", name, got, err)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"tabwire/host/internal/egress"
+	"tabwire/protocol"
 	"tabwire/protocol/endpoint"
 )
 
@@ -50,8 +51,8 @@ func (r RunSettings) Narrow(variables map[string]string, home, cwd string) (RunS
 	client := s.runSettings()
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
 		if !slices.Contains(endpoint.RunVariables, name) {
-			s.errs = append(s.errs, fmt.Errorf("%.60q is not a setting that a client can give; those are %s",
-				name, strings.Join(endpoint.RunVariables, ", ")))
+			s.errs = append(s.errs, fmt.Errorf("%.60q is not a setting that a client can give; %s",
+				name, protocol.Suggest(name, endpoint.RunVariables)))
 			break
 		}
 	}

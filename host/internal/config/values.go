@@ -7,11 +7,11 @@ import (
 	"log/slog"
 	"net"
 	"net/netip"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/net/idna"
@@ -22,7 +22,20 @@ import (
 
 const day = 24 * time.Hour
 
-func parseText(text string) (string, error) { return text, nil }
+// parseText takes off quotes that no shell or env file has, as those round one item of a list.
+func parseText(text string) (string, error) {
+	if !endpoint.OpensQuote(text) {
+		return text, nil
+	}
+	inside, rest, closed := endpoint.CutQuoted(text)
+	if !closed || rest != "" {
+		return "", fmt.Errorf("%q is only partly in quotes; quote all of it, or none", text)
+	}
+	return strings.TrimSpace(inside), nil
+}
+
+// parseCommand leaves the quotes in, since they group its words.
+func parseCommand(text string) (string, error) { return text, nil }
 
 func parseCount(text string) (int, error) {
 	count, err := strconv.ParseInt(text, 10, 32)
@@ -46,6 +59,21 @@ func parseDuration(text string) (time.Duration, error) {
 		return 0, fmt.Errorf("%q is not a length of time such as 90s, 10m, 2h or 30d", text)
 	}
 	return duration, nil
+}
+
+var minutesOrMonths = regexp.MustCompile(`(?i)^([0-9.]+)\s*m$`)
+
+// parseRetention is wary of months, since reading them as minutes deletes every recording.
+func (s *source) parseRetention(text string) (time.Duration, error) {
+	duration, err := parseDuration(text)
+	if match := minutesOrMonths.FindStringSubmatch(text); err == nil && match != nil {
+		cure := fmt.Sprintf("write %.0fd for months, or 0h%sm for minutes", 30*duration.Minutes(), match[1])
+		if strings.HasSuffix(text, "M") {
+			return 0, fmt.Errorf("%q may be months or minutes; %s", text, cure)
+		}
+		s.warn("%q deletes recordings after %s minutes; %s", text, match[1], cure)
+	}
+	return duration, err
 }
 
 func parseSwitch(text string) (*bool, error) {
@@ -82,6 +110,10 @@ func parseList[T any](items []string, parse func(string) (T, error)) ([]T, error
 		if item = strings.TrimSpace(item); item == "" {
 			continue
 		}
+		item, err := parseText(item)
+		if err != nil {
+			return nil, err
+		}
 		value, err := parse(item)
 		if err != nil {
 			return nil, err
@@ -94,22 +126,11 @@ func parseList[T any](items []string, parse func(string) (T, error)) ([]T, error
 	return list, nil
 }
 
-func (s *source) parseFolders(text string) ([]string, error) {
-	return parseList(filepath.SplitList(text), func(folder string) (string, error) {
-		folder = endpoint.ExpandHome(folder, s.home)
-		if filepath.IsAbs(folder) {
-			return filepath.Clean(folder), nil
-		}
-		if s.base == "" {
-			return "", fmt.Errorf("%q is not an absolute path", folder)
-		}
-		return filepath.Join(s.base, folder), nil
-	})
-}
-
 var (
 	hostNames = idna.New(idna.MapForLookup(), idna.StrictDomainName(false))
 	plainHost = regexp.MustCompile(`^[a-z0-9_-]+(\.[a-z0-9_-]+)*$`)
+	// endsInNumber matches what a browser reads as an IPv4 address, and so never shows as written.
+	endsInNumber = regexp.MustCompile(`(^|\.)\d+$`)
 )
 
 // parseHost spells a host as a browser does in a URL: lower case, punycode, IPv6 in brackets, no final dot.
@@ -122,7 +143,14 @@ func parseHost(text string) (string, bool) {
 	}
 	host, err := hostNames.ToASCII(text)
 	host = strings.TrimSuffix(host, ".")
-	return host, err == nil && utf8.ValidString(text) && plainHost.MatchString(host)
+	// Punycode would take in a curly quote or a long dash, and give a host that no site has.
+	shown, _ := hostNames.ToUnicode(host)
+	return host, err == nil && utf8.ValidString(text) && plainHost.MatchString(host) && !strings.ContainsFunc(shown, isStrayMark)
+}
+
+// isStrayMark leaves out the punctuation that IDNA allows: the dots of Catalan and Japanese, and the marks of Hebrew and Greek.
+func isStrayMark(r rune) bool {
+	return r > unicode.MaxASCII && unicode.In(r, unicode.P, unicode.Sm, unicode.Sk) && !strings.ContainsRune("·・׳״͵", r)
 }
 
 func parseSites(text string) ([]string, error) {
@@ -135,6 +163,9 @@ func parseSites(text string) ([]string, error) {
 		if !ok || wildcard && host[0] == '[' {
 			return "", fmt.Errorf("%q is not a host such as example.com or *.example.com; "+
 				"leave out any scheme, port or path, and put commas between hosts", site)
+		}
+		if _, err := netip.ParseAddr(host); err != nil && !wildcard && endsInNumber.MatchString(host) {
+			return "", fmt.Errorf("%q is not a whole address; write all four numbers, with no leading zeros", site)
 		}
 		if wildcard {
 			host = "*." + host

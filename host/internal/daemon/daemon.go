@@ -77,6 +77,9 @@ func serve(ctx context.Context, settings config.Config, console io.Writer) error
 	if len(settings.Ignored) > 0 {
 		log.Warn("the env file has names that are no settings", "names", settings.Ignored)
 	}
+	for _, warning := range settings.Warnings {
+		log.Warn(warning)
+	}
 
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)

@@ -10,8 +10,10 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"tabwire/protocol"
+	"tabwire/protocol/endpoint"
 )
 
 const agentVariable = "TABWIRE_AGENT_COMMAND"
@@ -19,32 +21,32 @@ const agentVariable = "TABWIRE_AGENT_COMMAND"
 var (
 	placeholder      = regexp.MustCompile(`\$?\{([a-z_]+)(?::([^{}]*))?\}`)
 	placeholderNames = []string{"model", "mcp_config", "mcp_toml"}
+	longDashFlag     = regexp.MustCompile(`^[–—][a-zA-Z][\w-]*(=|$)`)
 )
 
 // splitCommand splits at spaces outside quotes. No shell is involved, and a backslash is only a backslash.
 func splitCommand(line string) ([]string, error) {
-	var words []string
-	var quote rune
-	inWord := false
-	for _, r := range line {
-		if quote == 0 && unicode.IsSpace(r) {
-			inWord = false
-			continue
-		}
-		if !inWord {
-			words, inWord = append(words, ""), true
-		}
-		switch {
-		case quote != 0 && r == quote:
-			quote = 0
-		case quote == 0 && (r == '"' || r == '\''):
-			quote = r
-		default:
-			words[len(words)-1] += string(r)
-		}
+	// The env file has taken the quotes off a program that stands alone.
+	if _, err := exec.LookPath(line); err == nil {
+		return []string{line}, nil
 	}
-	if quote != 0 {
-		return nil, fmt.Errorf("%s has a %c that is never closed", agentVariable, quote)
+	var words []string
+	for inWord := false; line != ""; {
+		r, size := utf8.DecodeRuneInString(line)
+		piece, rest := line[:size], line[size:]
+		// A curly quote within a word is an apostrophe.
+		if r == '"' || r == '\'' || !inWord && endpoint.OpensQuote(line) {
+			var closed bool
+			if piece, rest, closed = endpoint.CutQuoted(line); !closed {
+				return nil, fmt.Errorf("%s has a %c that is never closed", agentVariable, r)
+			}
+		}
+		if !inWord && !unicode.IsSpace(r) {
+			words = append(words, "")
+		}
+		if line, inWord = rest, !unicode.IsSpace(r); inWord {
+			words[len(words)-1] += piece
+		}
 	}
 	if len(words) == 0 {
 		return nil, errors.New("an agent step needs " + agentVariable + "; set it to your agent's command line")
@@ -63,7 +65,10 @@ func checkAgentCommand(line string) error {
 		}
 	}
 	if _, err := exec.LookPath(words[0]); err != nil {
-		return fmt.Errorf("%s cannot start: %w; give the program's full path", agentVariable, err)
+		return fmt.Errorf("%s cannot start: %w; give the program's full path, in quotes if it holds a space", agentVariable, err)
+	}
+	if i := slices.IndexFunc(words, longDashFlag.MatchString); i >= 0 {
+		return fmt.Errorf("%s has a long dash in %q; type hyphens in its place", agentVariable, words[i])
 	}
 	return nil
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"tabwire/host/internal/must"
 )
 
 func TestConcurrentRunsGetNumbersOfTheirOwn(t *testing.T) {
@@ -43,6 +45,7 @@ func TestANewerCountIsLeftAlone(t *testing.T) {
 func TestTheAgentsCommandLine(t *testing.T) {
 	for _, c := range []struct{ line, model, want string }{
 		{`"C:\Program Files\a.exe" --tools "" -c x={mcp_config} $(id) ${HOME}`, "", `C:\Program Files\a.exe|--tools||-c|x=/a b/{model}|$(id)|${HOME}`},
+		{`“/opt/my agent/run” --tools “” it’s`, "", "/opt/my agent/run|--tools||it’s"},
 		{"a --model {model} -p", "opus", "a|--model|opus|-p"},
 		{"a --model {model} -p", "", "a|-p"},
 		{"a --model={model:fast=haiku} -p", "", "a|-p"},
@@ -57,10 +60,16 @@ func TestTheAgentsCommandLine(t *testing.T) {
 	}
 	for line, want := range map[string]string{
 		`a "b`: "never closed", "a {mcp_conf}": `did you mean "mcp_config"?`, "./no-such-agent": "cannot start",
+		`"` + os.Args[0] + `" —model x`: "type hyphens",
 	} {
 		if err := checkAgentCommand(line); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", line, err, want)
 		}
+	}
+	program := filepath.Join(t.TempDir(), "my agent.exe")
+	must.Do(os.WriteFile(program, nil, 0o700))
+	if err := checkAgentCommand(program); err != nil {
+		t.Errorf("a program that stands alone: %v", err)
 	}
 	server := mcpServer{`C:\t.exe`, []string{"mcp", "--run", "r"}, map[string]string{"B": `"`, "A": "1"}}
 	if got, want := server.toml(), `{command="C:\\t.exe",args=["mcp","--run","r"],env={A="1",B="\""}}`; got != want {
