@@ -64,7 +64,8 @@ func decodeStruct(dst reflect.Value, raw []byte, path string) error {
 		name, _ := token.(string)
 		i := slices.IndexFunc(args, func(arg Arg) bool { return arg.Name == name })
 		if i < 0 {
-			return within(path, fmt.Errorf("unknown argument %.*q; %s", maxQuoted, name, Suggest(name, ArgNames(args))))
+			return within(path, fmt.Errorf("unknown argument %.*q; %s", maxQuoted, name,
+				SuggestArg(name, scalarText(value), args, func(other string) bool { return hasMember(raw, other) })))
 		}
 		if string(value) == "null" || string(value) == `""` && !args[i].KeepsEmpty {
 			continue
@@ -83,6 +84,16 @@ func decodeStruct(dst reflect.Value, raw []byte, path string) error {
 		}
 	}
 	return within(path, checkRules(dst.Addr().Interface()))
+}
+
+func hasMember(object []byte, name string) bool {
+	members := json.NewDecoder(bytes.NewReader(object))
+	for _, err := members.Token(); err == nil && members.More(); err = members.Decode(new(json.RawMessage)) {
+		if token, _ := members.Token(); token == name {
+			return true
+		}
+	}
+	return false
 }
 
 func checkRules(params any) error {

@@ -24,7 +24,8 @@ func Nearest(name string, candidates []string) string {
 		distance := levenshtein.ComputeDistance(given, wanted)
 		shorter := min(len(given), len(wanted))
 		isPart := shorter >= 3 && (strings.Contains(given, wanted) || strings.Contains(wanted, given))
-		if !isPart && distance > min(3, (shorter+1)/2) {
+		// Three changes in a short word make another word, as action and button are.
+		if !isPart && (distance > min(3, (shorter+1)/2) || distance == 3 && max(len(given), len(wanted)) <= 6) {
 			continue
 		}
 		// The spelling as given breaks ties, as between browser_read and browser.read.
@@ -45,6 +46,24 @@ func Suggest(name string, candidates []string) string {
 		return "there are none"
 	}
 	return "use one of: " + strings.Join(candidates, ", ")
+}
+
+// SuggestArg is Suggest for an unknown argument. Other tools name a choice by another word, as in {"action":"click"},
+// or by the choice itself, as in {"click":"e1"}, so a choice that the object lacks comes before a like spelling.
+func SuggestArg(name, value string, args []Arg, isGiven func(name string) bool) string {
+	names := ArgNames(args)
+	for _, arg := range args {
+		if arg.Enum == nil || isGiven(arg.Name) {
+			continue
+		}
+		if choice, ok := first(arg.Enum, func(c string) bool { return strings.EqualFold(c, value) || strings.EqualFold(c, name) }); ok {
+			return fmt.Sprintf("did you mean %q: %q?", arg.Name, choice)
+		}
+		if arg.Required && Nearest(name, names) == "" {
+			return fmt.Sprintf("it needs %q, one of: %s", arg.Name, strings.Join(arg.Enum, ", "))
+		}
+	}
+	return Suggest(name, names)
 }
 
 // UnknownMethod is the error for a name that is not in the table.

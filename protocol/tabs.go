@@ -62,7 +62,7 @@ const TableGuide = `A row is: ref, kind (click, fill, select, upload), flags, "l
 
 // OnTab is the argument that every tab tool takes.
 type OnTab struct {
-	TabID int `json:"tabId,omitempty" min:"0" help:"The tab to use, which becomes the target"`
+	TabID int `json:"tabId,omitempty" min:"0" max:"2147483647" help:"The tab to use, which becomes the target"`
 }
 
 // NamedTab is the tab that a call names, or 0.

@@ -29,7 +29,7 @@ func addFlags(cmd *cobra.Command, args []protocol.Arg) func() arguments {
 		if arg.Name == "max_chars" {
 			help += fmt.Sprintf(". Default %d", protocol.DefaultMaxChars)
 		}
-		if arg.Type.Kind() == reflect.Int && arg.Max < math.MaxInt64 {
+		if arg.Type.Kind() == reflect.Int && arg.Max < math.MaxInt32 {
 			help += fmt.Sprintf(" (at most %d)", arg.Max)
 		}
 		if arg.Enum != nil {

@@ -31,8 +31,11 @@ func runCommand() *cobra.Command {
 			if err != nil {
 				return protocol.Errorf(protocol.KindInvalidParams, "no step ran\n%v", err)
 			}
+			for _, warning := range checked.Warnings {
+				printNote(cmd, "warning: "+warning)
+			}
 			if check {
-				return printResult(cmd, "no mistakes found", map[string]any{"steps": checked.Steps})
+				return printResult(cmd, "no mistakes found", map[string]any{"steps": checked.Steps, "warnings": checked.Warnings})
 			}
 			hello := config.ClientHello()
 			hello.Trace, hello.Video = trace, video

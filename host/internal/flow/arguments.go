@@ -3,6 +3,7 @@ package flow
 import (
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,7 +17,7 @@ import (
 // That is what keeps the service's coercion of JSON inside a string away from a template's value.
 func (c *checker) object(node *yaml.Node, of reflect.Type, what, path string) map[string]any {
 	args := protocol.ArgsOf(of)
-	given := c.members(node, what, "argument", protocol.ArgNames(args))
+	given := c.members(node, what, "argument", args)
 	object := map[string]any{}
 	for _, arg := range args {
 		if child := given[arg.Name]; child != nil {
@@ -53,6 +54,8 @@ func (c *checker) argument(node *yaml.Node, arg protocol.Arg, path string) any {
 		if arg.Enum != nil && strings.Contains(node.Value, "{{") {
 			c.fail(node.Line, "%s says what the step does, so it cannot hold a template", path)
 			return nil
+		} else if arg.Enum == nil {
+			c.doubt(node, arg.Name)
 		}
 	case reflect.Bool:
 		var set bool
@@ -66,6 +69,9 @@ func (c *checker) argument(node *yaml.Node, arg protocol.Arg, path string) any {
 	// The text as written, so that 007 and 1.50 are typed as they stand.
 	return c.text(node, s)
 }
+
+// notDecimal matches a number that does not keep its digits, such as a postcode or a telephone number.
+var notDecimal = regexp.MustCompile(`^(?:\+|-?0[\dxob]|[\d-]+_|-?\d{16})`)
 
 // freeForm reads a value of no declared shape, such as the input of a page's tool.
 func (c *checker) freeForm(node *yaml.Node, path string) any {
@@ -83,14 +89,21 @@ func (c *checker) freeForm(node *yaml.Node, path string) any {
 			if _, twice := object[key.Value]; twice {
 				c.fail(key.Line, "%.60q is given twice; remove one", key.Value)
 			}
-			object[key.Value] = c.freeForm(node.Content[i+1], path)
+			if isCutAtComma(node, i) {
+				c.warn(key.Line, "%s will have the name %.60q, with no value; "+commaCure, path, key.Value)
+			}
+			object[key.Value] = c.freeForm(node.Content[i+1], path+"."+key.Value)
 		}
 		return object
 	case !c.isScalar(node, path):
 		return nil
 	}
+	c.doubt(node, path)
 	var value any
 	if slices.Contains([]string{"!!null", "!!bool", "!!int", "!!float"}, node.ShortTag()) && node.Decode(&value) == nil {
+		if notDecimal.MatchString(node.Value) {
+			c.warn(node.Line, "%s will be the number %v; "+quoteCure, path, value)
+		}
 		return value
 	}
 	return c.text(node, slot{mayBeEmpty: true})

@@ -40,6 +40,8 @@ const (
 type Flow struct {
 	Path  string
 	Steps []Step
+	// Warnings name what counts, but may not be what was meant, each as path:line: what will be used.
+	Warnings []string
 
 	// env holds the variables that its templates name.
 	env map[string]string
@@ -88,26 +90,32 @@ func Load(path string, setting Setting) (*Flow, error) {
 var pastedSpace = regexp.MustCompile(`(?m)^[ -]*(\w+:)?\x{A0}`)
 
 func parse(path string, data []byte, setting Setting) (*Flow, error) {
-	c := &checker{flow: &Flow{Path: path, env: map[string]string{}}, setting: setting}
+	c := &checker{flow: &Flow{Path: path, env: map[string]string{}}, setting: setting, written: writtenAs(data)}
 	if root := c.document(data); root != nil {
 		c.file(root)
 	}
 	if len(c.mistakes) == 0 {
+		c.flow.Warnings = listed(path, c.warnings)
 		return c.flow, nil
 	}
 	// YAML's own complaint about such a space is of something else, and often on another line.
 	if at := pastedSpace.FindIndex(data); at != nil {
 		c.fail(1+bytes.Count(data[:at[1]], []byte("\n")), "there is a no-break space here; type an ordinary space in its place")
 	}
-	slices.SortStableFunc(c.mistakes, func(a, b mistake) int { return cmp.Compare(a.line, b.line) })
-	var lines []string
-	for _, m := range c.mistakes[:min(len(c.mistakes), maxMistakes)] {
+	return nil, errors.New(strings.Join(listed(path, c.mistakes), "\n"))
+}
+
+// listed words the first mistakes in the order of their lines. One that an alias repeats stands once.
+func listed(path string, mistakes []mistake) []string {
+	slices.SortFunc(mistakes, func(a, b mistake) int { return cmp.Or(cmp.Compare(a.line, b.line), cmp.Compare(a.text, b.text)) })
+	lines := []string{}
+	for _, m := range slices.Compact(slices.Clone(mistakes[:min(len(mistakes), maxMistakes)])) {
 		lines = append(lines, fmt.Sprintf("%s:%d: %s", path, m.line, m.text))
 	}
-	if more := len(c.mistakes) - maxMistakes; more > 0 {
+	if len(mistakes) > maxMistakes {
 		lines = append(lines, "and more")
 	}
-	return nil, errors.New(strings.Join(lines, "\n"))
+	return lines
 }
 
 type mistake struct {
@@ -119,7 +127,9 @@ type mistake struct {
 type checker struct {
 	flow     *Flow
 	setting  Setting
+	written  written
 	mistakes []mistake
+	warnings []mistake
 	// keys are those of all the steps, of which flow.Steps are the ones checked so far.
 	keys []string
 	// lines gives the line of each argument of the current step, by its path.
@@ -130,54 +140,12 @@ func (c *checker) fail(line int, format string, args ...any) {
 	c.mistakes = append(c.mistakes, mistake{max(line, 1), fmt.Sprintf(format, args...)})
 }
 
+func (c *checker) warn(line int, format string, args ...any) {
+	c.warnings = append(c.warnings, mistake{line, fmt.Sprintf(format, args...)})
+}
+
 // hopeless reports that no more mistakes would be shown, which spares a huge wrong file the search for near names.
 func (c *checker) hopeless() bool { return len(c.mistakes) > maxMistakes }
-
-var yamlError = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
-
-// document returns the file's one document, with its aliases resolved.
-func (c *checker) document(data []byte) *yaml.Node {
-	var root *yaml.Node
-	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
-		var document yaml.Node
-		err := decoder.Decode(&document)
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			parts := yamlError.FindStringSubmatch(err.Error())
-			line, _ := strconv.Atoi(parts[1])
-			c.fail(line, "this is not YAML: %s; save it as UTF-8, indent with spaces, "+
-				"and quote a value that starts with {{ or holds a colon", parts[2])
-			return nil
-		}
-		if isNull(document.Content[0]) {
-			continue
-		} else if root != nil {
-			c.fail(document.Line, "a second document starts here; a file holds one flow")
-			return nil
-		}
-		root = document.Content[0]
-	}
-	if budget := maxValues; root == nil {
-		c.fail(1, "the file is empty; a flow starts with steps:")
-	} else if !resolveAliases(root, &budget) {
-		c.fail(1, "the file holds over %d values once its aliases are written out; split the flow", maxValues)
-		return nil
-	}
-	return root
-}
-
-func resolveAliases(node *yaml.Node, budget *int) bool {
-	for i, child := range node.Content {
-		if child.Kind == yaml.AliasNode {
-			node.Content[i] = child.Alias
-		}
-		if *budget--; *budget < 0 || !resolveAliases(node.Content[i], budget) {
-			return false
-		}
-	}
-	return true
-}
 
 func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null" }
 
@@ -191,7 +159,7 @@ func (c *checker) file(root *yaml.Node) {
 			c.fail(node.Line, "version must be %d", Version)
 		}
 	}
-	steps := c.members(root, "a flow", "field", []string{"version", "steps"})["steps"]
+	steps := c.members(root, "a flow", "field", named("version", "steps"))["steps"]
 	if steps == nil || steps.Kind != yaml.SequenceNode || len(steps.Content) == 0 {
 		if steps != nil || len(c.mistakes) == 0 {
 			c.fail(cmp.Or(steps, root).Line, "a flow needs steps: a list of at least one, each starting with a dash")
@@ -223,8 +191,18 @@ func member(node *yaml.Node, name string) *yaml.Node {
 
 func sameName(written, name string) bool { return strings.EqualFold(strings.TrimSpace(written), name) }
 
-// members reads a mapping whose keys must be among names.
-func (c *checker) members(node *yaml.Node, what, noun string, names []string) map[string]*yaml.Node {
+// named stands for fields that have only a name.
+func named(names ...string) []protocol.Arg {
+	fields := make([]protocol.Arg, len(names))
+	for i, name := range names {
+		fields[i].Name = name
+	}
+	return fields
+}
+
+// members reads a mapping whose keys must be among args.
+func (c *checker) members(node *yaml.Node, what, noun string, args []protocol.Arg) map[string]*yaml.Node {
+	names := protocol.ArgNames(args)
 	if node.Kind != yaml.MappingNode || isBareTemplate(node) {
 		c.fail(node.Line, "%s must be written as name: value pairs, of %s", what, strings.Join(names, ", "))
 		return nil
@@ -234,8 +212,11 @@ func (c *checker) members(node *yaml.Node, what, noun string, names []string) ma
 		key, value := node.Content[i], node.Content[i+1]
 		at := slices.IndexFunc(names, func(name string) bool { return sameName(key.Value, name) })
 		switch {
+		case at < 0 && isCutAtComma(node, i):
+			c.fail(key.Line, "%s has no %s %.60q; "+commaCure, what, noun, key.Value)
 		case at < 0:
-			c.fail(key.Line, "%s has no %s %.60q; %s", what, noun, key.Value, protocol.Suggest(key.Value, names))
+			c.fail(key.Line, "%s has no %s %.60q; %s", what, noun, key.Value,
+				protocol.SuggestArg(key.Value, value.Value, args, func(name string) bool { return member(node, name) != nil }))
 		case found[names[at]] != nil:
 			c.fail(key.Line, "%s is given twice; remove one", names[at])
 		case !isNull(value):

@@ -16,8 +16,8 @@ import (
 )
 
 var (
-	toolFields  = []string{"key", "kind", "tool", "with"}
-	agentFields = []string{"key", "kind", "prompt", "tools", "model", "timeout"}
+	toolFields  = named("key", "kind", "tool", "with")
+	agentFields = named("key", "kind", "prompt", "tools", "model", "timeout")
 
 	keySyntax = regexp.MustCompile(`^[\pL\pN_-]+$`)
 	// modelSyntax keeps a model from passing for a flag, or meaning anything to a script that wraps the agent.
@@ -108,6 +108,7 @@ func (c *checker) agentStep(step *Step, node *yaml.Node) {
 	fields := c.members(node, "an agent step", "field", agentFields)
 	misspelt := len(c.mistakes) > before
 	if prompt := fields["prompt"]; prompt != nil && c.isScalar(prompt, "prompt") && strings.TrimSpace(prompt.Value) != "" {
+		c.doubt(prompt, "prompt")
 		step.Input = c.text(prompt, slot{arg: "prompt"})
 	} else if len(c.mistakes) == before {
 		c.fail(node.Line, "this step needs a prompt")

@@ -69,7 +69,7 @@ func nodeOf(value any) *yaml.Node {
 	case string:
 		node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: value}
 		// Only this style has escapes, which keep line breaks and odd spaces safe from editors.
-		if value == "<<" || strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		if value == "<<" || curlyQuoted.MatchString(value) || strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsPrint(r) }) {
 			node.Style = yaml.DoubleQuotedStyle
 		}
 		return node

@@ -55,7 +55,7 @@ func typeOf(arg protocol.Arg) string {
 	case reflect.Bool:
 		return "boolean"
 	case reflect.Int, reflect.Int64:
-		if arg.Max != math.MaxInt64 {
+		if arg.Max < math.MaxInt32 {
 			return fmt.Sprintf("integer, at most %d", arg.Max)
 		}
 		return "integer"
