@@ -3,6 +3,7 @@ package mcpserver
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -48,9 +49,26 @@ func TestStdioStopsALongCallWhenTheInputEnds(t *testing.T) {
 	}
 }
 
-func TestStdioNamesTheSizeLimit(t *testing.T) {
-	output, err := serveInput(t, handshake+strings.Repeat("x", protocol.MaxRequestBytes+1), 0)
-	if err == nil || !strings.Contains(output, "16 MiB") {
+func TestStdioRefusesALongLineByItsIDAndGoesOn(t *testing.T) {
+	params := `"params":{"name":"browser_status","arguments":{"a":"` + strings.Repeat("x", 17<<20) + `","id":9}}`
+	for id, members := range map[string]string{
+		`"id":7,`:    `"jsonrpc":"2.0","id":7,"method":"tools/call",` + params,
+		`"id":"a",`:  `"method":"tools/call",` + params + `,"jsonrpc":"2.0","id":"a"`,
+		`"id":null,`: `"jsonrpc":"2.0","method":"tools/call",` + params,
+	} {
+		output, err := serveInput(t, handshake+"{"+members+"}\r\n"+statusCall, 0)
+		if err != nil || !strings.Contains(output, `16 MiB, so nothing was done; send less"},`+id) || strings.Count(output, "answered") != 1 {
+			t.Errorf("got %v and\n%s", err, output)
+		}
+	}
+}
+
+func TestStdioAnswersABatchAsOneWhereTheVersionHasThem(t *testing.T) {
+	batch := "[" + statusCall + `,{"jsonrpc":"2.0","method":"notifications/x"},5,{"jsonrpc":"2.0","id":3,"method":"ping"},` + statusCall + "]"
+	output, err := serveInput(t, strings.Replace(handshake, "2025-06-18", batchingVersion, 1)+"[]\n"+batch, answerGrace/2)
+	lines := strings.Split(strings.TrimSpace(output), "\n")
+	var answers []struct{ ID int }
+	if err != nil || len(lines) != 3 || json.Unmarshal([]byte(lines[2]), &answers) != nil || fmt.Sprint(answers) != "[{0} {0} {3} {2}]" {
 		t.Errorf("got %v and\n%s", err, output)
 	}
 }
