@@ -64,12 +64,12 @@ func condaAsset(t testing.TB, name string, args ...string) string {
 	}), "env")
 }
 
-// NodeModules is a node_modules folder with the packages of host/e2e/package.json.
-func NodeModules(t testing.TB) string {
+// npmAsset is a node_modules folder with the packages that a project of the checkout pins. finish is given that folder once.
+func npmAsset(t testing.TB, project string, finish func(modules string) error) string {
 	t.Helper()
 	files := map[string][]byte{}
 	for _, name := range []string{"package.json", "package-lock.json"} {
-		data, err := os.ReadFile(filepath.Join(Root(t), "host", "e2e", name))
+		data, err := os.ReadFile(filepath.Join(Root(t), project, name))
 		must.Pass(t, err)
 		files[name] = data
 	}
@@ -80,14 +80,22 @@ func NodeModules(t testing.TB) string {
 				return err
 			}
 		}
-		if _, err := output(dir, "npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund"); err != nil {
+		if _, err := output(dir, "npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund"); err != nil || finish == nil {
 			return err
 		}
-		// This one install script is needed: it copies the scripts and fonts that AdminLTE's pages load.
-		_, err := output(filepath.Join(dir, "node_modules", "admin-lte"), "npm", "run", "plugins")
-		return err
+		return finish(filepath.Join(dir, "node_modules"))
 	})
 	return filepath.Join(dir, "node_modules")
+}
+
+// NodeModules is a node_modules folder with the packages of host/e2e/package.json.
+func NodeModules(t testing.TB) string {
+	t.Helper()
+	return npmAsset(t, "host/e2e", func(modules string) error {
+		// This one install script is needed: it copies the scripts and fonts that AdminLTE's pages load.
+		_, err := output(filepath.Join(modules, "admin-lte"), "npm", "run", "plugins")
+		return err
+	})
 }
 
 // Node prepares a CommonJS script that can require those packages.
