@@ -19,6 +19,9 @@ const (
 	MaxScreenshotBytes = 700_000
 )
 
+// GistChars is how much of a page's text comes unasked after a load.
+const GistChars = 500
+
 // MaxSessionDownloadBytes is how much a session may download in all before it is closed.
 const MaxSessionDownloadBytes = 1 << 30
 

@@ -93,6 +93,8 @@ func fill(to, from any) any {
 		}
 		if field.Type() == reflect.PointerTo(value.Type()) {
 			value = value.Addr()
+		} else if value.Type() == reflect.PointerTo(field.Type()) {
+			value = value.Elem()
 		}
 		field.Set(value)
 	}

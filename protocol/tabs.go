@@ -76,6 +76,11 @@ type Budget struct {
 // ReplyBudget gives this part of the arguments.
 func (b *Budget) ReplyBudget() *Budget { return b }
 
+// PageText is the argument of the tools that may load a page. Without it, a load brings the gist of the text in view.
+type PageText struct {
+	Text *bool `json:"text,omitempty" doc:"All visible text, or none. Default: some after a load"`
+}
+
 // StatusParams are the arguments of browser_status.
 type StatusParams struct {
 	OnTab
@@ -98,6 +103,7 @@ type NavigateParams struct {
 	NewTab     bool    `json:"new_tab,omitempty" help:"Load it in a new tab"`
 	Find       string  `json:"find,omitempty" doc:"Then search the whole page, and list only the controls that match"`
 	Read       bool    `json:"read,omitempty" doc:"Return the page as prose instead; with find, the sections that match"`
+	PageText
 	OnTab
 	Budget
 }
@@ -123,6 +129,7 @@ type ReadParams struct {
 type ActParams struct {
 	Ops  []Op   `json:"ops" limit:"ops" help:"The ops to run, in order"`
 	Find string `json:"find,omitempty" doc:"Then search the whole page, and list only the controls that match"`
+	PageText
 	OnTab
 	Budget
 }

@@ -67,6 +67,8 @@ export const BatchBudgetMS = 50000;
 export const MaxScreenshotSide = 2000;
 export const MaxScreenshotBytes = 700000;
 
+export const GistChars = 500;
+
 export const MaxSessionDownloadBytes = 1073741824;
 
 export const MaxConnections = 1024;
@@ -536,6 +538,11 @@ export interface Budget {
   max_chars?: number;
 }
 
+/** PageText is the argument of the tools that may load a page. Without it, a load brings the gist of the text in view. */
+export interface PageText {
+  text?: boolean;
+}
+
 /** StatusParams are the arguments of browser_status. */
 export interface StatusParams extends OnTab {}
 
@@ -547,7 +554,7 @@ export interface TabsParams extends OnTab, Budget {
 }
 
 /** NavigateParams are the arguments of browser_navigate. */
-export interface NavigateParams extends OnTab, Budget {
+export interface NavigateParams extends PageText, OnTab, Budget {
   url: string;
   dialog?: "accept" | "dismiss";
   dialog_text?: string;
@@ -570,7 +577,7 @@ export interface ReadParams extends OnTab, Budget {
 }
 
 /** ActParams are the arguments of browser_act. */
-export interface ActParams extends OnTab, Budget {
+export interface ActParams extends PageText, OnTab, Budget {
   ops: Op[];
   find?: string;
 }

@@ -123,3 +123,18 @@ func TestAdviceInAReplyNamesASessionsOwnTools(t *testing.T) {
 	agent.Call("browser.open", args{"url": site.URL("/"), "view": "table"})
 	agent.Call("browser.snapshot", args{"find": "Goodbye"}).Has("browser.read with find").Lacks("browser_")
 }
+
+func TestAnIdleBatchDoesNotRepeatTheTree(t *testing.T) {
+	site := harness.Serve(t, harness.Pages{"/": `<h1>Depot</h1><p id="news">Quiet</p><button>Dead</button><a href="#">One</a>
+<button onclick="news.append('!')">Live</button>`})
+	agent := serve(t, allowing(site)).Dial(t)
+	agent.Call("browser.open", args{"text": true})
+	agent.Call("browser.navigate", args{"url": site.URL("/")}).Has("Depot").Lacks("text:\n")
+	dead := []args{harness.Click("text=Dead")}
+	agent.Call("browser.click", args{"selector": "text=Dead"}).Matches(`page did NOT change$`)
+	agent.Call("browser.act", args{"ops": dead, "text": true}).Has("Depot")
+	agent.Call("browser.click", args{"selector": "text=Live"}).Has("page changed", "Depot")
+	// What a search did not show of a change is told by the next batch.
+	agent.Call("browser.act", args{"ops": []args{harness.Click("text=Live")}, "find": "one"})
+	agent.Call("browser.act", args{"ops": dead}).Has("# as before", "Quiet!!").Lacks("Depot")
+}

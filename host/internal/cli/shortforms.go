@@ -40,7 +40,7 @@ func (f shortForm) command() *cobra.Command {
 		}
 	}
 	collectOp := addFlags(cmd, opArgs)
-	collectCall := addFlags(cmd, without(protocol.ArgsOf(reflect.TypeFor[protocol.ActParams]()), "ops"))
+	collectCall := addBatchFlags(cmd)
 	cmd.Args = func(_ *cobra.Command, words []string) error { return f.fill(collectOp(), words) }
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		op, call := collectOp(), collectCall()
@@ -51,6 +51,22 @@ func (f shortForm) command() *cobra.Command {
 		return callAndPrint(cmd, protocol.MethodAct, call)
 	}
 	return cmd
+}
+
+// addBatchFlags adds the arguments of browser_act itself. Its text is --page-text, since ops have a text of their own.
+func addBatchFlags(cmd *cobra.Command) func() arguments {
+	const pageText = "page_text"
+	args := without(protocol.ArgsOf(reflect.TypeFor[protocol.ActParams]()), "ops")
+	args[slices.IndexFunc(args, func(arg protocol.Arg) bool { return arg.Name == "text" })].Name = pageText
+	collect := addFlags(cmd, args)
+	return func() arguments {
+		call := collect()
+		if value, given := call[pageText]; given {
+			call["text"] = value
+			delete(call, pageText)
+		}
+		return call
+	}
 }
 
 // slot is one word of a short form.

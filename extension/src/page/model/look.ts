@@ -4,6 +4,7 @@ import { clip, fold } from "../../shared/text";
 import { type FrameFacts, frameFacts } from "../frames";
 import type { Opening } from "../sight/room";
 import { stillness } from "../watch/mutations";
+import { gistOf, type RankedLine } from "./gist";
 import { linesHolding } from "./lines";
 import { type Asking, askAbout, learn } from "./listeners";
 import { rangeOf } from "./scrolling";
@@ -30,7 +31,8 @@ export interface LookOptions extends Asking {
   view?: Box | undefined;
   opening?: Opening | undefined;
   find?: string | undefined;
-  text?: boolean | undefined;
+  /** All of the text in view, or what the rows leave untold. */
+  text?: boolean | "gist" | undefined;
   /** Lets the last study be repeated if nothing has stirred. The worker then checks for what cannot be heard here. */
   again?: boolean;
 }
@@ -44,7 +46,7 @@ export interface Look {
   more: number;
   lists: string[];
   scroll: [number, number];
-  lines: string[];
+  lines: RankedLine[];
   repeated: boolean;
 }
 
@@ -94,16 +96,20 @@ function tell(
 ): Omit<Look, "repeated"> {
   const described = showDrafts(run, drafts);
   const inFrame = intersect(walked.view, viewport());
+  const labels = new Map<Element, string>();
+  const told = items.map((item) => {
+    if ("frame" in item) return { ...frameFacts(item.frame, item.clip), opening: item.opening };
+    const row = rowOf(item, described.shift() as Described, inFrame);
+    labels.set(item.element, row.label);
+    return row;
+  });
+  const lines = text === true ? linesHolding(textsInView(walked)).map((line) => ({ text: line.text, rank: 0 })) : [];
   return {
-    items: items.map((item) =>
-      "frame" in item
-        ? { ...frameFacts(item.frame, item.clip), opening: item.opening }
-        : rowOf(item, described.shift() as Described, inFrame),
-    ),
+    items: told,
     more,
     lists,
     scroll: scroller ? [Math.round(scroller.scrollTop), rangeOf(scroller, "y")] : [0, 0],
-    lines: text ? linesHolding(textsInView(walked)).map((line) => line.text) : [],
+    lines: text === "gist" ? gistOf(walked, labels) : lines,
   };
 }
 

@@ -13,8 +13,8 @@ import { opIs } from "../../shared/ops";
 import { asFailure, ShownFailure } from "../link";
 import { tellObservers } from "../observers";
 import { ignore } from "../time";
-import { newTextLine } from "../view/new-text";
-import { resultOf, showPage, withinBudget } from "../view/page";
+import { newTextLine, toldIn } from "../view/new-text";
+import { isNewPage, resultOf, showPage, withinBudget } from "../view/page";
 import { showProse } from "../view/prose";
 import type { Work } from "../work";
 import { check } from "./check";
@@ -113,7 +113,7 @@ function batchFailure(failure: Failure, ops: Op[], steps: Step[]): string {
 export async function runBatch(work: Work, ops: Op[], bare = false): Promise<ActResult> {
   const effects = new Effects(work);
   const steps: Step[] = [];
-  const { read, find: sought } = work.call.args as Pick<NavigateParams, "find" | "read">;
+  const { read, find: sought, text: wantsText } = work.call.args as Pick<NavigateParams, "find" | "read" | "text">;
   const find = sought?.trim() || undefined;
   const began = Date.now();
   let budget = BatchBudgetMS;
@@ -148,12 +148,14 @@ export async function runBatch(work: Work, ops: Op[], bare = false): Promise<Act
         changed = report.changed;
         if (!bare && (effects.page.begun || changed || !failure))
           lead.push(changed ? "page changed" : "page did NOT change");
-        lead.push(...newTextLine(report.texts, Math.min(NEW_TEXT_ROOM, work.maxChars / 3)));
+        const news = newTextLine(report.texts, Math.min(NEW_TEXT_ROOM, work.maxChars / 3));
+        lead.push(...news);
         if (effects.stillLoading) lead.push("still loading");
-        return { lines: lead, waited: report.waited === true };
+        return { lines: lead, waited: report.waited === true, idle: !changed, told: toldIn(news, report.texts) };
       });
+      const text = wantsText ?? (!find && (bare || isNewPage(work)) && "gist");
       if (read && !failure) page = await showProse(work, (await reported).lines, { find });
-      else page = await showPage(work, reported, failure ? {} : { changesOnly: !bare && !find, find });
+      else page = await showPage(work, reported, failure ? { text } : { changesOnly: !bare && !find, find, text });
     }
   } catch (error) {
     failure ??= asFailure(error);

@@ -13,7 +13,7 @@ export async function begin(work: Work, entry: Entry = {}): Promise<void> {
     throw new Failure(error.kind, `${discarded}, and loading it again failed: ${error.message}`);
   });
   // The agent has not seen that batch's reply.
-  memoryOf(work).table = undefined;
+  Object.assign(memoryOf(work), { table: undefined, seenLoad: undefined });
   const loaded = `${discarded}; it has been loaded again, without what was unsaved`;
   if (entry.blind) throw new Failure("stale_ref", `${loaded}. Nothing else was done; look at it first`);
   work.notes.push(loaded);

@@ -2,9 +2,9 @@
 
 import type { About } from "../../page/api";
 import type { FrameFacts } from "../../page/frames";
-
+import type { RankedLine } from "../../page/model/gist";
 import type { Asking } from "../../page/model/listeners";
-import type { ChildFrame, Row } from "../../page/model/look";
+import type { ChildFrame, LookOptions, Row } from "../../page/model/look";
 import {
   type Box,
   boxInward,
@@ -41,7 +41,7 @@ export interface Sight {
   rows: Placed[];
   more: number;
   lists: string[];
-  lines: string[];
+  lines: RankedLine[];
   /** Frames that show but could not be read. */
   closed: { host: string }[];
 }
@@ -102,7 +102,7 @@ export function groupOf(work: Work, frame: number, own: About, parent: About, ou
 
 export interface GatherOptions {
   find?: string | undefined;
-  text?: boolean | undefined;
+  text?: LookOptions["text"];
   /** Set when the call has done nothing to the page, which may then be as it was last seen. */
   mayRepeat?: boolean;
 }

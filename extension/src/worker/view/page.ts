@@ -6,6 +6,7 @@ import { toolFor } from "../session";
 import { ignore } from "../time";
 import type { Work } from "../work";
 import { type GatherOptions, gather } from "./gather";
+import { memoryOf } from "./refs";
 import { renderSnapshot, type SnapshotOptions } from "./snapshot";
 import { renderTable } from "./table";
 
@@ -37,19 +38,35 @@ export function resultOf(work: Work, about: Pick<About, "url" | "title" | "pdf">
 }
 
 /** A lead that took finding out. If that `waited` on the page, rows gathered meanwhile may be older than it. */
-type LateLead = Promise<{ lines: string[]; waited: boolean }>;
+type LateLead = Promise<Lead & { waited: boolean }>;
+
+interface Lead {
+  lines: string[];
+  /** Set when the batch changed nothing. */
+  idle?: boolean;
+  /** The page's text that the lines give. */
+  told?: string[];
+}
+
+const plainLead = async (lines: string[]): LateLead => ({ lines, waited: false });
+
+/** Whether the tab has loaded a page since the run was last shown one. */
+export const isNewPage = (work: Work): boolean => memoryOf(work).seenLoad !== work.tab.loading.commits;
 
 /** `lead` is what the reply says before the page. The table's rows are gathered while that is still being found out. */
 export async function showPage(work: Work, lead: string[] | LateLead, options: PageOptions = {}): Promise<PageResult> {
   const isTable = !options.root && (options.view ?? work.call.view) !== "snapshot";
   const gathering = isTable ? gather(work, options) : undefined;
   gathering?.catch(ignore);
-  const { lines, waited } = Array.isArray(lead) ? { lines: lead, waited: false } : await lead;
+  if (!options.find && !options.root) memoryOf(work).seenLoad = work.tab.loading.commits;
+  const { lines, waited, idle, told } = await (Array.isArray(lead) ? plainLead(lead) : lead);
   const room = work.maxChars - [...openingLines(work), ...lines, ""].join("\n").length;
   if (!gathering) {
-    const { text, about } = await renderSnapshot(work, { room, find: options.find, root: options.root });
+    const { find, root } = options;
+    const changesOnly = options.changesOnly && idle && options.text !== true;
+    const { text, about } = await renderSnapshot(work, { room, find, root, changesOnly });
     return resultOf(work, about, [...lines, text]);
   }
   const sight = await (waited ? gathering.then(() => gather(work, options)) : gathering);
-  return resultOf(work, sight.about, [...lines, await renderTable(work, sight, { room, ...options })]);
+  return resultOf(work, sight.about, [...lines, await renderTable(work, sight, { room, idle, told, ...options })]);
 }

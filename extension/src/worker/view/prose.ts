@@ -10,6 +10,7 @@ import type { Work } from "../work";
 import { BLANK, ifBlank, knowingFrames, steadily } from "./gather";
 import { openingLines, resultOf } from "./page";
 import { pdfProse } from "./pdf";
+import { memoryOf } from "./refs";
 import { titleLine } from "./table";
 
 interface Prose {
@@ -57,6 +58,7 @@ export async function showProse(
   const { blocks, start, unread, about, note } = await steadily(work, () =>
     proseOf(work, TOP, { find, offset, maxChars: work.maxChars }),
   ).catch(ifBlank<Prose>({ blocks: [], start: 0, about: BLANK }));
+  memoryOf(work).seenLoad = work.tab.loading.commits;
   const head = [...lead, titleLine(work, about), ...(note ? [`[${note}]`] : [])];
   const page = { url: about.url, title: about.title };
   if (note && !blocks.length) return resultOf(work, page, head);

@@ -18,7 +18,10 @@ interface Memory {
   frameOfRef: Map<number, number>;
   /** The child frames that showed, which an op may change. */
   frames: number[];
+  /** The last table, or snapshot. */
   table?: ShownTable | undefined;
+  /** The tab's count of documents when it was last shown a page whole. */
+  seenLoad?: number;
   screenshot?: { document: string; scale: number; scrollX: number; scrollY: number; width: number; height: number };
 }
 

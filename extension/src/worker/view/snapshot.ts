@@ -3,6 +3,7 @@ import type { About } from "../../page/api";
 import { FRAME_MARK_LINE, REF_MARKS } from "../../shared/marks";
 import { skipFrame, TOP } from "../tab/frames";
 import type { Work } from "../work";
+import { shownTree, treeChange } from "./change";
 import {
   BLANK,
   groupOf,
@@ -22,11 +23,13 @@ export interface SnapshotOptions {
   room: number;
   find?: string | undefined;
   root?: { frame: number; handle: string } | undefined;
+  /** Show only the lines that differ, if the tree is mostly as the agent last saw it. */
+  changesOnly?: boolean | undefined;
 }
 
 export async function renderSnapshot(
   work: Work,
-  { room, find, root }: SnapshotOptions,
+  { room, find, root, changesOnly }: SnapshotOptions,
 ): Promise<{ text: string; about: About }> {
   const entered: number[] = [];
 
@@ -85,7 +88,11 @@ export async function renderSnapshot(
   const { lines, about } = await steadily(work, read).catch(ifBlank({ lines: [], about: BLANK }));
   const top = root && root.frame !== TOP ? await work.tab.frames.call(TOP, "about") : about;
   const memory = memoryOf(work);
-  memory.table = undefined;
   memory.frames = entered.slice(0, MOST_WATCHED_FRAMES);
-  return { text: [titleLine(work, top), `tab ${work.tab.id}`, ...lines].join("\n").trimEnd(), about: top };
+  const head = [titleLine(work, top), `tab ${work.tab.id}`];
+  const shown = shownTree(top.document, head, lines);
+  const change = changesOnly ? treeChange(memory.table, shown) : undefined;
+  // A part of the tree is indented otherwise, and so is nothing to compare with.
+  if (!find && !root) memory.table = shown;
+  return { text: (change ?? [...head, ...lines]).join("\n").trimEnd(), about: top };
 }

@@ -7,8 +7,9 @@ import { clip, quote, squash } from "../../shared/text";
 import { toolFor } from "../session";
 import type { Work } from "../work";
 import { changeSince, remember } from "./change";
-import type { Placed, Sight } from "./gather";
+import type { GatherOptions, Placed, Sight } from "./gather";
 import { giveRefs, memoryOf } from "./refs";
+import { gistLines, textLine } from "./text";
 
 const PLACES = { "": "", above: " ↑ above view", below: " ↓ below view", boxed: " ↕ scrolled out of its box" };
 /** Room for a ref and a frame's name, which are not known until the rows are chosen. */
@@ -16,7 +17,7 @@ const REF_ROOM = 8;
 const FOOT_ROOM = 70;
 
 const OUR_LINE = new RegExp(
-  String.raw`^(${RefPattern}\b|frame f|tab \d|page (changed|did|tools)|(new text|gone|cross-origin frames):|new tab \d|still loading|session \w|rows \d|PASS|FAIL|[-+#[]|\d+\.)`,
+  String.raw`^(${RefPattern}\b|frame f|tab \d|page (changed|did|tools)|(new text|text|problems|gone|cross-origin frames):|new tab \d|still loading|session \w|rows \d|PASS|FAIL|[-+#[]|\d+\.)`,
 );
 
 /** A title is bare, as people write it, unless it could pass for one of our own lines. */
@@ -50,12 +51,17 @@ interface TableOptions {
   find?: string | undefined;
   /** Show only what changed, if the page is mostly as the agent last saw it. */
   changesOnly?: boolean;
+  text?: GatherOptions["text"];
+  /** Set when the batch changed nothing. */
+  idle?: boolean | undefined;
+  /** The page's text that the reply gives already. */
+  told?: string[] | undefined;
 }
 
 export async function renderTable(
   work: Work,
   sight: Sight,
-  { room, find, changesOnly }: TableOptions,
+  { room, find, changesOnly, text, idle, told = [] }: TableOptions,
 ): Promise<string> {
   const keyOf = ({ group, shown }: Placed) => `${group?.name}\n${shown.label}`;
   const labels = Map.groupBy(sight.rows, keyOf);
@@ -69,22 +75,29 @@ export async function renderTable(
   const closed = sight.closed.length
     ? [`cross-origin frames: ${[...new Set(sight.closed.map(({ host }) => quote(host)))].slice(0, 10).join(", ")}`]
     : [];
-  const texts = sight.lines.map((line) => `  ${quote(clip(line, 1000))}`);
+  const gist = text === "gist" ? gistLines(sight.lines, told) : undefined;
+  const texts = gist?.lines ?? sight.lines.map((line) => textLine(line.text));
   const fixed = [...head, ...tools, ...lists, ...closed].join("\n").length + FOOT_ROOM;
-  const rows = rowsThatFit(sight.rows, bodies, room - fixed - Math.min(texts.join("\n").length, room / 2), !find);
+  // Text that was not asked for takes little room from the rows.
+  const textRoom = Math.min(texts.join("\n").length, gist ? room / 8 : room / 2);
+  const rows = rowsThatFit(sight.rows, bodies, room - fixed - textRoom, !find);
+  const cut = sight.rows.length - rows.length;
   await giveRefs(work, rows);
 
   const table = {
     document: sight.about.document,
     head: [...head, tools.join("\n")],
     rows: new Map(rows.map((row) => [refOf(row), bodies.get(row) ?? ""])),
+    foot: [...lists, ...closed, cut].join("\n"),
   };
-  const change = changesOnly ? changeSince(memoryOf(work).table, table) : undefined;
+  const earlier = memoryOf(work).table;
+  const change = changesOnly ? changeSince(earlier, table) : undefined;
   remember(memoryOf(work), table, Boolean(find));
   const news = rows.filter((row) => !change || change.refs.has(refOf(row)));
   const out = [...(change ?? table).head.filter(Boolean), ...rowLines(news, bodies)];
   if (change?.gone.length)
     out.push(clip(`gone: ${change.gone.join(" ")}`, Math.max(40, room - out.join("\n").length - FOOT_ROOM)));
+  if (idle && change && !out.length && !texts.length && earlier?.foot === table.foot) return "";
   if (!sight.rows.length)
     out.push(
       find
@@ -92,14 +105,14 @@ export async function renderTable(
         : "no controls in view",
     );
   out.push(...lists, ...closed);
-  const cut = sight.rows.length - rows.length;
   if (cut || (find && sight.more))
     out.push(`+${cut + sight.more} more; raise max_chars or ${find ? "narrow" : "use"} find`);
   else if (sight.more && !change) out.push(`+${sight.more} more; scroll to reveal`);
   if (texts.length) {
     const shown = fitting(texts, room - out.join("\n").length - FOOT_ROOM);
-    out.push("text:", ...shown);
-    if (shown.length < texts.length)
+    if (shown.length || !gist) out.push("text:", ...shown);
+    if (gist && shown.length && (gist.more || shown.length < texts.length)) out.push("+more text; text:true has all");
+    else if (!gist && shown.length < texts.length)
       out.push(`+${texts.length - shown.length} more lines; raise max_chars or use ${toolFor("browser_read")}`);
   }
   return out.join("\n");
