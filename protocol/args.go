@@ -26,7 +26,7 @@ var namedLimits = map[string]int64{"chars": MaxChars, "ops": MaxOps, "wait": Max
 //	limit     a bound from limits.go: chars, ops or wait
 type Arg struct {
 	Name string
-	// Type is the field's type, less any pointer.
+	// Type is the field's type, less any pointer. A Path is declared as a string.
 	Type      reflect.Type
 	Required  bool
 	Doc, Help string
@@ -79,6 +79,9 @@ func argOf(name string, field reflect.StructField) Arg {
 	}
 	if arg.Type.Kind() == reflect.Pointer {
 		arg.Type = arg.Type.Elem()
+	}
+	if arg.Type == reflect.TypeFor[Path]() {
+		arg.Type = reflect.TypeFor[string]()
 	}
 	if arg.Type.Kind() == reflect.Slice {
 		arg.Max = maxListItems

@@ -122,6 +122,9 @@ func decodeValue(dst reflect.Value, raw []byte, arg Arg, path string) error {
 	case reflect.Slice:
 		return decodeList(dst, raw, arg, path)
 	case reflect.Struct:
+		if either, isPath := dst.Addr().Interface().(*Path); isPath {
+			return decodePath(either, raw, path)
+		}
 		return decodeStruct(dst, raw, path)
 	case reflect.Map:
 		return decodeMap(dst, raw, path)

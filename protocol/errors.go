@@ -43,6 +43,7 @@ const (
 	KindAssertFailed   Kind = "assert_failed"
 	KindScriptError    Kind = "script_error"
 	KindUploadRefused  Kind = "upload_refused"
+	KindSaveRefused    Kind = "save_refused"
 	KindSiteDenied     Kind = "site_denied"
 	KindPaused         Kind = "paused"
 	KindNoBrowser      Kind = "no_browser"
@@ -95,6 +96,7 @@ var Kinds = []KindRow{
 	{KindUploadRefused, 1300, "The file is missing, too large, or [not allowed](settings.md#uploads)"},
 	{KindSiteDenied, 1301, "A site rule denies the page, or it is one of Tabwire's own"},
 	{KindPaused, 1302, "The user has paused the agents in this browser profile"},
+	{KindSaveRefused, 1303, "The op's `path` is [not allowed](workbench.md#files), is taken, or cannot be written"},
 	{KindNoBrowser, 1400, "No browser could be launched for a session"},
 	{KindNoSession, 1401, "There is no such session"},
 	{KindSessionClosed, 1402, "The session has closed. The message says why"},

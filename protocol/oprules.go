@@ -71,7 +71,7 @@ func (op *Op) check() error {
 	case op.Paths != nil && (len(op.Paths) == 0 || slices.Contains(op.Paths, "")):
 		return fmt.Errorf("%s needs paths that name at least one file, with none empty", op.Op)
 	}
-	return nil
+	return op.Path.settle(rule)
 }
 
 func (p *AssertParams) check() error { return exactlyOne(givenArgs(p), assertArgs) }

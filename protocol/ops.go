@@ -1,5 +1,7 @@
 package protocol
 
+import "encoding/json"
+
 // RefPattern is a ref, such as e12 or f2.e18, as a regular expression for Go and JavaScript. Its group is the number.
 const RefPattern = `(?:f\d+\.?)?e(\d{1,15})`
 
@@ -26,6 +28,7 @@ type Op struct {
 	Checked     *bool          `json:"checked,omitempty" help:"False unticks. Default true"`
 	Key         string         `json:"key,omitempty" help:"A key's name, a character or a chord"`
 	Paths       []string       `json:"paths,omitempty" help:"Files under the upload roots. A relative path starts at the run's working directory"`
+	Path        Path           `json:"path,omitzero" help:"The file to save, under the upload roots. For a drag, the points to move through"`
 	Name        string         `json:"name,omitempty" help:"A name under page tools"`
 	Input       map[string]any `json:"input,omitempty" help:"The page tool's arguments"`
 	URL         string         `json:"url,omitempty" help:"http, https or about:blank. A bare host gets a scheme"`
@@ -54,4 +57,7 @@ type Step struct {
 	// Selector and ToSelector are lasting selectors for the op's elements, given only when tracing.
 	Selector   string `json:"selector,omitempty"`
 	ToSelector string `json:"to_selector,omitempty"`
+	// Value is what the op found out, as JSON. It is for the caller, and is never stored.
+	Value json.RawMessage `json:"value,omitempty"`
+	File  *SavedFile      `json:"file,omitempty"`
 }

@@ -9,6 +9,8 @@ type OpRule struct {
 	// Takes holds the optional arguments, besides OpCommonArgs.
 	Takes  []string
 	Traits []Trait
+	// Saves holds the endings of the files that its path may name. Any other op's path is a list of points.
+	Saves []string
 	// Guide follows its name in OpsGuide, Deed is the popup's word for it, and Doc is its entry in the reference.
 	Guide, Deed, Doc string
 	// Short is the help of its command, if it has one, and Words are what that takes by position: arguments in upper

@@ -30,6 +30,7 @@ export type Kind =
   | "paused"
   | "restricted_page"
   | "run_lost"
+  | "save_refused"
   | "script_error"
   | "session_closed"
   | "session_limit"
@@ -353,6 +354,7 @@ export interface Op {
   checked?: boolean;
   key?: string;
   paths?: string[];
+  path?: string | Point[];
   name?: string;
   input?: Record<string, unknown>;
   url?: string;
@@ -381,6 +383,9 @@ export interface Step {
   /** Selector and ToSelector are lasting selectors for the op's elements, given only when tracing. */
   selector?: string;
   to_selector?: string;
+  /** Value is what the op found out, as JSON. It is for the caller, and is never stored. */
+  value?: unknown;
+  file?: SavedFile;
 }
 
 /** Trait is something that an op may do, and that the code round it allows for. */
@@ -396,6 +401,12 @@ export type Trait =
   | "opens_url"
   | "outlasts_tab"
   | "presses";
+
+/** Point is a place in the last screenshot, or in the viewport if there is none. */
+export interface Point {
+  x: number;
+  y: number;
+}
 
 export const LinkPDFText = "pdf.text";
 
@@ -516,6 +527,36 @@ export interface RecordedFrame {
   key?: boolean;
   /** Title is the tab's. */
   title?: string;
+}
+
+export const LinkWriteFile = "file.write";
+
+export const MaxSavedBytes = 209715200;
+export const MaxKeptBytes = 1073741824;
+export const MaxKeptFiles = 1000;
+
+/** LinkWriteParams carry a piece of a file. Offset 0 begins it anew, and nothing is in its place before the last piece. */
+export interface LinkWriteParams {
+  call: string;
+  /** Path is as the agent wrote it. */
+  path: string;
+  offset: number;
+  data: string;
+  last?: boolean;
+}
+
+/** LinkWriteResult is empty until the last piece is on disk. */
+export interface LinkWriteResult {
+  file?: SavedFile;
+  /** Uploads replace the call's Files, which may name the new one. */
+  uploads?: Record<string, LinkFile>;
+}
+
+/** SavedFile is a file that an op wrote. A token is given its URL, and others its Path. */
+export interface SavedFile {
+  path?: string;
+  url?: string;
+  size: number;
 }
 
 export const MethodStatus = "browser_status";

@@ -36,6 +36,8 @@ type Call struct {
 	// Params points to the method's params struct.
 	Params  any
 	Started time.Time
+	// Keeper takes the files that a token's call saves.
+	Keeper Keeper
 
 	// Browser is where the call was last forwarded, if anywhere, and Outcome comes from that browser's answer.
 	Browser *Browser

@@ -57,9 +57,12 @@ func (br *Browser) Forward(
 ) (json.RawMessage, error) {
 	b := br.broker
 	sent := br.newLinkCall(call, args)
-	uploads, err := b.resolveUploads(call.Caller, &sent)
+	files, err := b.filesOf(call, &sent)
 	if err != nil {
 		return nil, err
+	}
+	if files != nil {
+		defer files.end()
 	}
 	if adjust != nil {
 		adjust(&sent)
@@ -72,7 +75,7 @@ func (br *Browser) Forward(
 		if err := br.aim(call.Run, &sent); err != nil {
 			return nil, err
 		}
-		result, err := l.exchange(ctx, method, &sent, uploads)
+		result, err := l.exchange(ctx, method, &sent, files)
 		if errors.Is(err, wire.ErrNotSent) && !retried {
 			l.detach()
 			continue
@@ -99,17 +102,17 @@ func (br *Browser) newLinkCall(call *Call, args any) protocol.LinkCall {
 }
 
 func (l *link) exchange(
-	ctx context.Context, method string, sent *protocol.LinkCall, uploads map[string]upload,
+	ctx context.Context, method string, sent *protocol.LinkCall, files *callFiles,
 ) (json.RawMessage, error) {
 	b := l.broker
-	if len(uploads) > 0 {
+	if files != nil {
 		b.mu.Lock()
-		l.uploads[sent.ID] = uploads
+		l.files[sent.ID] = files
 		b.mu.Unlock()
 		defer func() {
 			b.mu.Lock()
 			defer b.mu.Unlock()
-			delete(l.uploads, sent.ID)
+			delete(l.files, sent.ID)
 		}()
 	}
 	limit := b.timing.Answer + askedTime(sent)
@@ -147,7 +150,7 @@ func askedTime(sent *protocol.LinkCall) time.Duration {
 	for _, op := range ops {
 		add(op.TimeoutMS)
 		add(op.MS)
-		if op.Is(protocol.ForUser) {
+		if op.Is(protocol.ForUser) || op.Path.File != "" {
 			ms += protocol.MaxTimeoutMS
 		}
 		for _, path := range op.Paths {

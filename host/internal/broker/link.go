@@ -30,12 +30,12 @@ type link struct {
 	greeted, ready bool
 	closed         bool
 	told           protocol.LinkSyncParams
-	// uploads are the files that each call in flight may read, by their resolved paths.
-	uploads map[string]map[string]upload
+	// files are those that each call in flight may read and write.
+	files map[string]*callFiles
 }
 
 func (b *Broker) serveLink(ctx context.Context, socket net.Conn, reader *bufio.Reader, sessionKey string) {
-	l := &link{broker: b, sessionKey: sessionKey, notices: newNoticeQueue(), uploads: map[string]map[string]upload{}}
+	l := &link{broker: b, sessionKey: sessionKey, notices: newNoticeQueue(), files: map[string]*callFiles{}}
 	b.mu.Lock() // Handlers take the lock before they use l.conn.
 	l.conn = wire.New(socket, wire.Options{
 		Framing: wire.Chrome{}, Reader: reader, Handle: l.handle, Notice: l.notice, Log: b.log,
@@ -93,6 +93,9 @@ func (l *link) handle(ctx context.Context, request wire.Request) (any, error) {
 	case protocol.LinkReadFile:
 		wire.Release(ctx)
 		return withParams(request, l.readFile)
+	case protocol.LinkWriteFile:
+		wire.Release(ctx)
+		return withParams(request, l.writeFile)
 	case protocol.LinkPDFText:
 		wire.Release(ctx)
 		return withParams(request, func(p protocol.LinkPDFParams) (protocol.LinkPDFResult, error) { return l.broker.readPDF(ctx, p) })

@@ -33,7 +33,8 @@ type Run struct {
 	ctx context.Context
 	end context.CancelFunc
 
-	limit atomic.Pointer[toolLimit]
+	limit   atomic.Pointer[toolLimit]
+	written writtenFiles
 
 	// An owned run ends with its owner's connection. While a restart has the owner away, ownerPID stands in.
 	owned    bool

@@ -22,11 +22,16 @@ import (
 // pieceBytes keeps a piece of a file, in base64, within one of Chrome's frames.
 const pieceBytes = 512 << 10
 
+var (
+	errHidden    = errors.New("a hidden file, or one in a hidden folder, is never uploaded or saved")
+	errProtected = errors.New("browser profiles and Tabwire's own data are never uploaded or written to")
+)
+
 // upload is a file as it was when a call named it.
 type upload struct{ info fs.FileInfo }
 
-// uploadRules decide which files a caller may hand to a page.
-type uploadRules struct {
+// fileRules decide which files a caller may hand to a page, and where it may save one.
+type fileRules struct {
 	home, cwd string
 	// roots have their links followed.
 	roots     []string
@@ -49,10 +54,7 @@ func (b *Broker) resolveUploads(caller *Caller, sent *protocol.LinkCall) (map[st
 	if count > protocol.MaxUploadFiles {
 		return nil, protocol.Errorf(protocol.KindLimit, "a call uploads at most %d files; split it", protocol.MaxUploadFiles)
 	}
-	paths := b.config.Paths
-	rules := uploadRules{home: paths.Home, cwd: caller.Cwd, protected: []string{paths.State, paths.Data}}
-	rules.setRoots(caller.Settings.UploadRoots)
-
+	rules := b.rulesFor(caller)
 	sent.UploadRoots, sent.Files = rules.roots, map[string]protocol.LinkFile{}
 	uploads := map[string]upload{}
 	for _, op := range ops {
@@ -72,7 +74,14 @@ func (b *Broker) resolveUploads(caller *Caller, sent *protocol.LinkCall) (map[st
 	return uploads, nil
 }
 
-func (r *uploadRules) setRoots(configured []string) {
+func (b *Broker) rulesFor(caller *Caller) *fileRules {
+	paths := b.config.Paths
+	rules := &fileRules{home: paths.Home, cwd: caller.Cwd, protected: []string{paths.State, paths.Data}}
+	rules.setRoots(caller.Settings.UploadRoots)
+	return rules
+}
+
+func (r *fileRules) setRoots(configured []string) {
 	candidates := configured
 	if configured == nil {
 		candidates = []string{r.cwd, os.TempDir(), xdg.UserDirs.Download, xdg.UserDirs.Desktop}
@@ -90,7 +99,7 @@ func (r *uploadRules) setRoots(configured []string) {
 	}
 }
 
-func (r *uploadRules) resolve(given string) (protocol.LinkFile, fs.FileInfo, error) {
+func (r *fileRules) resolve(given string) (protocol.LinkFile, fs.FileInfo, error) {
 	path, err := r.follow(given)
 	if err != nil {
 		return protocol.LinkFile{}, nil, err
@@ -102,7 +111,7 @@ func (r *uploadRules) resolve(given string) (protocol.LinkFile, fs.FileInfo, err
 	case !info.Mode().IsRegular():
 		return protocol.LinkFile{}, nil, errors.New("it is not a regular file")
 	case r.isProtected(path):
-		return protocol.LinkFile{}, nil, errors.New("browser profiles and Tabwire's own data are never uploaded")
+		return protocol.LinkFile{}, nil, errProtected
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -115,8 +124,20 @@ func (r *uploadRules) resolve(given string) (protocol.LinkFile, fs.FileInfo, err
 }
 
 // follow makes a path absolute, follows its links and holds it to the roots.
-func (r *uploadRules) follow(given string) (string, error) {
-	hidden := errors.New("a hidden file, or one in a hidden folder, is never uploaded")
+func (r *fileRules) follow(given string) (string, error) {
+	path, err := r.absolute(given)
+	if err != nil {
+		return "", err
+	}
+	resolved, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return "", unreadable(err)
+	}
+	_, err = r.rootOf(resolved)
+	return resolved, err
+}
+
+func (r *fileRules) absolute(given string) (string, error) {
 	path := endpoint.ExpandHome(given, r.home)
 	if !filepath.IsAbs(path) {
 		if r.cwd == "" {
@@ -126,19 +147,21 @@ func (r *uploadRules) follow(given string) (string, error) {
 		path = r.cwd + string(filepath.Separator) + path
 	}
 	if isHidden(given) {
-		return "", hidden
+		return "", errHidden
 	}
-	resolved, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return "", unreadable(err)
-	}
+	return path, nil
+}
+
+// rootOf finds the root that holds a path with no links in it.
+func (r *fileRules) rootOf(resolved string) (string, error) {
 	if isHidden(resolved) {
-		return "", hidden
+		return "", errHidden
 	}
-	if !slices.ContainsFunc(r.roots, func(root string) bool { return config.Within(root, resolved) }) {
+	i := slices.IndexFunc(r.roots, func(root string) bool { return config.Within(root, resolved) })
+	if i < 0 {
 		return "", fmt.Errorf("it is outside the upload roots %q; the user can add its folder to TABWIRE_UPLOAD_ROOTS", r.roots)
 	}
-	return resolved, nil
+	return r.roots[i], nil
 }
 
 func unreadable(err error) error {
@@ -158,7 +181,7 @@ func isHidden(path string) bool {
 }
 
 // isProtected compares folders by identity, since names may differ in letter case alone.
-func (r *uploadRules) isProtected(path string) bool {
+func (r *fileRules) isProtected(path string) bool {
 	var protected []fs.FileInfo
 	for _, folder := range r.protected {
 		if info, err := os.Stat(folder); err == nil {
@@ -189,10 +212,13 @@ func holdsProfiles(folder string) bool {
 
 // readFile serves only what a call in flight on this link listed, and only while it is the file that was checked.
 func (l *link) readFile(params protocol.LinkReadParams) (protocol.LinkReadResult, error) {
-	l.broker.mu.Lock()
-	listed, ok := l.uploads[params.Call][params.Path]
-	l.broker.mu.Unlock()
-	if !ok {
+	var listed upload
+	if files := l.filesOf(params.Call); files != nil {
+		files.mu.Lock()
+		listed = files.uploads[params.Path]
+		files.mu.Unlock()
+	}
+	if listed.info == nil {
 		return protocol.LinkReadResult{}, protocol.Errorf(protocol.KindUploadRefused, "no call in flight lists %.300q", params.Path)
 	}
 	piece, err := listed.read(params.Path, params.Offset)

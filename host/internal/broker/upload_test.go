@@ -19,7 +19,7 @@ import (
 )
 
 // newTree makes a home whose only root is work. Just the files named ok.txt under it may be uploaded.
-func newTree(t *testing.T) *uploadRules {
+func newTree(t *testing.T) *fileRules {
 	home := must.Get(filepath.EvalSymlinks(t.TempDir()))
 	in := func(name string) string { return filepath.Join(home, name) }
 	for content, names := range map[string][]string{
@@ -42,7 +42,7 @@ func newTree(t *testing.T) *uploadRules {
 		must.Do(os.Symlink(target, in(name)))
 	}
 	must.Do(syscall.Mkfifo(in("work/pipe"), 0o600))
-	rules := &uploadRules{home: home, cwd: in("work"), protected: []string{in("work/data")}}
+	rules := &fileRules{home: home, cwd: in("work"), protected: []string{in("work/data")}}
 	rules.setRoots([]string{in("door")})
 	return rules
 }
@@ -85,12 +85,12 @@ func TestNoPathReachesASecretOrMissesAPublicFile(t *testing.T) {
 func TestHomeAndTheTopFolderAreNoDefaultRoots(t *testing.T) {
 	tree := newTree(t)
 	for cwd, want := range map[string]bool{"/": false, tree.home: false, "": false, tree.cwd: true} {
-		rules := uploadRules{home: tree.home, cwd: cwd}
+		rules := fileRules{home: tree.home, cwd: cwd}
 		if rules.setRoots(nil); slices.Contains(rules.roots, cwd) != want || len(rules.roots) == 0 {
 			t.Errorf("in %q the roots are %q", cwd, rules.roots)
 		}
 	}
-	none := uploadRules{home: tree.home, cwd: tree.cwd}
+	none := fileRules{home: tree.home, cwd: tree.cwd}
 	if none.setRoots([]string{}); len(none.roots) > 0 {
 		t.Errorf("roots narrowed to none became %q", none.roots)
 	}

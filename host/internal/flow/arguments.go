@@ -29,6 +29,9 @@ func (c *checker) object(node *yaml.Node, of reflect.Type, what, path string) ma
 
 func (c *checker) argument(node *yaml.Node, arg protocol.Arg, path string) any {
 	c.lines[path] = node.Line
+	if arg.Name == "path" && node.Kind == yaml.SequenceNode {
+		arg.Type = reflect.TypeFor[[]protocol.Point]()
+	}
 	switch arg.Type.Kind() {
 	case reflect.Struct:
 		return c.object(node, arg.Type, path, path)

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
@@ -68,6 +69,9 @@ func (c *checker) checkResult(path []string) error {
 
 // checkField follows a path into a result's type. It must end at a single value.
 func checkField(shape reflect.Type, holder string, path []string) error {
+	if shape == reflect.TypeFor[json.RawMessage]() {
+		return nil // Only the run can tell what is in it.
+	}
 	switch shape.Kind() {
 	case reflect.Struct:
 		fields := protocol.ArgsOf(shape)
@@ -120,6 +124,11 @@ func (v values) lookup(name string) (string, error) {
 		if at == nil {
 			return "", fmt.Errorf("%s has no value, since that step's result lacks %s", asTemplate(name), field)
 		}
+	}
+	switch at.(type) {
+	case map[string]any, []any:
+		text, err := json.Marshal(at)
+		return string(text), err
 	}
 	return fmt.Sprint(at), nil
 }

@@ -60,6 +60,7 @@ func (s *Session) forward(ctx context.Context, call *broker.Call) (any, error) {
 		action.Args = batch.OnTab
 	}
 	defer s.note(&action)
+	call.Keeper = keeper{s}
 	raw, err := s.Browser.Forward(ctx, call, t.method, t.args, func(sent *protocol.LinkCall) {
 		sent.View, sent.Scope, sent.Trace, sent.Video = s.view, cmp.Or(scope.Ref, scope.Selector), s.Trace, s.Video
 	})

@@ -13,13 +13,13 @@ import (
 
 const tidyEvery = time.Hour
 
-// Open opens one of the videos and traces that a record lists. Any text is safe as id and name.
+// Open opens one of the videos, traces and saved files that a record lists. Any text is safe as id and name.
 func Open(store *records.Store, id, name string) (*os.File, error) {
 	record, err := store.Get(id)
 	if err != nil {
 		return nil, err
 	}
-	if !lists(record.Videos, name) && !lists(record.Traces, name) {
+	if !lists(record.Videos, name) && !lists(record.Traces, name) && !lists(record.Files, name) {
 		return nil, records.ErrNotFound
 	}
 	return os.OpenInRoot(store.Dir(id), filepath.FromSlash(name))

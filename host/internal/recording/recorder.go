@@ -58,6 +58,9 @@ func New(b *broker.Broker, store *records.Store, traceMaxBytes int64) *Recorder 
 // SetURL sets what gives a record's file its link. It is for setting up, before the first call.
 func (r *Recorder) SetURL(url func(id, name string) string) { r.url = url }
 
+// Link opens one file of a record. It is empty if none can be made.
+func (r *Recorder) Link(id, name string) string { return r.url(id, name) }
+
 func (r *Recorder) describe(id string, file *records.File) *protocol.Recording {
 	if file == nil {
 		return nil

@@ -92,6 +92,8 @@ type Record struct {
 	Notices []Notice  `json:"notices,omitempty"`
 	Videos  []File    `json:"videos,omitempty"`
 	Traces  []File    `json:"traces,omitempty"`
+	// Files are those that a token's ops saved.
+	Files []File `json:"files,omitempty"`
 }
 
 // IsOpen reports whether the record has yet to be closed.
@@ -114,7 +116,7 @@ type Notice struct {
 	Text string    `json:"text"`
 }
 
-// File is a finished recording.
+// File is a finished recording, or a saved file.
 type File struct {
 	// Name is relative to the record's folder, with forward slashes.
 	Name       string `json:"name"`

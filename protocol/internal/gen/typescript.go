@@ -140,6 +140,7 @@ var basicTypes = map[string]string{
 	"string": "string", "bool": "boolean", "any": "unknown", "[]byte": "string",
 	"int": "number", "int32": "number", "int64": "number", "uint32": "number", "uint64": "number", "float64": "number",
 	"json.RawMessage": "unknown", "time.Time": "string", "time.Duration": "number",
+	"Path": "string | Point[]",
 }
 
 func tsType(expr ast.Expr, values []string) (string, error) {

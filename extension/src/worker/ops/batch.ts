@@ -94,7 +94,7 @@ async function runOp(work: Work, op: Op, effects: Effects, steps: Step[]): Promi
     step.target &&= work.tab.logs.secrets.unusual(step.target);
     steps.push(step);
     await running.announce();
-    await tellObservers((observer) => observer.afterOp?.(running.action, step));
+    await tellObservers((observer) => observer.afterOp?.(running.action, { ...step, value: undefined }));
   }
 }
 

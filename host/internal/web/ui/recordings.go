@@ -1,11 +1,13 @@
 package ui
 
 import (
+	"cmp"
 	"mime"
 	"net/http"
 	"net/url"
 	"os"
 	"path"
+	"strings"
 	"time"
 
 	"tabwire/host/internal/recording"
@@ -15,6 +17,11 @@ const (
 	filePrefix  = "/recordings/"
 	tracePrefix = "/traces/"
 )
+
+var contentTypes = map[string]string{
+	".webm": "video/webm", ".zip": "application/zip", ".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg",
+	".pdf": "application/pdf", ".csv": "text/csv; charset=utf-8", ".json": "application/json",
+}
 
 func isTrace(name string) bool { return path.Ext(name) == ".zip" }
 
@@ -49,9 +56,9 @@ func refuseLink(w http.ResponseWriter) {
 }
 
 func serveRecording(w http.ResponseWriter, r *http.Request, file *os.File) {
-	kind, disposition := "video/webm", "inline"
-	if isTrace(r.PathValue("name")) {
-		kind, disposition = "application/zip", "attachment"
+	kind, disposition := cmp.Or(contentTypes[strings.ToLower(path.Ext(r.PathValue("name")))], "application/octet-stream"), "attachment"
+	if strings.HasPrefix(kind, "video/") {
+		disposition = "inline"
 	}
 	name := r.PathValue("id") + "-" + path.Base(r.PathValue("name"))
 	w.Header().Set("Content-Type", kind)

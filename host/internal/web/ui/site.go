@@ -1,7 +1,7 @@
 // Package ui serves the page of browser sessions, the links to recordings, and the trace viewer.
 //
 //	/ui/HALF/…                  the pages; the other half of their credential is a cookie
-//	/recordings/ID/KEY/NAME     one video or trace
+//	/recordings/ID/KEY/NAME     one video, trace or saved file
 //	/traces/ID/KEY/NAME         the way from a trace's link into the viewer
 //	/viewer/KEY/…               Playwright's files, on an origin of their own
 package ui
@@ -87,7 +87,7 @@ func (s *Site) Resume() error {
 	}
 	s.Server.PreferPort(port)
 	kept, err := s.Records.List()
-	if err != nil || !slices.ContainsFunc(kept, func(r records.Record) bool { return len(r.Videos)+len(r.Traces) > 0 }) {
+	if err != nil || !slices.ContainsFunc(kept, func(r records.Record) bool { return len(r.Videos)+len(r.Traces)+len(r.Files) > 0 }) {
 		return err
 	}
 	_, err = s.origin()
