@@ -138,6 +138,8 @@ type LinkCall struct {
 	// Trace and Video ask for the driven tabs to be recorded.
 	Trace bool `json:"trace,omitempty"`
 	Video bool `json:"video,omitempty"`
+	// Progress asks for LinkProgress as each op starts and ends.
+	Progress bool `json:"progress,omitempty"`
 }
 
 // LinkFile is a path as the service resolved it.

@@ -8,12 +8,28 @@ const (
 	// LinkRecordFlush is a request to the extension with LinkRecordFlushParams.
 	// Its answer follows everything recorded up to then.
 	LinkRecordFlush = "record.flush"
+	// LinkProgress is a request from the extension with LinkProgressParams, for a LinkCall with Progress.
+	// A batch goes on only once its last op's end is answered, so a record never calls an op unrun that ran.
+	LinkProgress = "record.progress"
 )
 
 // LinkRecordFlushParams name the run. With Stop, nothing more of it is recorded.
 type LinkRecordFlushParams struct {
 	Run  string `json:"run"`
 	Stop bool   `json:"stop,omitempty"`
+}
+
+// LinkProgressParams say that an op of a batch is about to act or, with Step, that it has ended.
+type LinkProgressParams struct {
+	Call  string `json:"call"`
+	Index int    `json:"index"`
+	// Target is the op's element, as a Step names it.
+	Target string `json:"target,omitempty"`
+	Step   *Step  `json:"step,omitempty"`
+	// Tab, URL and Title are the page after the op.
+	Tab   int    `json:"tab,omitempty"`
+	URL   string `json:"url,omitempty"`
+	Title string `json:"title,omitempty"`
 }
 
 // LinkRecordParams carry one thing that happened in a tab: exactly one of the optional fields.

@@ -198,6 +198,8 @@ export interface LinkCall {
   /** Trace and Video ask for the driven tabs to be recorded. */
   trace?: boolean;
   video?: boolean;
+  /** Progress asks for LinkProgress as each op starts and ends. */
+  progress?: boolean;
 }
 
 /** LinkFile is a path as the service resolved it. */
@@ -429,11 +431,26 @@ export interface LinkPDFResult {
 export const LinkRecord = "record";
 /** LinkRecordFlush is a request to the extension with LinkRecordFlushParams. Its answer follows everything recorded up to then. */
 export const LinkRecordFlush = "record.flush";
+/** LinkProgress is a request from the extension with LinkProgressParams, for a LinkCall with Progress. A batch goes on only once its last op's end is answered, so a record never calls an op unrun that ran. */
+export const LinkProgress = "record.progress";
 
 /** LinkRecordFlushParams name the run. With Stop, nothing more of it is recorded. */
 export interface LinkRecordFlushParams {
   run: string;
   stop?: boolean;
+}
+
+/** LinkProgressParams say that an op of a batch is about to act or, with Step, that it has ended. */
+export interface LinkProgressParams {
+  call: string;
+  index: number;
+  /** Target is the op's element, as a Step names it. */
+  target?: string;
+  step?: Step;
+  /** Tab, URL and Title are the page after the op. */
+  tab?: number;
+  url?: string;
+  title?: string;
 }
 
 /** LinkRecordParams carry one thing that happened in a tab: exactly one of the optional fields. */

@@ -7,6 +7,7 @@ import { connect, ready } from "./connection";
 import { link } from "./link";
 import { addObserver, tellObservers } from "./observers";
 import { servePanel } from "./panel/serve";
+import { progress } from "./record/progress";
 import { flushRecordings, recorder } from "./record/recorder";
 import { answerGateway, isSessionBrowser } from "./session";
 import { state } from "./state";
@@ -16,6 +17,7 @@ import { ignore } from "./time";
 
 // The relay starts while the rest is set up. No call can arrive before this turn ends.
 connect();
+addObserver(progress);
 addObserver(recorder);
 link.handle(LinkRecordFlush, flushRecordings);
 followBrowser(chromium);

@@ -62,6 +62,7 @@ type Broker struct {
 	handlers  map[string]Handler
 	onNotice  map[string]func(*Browser, json.RawMessage)
 	onCall    []func(*Finished)
+	onRefused []func(Refused)
 	onForward []func(*Call, *Browser)
 	onRunEnd  []func(*Run)
 
@@ -115,6 +116,9 @@ func (b *Broker) Handle(method string, handler Handler) { b.handlers[method] = h
 
 // OnCall observes every valid tool call as it ends, before it is answered. The observer must be quick.
 func (b *Broker) OnCall(observe func(*Finished)) { b.onCall = append(b.onCall, observe) }
+
+// OnRefused observes every call that is refused for its arguments. The observer must be quick.
+func (b *Broker) OnRefused(observe func(Refused)) { b.onRefused = append(b.onRefused, observe) }
 
 // OnForward is told of a tab tool just before it goes to one of the user's browsers. The hook must be quick.
 func (b *Broker) OnForward(hook func(*Call, *Browser)) { b.onForward = append(b.onForward, hook) }

@@ -38,6 +38,8 @@ type Call struct {
 	Started time.Time
 	// Keeper takes the files that a token's call saves.
 	Keeper Keeper
+	// Progress, if set before the call is forwarded, hears of each op as it starts and ends. The next op waits for it.
+	Progress func(protocol.LinkProgressParams)
 
 	// Browser is where the call was last forwarded, if anywhere, and Outcome comes from that browser's answer.
 	Browser *Browser
@@ -58,6 +60,14 @@ type Finished struct {
 	Ended time.Time
 	// One of Result and Err is set.
 	Result json.RawMessage
+	Err    *protocol.Error
+}
+
+// Refused is a call whose arguments are wrong. Params are as they came.
+type Refused struct {
+	*Caller
+	Method protocol.Method
+	Params json.RawMessage
 	Err    *protocol.Error
 }
 
@@ -84,6 +94,9 @@ func (b *Broker) Call(ctx context.Context, caller *Caller, method string, params
 	}
 	decoded, err := protocol.Decode(method, params)
 	if err != nil {
+		for _, observe := range b.onRefused {
+			b.safely("an observer of "+method, func() { observe(Refused{caller, row, params, protocol.AsError(err)}) })
+		}
 		return nil, err
 	}
 	if err := b.begin(caller.Run); err != nil {

@@ -75,7 +75,7 @@ func (br *Browser) Forward(
 		if err := br.aim(call.Run, &sent); err != nil {
 			return nil, err
 		}
-		result, err := l.exchange(ctx, method, &sent, files)
+		result, err := l.exchange(ctx, method, &sent, flight{files, call.Progress})
 		if errors.Is(err, wire.ErrNotSent) && !retried {
 			l.detach()
 			continue
@@ -89,7 +89,7 @@ func (br *Browser) newLinkCall(call *Call, args any) protocol.LinkCall {
 	sent := protocol.LinkCall{
 		// The extension may outlive the service, so the count alone would repeat.
 		ID:  br.broker.life + strconv.FormatUint(br.broker.lastCallID.Add(1), 10),
-		Run: call.Run.ID, RunName: call.Run.Name, Args: args,
+		Run: call.Run.ID, RunName: call.Run.Name, Args: args, Progress: call.Progress != nil,
 		AllowSites: call.Settings.AllowSites, DenySites: call.Settings.DenySites,
 	}
 	if br.IsSession() {
@@ -101,20 +101,36 @@ func (br *Browser) newLinkCall(call *Call, args any) protocol.LinkCall {
 	return sent
 }
 
-func (l *link) exchange(
-	ctx context.Context, method string, sent *protocol.LinkCall, files *callFiles,
-) (json.RawMessage, error) {
-	b := l.broker
-	if files != nil {
-		b.mu.Lock()
-		l.files[sent.ID] = files
-		b.mu.Unlock()
-		defer func() {
-			b.mu.Lock()
-			defer b.mu.Unlock()
-			delete(l.files, sent.ID)
-		}()
+// flight is what the extension may ask about a call while that is in flight.
+type flight struct {
+	// files are those that it may read and write, if any.
+	files    *callFiles
+	progress func(protocol.LinkProgressParams)
+}
+
+func (l *link) flightOf(call string) flight {
+	l.broker.mu.Lock()
+	defer l.broker.mu.Unlock()
+	return l.flights[call]
+}
+
+func (l *link) noteProgress(p protocol.LinkProgressParams) (struct{}, error) {
+	if progress := l.flightOf(p.Call).progress; progress != nil {
+		progress(p)
 	}
+	return struct{}{}, nil
+}
+
+func (l *link) exchange(ctx context.Context, method string, sent *protocol.LinkCall, f flight) (json.RawMessage, error) {
+	b := l.broker
+	b.mu.Lock()
+	l.flights[sent.ID] = f
+	b.mu.Unlock()
+	defer func() {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		delete(l.flights, sent.ID)
+	}()
 	limit := b.timing.Answer + askedTime(sent)
 	timed, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()

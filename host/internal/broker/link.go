@@ -30,12 +30,12 @@ type link struct {
 	greeted, ready bool
 	closed         bool
 	told           protocol.LinkSyncParams
-	// files are those that each call in flight may read and write.
-	files map[string]*callFiles
+	// flights are the calls in flight, by their ids.
+	flights map[string]flight
 }
 
 func (b *Broker) serveLink(ctx context.Context, socket net.Conn, reader *bufio.Reader, sessionKey string) {
-	l := &link{broker: b, sessionKey: sessionKey, notices: newNoticeQueue(), files: map[string]*callFiles{}}
+	l := &link{broker: b, sessionKey: sessionKey, notices: newNoticeQueue(), flights: map[string]flight{}}
 	b.mu.Lock() // Handlers take the lock before they use l.conn.
 	l.conn = wire.New(socket, wire.Options{
 		Framing: wire.Chrome{}, Reader: reader, Handle: l.handle, Notice: l.notice, Log: b.log,
@@ -90,6 +90,8 @@ func (l *link) handle(ctx context.Context, request wire.Request) (any, error) {
 		return withParams(request, func(p protocol.LinkTabParams) (struct{}, error) { return struct{}{}, browser.forget(p) })
 	case protocol.LinkReserve:
 		return withParams(request, l.broker.reserveRefs)
+	case protocol.LinkProgress:
+		return withParams(request, l.noteProgress)
 	case protocol.LinkReadFile:
 		wire.Release(ctx)
 		return withParams(request, l.readFile)

@@ -98,7 +98,7 @@ func (f *callFiles) destinationOf(given string, size int64) (destination, error)
 // writeFile takes only what a call in flight on this link named.
 func (l *link) writeFile(piece protocol.LinkWriteParams) (protocol.LinkWriteResult, error) {
 	result, err := protocol.LinkWriteResult{}, errUnlisted
-	if files := l.filesOf(piece.Call); files != nil {
+	if files := l.flightOf(piece.Call).files; files != nil {
 		result, err = files.write(piece)
 	}
 	if err != nil {
@@ -108,12 +108,6 @@ func (l *link) writeFile(piece protocol.LinkWriteParams) (protocol.LinkWriteResu
 }
 
 var errUnlisted = errors.New("no call in flight names it")
-
-func (l *link) filesOf(call string) *callFiles {
-	l.broker.mu.Lock()
-	defer l.broker.mu.Unlock()
-	return l.files[call]
-}
 
 func (f *callFiles) write(piece protocol.LinkWriteParams) (result protocol.LinkWriteResult, err error) {
 	f.mu.Lock()

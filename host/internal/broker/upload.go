@@ -213,7 +213,7 @@ func holdsProfiles(folder string) bool {
 // readFile serves only what a call in flight on this link listed, and only while it is the file that was checked.
 func (l *link) readFile(params protocol.LinkReadParams) (protocol.LinkReadResult, error) {
 	var listed upload
-	if files := l.filesOf(params.Call); files != nil {
+	if files := l.flightOf(params.Call).files; files != nil {
 		files.mu.Lock()
 		listed = files.uploads[params.Path]
 		files.mu.Unlock()

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -86,14 +85,10 @@ func showSession(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	r, err := store.Get(args[0])
+	r, actions, err := store.Read(args[0])
 	if errors.Is(err, records.ErrNotFound) {
 		return fmt.Errorf("there is no session %q; `tabwire sessions` lists them", args[0])
 	} else if err != nil {
-		return err
-	}
-	actions, err := store.Actions(r.ID)
-	if err != nil {
 		return err
 	}
 	rows := [][]string{
@@ -109,11 +104,7 @@ func showSession(cmd *cobra.Command, args []string) error {
 	for _, notice := range r.Notices {
 		rows = append(rows, []string{"notice", notice.Text})
 	}
-	var log [][]string
-	for _, action := range actions {
-		log = append(log, []string{action.Started.Local().Format(time.TimeOnly), action.Tool, outcomeOf(action)})
-	}
-	return printResult(cmd, alignColumns(rows)+"\n"+alignColumns(log), map[string]any{
+	return printResult(cmd, alignColumns(rows)+"\n"+alignColumns(actionRows(actions)), map[string]any{
 		"session": listedRecord{r, store.Dir(r.ID)}, "actions": append([]records.Action{}, actions...),
 	})
 }
@@ -127,15 +118,29 @@ func stateOf(r records.Record) string {
 	return r.Reason.Text()
 }
 
-func outcomeOf(action records.Action) string {
-	var parts []string
-	for _, step := range action.Steps {
-		if step.OK {
-			parts = append(parts, step.Text)
+// actionRows has a row for each line of each action, and one for its error.
+func actionRows(actions []records.Action) (rows [][]string) {
+	actions, counts := records.Fold(actions)
+	for i, action := range actions {
+		if action.IsLost() {
+			rows = append(rows, []string{"", "", "missing", fmt.Sprintf("the record has lost %d or more here", counts[i])})
+			continue
+		}
+		lines := action.Lines()
+		if action.Error != "" {
+			lines = append(lines, records.Line{Text: action.Error})
+		}
+		if len(action.Ops) == 0 {
+			lines = slices.Insert(lines, 0, records.Line{Outcome: action.Outcome, Text: action.URL})
+		}
+		when, tool := action.Started.Local().Format(time.TimeOnly), action.Tool
+		for _, line := range lines {
+			if line.Script != "" {
+				line.Text += "; script: " + line.Script
+			}
+			rows = append(rows, []string{when, tool, line.Outcome.Words(), fmt.Sprintf("%.300s", line.Text)})
+			when, tool = "", ""
 		}
 	}
-	if action.Error != "" {
-		parts = append(parts, "failed: "+action.Error)
-	}
-	return fmt.Sprintf("%.200s", cmp.Or(strings.Join(parts, "; "), action.URL))
+	return rows
 }

@@ -60,8 +60,12 @@ func Export(name string, sources []Source) (Exported, error) {
 	sessions := 0
 	for _, source := range sources {
 		t := &trail{Source: source, keys: map[int]string{}, urls: map[int]string{}}
-		for _, action := range source.Calls {
-			events = append(events, event{action.Started, func() { x.action(t, action) }})
+		calls, _ := records.Fold(source.Calls)
+		when := source.Opened
+		for _, action := range calls {
+			// A lost action has no time, and keeps its place after the one before.
+			when = cmp.Or(action.Started, when)
+			events = append(events, event{when, func() { x.action(t, action) }})
 		}
 		if source.Kind == records.KindSession {
 			sessions++
@@ -138,11 +142,18 @@ func (x *exporter) action(t *trail, action records.Action) {
 	named, _ := args["tabId"].(float64)
 	tab := cmp.Or(int(named), t.target)
 	switch {
+	case action.Outcome == records.Unknown:
+		x.lost(t)
 	case action.Tool == protocol.MethodSessionOpen:
 		t.opened = x.add(t, "open", action.Tool, x.kept(args, "url", "viewport", "view", "dialog", "dialog_text"))
 		t.arrive(t.opened, action.TabID)
+	case action.Outcome == records.Refused:
 	case action.Ops != nil || action.Tool == protocol.MethodAssert:
 		x.batch(t, action, tab)
+	case action.Outcome == records.CutOff || action.Outcome == records.Running:
+		if action.Tool == t.tool(protocol.MethodNavigate) || action.Tool == t.tool(protocol.MethodTabs) {
+			x.note("a call of %s had not finished and is left out, though it may have changed the page", action.Tool)
+		}
 	case action.Error != "":
 	case action.Tool == t.tool(protocol.MethodNavigate):
 		x.navigate(t, action, args, tab)
@@ -157,6 +168,12 @@ func (x *exporter) action(t *trail, action records.Action) {
 		t.target = action.TabID
 		t.urls[action.TabID] = cmp.Or(action.URL, t.urls[action.TabID])
 	}
+}
+
+// lost adds a step that cannot run in the place of actions that the record has lost.
+func (x *exporter) lost(t *trail) {
+	ops := x.gap("the record has lost actions here (`tabwire sessions show %s` says why); write their ops, or remove this step", t.ID)
+	x.add(t, "missing", t.tool(protocol.MethodAct), map[string]any{"ops": ops})
 }
 
 func (x *exporter) navigate(t *trail, action records.Action, args map[string]any, tab int) {
@@ -194,7 +211,12 @@ func (x *exporter) batch(t *trail, action records.Action, tab int) {
 		}
 		t.arrive(x.add(t, ops[ran-1].Op, t.tool(protocol.MethodAct), map[string]any{"ops": lasting}), action.TabID)
 	}
-	if ran < len(ops) && slices.Contains(uncertainKinds, action.ErrorKind) && !ops[ran].Is(protocol.OnlyLooks) {
+	switch unfinished := action.Outcome == records.CutOff || action.Outcome == records.Running; {
+	case ran == len(ops):
+	case unfinished && ran < len(action.Ops):
+		x.note("a batch got no further than its %s, which may have changed the page; %d of its %d ops are left out",
+			ops[ran].Op, len(ops)-ran, len(ops))
+	case slices.Contains(uncertainKinds, action.ErrorKind) && !ops[ran].Is(protocol.OnlyLooks):
 		x.note("an earlier %s failed as %s and is left out, though it may have changed the page", ops[ran].Op, action.ErrorKind)
 	}
 }

@@ -27,11 +27,15 @@ func FindSources(store *records.Store, name string) ([]Source, error) {
 		if record.Reason == records.ReasonOpenFailed {
 			continue
 		}
+		if record.Damaged {
+			return nil, fmt.Errorf("the record of %s is damaged, so nothing says that it holds every step; "+
+				"`tabwire sessions show %[1]s` gives what is left", record.ID)
+		}
 		if !record.Trace {
 			return nil, fmt.Errorf("%s %s was not traced, so its elements have no lasting selectors; do the job again in "+
 				"a session opened with trace: true, or under `tabwire mcp --trace`, and export that by its id", record.Kind, record.ID)
 		}
-		actions, err := store.Actions(record.ID)
+		record, actions, err := store.Read(record.ID)
 		if err != nil {
 			return nil, err
 		}

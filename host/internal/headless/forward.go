@@ -59,7 +59,9 @@ func (s *Session) forward(ctx context.Context, call *broker.Call) (any, error) {
 	} else if action.Ops, action.Args = batch.Ops, nil; batch.TabID != 0 {
 		action.Args = batch.OnTab
 	}
-	defer s.note(&action)
+	entry := s.manager.Records.Begin(s.ID, action)
+	call.Progress = entry.Progress
+	defer func() { s.note(entry, action) }()
 	call.Keeper = keeper{s}
 	raw, err := s.Browser.Forward(ctx, call, t.method, t.args, func(sent *protocol.LinkCall) {
 		sent.View, sent.Scope, sent.Trace, sent.Video = s.view, cmp.Or(scope.Ref, scope.Selector), s.Trace, s.Video
@@ -69,6 +71,9 @@ func (s *Session) forward(ctx context.Context, call *broker.Call) (any, error) {
 		action.Error, action.ErrorKind = failure.Message, failure.Data.Kind
 		action.Steps, action.TabID, action.URL = failure.Data.Steps, failure.Data.TabID, failure.Data.URL
 		if ctx.Err() != nil {
+			if s.ending() && action.ErrorKind == protocol.KindCancelled {
+				action.Error = "the session closed meanwhile"
+			}
 			return nil, ctx.Err()
 		}
 		return nil, failure
@@ -92,12 +97,27 @@ func (s *Session) forward(ctx context.Context, call *broker.Call) (any, error) {
 	return result, nil
 }
 
-func (s *Session) note(action *records.Action) {
-	action.Ended = time.Now()
+func (s *Session) note(entry *records.Entry, action records.Action) {
 	if action.TabID != 0 {
 		s.lastTab.Store(int64(action.TabID))
 	}
-	s.warn("record an action", s.manager.Records.Append(s.ID, *action))
+	entry.End(action)
+}
+
+// noteRefused gives a call with wrong arguments a row in the session that it was meant for, if that is open.
+func (m *Manager) noteRefused(call broker.Refused) {
+	if call.Method.Family != protocol.FamilySessions || call.Method.Name == protocol.MethodSessionOpen {
+		return
+	}
+	var named protocol.InSession
+	_ = json.Unmarshal(call.Params, &named) // What names no session means the run's own.
+	s := m.meantBy(call.Run)
+	if named.Session != "" {
+		s = m.latest(func(s *Session) bool { return s.ID == named.Session && s.Run == call.Run })
+	}
+	if s != nil {
+		m.Records.Append(s.ID, records.RefusedCall(call.Method.Name, call.Params, call.Err))
+	}
 }
 
 // explain adds to a failure what only the gateway knows.

@@ -49,6 +49,7 @@ func New(options Options) *Manager {
 		m.Broker.Handle(method.Name, m.serve)
 	}
 	m.Broker.Handle(protocol.MethodSessionsClose, m.serveUserClose)
+	m.Broker.OnRefused(m.noteRefused)
 	m.Broker.OnRunEnd(func(run *broker.Run) {
 		m.closeAll(records.ReasonRunEnded, func(s *Session) bool { return s.Run == run })
 		m.forgetRun(run)

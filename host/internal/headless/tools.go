@@ -111,8 +111,7 @@ func (s *Session) exportTrace(ctx context.Context) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	action := records.Action{Tool: protocol.MethodSessionExportTrace, Started: started, Ended: time.Now()}
-	s.warn("record an action", store.Append(s.ID, action))
+	store.Append(s.ID, records.Action{Tool: protocol.MethodSessionExportTrace, Started: started})
 	text := "this segment left no trace"
 	if trace != nil {
 		text = recordingLine("trace", *trace)

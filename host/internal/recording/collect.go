@@ -18,7 +18,7 @@ const partSuffix = ".part"
 
 // collect finishes every file in a record's folder that the record does not list yet.
 // Each step can be repeated, so it may be cut short anywhere.
-func collect(store *records.Store, id string, titles map[string]string) error {
+func collect(store *records.Store, id string) error {
 	record, err := store.Get(id)
 	if err != nil {
 		return err
@@ -32,17 +32,17 @@ func collect(store *records.Store, id string, titles map[string]string) error {
 			_, packErr := collectTrace(store, id, name)
 			err = errors.Join(err, packErr)
 		case filepath.Ext(name) == ".webm" && !lists(record.Videos, name):
-			err = errors.Join(err, collectVideo(store, id, name, titles[name]))
+			err = errors.Join(err, collectVideo(store, id, name))
 		}
 	}
 	return err
 }
 
-func collectVideo(store *records.Store, id, name, title string) error {
+func collectVideo(store *records.Store, id, name string) error {
 	path := filepath.Join(store.Dir(id), name)
 	length, err := video.Finish(path)
 	if errors.Is(err, video.ErrEmpty) {
-		return os.Remove(path)
+		return errors.Join(os.Remove(path), os.RemoveAll(titleFile(path)))
 	} else if err != nil {
 		return err
 	}
@@ -50,10 +50,15 @@ func collectVideo(store *records.Store, id, name, title string) error {
 	if err != nil {
 		return err
 	}
-	file := records.File{Name: name, Size: info.Size(), DurationMS: length.Milliseconds(), Title: title}
-	_, err = store.Update(id, func(r *records.Record) { r.Videos = with(r.Videos, file) })
-	return err
+	title, _ := os.ReadFile(titleFile(path)) // A tab that never had one has no file.
+	file := records.File{Name: name, Size: info.Size(), DurationMS: length.Milliseconds(), Title: string(title)}
+	if _, err = store.Update(id, func(r *records.Record) { r.Videos = with(r.Videos, file) }); err != nil {
+		return err
+	}
+	return os.RemoveAll(titleFile(path))
 }
+
+func titleFile(video string) string { return strings.TrimSuffix(video, filepath.Ext(video)) + ".title" }
 
 // collectTrace packs a segment. It gives nil for one that was dropped, or packed before.
 func collectTrace(store *records.Store, id, segment string) (*records.File, error) {

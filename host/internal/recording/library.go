@@ -45,8 +45,8 @@ func tidy(ctx context.Context, store *records.Store, expiry time.Time) error {
 	list, err := store.List()
 	for _, record := range list {
 		// A record closes only after its own recording has let go of the files.
-		if ctx.Err() == nil && !record.IsOpen() && (record.Trace || record.Video) {
-			err = errors.Join(err, collect(store, record.ID, nil))
+		if ctx.Err() == nil && !record.IsOpen() && !record.Damaged && (record.Trace || record.Video) {
+			err = errors.Join(err, collect(store, record.ID))
 		}
 	}
 	return errors.Join(expireErr, err)

@@ -27,6 +27,8 @@ type Recorder struct {
 	open map[source]*recording
 	// browsers are those that each recorded run has driven, by the run's id.
 	browsers map[string][]*broker.Browser
+	// entries are those of the calls in flight in the user's browsers.
+	entries map[*broker.Call]*records.Entry
 }
 
 // source is what a recording is of: a session's browser, or a run in any of the user's.
@@ -46,11 +48,12 @@ func sourceOf(browser *broker.Browser, run string) source {
 func New(b *broker.Broker, store *records.Store, traceMaxBytes int64) *Recorder {
 	r := &Recorder{
 		store: store, traceMaxBytes: traceMaxBytes, url: func(_, _ string) string { return "" },
-		open: map[source]*recording{}, browsers: map[string][]*broker.Browser{},
+		open: map[source]*recording{}, browsers: map[string][]*broker.Browser{}, entries: map[*broker.Call]*records.Entry{},
 	}
 	b.OnNotice(protocol.LinkRecord, r.receive)
-	b.OnForward(r.beginRun)
-	b.OnCall(r.noteCall)
+	b.OnForward(r.beginCall)
+	b.OnCall(r.endCall)
+	b.OnRefused(r.noteRefused)
 	b.OnRunEnd(func(run *broker.Run) { r.endRun(run.ID, records.ReasonRunEnded) })
 	return r
 }

@@ -2,6 +2,7 @@
 // in the run's record:
 //
 //	video-1.webm   one for each tab; finished once the record lists it
+//	video-1.title  its caption, until then
 //	trace-1.zip    one for each segment
 //	trace-2.part/  a segment that is not packed yet
 //	scratch/       what only the open recording needs
@@ -122,7 +123,12 @@ func (r *recording) writeFrame(tab int, at float64, frame protocol.RecordedFrame
 	}
 	if frame.Title != "" {
 		// A page with no title goes by its address.
-		v.title = r.masker.URL(frame.Title)
+		if title := r.masker.URL(frame.Title); title != v.title {
+			if err := os.WriteFile(r.path(titleFile(v.name)), []byte(title), 0o600); err != nil {
+				return err
+			}
+			v.title = title
+		}
 	}
 	// Times must rise even when the clock is set back.
 	v.last = max(time.Duration(at-v.started)*time.Millisecond, v.last+time.Millisecond)
@@ -170,15 +176,11 @@ func (r *recording) finish() *records.File {
 		r.report(r.trace.Abandon())
 	}
 	r.stopped = true
-	titles := map[string]string{}
-	for _, v := range r.videos {
-		titles[v.name] = v.title
-	}
 	r.mu.Unlock()
 
 	err := os.RemoveAll(r.path(scratchDir))
 	last, lastErr := collectTrace(r.store, r.record.ID, segmentName(r.segments))
-	if err = errors.Join(err, lastErr, collect(r.store, r.record.ID, titles)); err != nil {
+	if err = errors.Join(err, lastErr, collect(r.store, r.record.ID)); err != nil {
 		slog.Warn("collecting a recording", "record", r.record.ID, "error", err)
 		notice(r.store, r.record.ID, "Part of the recording could not be saved yet; is the disk full? "+
 			"The service tries again every hour, and when it starts.")

@@ -177,7 +177,7 @@ func TestWhatACrashLeftIsCollected(t *testing.T) {
 	_ = disk.Append(b.path("trace-1.part", "trace.trace"), []byte("\x00\x00\n"+`{"type":"after","callId":"orphan"}`+"\n"+`{"type":"torn`))
 
 	for range 2 {
-		if err := collect(b.store, b.record.ID, nil); err != nil {
+		if err := collect(b.store, b.record.ID); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -272,7 +272,7 @@ func TestATraceThatCannotBePackedWaits(t *testing.T) {
 	if file := b.finish(); file != nil || len(b.stored().Notices) != 1 {
 		t.Fatalf("got %v and %+v", file, b.stored())
 	}
-	if err := errors.Join(os.Remove(b.path("trace-1.zip")), collect(b.store, b.record.ID, nil)); err != nil {
+	if err := errors.Join(os.Remove(b.path("trace-1.zip")), collect(b.store, b.record.ID)); err != nil {
 		t.Fatal(err)
 	}
 	b.expect(b.unzip(b.stored().Traces[0].Name), []string{"kept"}, nil)

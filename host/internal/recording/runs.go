@@ -12,56 +12,67 @@ import (
 	"tabwire/protocol"
 )
 
-// beginRun opens a record when a recorded run first turns to the user's browser.
-func (r *Recorder) beginRun(call *broker.Call, browser *broker.Browser) {
-	if !call.Trace && !call.Video {
+// recordingOf gives a run's recording, and opens it if the caller asks for one. It needs r.mu.
+func (r *Recorder) recordingOf(caller *broker.Caller) *recording {
+	run := caller.Run
+	if open := r.open[source{run: run.ID}]; open != nil || !caller.Trace && !caller.Video {
+		return open
+	}
+	select {
+	case <-run.Done():
+		return nil
+	default:
+	}
+	record, err := r.store.Create(records.Record{
+		Kind: records.KindRun, Owner: records.AccountOwner(), Run: run.Name, RunKey: run.ID, Trace: caller.Trace, Video: caller.Video,
+	})
+	if err != nil {
+		slog.Warn("cannot record a run", "run", run.Name, "error", err)
+		return nil
+	}
+	r.open[source{run: run.ID}], r.browsers[run.ID] = start(r.store, record, r.traceMaxBytes), []*broker.Browser{}
+	return r.open[source{run: run.ID}]
+}
+
+// beginCall writes the start of a recorded run's call in the user's browser.
+func (r *Recorder) beginCall(call *broker.Call, browser *broker.Browser) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	open := r.recordingOf(call.Caller)
+	if open == nil {
+		return
+	}
+	if browsers := r.browsers[call.Run.ID]; browsers != nil && !slices.Contains(browsers, browser) {
+		r.browsers[call.Run.ID] = append(browsers, browser)
+	}
+	action := records.Action{Tool: call.Method, Started: call.Started, Args: call.Params}
+	if batch, ok := call.Params.(*protocol.ActParams); ok {
+		action.Ops = batch.Ops
+	}
+	r.entries[call] = r.store.Begin(open.record.ID, action)
+	call.Progress = r.entries[call].Progress
+}
+
+func (r *Recorder) endCall(call *broker.Finished) {
+	r.mu.Lock()
+	entry := r.entries[call.Call]
+	delete(r.entries, call.Call)
+	r.mu.Unlock()
+	result := records.Action{Ended: call.Ended, Steps: call.Steps, TabID: call.TabID, URL: call.URL, Title: call.Title}
+	if call.Err != nil {
+		result.Error, result.ErrorKind = call.Err.Message, call.Err.Data.Kind
+	}
+	entry.End(result)
+}
+
+func (r *Recorder) noteRefused(call broker.Refused) {
+	if call.Method.Family != protocol.FamilyTabs {
 		return
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	select {
-	case <-call.Run.Done():
-		return
-	default:
-	}
-	run := call.Run.ID
-	if r.browsers[run] == nil {
-		record, err := r.store.Create(records.Record{
-			Kind: records.KindRun, Owner: records.AccountOwner(), Run: call.Run.Name, RunKey: run,
-			Trace: call.Trace, Video: call.Video,
-		})
-		if err != nil {
-			slog.Warn("cannot record a run", "run", call.Run.Name, "error", err)
-			return
-		}
-		r.open[source{run: run}] = start(r.store, record, r.traceMaxBytes)
-	}
-	if !slices.Contains(r.browsers[run], browser) {
-		r.browsers[run] = append(r.browsers[run], browser)
-	}
-}
-
-// noteCall adds a call in the user's browser to its run's record.
-func (r *Recorder) noteCall(call *broker.Finished) {
-	if call.Browser == nil || call.Browser.IsSession() || call.Method == protocol.MethodStatus {
-		return
-	}
-	open := r.find(source{run: call.Run.ID})
-	if open == nil {
-		return
-	}
-	action := records.Action{
-		Tool: call.Method, Started: call.Started, Ended: call.Ended, Args: call.Params,
-		Steps: call.Steps, TabID: call.TabID, URL: call.URL, Title: call.Title,
-	}
-	if batch, ok := call.Params.(*protocol.ActParams); ok {
-		action.Ops = batch.Ops
-	}
-	if call.Err != nil {
-		action.Error, action.ErrorKind = call.Err.Message, call.Err.Data.Kind
-	}
-	if err := r.store.Append(open.record.ID, action); err != nil {
-		slog.Warn("cannot record an action", "record", open.record.ID, "error", err)
+	if open := r.recordingOf(call.Caller); open != nil {
+		r.store.Append(open.record.ID, records.RefusedCall(call.Method.Name, call.Params, call.Err))
 	}
 }
 

@@ -1,7 +1,10 @@
 package records
 
 import (
+	"encoding/json"
+	"reflect"
 	"slices"
+	"time"
 
 	"tabwire/host/internal/mask"
 	"tabwire/protocol"
@@ -32,8 +35,11 @@ func masked(masker *mask.Masker, action Action) Action {
 		action.Steps[i] = step
 	}
 	action.Error, action.Title, action.URL = wary.Text(action.Error), masker.Text(action.Title), masker.URL(action.URL)
+	action.Target = masker.Unusual(action.Target)
 	args := masker.Args(action.Args)
-	delete(args, "ops")
+	if len(ops) > 0 {
+		delete(args, "ops")
+	}
 	delete(args, "session")
 	if answer.DialogText != nil {
 		args["dialog_text"] = mask.Hidden
@@ -41,5 +47,33 @@ func masked(masker *mask.Masker, action Action) Action {
 	if action.Args = nil; len(args) > 0 {
 		action.Args = args
 	}
+	return action
+}
+
+// maxRefusedBytes bounds what is kept of arguments that nothing has checked.
+const maxRefusedBytes = 16 << 10
+
+// typedArgs can hold what was meant for a password field.
+var typedArgs = []string{"ops", "text", "value", "values", "key", "dialog_text"}
+
+// RefusedCall is the action of a call whose arguments are wrong. Since a password may be
+// under any misspelt name, only the values of known arguments that type nothing are kept.
+func RefusedCall(tool string, raw json.RawMessage, failure *protocol.Error) Action {
+	action := Action{Tool: tool, Started: time.Now(), Error: failure.Message, ErrorKind: failure.Data.Kind}
+	var args map[string]any
+	if len(raw) > maxRefusedBytes || json.Unmarshal(raw, &args) != nil {
+		return action
+	}
+	method, _ := protocol.Lookup(tool)
+	known := protocol.ArgNames(slices.Concat(protocol.ArgsOf(reflect.TypeOf(method.Params)), protocol.ArgsOf(reflect.TypeFor[protocol.Op]())))
+	action.Args = mask.Walk("", args, func(name string, value any) any {
+		switch value.(type) {
+		case string, float64:
+			if !slices.Contains(known, name) || slices.Contains(typedArgs, name) {
+				return mask.Hidden
+			}
+		}
+		return value
+	})
 	return action
 }

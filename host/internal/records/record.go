@@ -1,27 +1,30 @@
 // Package records keeps what each headless session, and each recorded run in the
 // user's browser, did. A record is one private folder:
 //
-//	record.json    who, when, why it closed, refusals, notices and recordings
-//	actions.jsonl  one line for each call, appended as it ends
+//	record.json    who, when, why it closed, pages, refusals, notices and recordings
+//	actions.jsonl  a line as each call and each op starts, and as it ends
+//	incomplete     an empty file, if the disk refused one of those lines
 //
 // Recordings and downloads live beside them, and go when the record goes.
 package records
 
 import (
 	"cmp"
+	"fmt"
 	"os/user"
+	"slices"
 	"time"
-
-	"tabwire/protocol"
 )
 
 // Version is the format of a record's folder. A newer one is neither read nor changed.
-const Version = 1
+// Version 1 has only the line that ends each call, and no list of pages.
+const Version = 2
 
 // Bounds that keep a hostile page from growing a record without end.
 const (
 	MaxRefusals = 200
 	MaxNotices  = 100
+	MaxPages    = 1000
 )
 
 // Kind says which browser a record is about.
@@ -48,6 +51,7 @@ const (
 	ReasonBrowserExited  Reason = "browser_exited"
 	ReasonServiceStopped Reason = "service_stopped"
 	ReasonServiceKilled  Reason = "service_killed"
+	ReasonDamaged        Reason = "damaged"
 )
 
 var reasonTexts = map[Reason]string{
@@ -61,6 +65,7 @@ var reasonTexts = map[Reason]string{
 	ReasonBrowserExited:  "its browser exited",
 	ReasonServiceStopped: "the service stopped",
 	ReasonServiceKilled:  "the service was killed",
+	ReasonDamaged:        "its record is damaged",
 }
 
 // Text is the reason as a clause that can follow "because".
@@ -86,8 +91,17 @@ type Record struct {
 	Opened time.Time `json:"opened"`
 	Closed time.Time `json:"closed,omitzero"`
 	Reason Reason    `json:"reason,omitempty"`
-	// Actions counts the lines of actions.jsonl.
-	Actions int       `json:"actions"`
+	// ClosedBy says who closed it and where, such as "ada, on the sessions page".
+	ClosedBy string `json:"closed_by,omitempty"`
+	// Damaged marks a record that was pieced together from its folder, since record.json is unreadable.
+	Damaged bool `json:"damaged,omitempty"`
+	// Actions counts the calls, and LogBytes is how much of actions.jsonl had been written of them.
+	Actions  int   `json:"actions"`
+	LogBytes int64 `json:"log_bytes,omitempty"`
+	// Incomplete says that actions.jsonl has lost lines. A notice says why.
+	Incomplete bool `json:"incomplete,omitempty"`
+	// Pages holds each page that was shown once, the latest last.
+	Pages   []Page    `json:"pages,omitempty"`
 	Refused []Refusal `json:"refused,omitempty"`
 	Notices []Notice  `json:"notices,omitempty"`
 	Videos  []File    `json:"videos,omitempty"`
@@ -101,6 +115,52 @@ func (r Record) IsOpen() bool { return r.Closed.IsZero() }
 
 // Lasted is how long the record was open, or has been so far.
 func (r Record) Lasted() time.Duration { return cmp.Or(r.Closed, time.Now()).Sub(r.Opened) }
+
+// Ending says why the record closed and who closed it, as a clause that can follow "because".
+func (r Record) Ending() string {
+	if r.ClosedBy == "" {
+		return r.Reason.Text()
+	}
+	return r.Reason.Text() + " (" + r.ClosedBy + ")"
+}
+
+// Latest is the page that the agent is on, or ended on.
+func (r Record) Latest() Page {
+	if len(r.Pages) == 0 {
+		return Page{URL: r.URL, Title: r.Title}
+	}
+	return r.Pages[len(r.Pages)-1]
+}
+
+func (r *Record) visit(url, title string) {
+	if url == "" || url == "about:blank" {
+		return
+	}
+	if r.Title == "" && title != "" {
+		r.URL, r.Title = url, title
+	}
+	page := Page{URL: fmt.Sprintf("%.500s", url), Title: fmt.Sprintf("%.300s", title)}
+	if last := len(r.Pages) - 1; last >= 0 && r.Pages[last].URL == page.URL && (title == "" || r.Pages[last] == page) {
+		return
+	}
+	// Copies of the record share the list.
+	others := slices.DeleteFunc(slices.Clone(r.Pages), func(p Page) bool { return p == page || p == Page{URL: page.URL} })
+	r.Pages = append(others[max(0, len(others)-MaxPages+1):], page)
+}
+
+// markIncomplete gives the notice for lost lines, once.
+func (r *Record) markIncomplete(cause string, when time.Time) {
+	if !r.Incomplete {
+		notice := Notice{Time: when, Text: "Actions may be missing from this record, because " + cause + "."}
+		r.Incomplete, r.Notices = true, append(slices.Clip(r.Notices), notice)
+	}
+}
+
+// Page is one that a tab showed.
+type Page struct {
+	URL   string `json:"url"`
+	Title string `json:"title,omitempty"`
+}
 
 // Refusal is an address that the gateway would not dial.
 type Refusal struct {
@@ -124,25 +184,6 @@ type File struct {
 	DurationMS int64  `json:"duration_ms,omitempty"`
 	// Title is what people know it by, such as the tab's title.
 	Title string `json:"title,omitempty"`
-}
-
-// Action is one call of a tool.
-type Action struct {
-	Tool    string    `json:"tool"`
-	Started time.Time `json:"started"`
-	Ended   time.Time `json:"ended"`
-	// Args are the call's arguments, less those that became Ops. They are read back as a map.
-	Args any `json:"args,omitempty"`
-	// Steps[i] is what Ops[i] did. Ops that never ran have no step.
-	Ops   []protocol.Op   `json:"ops,omitempty"`
-	Steps []protocol.Step `json:"steps,omitempty"`
-	// TabID, URL and Title are the page after the call.
-	TabID int    `json:"tabId,omitempty"`
-	URL   string `json:"url,omitempty"`
-	Title string `json:"title,omitempty"`
-	// Error is empty when the call succeeded.
-	Error     string        `json:"error,omitempty"`
-	ErrorKind protocol.Kind `json:"error_kind,omitempty"`
 }
 
 // AccountOwner is the Owner of what local clients do: the user whose service this is.

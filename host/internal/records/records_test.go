@@ -19,6 +19,16 @@ func open(t *testing.T) (*Store, string) {
 	return s, must.Get(s.Create(Record{Kind: KindSession, Owner: "me"})).ID
 }
 
+// perform writes the start of an action and each of its steps.
+func perform(s *Store, id string, action Action) *Entry {
+	entry := s.Begin(id, Action{Tool: action.Tool, Started: time.Now(), Args: action.Args, Ops: action.Ops})
+	for i, step := range action.Steps {
+		entry.Progress(protocol.LinkProgressParams{Index: i, Target: step.Target})
+		entry.Progress(protocol.LinkProgressParams{Index: i, Step: &step, URL: action.URL, Title: action.Title})
+	}
+	return entry
+}
+
 func stored(s *Store, id string) string {
 	return string(must.Get(os.ReadFile(filepath.Join(s.Dir(id), actionsFile)))) +
 		string(must.Get(os.ReadFile(filepath.Join(s.Dir(id), recordFile))))
@@ -26,8 +36,8 @@ func stored(s *Store, id string) string {
 
 func TestACrashLosesOnlyTheLineItTore(t *testing.T) {
 	s, id := open(t)
-	must.Pass(t, s.Append(id, Action{Tool: "browser.open", URL: "https://shop.example/", Title: "Shop"}))
-	must.Pass(t, s.Append(id, Action{Tool: "browser.click", URL: "https://shop.example/cart", Title: "Cart"}))
+	s.Append(id, Action{Tool: "browser.open", URL: "https://shop.example/", Title: "Shop"})
+	s.Append(id, Action{Tool: "browser.click", URL: "https://shop.example/cart", Title: "Cart"})
 	must.Pass(t, s.Refuse(id, Refusal{Address: "localhost:1"}))
 	path := filepath.Join(s.Dir(id), actionsFile)
 	must.Pass(t, os.WriteFile(path, append(must.Get(os.ReadFile(path)), `{"tool":"bro`...), 0o600))
@@ -46,7 +56,7 @@ func TestACrashLosesOnlyTheLineItTore(t *testing.T) {
 	if r := recovered[0]; r.ID != id || r.Reason != ReasonServiceKilled || r.Actions != 2 || len(r.Refused) != 1 || r.Title != "Shop" {
 		t.Errorf("recovered %+v", r)
 	}
-	if actions := must.Get(restarted.Actions(id)); len(actions) != 2 || actions[1].Tool != "browser.click" {
+	if actions := must.Get(restarted.Actions(id)); len(actions) != 3 || actions[1].Tool != "browser.click" || !actions[2].IsLost() {
 		t.Errorf("actions = %+v", actions)
 	}
 	if r := must.Get(restarted.Close(finished, ReasonIdle)); r.Reason != ReasonRunEnded {
@@ -59,7 +69,7 @@ func TestARecordIsPrivate(t *testing.T) {
 		t.Skip("Windows has no file modes")
 	}
 	s, id := open(t)
-	must.Pass(t, s.Append(id, Action{}))
+	s.Append(id, Action{})
 	for _, name := range []string{"..", ".", recordFile, actionsFile} {
 		if mode := must.Get(os.Stat(filepath.Join(s.Dir(id), name))).Mode(); mode.Perm()&0o077 != 0 {
 			t.Errorf("%s has mode %v", name, mode)
@@ -69,11 +79,12 @@ func TestARecordIsPrivate(t *testing.T) {
 
 func TestANewerRecordIsNeitherReadNorChanged(t *testing.T) {
 	s, id := open(t)
-	const newer = `{"opened":{"at":1},"actions":[],"version":2}`
+	const newer = `{"opened":{"at":1},"actions":[],"version":3}`
 	path := filepath.Join(s.Dir(id), recordFile)
 	must.Pass(t, os.WriteFile(path, []byte(newer), 0o600))
+	s = NewStore(s.dir)
 	_, getErr := s.Get(id)
-	for _, err := range []error{getErr, s.Notice(id, "x"), s.Append(id, Action{}), s.Delete(id)} {
+	for _, err := range []error{getErr, s.Notice(id, "x"), s.Delete(id)} {
 		if !errors.Is(err, disk.ErrNewer) {
 			t.Errorf("got %v", err)
 		}
@@ -113,8 +124,14 @@ func TestAPasswordIsKeptNowhere(t *testing.T) {
 		"failed": {{
 			Ops: []protocol.Op{typing}, Steps: []protocol.Step{{Text: "type " + password}}, Error: `cannot type "hunter 2&\"*"`,
 		}},
-		"in the arguments": {{Args: protocol.ActParams{Ops: typed.Ops}, Ops: typed.Ops, Steps: typed.Steps}},
-		"sent by GET":      {typed, {Title: "Hi " + password, URL: "http://a.example/?p=hunter+2%26%22*"}},
+		"named before it is typed": {{
+			Ops:   []protocol.Op{{Op: "eval", Script: "x = '" + password + "'"}, {Op: "type", Text: new(password)}, typing},
+			Steps: []protocol.Step{{OK: true}, {OK: true, Text: "typed " + password}, {OK: true, Secret: true}},
+		}},
+		"under a misspelt name": {RefusedCall("browser.act", []byte(`{"ops":[{"op":"type","txt":"hunter"}],"text":["hunter"]}`), &protocol.Error{})},
+		"in ops given as text":  {RefusedCall("browser.act", []byte(`{"ops":"[{\"text\":\"hunter\"}]"}`), &protocol.Error{})},
+		"in the arguments":      {{Args: protocol.ActParams{Ops: typed.Ops}, Ops: typed.Ops, Steps: typed.Steps}},
+		"sent by GET":           {typed, {Title: "Hi " + password, URL: "http://a.example/?p=hunter+2%26%22*"}},
 		"sent by a page that is not UTF-8": {
 			{Ops: []protocol.Op{{Op: "type", Text: new("hunter ü€")}}, Steps: typed.Steps},
 			{URL: "http://a.example/?p=hunter+%FC%80"},
@@ -131,7 +148,7 @@ func TestAPasswordIsKeptNowhere(t *testing.T) {
 	} {
 		s, id := open(t)
 		for _, action := range actions {
-			must.Pass(t, s.Append(id, action))
+			perform(s, id, action).End(action)
 		}
 		if text := stored(s, id); strings.Contains(text, "hunter") || !strings.Contains(text, protocol.Hidden) {
 			t.Errorf("%s: %s", name, text)
@@ -144,7 +161,7 @@ func TestAPasswordIsKeptNowhere(t *testing.T) {
 
 func TestWhatAReplayNeedsIsKept(t *testing.T) {
 	s, id := open(t)
-	must.Pass(t, s.Append(id, Action{
+	s.Append(id, Action{
 		Ops: []protocol.Op{
 			{Op: "type", Text: new("ada@example.com")},
 			{Op: "type", Selector: "[type=password]", Text: new("password")},
@@ -152,7 +169,7 @@ func TestWhatAReplayNeedsIsKept(t *testing.T) {
 			{Op: "key", Key: "x"},
 		},
 		Steps: []protocol.Step{{OK: true}, {OK: true, Secret: true, Selector: "#password"}, {OK: true, Secret: true}, {OK: true, Secret: true}},
-	}))
+	})
 	got := must.Get(s.Actions(id))[0]
 	if *got.Ops[0].Text != "ada@example.com" || *got.Ops[1].Text != protocol.Hidden || got.Ops[1].Selector != "[type=password]" ||
 		got.Steps[1].Selector != "#password" || got.Ops[2].Key != "Enter" || got.Ops[3].Key != protocol.Hidden {

@@ -3,6 +3,7 @@ package records
 import (
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"io/fs"
 	"log/slog"
 	"os"
@@ -19,8 +20,9 @@ import (
 )
 
 const (
-	recordFile  = "record.json"
-	actionsFile = "actions.jsonl"
+	recordFile     = "record.json"
+	actionsFile    = "actions.jsonl"
+	incompleteFile = "incomplete"
 )
 
 // Errors that callers tell apart.
@@ -36,14 +38,17 @@ type Store struct {
 	dir     string
 	service string
 
-	mu sync.Mutex
-	// passwords are those typed in each open record, so that later actions can be cleared of them.
-	passwords map[string]mask.Masker
+	index index
+
+	mu   sync.Mutex
+	live map[string]*live
+	// changed are the records that the index must read again. It is nil until there is an index.
+	changed map[string]bool
 }
 
 // NewStore uses dir, which it makes when the first record needs it.
 func NewStore(dir string) *Store {
-	return &Store{dir: dir, passwords: map[string]mask.Masker{}}
+	return &Store{dir: dir, live: map[string]*live{}}
 }
 
 // For returns the store of the service at paths. Services on other sockets share its folder.
@@ -55,6 +60,8 @@ func For(paths endpoint.Paths) *Store {
 
 // Dir is the folder of a record. The id must come from a Record, not from a caller.
 func (s *Store) Dir(id string) string { return filepath.Join(s.dir, id) }
+
+func (s *Store) path(id, name string) string { return filepath.Join(s.dir, id, name) }
 
 // Create opens a record, giving it a version, an id and an opening time.
 func (s *Store) Create(r Record) (Record, error) {
@@ -69,14 +76,20 @@ func (s *Store) Create(r Record) (Record, error) {
 	if err := s.write(r); err != nil {
 		return Record{}, errors.Join(err, os.RemoveAll(s.Dir(r.ID)))
 	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.live[r.ID] = &live{Record: r}
+	s.beat(s.live[r.ID])
+	s.noteChange(r.ID)
 	return r, nil
 }
 
 // Get reads a record. Any text is safe as id.
 func (s *Store) Get(id string) (Record, error) {
-	r, err := s.read(id)
-	if err == nil && r.IsOpen() {
-		r.Actions = s.countActions(id)
+	r, err := s.load(id)
+	// The file of an open record lags behind its log, and version 1 lists no pages.
+	if err == nil && (r.IsOpen() && !s.isLive(id) || r.Version == 1) {
+		_, err = s.readLog(&r)
 	}
 	return r, err
 }
@@ -95,20 +108,37 @@ func (s *Store) List() ([]Record, error) {
 			slog.Warn("skipping a record", "id", entry.Name(), "error", err)
 		}
 	}
-	slices.SortFunc(list, func(a, b Record) int { return b.Opened.Compare(a.Opened) })
+	slices.SortFunc(list, newestFirst)
 	return list, nil
 }
 
-// Update changes a record, open or closed, and returns it as stored.
+func newestFirst(a, b Record) int { return b.Opened.Compare(a.Opened) }
+
+// Update changes a record, open or closed, and returns it as stored. The change to an open one
+// holds even if the disk refuses it for now.
 func (s *Store) Update(id string, change func(*Record)) (Record, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.noteChange(id)
+	if l := s.live[id]; l != nil {
+		s.checkLog(l)
+		change(&l.Record)
+		s.save(l)
+		return l.Record, nil
+	}
 	r, err := s.read(id)
 	if err != nil {
 		return Record{}, err
 	}
 	change(&r)
 	return r, s.write(r)
+}
+
+// noteChange needs s.mu.
+func (s *Store) noteChange(id string) {
+	if s.changed != nil {
+		s.changed[id] = true
+	}
 }
 
 // Notice adds a line for people to a record.
@@ -132,15 +162,13 @@ func (s *Store) Refuse(id string, refusal Refusal) error {
 }
 
 // Close ends a record. The first reason given stands.
-func (s *Store) Close(id string, reason Reason) (Record, error) {
-	return s.closeAt(id, reason, time.Now())
-}
+func (s *Store) Close(id string, reason Reason) (Record, error) { return s.CloseBy(id, reason, "") }
 
-func (s *Store) closeAt(id string, reason Reason, when time.Time) (Record, error) {
+// CloseBy is Close with a word on who did it.
+func (s *Store) CloseBy(id string, reason Reason, by string) (Record, error) {
 	return s.Update(id, func(r *Record) {
-		delete(s.passwords, id)
 		if r.IsOpen() {
-			r.Closed, r.Reason, r.Actions = when, reason, s.countActions(id)
+			r.Closed, r.Reason, r.ClosedBy = time.Now(), reason, by
 		}
 	})
 }
@@ -154,7 +182,8 @@ func (s *Store) Recover() ([]Record, error) {
 		if !r.IsOpen() || r.Service != s.service {
 			continue
 		}
-		closed, closeErr := s.closeAt(r.ID, ReasonServiceKilled, s.lastWritten(r))
+		r.Closed, r.Reason = slices.MaxFunc([]time.Time{r.Opened, s.lastWritten(r.ID)}, time.Time.Compare), ReasonServiceKilled
+		closed, closeErr := s.Update(r.ID, func(stored *Record) { *stored = r })
 		if closeErr != nil {
 			err = errors.Join(err, closeErr)
 			continue
@@ -164,27 +193,19 @@ func (s *Store) Recover() ([]Record, error) {
 	return recovered, err
 }
 
-func (s *Store) lastWritten(r Record) time.Time {
-	last := r.Opened
-	for _, name := range []string{recordFile, actionsFile} {
-		if info, err := os.Stat(filepath.Join(s.Dir(r.ID), name)); err == nil && info.ModTime().After(last) {
-			last = info.ModTime()
-		}
-	}
-	return last
-}
-
 // Delete removes a closed record with everything in its folder.
 func (s *Store) Delete(id string) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	r, err := s.read(id)
+	r, err := s.load(id)
 	if err != nil {
 		return err
 	}
 	if r.IsOpen() {
 		return ErrOpen
 	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.live, id)
+	s.noteChange(id)
 	return os.RemoveAll(s.Dir(id))
 }
 
@@ -199,20 +220,36 @@ func (s *Store) Expire(before time.Time) error {
 	return err
 }
 
+// load gives a record from memory, from its file, or failing that from the rest of its folder.
+func (s *Store) load(id string) (Record, error) {
+	s.mu.Lock()
+	if l := s.live[id]; l != nil {
+		defer s.mu.Unlock()
+		return l.Record, nil
+	}
+	s.mu.Unlock()
+	r, err := s.read(id)
+	if errors.Is(err, disk.ErrDamaged) || errors.Is(err, ErrNotFound) && idPattern.MatchString(id) {
+		return s.pieceTogether(id)
+	}
+	return r, err
+}
+
 func (s *Store) read(id string) (Record, error) {
 	if !idPattern.MatchString(id) {
 		return Record{}, ErrNotFound
 	}
 	var r Record
-	if err := disk.ReadJSON(filepath.Join(s.Dir(id), recordFile), Version, &r); errors.Is(err, fs.ErrNotExist) {
+	switch err := disk.ReadJSON(s.path(id, recordFile), Version, &r); {
+	case errors.Is(err, fs.ErrNotExist):
 		return Record{}, ErrNotFound
-	} else if err != nil {
+	case err != nil:
 		return Record{}, err
+	case r.Version < 1 || r.Opened.IsZero():
+		return Record{}, fmt.Errorf("%s %w", s.path(id, recordFile), disk.ErrDamaged)
 	}
 	r.ID = id
 	return r, nil
 }
 
-func (s *Store) write(r Record) error {
-	return disk.WriteJSON(filepath.Join(s.Dir(r.ID), recordFile), r)
-}
+func (s *Store) write(r Record) error { return disk.WriteJSON(s.path(r.ID, recordFile), r) }

@@ -266,10 +266,10 @@ func TestTextStaysText(t *testing.T) {
 	const markup = `"><marquee>'`
 	r := start(t, t.TempDir())
 	id := r.add(markup)
-	must.Pass(t, r.Records.Append(id, records.Action{
+	r.Records.Append(id, records.Action{
 		Tool: markup, Title: markup, URL: "javascript:" + markup, Error: markup, Args: map[string]string{markup: markup},
 		Steps: []protocol.Step{{OK: true, Text: markup}},
-	}))
+	})
 	member, home := r.signIn()
 	for _, page := range []string{"", "sessions/" + id, "?q=" + url.QueryEscape(markup+"x")} {
 		member.get(home+page).is(http.StatusOK, "&lt;marquee&gt;").lacks("<marquee")
@@ -283,7 +283,7 @@ func TestLongListsComeInParts(t *testing.T) {
 		r.add("Coffee")
 	}
 	for range latestActions + 2 {
-		must.Pass(t, r.Records.Append(oldest, records.Action{Tool: "browser.read"}))
+		r.Records.Append(oldest, records.Action{Tool: "browser.read"})
 	}
 	member, home := r.signIn()
 	member.get(home).is(http.StatusOK, "page=2").lacks(oldest)
