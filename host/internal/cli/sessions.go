@@ -127,11 +127,14 @@ func actionRows(actions []records.Action) (rows [][]string) {
 			continue
 		}
 		lines := action.Lines()
+		if len(action.Ops) == 0 {
+			if len(lines) == 0 || len(action.Steps) == 0 && action.URL != "" {
+				lines = slices.Insert(lines, 0, records.Line{Text: action.URL})
+			}
+			lines[0].Outcome = action.Outcome
+		}
 		if action.Error != "" {
 			lines = append(lines, records.Line{Text: action.Error})
-		}
-		if len(action.Ops) == 0 {
-			lines = slices.Insert(lines, 0, records.Line{Outcome: action.Outcome, Text: action.URL})
 		}
 		when, tool := action.Started.Local().Format(time.TimeOnly), action.Tool
 		for _, line := range lines {

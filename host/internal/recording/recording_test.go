@@ -171,7 +171,9 @@ func TestWhatACrashLeftIsCollected(t *testing.T) {
 	b := newBrowser(t, 100)
 	b.click("kept", `""`)
 	for range 3 {
-		b.send(protocol.LinkRecordParams{Video: noise(50)})
+		frame := noise(50)
+		frame.Title = "Cart"
+		b.send(protocol.LinkRecordParams{Video: frame})
 	}
 	_ = disk.Append(b.path("video-1.webm"), []byte("\x1f\x43\xb6"))
 	_ = disk.Append(b.path("trace-1.part", "trace.trace"), []byte("\x00\x00\n"+`{"type":"after","callId":"orphan"}`+"\n"+`{"type":"torn`))
@@ -182,7 +184,7 @@ func TestWhatACrashLeftIsCollected(t *testing.T) {
 		}
 	}
 	record := b.stored()
-	if len(record.Traces) != 1 || len(record.Videos) != 1 || record.Videos[0].DurationMS != 300 {
+	if len(record.Traces) != 1 || len(record.Videos) != 1 || record.Videos[0].DurationMS != 300 || record.Videos[0].Title != "Cart" {
 		t.Fatalf("got %+v", record)
 	}
 	b.expect(b.unzip("trace-1.zip"), []string{"kept"}, []string{"orphan", "torn"})

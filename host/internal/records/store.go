@@ -78,8 +78,10 @@ func (s *Store) Create(r Record) (Record, error) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.live[r.ID] = &live{Record: r}
-	s.beat(s.live[r.ID])
+	if r.IsOpen() {
+		s.live[r.ID] = &live{Record: r}
+		s.beat(s.live[r.ID])
+	}
 	s.noteChange(r.ID)
 	return r, nil
 }

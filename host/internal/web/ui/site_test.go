@@ -278,13 +278,14 @@ func TestTextStaysText(t *testing.T) {
 
 func TestLongListsComeInParts(t *testing.T) {
 	r := start(t, t.TempDir())
-	oldest := r.add("Green Tea")
+	oldest := must.Get(r.Records.Create(records.Record{Kind: records.KindSession, Title: "Green Tea"})).ID
 	for range recordsPerPage {
 		r.add("Coffee")
 	}
 	for range latestActions + 2 {
 		r.Records.Append(oldest, records.Action{Tool: "browser.read"})
 	}
+	must.Get(r.Records.Close(oldest, records.ReasonAgent))
 	member, home := r.signIn()
 	member.get(home).is(http.StatusOK, "page=2").lacks(oldest)
 	member.get(home+"?page=99").is(http.StatusOK, oldest, "page=1").lacks("Coffee")
