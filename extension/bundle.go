@@ -40,6 +40,9 @@ func assemble(tree fs.FS, build string) (map[string][]byte, error) {
 	return files, nil
 }
 
+// Bundle makes one script of a TypeScript file and what it imports, for a page outside the extension.
+func Bundle(tree fs.FS, entry string) ([]byte, error) { return bundle(tree, entry, "", false) }
+
 func bundle(tree fs.FS, entry, build string, minify bool) ([]byte, error) {
 	options := api.BuildOptions{
 		EntryPoints:      []string{entry},

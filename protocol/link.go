@@ -206,8 +206,19 @@ type LinkReadResult struct {
 	Data string `json:"data"`
 }
 
-// LinkPicture asks a session's browser for a tab as it looks now: LinkTabParams, answered with a base64 JPEG as data.
+// LinkPicture asks for a run's target as it looks now: LinkTabParams, answered with LinkPictureResult.
 const LinkPicture = "session.picture"
+
+// LinkPictureResult is one moment of a live view.
+type LinkPictureResult struct {
+	// Tab is the one shown. URL and Title are empty where the run may not see them.
+	Tab   int    `json:"tab"`
+	URL   string `json:"url,omitempty"`
+	Title string `json:"title,omitempty"`
+	// Data is a JPEG in base64. Without one, Stale says why, as a clause for the user.
+	Data  string `json:"data,omitempty"`
+	Stale string `json:"stale,omitempty"`
+}
 
 // OwnTrafficHost is where a throwaway browser sends the requests of its own that no flag turns off.
 // The name never resolves, and a gateway answers it without listing a refusal.

@@ -268,6 +268,17 @@ export interface LinkReadResult {
 
 export const LinkPicture = "session.picture";
 
+/** LinkPictureResult is one moment of a live view. */
+export interface LinkPictureResult {
+  /** Tab is the one shown. URL and Title are empty where the run may not see them. */
+  tab: number;
+  url?: string;
+  title?: string;
+  /** Data is a JPEG in base64. Without one, Stale says why, as a clause for the user. */
+  data?: string;
+  stale?: string;
+}
+
 export const OwnTrafficHost = "browser-own.invalid";
 
 export const Hidden = "(hidden)";

@@ -7,7 +7,7 @@ import { openOffscreen } from "./offscreen";
 import { isSessionBrowser, setUpSession } from "./session";
 import { changeState, loadSettings, state, stateChanges } from "./state";
 import { forgetGroups } from "./tab/opening";
-import { adoptAttachedTabs, knownTab, knownTabs, releaseIfIdle } from "./tab/registry";
+import { adoptAttachedTabs, knownTabs, releaseIfIdle } from "./tab/registry";
 import { restoreSwaps } from "./tab/swaps";
 import { ignore } from "./time";
 import { forgetRun } from "./view/refs";
@@ -101,10 +101,6 @@ export function connect(): void {
   link.handle(protocol.LinkSync, (sync: protocol.LinkSyncParams) =>
     changeState({ sync: { ...sync, holds: sync.holds ?? [] } }),
   );
-  // A session's tabs stay attached, so its live view need not wait its turn among the calls.
-  link.handle(protocol.LinkPicture, async ({ tab }: protocol.LinkTabParams) => ({
-    data: state.session && (await knownTab(tab)?.driver.pictures.take(70)),
-  }));
   link.handle(protocol.LinkReload, () => chrome.runtime.reload());
   link.handle(protocol.LinkRunEnded, async ({ run }: protocol.LinkRunParams) => {
     for (const tab of knownTabs()) forgetRun(tab, run);

@@ -1,10 +1,11 @@
 // The service worker. Listeners must be added in its first turn, for their events to start it.
 
-import { LinkRecordFlush } from "../protocol.gen";
+import { LinkPicture, LinkRecordFlush } from "../protocol.gen";
 import { serveCalls } from "./calls";
 import { chromium } from "./chromium/driver";
 import { connect, ready } from "./connection";
 import { link } from "./link";
+import { liveView } from "./live-view";
 import { addObserver, tellObservers } from "./observers";
 import { servePanel } from "./panel/serve";
 import { progress } from "./record/progress";
@@ -20,6 +21,7 @@ connect();
 addObserver(progress);
 addObserver(recorder);
 link.handle(LinkRecordFlush, flushRecordings);
+link.handle(LinkPicture, liveView);
 followBrowser(chromium);
 forgetWhatCloses();
 serveCalls(ready);

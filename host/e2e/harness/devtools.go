@@ -31,12 +31,15 @@ type DevTools struct {
 	waiting sync.Map
 	// dialogs holds the sessions that have been told of a dialog that is still open.
 	dialogs sync.Map
-	closed  chan struct{}
+	// listeners holds a function for each session whose events a test hears.
+	listeners sync.Map
+	closed    chan struct{}
 }
 
 type devToolsReply struct {
-	// An event has these two.
+	// An event has these three.
 	Method, SessionID string
+	Params            json.RawMessage
 
 	ID     int64
 	Result json.RawMessage
@@ -74,6 +77,9 @@ func (d *DevTools) read() {
 			d.dialogs.Store(reply.SessionID, true)
 		case "Page.javascriptDialogClosed":
 			d.dialogs.Delete(reply.SessionID)
+		}
+		if hear, found := d.listeners.Load(reply.SessionID); found && reply.Method != "" {
+			hear.(func(string, json.RawMessage))(reply.Method, reply.Params)
 		}
 		if answer, found := d.waiting.LoadAndDelete(reply.ID); found {
 			answer.(chan devToolsReply) <- reply

@@ -68,6 +68,11 @@ func (s *Session) DialogOpen() bool {
 	return open
 }
 
+// Listen has hear called with each of the session's events, one at a time. It must not send commands.
+func (s *Session) Listen(hear func(method string, params json.RawMessage)) {
+	s.tools.listeners.Store(s.id, hear)
+}
+
 // Detach ends the session. It is repeatable.
 func (s *Session) Detach() {
 	_ = s.tools.call("", "Target.detachFromTarget", Args{"sessionId": s.id}, nil)

@@ -47,7 +47,7 @@ func visit(t *testing.T, stack *harness.Stack, url string) page {
 	return page{target, target.Attach()}
 }
 
-var keyCodes = map[string]int{"Tab": 9, "Enter": 13, "Escape": 27}
+var keyCodes = map[string]int{"Tab": 9, "Enter": 13, "Escape": 27, "ArrowDown": 40}
 
 func (p page) press(keys ...string) {
 	for _, key := range keys {

@@ -14,20 +14,13 @@ import (
 	"tabwire/host/internal/must"
 )
 
-// cornerColor is that of the live view, to the nearest primary.
-const cornerColor = `(() => {
-	const context = new OffscreenCanvas(1, 1).getContext("2d");
-	context.drawImage(document.querySelector("img[data-live]"), -500, -300);
-	return [...context.getImageData(0, 0, 1, 1).data].slice(0, 3).map((part) => Math.round(part / 255)).join("");
-})()`
-
 func TestWatchCloseAndDeleteByKeyboard(t *testing.T) {
 	const title = `<img src=x onerror="hacked = true"> & "Tea"`
 	stack := shared(t)
 	link := signInLink(t, stack.Home)
 	site := harness.Serve(t, harness.Pages{"/": `<title>` + title + `</title><body bgcolor="red">
 		<img src="` + link + `" alt=""><button onclick="document.bgColor = 'blue'">Paint</button>`})
-	p := visit(t, stack, link)
+	p := watch(t, link, 1280, 800)
 	p.Want("location.search", "")
 
 	agent := stack.Dial(t)
@@ -36,18 +29,18 @@ func TestWatchCloseAndDeleteByKeyboard(t *testing.T) {
 	p.AwaitText("#open .name", title)
 	p.press("/", "z", "_")
 	p.AwaitText("#unfound", "z_")
-	p.press("Escape")
+	p.press("Escape", "Escape")
 	p.AwaitText("#open .name", title)
-	p.press("Tab", "Enter")
+	p.press("j", "Enter")
 	p.Await(`document.querySelector("h1").textContent === ` + harness.JS(title))
-	p.Await(cornerColor + ` === "100"`)
+	p.awaitLive("#live", red)
 	p.AwaitText("#refused", "Tabwire's own address")
 
 	// Focus stays put while the page follows the agent.
 	p.tabTo(t, "#close-"+opened.Session)
 	agent.Call("browser.click", args{"selector": "text=Paint"})
 	agent.Try("browser.click", args{"selector": "#absent", "timeout_ms": 1}).Refused("not_found")
-	p.Await(cornerColor + ` === "001"`)
+	p.awaitLive("#live", blue)
 	p.AwaitText(".call", "Paint")
 	p.AwaitText(".call.failed", "#absent")
 	p.Want(`["hacked" in window, document.images.length]`, []any{false, 1})
@@ -68,8 +61,7 @@ func TestWatchCloseAndDeleteByKeyboard(t *testing.T) {
 	p.EvalInto(&folder, `document.querySelector("#small-print code:last-child").textContent`)
 	p.press("u")
 	p.Await(`document.querySelector("#search") && document.readyState === "complete"`)
-	p.press("j")
-	p.Want(`document.activeElement.textContent`, title)
+	p.awaitFocus(title)
 	p.press("Tab", "Enter")
 	_, err := os.Stat(folder)
 	must.Pass(t, err)
@@ -87,6 +79,9 @@ func TestCloseEndsARecordedRun(t *testing.T) {
 	p := visit(t, stack, signInLink(t, stack.Home))
 	p.AwaitText("#open .name", "Inbox")
 	p.press("j", "Tab", "Enter", "Tab", "Enter")
+	p.AwaitText("#toast", "Closed")
+	p.awaitFocus("Inbox")
+	p.press("Enter")
 	p.AwaitText("#facts", "Its run ended")
 	p.AwaitText("#traces", "Open trace")
 	agent.Try("browser_status", nil).FailedWith("has ended")

@@ -19,7 +19,13 @@ func (s *service) serveUI(server *web.Server, store *records.Store, manager *hea
 	site := ui.New(ui.Options{
 		Server: server, Records: store, Retention: s.config.Retention,
 		KeyFile: filepath.Join(s.config.Paths.State, "links.json"),
-		Viewer:  viewer.Files, Picture: manager.Picture,
+		Viewer:  viewer.Files,
+		Picture: func(ctx context.Context, record records.Record) (protocol.LinkPictureResult, error) {
+			if record.Kind == records.KindSession {
+				return manager.Picture(ctx, record.ID)
+			}
+			return s.broker.Picture(ctx, record.RunKey)
+		},
 		Close: func(record records.Record) error {
 			if record.Kind == records.KindSession {
 				return manager.Close(record.ID)

@@ -46,6 +46,7 @@ func (s *Session) startBrowser(ctx context.Context, exceptions []egress.Rule) er
 	s.Browser = m.Broker.ExpectSession(s.ID, protocol.LinkSession{
 		ProxyUser: egress.User, ProxyPassword: s.gateway.Password(), Width: s.Viewport.Width, Height: s.Viewport.Height,
 	})
+	s.started.Store(true)
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	if s.process, err = launcher.Start(ctx, s.launchOptions()); err == nil {
@@ -132,14 +133,11 @@ func (m *Manager) ClearProfiles(ctx context.Context) {
 	}()
 }
 
-// Picture is a JPEG of the tab that a session last showed its agent. It waits behind no call,
-// changes nothing that the agent relies on, and does not count against idleness.
-func (m *Manager) Picture(ctx context.Context, id string) ([]byte, error) {
-	s := m.latest(func(s *Session) bool { return s.ID == id && !s.ending() && s.lastTab.Load() != 0 })
+// Picture shows the tab that a session's agent is in. It does not count against idleness.
+func (m *Manager) Picture(ctx context.Context, id string) (protocol.LinkPictureResult, error) {
+	s := m.latest(func(s *Session) bool { return s.ID == id && !s.ending() && s.started.Load() })
 	if s == nil {
-		return nil, protocol.Errorf(protocol.KindNoSession, "session %.40q shows no page now", id)
+		return protocol.LinkPictureResult{}, nil
 	}
-	var picture struct{ Data []byte }
-	err := s.Browser.Call(ctx, protocol.LinkPicture, protocol.LinkTabParams{Run: s.Run.ID, Tab: int(s.lastTab.Load())}, &picture)
-	return picture.Data, err
+	return s.Browser.Picture(ctx, s.Run)
 }

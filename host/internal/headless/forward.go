@@ -61,7 +61,7 @@ func (s *Session) forward(ctx context.Context, call *broker.Call) (any, error) {
 	}
 	entry := s.manager.Records.Begin(s.ID, action)
 	call.Progress = entry.Progress
-	defer func() { s.note(entry, action) }()
+	defer func() { entry.End(action) }()
 	call.Keeper = keeper{s}
 	raw, err := s.Browser.Forward(ctx, call, t.method, t.args, func(sent *protocol.LinkCall) {
 		sent.View, sent.Scope, sent.Trace, sent.Video = s.view, cmp.Or(scope.Ref, scope.Selector), s.Trace, s.Video
@@ -95,13 +95,6 @@ func (s *Session) forward(ctx context.Context, call *broker.Call) (any, error) {
 	}
 	page.Text = heading + page.Text + refusedLine(refused, t.room-len(heading))
 	return result, nil
-}
-
-func (s *Session) note(entry *records.Entry, action records.Action) {
-	if action.TabID != 0 {
-		s.lastTab.Store(int64(action.TabID))
-	}
-	entry.End(action)
 }
 
 // noteRefused gives a call with wrong arguments a row in the session that it was meant for, if that is open.

@@ -37,8 +37,8 @@ type Session struct {
 	view    string
 	opened  time.Time
 	refused refusals
-	// lastTab is the tab of the latest reply, for the live view.
-	lastTab atomic.Int64
+	// started is set once Browser is, for those who do not hold the turn.
+	started atomic.Bool
 
 	// turn is held by one call at a time, in order of arrival, and at last by the closing.
 	// Its holder owns gateway, process, recording and idle.

@@ -1,40 +1,67 @@
 package ui
 
 import (
-	"cmp"
-	"fmt"
-	"maps"
 	"net/url"
 	"slices"
 	"strings"
-	"time"
+	"unicode"
 
 	"tabwire/host/internal/records"
 )
 
+// place is a page that an agent was on.
+type place struct{ Title, URL string }
+
+// Name is the title, or a stand-in for one that would show as nothing.
+func (p place) Name() string {
+	if title := strings.TrimSpace(p.Title); title != p.URL && strings.ContainsFunc(title, leavesInk) {
+		return title
+	}
+	if parsed, err := url.Parse(p.URL); err == nil && parsed.Host != "" {
+		return parsed.Host + strings.TrimSuffix(parsed.Path, "/")
+	}
+	if p.URL == "" || p.URL == "about:blank" {
+		return "Blank page"
+	}
+	return "Untitled page"
+}
+
+func leavesInk(r rune) bool {
+	const brailleBlank = '\u2800'
+	return unicode.In(r, unicode.L, unicode.N, unicode.P, unicode.S) &&
+		!unicode.Is(unicode.Other_Default_Ignorable_Code_Point, r) && r != brailleBlank
+}
+
+// Site is the host, unless the name says it already.
+func (p place) Site() string {
+	if parsed, err := url.Parse(p.URL); err == nil && !strings.HasPrefix(p.Name(), parsed.Host) {
+		return parsed.Host
+	}
+	return ""
+}
+
 // entry is a record as the pages word it.
 type entry struct {
 	records.Record
+	// At is where the agent is, or was last.
+	At place
 	// Path is that of its page.
 	Path string
 }
 
 func (s *Site) entryOf(record records.Record) entry {
-	return entry{record, s.door.home + "sessions/" + record.ID}
+	e := entry{Record: record, At: place{record.Title, record.URL}, Path: s.door.home + "sessions/" + record.ID}
+	if seen, ok := s.sightings.of(record.ID); ok && record.IsOpen() {
+		e.At = seen
+	}
+	return e
 }
 
 func (e entry) IsSession() bool { return e.Kind == records.KindSession }
 
 func (e entry) Noun() string { return string(e.Kind) }
 
-func (e entry) Name() string { return cmp.Or(strings.TrimSpace(e.Title), e.Site(), "Blank page") }
-
-func (e entry) Site() string {
-	if parsed, err := url.Parse(e.URL); err == nil && parsed.Host != "" {
-		return parsed.Host
-	}
-	return e.URL
-}
+func (e entry) Name() string { return e.At.Name() }
 
 // Ending says why it closed.
 func (e entry) Ending() string {
@@ -63,63 +90,4 @@ func (e entry) matches(query string) bool {
 	return !slices.ContainsFunc(strings.Fields(strings.ToLower(query)), func(word string) bool {
 		return !strings.Contains(text, word)
 	})
-}
-
-// logRow is one call.
-type logRow struct {
-	records.Action
-	Number int
-	Lines  []string
-	// Moved is set when the call ended on another page than the one before.
-	Moved bool
-}
-
-func (r logRow) Took() time.Duration { return r.Ended.Sub(r.Started) }
-
-func (r logRow) Verb() string {
-	return strings.TrimPrefix(strings.TrimPrefix(r.Tool, "browser."), "browser_")
-}
-
-func logOf(actions []records.Action) []logRow {
-	rows := make([]logRow, len(actions))
-	var page string
-	for i, action := range actions {
-		rows[i] = logRow{Action: action, Number: i + 1, Lines: linesOf(action), Moved: action.URL != "" && action.URL != page}
-		page = cmp.Or(action.URL, page)
-	}
-	return rows
-}
-
-// linesOf says what was done. The call's error tells of the op that failed, and of those after it.
-func linesOf(action records.Action) []string {
-	var lines []string
-	for _, step := range action.Steps {
-		if step.OK || action.Error == "" {
-			lines = append(lines, step.Text)
-		}
-	}
-	if len(action.Steps) > 0 {
-		return lines
-	}
-	for _, op := range action.Ops {
-		lines = append(lines, strings.TrimSpace(op.Op+" "+cmp.Or(op.Ref, op.Selector, op.URL)))
-	}
-	if len(action.Ops) == 0 {
-		if text := argumentsOf(action); text != "" {
-			lines = append(lines, text)
-		}
-	}
-	return lines
-}
-
-// argumentsOf leaves out what the page shows in another place.
-func argumentsOf(action records.Action) string {
-	args, _ := action.Args.(map[string]any)
-	var parts []string
-	for _, name := range slices.Sorted(maps.Keys(args)) {
-		if name != "session" && args[name] != any(action.URL) {
-			parts = append(parts, fmt.Sprintf("%s: %v", name, args[name]))
-		}
-	}
-	return strings.Join(parts, ", ")
 }

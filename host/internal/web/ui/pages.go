@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"context"
 	"errors"
 	"net/http"
 	"slices"
@@ -15,8 +14,7 @@ import (
 const (
 	recordsPerPage = 50
 	// latestActions is how many a page shows until asked for all.
-	latestActions  = 300
-	pictureTimeout = 10 * time.Second
+	latestActions = 300
 )
 
 type listPage struct {
@@ -27,7 +25,6 @@ type listPage struct {
 	Total int
 	// Newer and Older are page numbers, or 0.
 	Newer, Older int
-	Deleted      bool
 	Retention    time.Duration
 	HasViewer    bool
 }
@@ -45,7 +42,7 @@ func (s *Site) serveList(w http.ResponseWriter, r *http.Request) {
 	}
 	query := r.URL.Query()
 	page := listPage{
-		Home: s.door.home, Query: strings.TrimSpace(query.Get("q")), Total: len(all), Deleted: query.Has("deleted"),
+		Home: s.door.home, Query: strings.TrimSpace(query.Get("q")), Total: len(all),
 		Retention: s.Retention, HasViewer: s.Viewer() != nil,
 	}
 	var past []entry
@@ -98,6 +95,14 @@ type link struct {
 	Path, View string
 }
 
+// Caption is the title of a video's tab, or else the file's name.
+func (l link) Caption() string {
+	if strings.ContainsFunc(l.Title, leavesInk) {
+		return l.Title
+	}
+	return l.Name
+}
+
 func (s *Site) withRecord(next func(http.ResponseWriter, *http.Request, records.Record) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		record, err := s.Records.Get(r.PathValue("id"))
@@ -135,19 +140,6 @@ func (s *Site) linksTo(id string, files []records.File) []link {
 	return links
 }
 
-func (s *Site) servePicture(w http.ResponseWriter, r *http.Request) {
-	ctx, cancel := context.WithTimeout(r.Context(), pictureTimeout)
-	defer cancel()
-	picture, err := s.Picture(ctx, r.PathValue("id"))
-	if err != nil {
-		// The session is starting, closing or stuck in a dialog. The page keeps what it has and asks again.
-		w.WriteHeader(http.StatusNoContent)
-		return
-	}
-	w.Header().Set("Content-Type", "image/jpeg")
-	_, _ = w.Write(picture)
-}
-
 func (s *Site) closeRecord(w http.ResponseWriter, r *http.Request, record records.Record) error {
 	if record.IsOpen() {
 		if err := s.Close(record); err != nil {
@@ -162,6 +154,6 @@ func (s *Site) deleteRecord(w http.ResponseWriter, r *http.Request, record recor
 	if err := s.Records.Delete(record.ID); err != nil && !errors.Is(err, records.ErrNotFound) {
 		return err
 	}
-	http.Redirect(w, r, s.door.home+"?deleted", http.StatusSeeOther)
+	http.Redirect(w, r, s.door.home, http.StatusSeeOther)
 	return nil
 }

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"bytes"
-	"crypto/rand"
 	"embed"
 	"errors"
 	"html/template"
@@ -15,14 +14,8 @@ import (
 	"tabwire/host/internal/records"
 )
 
-var (
-	//go:embed templates/*.html
-	templateFiles embed.FS
-	//go:embed templates/page.css
-	style string
-	//go:embed templates/page.js
-	script string
-)
+//go:embed templates/*.html
+var templateFiles embed.FS
 
 // templates are parsed on first use, so that the commands which share this binary do not pay for it.
 var templates = sync.OnceValue(func() *template.Template {
@@ -32,23 +25,23 @@ var templates = sync.OnceValue(func() *template.Template {
 		"day":    func(t time.Time) string { return dayName(t, time.Now()) },
 		"clock":  func(t time.Time) string { return t.Local().Format(time.TimeOnly) },
 		"minute": func(t time.Time) string { return t.Local().Format("15:04") },
-		"style":  func() template.CSS { return template.CSS(style) },
-		"script": func() template.JS { return template.JS(script) },
 	}).ParseFS(templateFiles, "templates/*.html"))
 })
 
 // render sends a whole page in one response, so that no file is needed by a page that has no credential.
 func render(w http.ResponseWriter, status int, name string, page any) {
-	nonce := rand.Text()
 	var html bytes.Buffer
-	if err := templates().ExecuteTemplate(&html, name, map[string]any{"Nonce": nonce, "Page": page}); err != nil {
+	assets, err := loadAssets()
+	if err == nil {
+		err = templates().ExecuteTemplate(&html, name, map[string]any{"Assets": assets, "Page": page})
+	}
+	if err != nil {
 		slog.Error("rendering a page", "page", name, "error", err)
 		http.Error(w, "the page cannot be shown; the service's log says why", http.StatusInternalServerError)
 		return
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	w.Header().Set("Content-Security-Policy", "default-src 'none'; script-src 'nonce-"+nonce+"'; style-src 'nonce-"+nonce+
-		"'; img-src 'self' data:; media-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'")
+	w.Header().Set("Content-Security-Policy", assets.policy)
 	w.WriteHeader(status)
 	_, _ = html.WriteTo(w)
 }

@@ -15,6 +15,7 @@ import (
 
 	"tabwire/host/internal/records"
 	"tabwire/host/internal/web"
+	"tabwire/protocol"
 )
 
 // Options are what the site needs of the service.
@@ -26,8 +27,8 @@ type Options struct {
 	KeyFile string
 	// Viewer gives the trace viewer's files, or nil in a build without them.
 	Viewer func() fs.FS
-	// Picture gives a JPEG of an open session.
-	Picture func(ctx context.Context, id string) ([]byte, error)
+	// Picture shows the tab that the agent of an open record is in.
+	Picture func(context.Context, records.Record) (protocol.LinkPictureResult, error)
 	// Close ends an open session or run, and returns when its record has closed.
 	Close func(records.Record) error
 }
@@ -35,13 +36,15 @@ type Options struct {
 // Site is everything that the service serves to people.
 type Site struct {
 	Options
-	keys *keyring
-	door *door
+	keys      *keyring
+	door      *door
+	sightings sightings
 }
 
 // New mounts the site on the server, which need not be listening yet.
 func New(options Options) *Site {
 	s := &Site{Options: options, keys: &keyring{path: options.KeyFile}, door: newDoor()}
+	s.sightings.byID = map[string]sighting{}
 	mount := func(pattern string, handler http.HandlerFunc) { s.Server.Handle(pattern, private(handler)) }
 	home := s.door.home
 	mount("GET /{$}", askToSignIn)

@@ -36,8 +36,10 @@ func start(t *testing.T, dir string) rig {
 	store := records.NewStore(filepath.Join(dir, "records"))
 	return rig{New(Options{
 		Server: server, Records: store, KeyFile: filepath.Join(dir, "links.json"), Retention: 30 * 24 * time.Hour,
-		Viewer:  func() fs.FS { return files },
-		Picture: func(context.Context, string) ([]byte, error) { return nil, errors.New("no page") },
+		Viewer: func() fs.FS { return files },
+		Picture: func(context.Context, records.Record) (protocol.LinkPictureResult, error) {
+			return protocol.LinkPictureResult{}, errors.New("no page")
+		},
 		Close: func(record records.Record) error {
 			_, err := store.Close(record.ID, records.ReasonUser)
 			return err
