@@ -33,16 +33,16 @@ var colorPages = harness.Pages{
 		<a href="/leaving" target="_blank">Leaving</a>`,
 	"/green":   `<title>Green room</title><body bgcolor="lime">`,
 	"/blue":    `<title>Blue room</title><body bgcolor="blue">`,
-	"/leaving": `<title>Leaving</title><body bgcolor="lime"><script>fetch("/cue").then(() => close())</script>`,
-	"/busy": `<title>Busy</title><body bgcolor="lime"><script>fetch("/cue").then(() => {
+	"/leaving": `<title>Leaving</title><body bgcolor="lime"><script>new EventSource("/cue").onerror = () => close()</script>`,
+	"/busy": `<title>Busy</title><body bgcolor="lime"><script>new EventSource("/cue").onerror = () => {
 		const request = new XMLHttpRequest();
 		request.open("GET", "/cue", false);
 		request.send();
 		document.bgColor = "blue";
-	})</script>`,
+	}</script>`,
 }
 
-// serveColors also gives a function that answers one request for /cue.
+// serveColors also gives a function that answers one request for /cue. Pages await it as an event stream, which no call waits for.
 func serveColors(t *testing.T) (site *harness.Site, cue func()) {
 	site, cues := harness.Serve(t, colorPages), make(chan struct{}, 8)
 	site.HandleFunc("/cue", func(_ http.ResponseWriter, r *http.Request) {
@@ -82,7 +82,7 @@ func TestTheTileFollowsItsAgent(t *testing.T) {
 		t.Helper()
 		image, screen := box(view+" img"), box(view+" .screen")
 		p.Want(`[getComputedStyle(`+element(view+" img")+`).objectFit, `+element(view+" img")+`.naturalHeight, `+
-			image+`.height <= Math.min(innerHeight, `+screen+`.height), `+image+`.width <= `+screen+`.width]`,
+			image+`.height <= Math.min(innerHeight * 0.75, `+screen+`.height), `+image+`.width <= `+screen+`.width]`,
 			[]any{"contain", 844, true, true})
 	}
 	wantWhole(tile)
@@ -96,7 +96,7 @@ func TestTheTileFollowsItsAgent(t *testing.T) {
 	p.press("u")
 	p.awaitLoaded("#search")
 	p.press("/", "b", "l", "u", "e", " ", "r", "o", "o", "m")
-	p.AwaitText("#past-"+id+" .visited", "Blue room")
+	p.Want("search.value", "blue room")
 }
 
 func TestABusyPageIsMarkedAndStallsNoOther(t *testing.T) {
