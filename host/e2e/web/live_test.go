@@ -96,7 +96,7 @@ func TestTheTileFollowsItsAgent(t *testing.T) {
 	p.press("u")
 	p.awaitLoaded("#search")
 	p.press("/", "b", "l", "u", "e", " ", "r", "o", "o", "m")
-	p.Want("search.value", "blue room")
+	p.AwaitText("#past-"+id+" .visited", "Blue room")
 }
 
 func TestABusyPageIsMarkedAndStallsNoOther(t *testing.T) {

@@ -21,6 +21,7 @@ const (
 // liveFrame is what the page's script gets for one live view.
 type liveFrame struct {
 	Tab   int    `json:"tab,omitempty"`
+	URL   string `json:"url,omitempty"`
 	Data  string `json:"data,omitempty"`
 	Stale string `json:"stale,omitempty"`
 }
@@ -29,7 +30,7 @@ type liveFrame struct {
 func (s *Site) servePicture(w http.ResponseWriter, r *http.Request) {
 	picture := s.pictureOf(r.Context(), r.PathValue("id"))
 	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(liveFrame{picture.Tab, picture.Data, picture.Stale})
+	_ = json.NewEncoder(w).Encode(liveFrame{picture.Tab, picture.URL, picture.Data, picture.Stale})
 }
 
 func (s *Site) pictureOf(ctx context.Context, id string) protocol.LinkPictureResult {
@@ -44,7 +45,8 @@ func (s *Site) pictureOf(ctx context.Context, id string) protocol.LinkPictureRes
 		return protocol.LinkPictureResult{Stale: "the browser is not answering"}
 	}
 	if picture.URL != "" {
-		s.sightings.note(id, place{picture.Title, new(mask.Masker).URL(picture.URL)})
+		picture.URL = new(mask.Masker).URL(picture.URL)
+		s.sightings.note(id, place{Title: picture.Title, URL: picture.URL})
 	}
 	return picture
 }

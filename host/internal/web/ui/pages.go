@@ -3,7 +3,6 @@ package ui
 import (
 	"errors"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -35,36 +34,40 @@ type day struct {
 }
 
 func (s *Site) serveList(w http.ResponseWriter, r *http.Request) {
-	all, err := s.Records.List()
+	words := strings.TrimSpace(r.URL.Query().Get("q"))
+	asked, _ := strconv.ParseInt(r.URL.Query().Get("page"), 10, 24) // What is no number, or too large, is clamped.
+	listing, number, err := s.findPage(words, max(int(asked), 1))
 	if err != nil {
 		showFailure(w, "", err)
 		return
 	}
-	query := r.URL.Query()
 	page := listPage{
-		Home: s.door.home, Query: strings.TrimSpace(query.Get("q")), Total: len(all),
+		Home: s.door.home, Query: words, Total: listing.Total, Newer: number - 1,
+		Open: s.entriesOf(listing.Open, words), Days: byDay(s.entriesOf(listing.Past, words), time.Now()),
 		Retention: s.Retention, HasViewer: s.Viewer() != nil,
 	}
-	var past []entry
-	for _, record := range all {
-		switch e := s.entryOf(record); {
-		case !e.matches(page.Query):
-		case e.IsOpen():
-			page.Open = append(page.Open, e)
-		default:
-			past = append(past, e)
-		}
-	}
-	pages := slices.Collect(slices.Chunk(past, recordsPerPage))
-	if len(pages) > 0 {
-		number, _ := strconv.Atoi(query.Get("page"))
-		number = min(max(number, 1), len(pages))
-		page.Days, page.Newer = byDay(pages[number-1], time.Now()), number-1
-		if number < len(pages) {
-			page.Older = number + 1
-		}
+	if number*recordsPerPage < listing.Found {
+		page.Older = number + 1
 	}
 	render(w, http.StatusOK, "list", page)
+}
+
+// findPage gives the page with this number, or else the last, and the number of the one that it gave.
+func (s *Site) findPage(words string, number int) (records.Listing, int, error) {
+	listing, err := s.Records.Find(records.Query{Words: words, Offset: (number - 1) * recordsPerPage, Limit: recordsPerPage})
+	if last := max(1, (listing.Found+recordsPerPage-1)/recordsPerPage); err == nil && number > last {
+		return s.findPage(words, last)
+	}
+	return listing, number, err
+}
+
+func (s *Site) entriesOf(found []records.Record, words string) []entry {
+	entries := make([]entry, len(found))
+	for i, record := range found {
+		entries[i] = s.entryOf(record)
+		entries[i].Visited = entries[i].earlierMatch(words)
+	}
+	return entries
 }
 
 func byDay(entries []entry, now time.Time) []day {

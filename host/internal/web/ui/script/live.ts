@@ -7,15 +7,17 @@ const PATIENCE_MS = 7000;
 /** With neither `data` nor `stale`, the agent has yet to take a tab. */
 interface Frame {
   tab?: number;
+  url?: string;
   data?: string;
   stale?: string;
 }
 
 const watched = new WeakSet<HTMLElement>();
 
-export function watchLiveViews(): void {
+/** `moved` is called when a view finds its agent at another address. */
+export function watchLiveViews(moved: () => unknown): void {
   for (const screen of document.querySelectorAll<HTMLElement>("[data-live]")) {
-    if (!watched.has(screen)) void watch(screen);
+    if (!watched.has(screen)) void watch(screen, moved);
     watched.add(screen);
   }
 }
@@ -26,7 +28,7 @@ function nextFrame(address: string): Promise<Frame> {
     .catch(() => ({ stale: "the service is not answering" }));
 }
 
-async function watch(screen: HTMLElement): Promise<void> {
+async function watch(screen: HTMLElement, moved: () => unknown): Promise<void> {
   const image = screen.querySelector("img") as HTMLImageElement;
   const caption = screen.querySelector("span") as HTMLElement;
   let shown: Frame = {};
@@ -35,6 +37,7 @@ async function watch(screen: HTMLElement): Promise<void> {
     const frame = await nextFrame(screen.dataset.live as string);
     if (frame.data) {
       if (frame.data !== shown.data) image.src = `data:image/jpeg;base64,${frame.data}`;
+      if (frame.url !== shown.url) moved();
       shown = frame;
     } else if (frame.tab && frame.tab !== shown.tab) {
       // An old picture may stand in for its own tab, but not for another.

@@ -1,6 +1,5 @@
 // The script of the list and of a session's page.
 import { serveKeys } from "./keys";
-import { watchLiveViews } from "./live";
 import { keepPlace } from "./place";
 import { serveButtons } from "./posting";
 import { keepFresh } from "./refresh";
@@ -15,5 +14,4 @@ document.addEventListener("loadedmetadata", ({ target }) => showLastFrame(target
 keepPlace();
 serveButtons();
 serveKeys();
-watchLiveViews();
 void keepFresh();

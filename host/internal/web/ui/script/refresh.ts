@@ -28,10 +28,11 @@ function show(page: Document | undefined): void {
   if (!page || !fresh) return;
   document.title = page.title;
   morph(main, fresh);
-  watchLiveViews();
+  watchLiveViews(refresh);
 }
 
 export async function keepFresh(): Promise<void> {
+  watchLiveViews(refresh);
   for (;;) {
     await sleep(REFRESH_MS);
     await refreshed();
