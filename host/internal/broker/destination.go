@@ -1,6 +1,7 @@
 package broker
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -35,12 +36,14 @@ func (r *fileRules) destinationOf(given string) (destination, error) {
 	}
 	var missing []string
 	for {
-		if _, err := os.Lstat(known); err == nil {
+		// With a separator at its end, a link would be followed.
+		bare := cmp.Or(strings.TrimRight(known, `/`+string(filepath.Separator)), known)
+		if _, err := os.Lstat(bare); err == nil {
 			break
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			return destination{}, unwritable(err)
 		}
-		folder, name := filepath.Split(strings.TrimRight(known, `/`+string(filepath.Separator)))
+		folder, name := filepath.Split(bare)
 		if name == ".." || folder == "" {
 			return destination{}, errors.New("it leads through a folder that does not exist")
 		}

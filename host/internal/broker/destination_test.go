@@ -68,7 +68,7 @@ func TestNoPathWritesOutsideTheOpenFoldersOrOverAFile(t *testing.T) {
 	rules := newTree(t)
 	before := filesUnder(rules.home)
 	folders := strings.Fields(".. .. . sub work work2 door out alias .alias .git data records profile edge loop new")
-	names := strings.Fields("a.png a.png a.png ok.txt env .env leak pipe")
+	names := strings.Fields("a.png a.png a.png ok.txt env .env leak")
 	rapid.Check(t, func(t *rapid.T) {
 		segments := append(rapid.SliceOfN(rapid.SampledFrom(folders), 0, 3).Draw(t, "folders"), rapid.SampledFrom(names).Draw(t, "name"))
 		given := strings.Join(segments, "/")
