@@ -81,6 +81,8 @@ type RecordedDOM struct {
 	Height  int    `json:"height"`
 	// HTML is a node of a Playwright trace: text, or [name, attributes, children...].
 	HTML any `json:"html"`
+	// EditedSheets holds the rules of each linked style sheet that a script has changed, by its address.
+	EditedSheets map[string]string `json:"edited_sheets,omitempty"`
 	// Passwords are the values of the password fields, which HTML leaves out.
 	Passwords []string `json:"passwords,omitempty"`
 }

@@ -512,6 +512,8 @@ export interface RecordedDOM {
   height: number;
   /** HTML is a node of a Playwright trace: text, or [name, attributes, children...]. */
   html: unknown;
+  /** EditedSheets holds the rules of each linked style sheet that a script has changed, by its address. */
+  edited_sheets?: Record<string, string>;
   /** Passwords are the values of the password fields, which HTML leaves out. */
   passwords?: string[];
 }

@@ -12,6 +12,7 @@ import { elementAt } from "./model/hit";
 import { forgetLook } from "./model/look";
 import { readingCalls } from "./read/calls";
 import { domSnapshot } from "./record/dom-snapshot";
+import { ownLoad } from "./record/own-load";
 import { documentToken } from "./token";
 import { callTool } from "./tools";
 import { viewCalls } from "./views";
@@ -48,12 +49,18 @@ export const api = {
     tellHook("remove");
   },
 
+  ownLoad,
+
   /** A child frame's address is `prefix` and its id; that of a frame with no id is empty. */
-  domSnapshot: (handle: string | undefined, prefix: string) =>
-    domSnapshot(handle?.startsWith(documentToken) ? elementOf(handle) : undefined, (frame) => {
-      const frameId = frameIdOf(frame);
-      return frameId === undefined ? "" : prefix + frameId;
-    }),
+  domSnapshot: (handle: string | undefined, prefix: string, editedSheets: string[]) =>
+    domSnapshot(
+      handle?.startsWith(documentToken) ? elementOf(handle) : undefined,
+      (frame) => {
+        const frameId = frameIdOf(frame);
+        return frameId === undefined ? "" : prefix + frameId;
+      },
+      editedSheets,
+    ),
 };
 
 export type PageApi = typeof api;

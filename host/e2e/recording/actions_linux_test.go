@@ -91,12 +91,17 @@ func TestARunThatEndsInMidBatchSaysHowFarItGot(t *testing.T) {
 	agent := stack.Connect(t)
 	agent.Call("hello", args{"trace": true})
 	agent.Try("browser_navigate", args{"adress": "a.test"}).Refused("invalid_params")
-	agent.Navigate(signInSite(t).URL("/"))
+	site := signInSite(t)
+	site.Add("/door", `<a target="_blank" href="/?from=door">In</a>`)
+	agent.Navigate(site.URL("/door"))
+	agent.Act(harness.Click("text=In"))
 	dir, over := startWaiting(t, stack.Home, agent, "browser_act")
 	agent.Close()
 	<-over
 	awaitRecord(t, dir, "the record to close", func(r records.Record) bool { return !r.IsOpen() })
 	expect(t, "the record", shown(t, stack.Home, dir), append(cutOffInItsWait, `browser_navigate refused adress: (hidden)`), nil)
+	firstRequest := `"method":"GET","queryString":[{"name":"from","value":"door"}]`
+	expect(t, "the trace", unzip(t, filepath.Join(dir, "trace-1.zip")), []string{firstRequest}, nil)
 }
 
 func TestRowsSayWhatWasAskedAndWhatCameOfIt(t *testing.T) {

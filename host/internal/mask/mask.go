@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"tabwire/protocol"
@@ -100,13 +101,24 @@ func (m *Masker) Text(text string) string { return replace(text, m.find(text, "p
 func (m *Masker) Body(text string) string { return replace(text, m.find(text, "data")) }
 
 // URL masks an address, absolute or relative. It works on the text, so one that does not parse is masked too.
-func (m *Masker) URL(text string) string {
+func (m *Masker) URL(text string) string { return replace(text, m.inURL(text)) }
+
+// NumberedURL is URL with each secret's number after its stand-in, so that addresses stay distinct.
+func (m *Masker) NumberedURL(text string, number func(secret string) int) string {
+	spans := m.inURL(text)
+	for i, s := range spans {
+		spans[i].standIn = Hidden + strconv.Itoa(number(text[s.start:s.end]))
+	}
+	return replace(text, spans)
+}
+
+func (m *Masker) inURL(text string) []span {
 	parts := address.FindStringSubmatchIndex(text)
 	spans := slices.DeleteFunc(m.find(text, "address"), func(s span) bool { return s.plain && s.start < parts[1] })
 	if parts[2] >= 0 {
 		spans = append(spans, span{start: parts[2], end: parts[3]})
 	}
-	return replace(text, spans)
+	return spans
 }
 
 // Header masks a header's value.

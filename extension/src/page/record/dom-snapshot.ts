@@ -6,7 +6,7 @@ import { HIDDEN } from "../../shared/text";
 import { isPassword } from "../aria/state";
 import { isElement, isText, shadowOf } from "../dom";
 import { isFrame } from "../model/controls";
-import { rulesOf, styleText } from "./styles";
+import { readableSheets, rulesOf, styleText } from "./styles";
 
 type Attributes = Record<string, string>;
 type TraceNode = string | [name: string, attributes: Attributes, ...children: TraceNode[]];
@@ -14,8 +14,16 @@ type TraceNode = string | [name: string, attributes: Attributes, ...children: Tr
 const LEFT_OUT = new Set(["script", "noscript", "base"]);
 const LEFT_OUT_ATTRIBUTES = /^(on|__playwright|(integrity|nonce|srcdoc|sandbox)$)/;
 
-/** Serializes this frame as a RecordedDOM in JSON. `frameSrc` gives an iframe's address in the viewer. */
-export function domSnapshot(target: Element | undefined, frameSrc: (frame: Element) => string): string {
+/**
+ * Serializes this frame as a RecordedDOM in JSON. `frameSrc` gives an iframe's address in the viewer,
+ * and `edited` has the addresses of the style sheets that are no longer as they were loaded.
+ */
+export function domSnapshot(
+  target: Element | undefined,
+  frameSrc: (frame: Element) => string,
+  edited: string[],
+): string {
+  const editedSheets: Record<string, string> = {};
   const passwords = new Set<string>();
   const customTags = new Set<string>();
   let body: Attributes | undefined;
@@ -38,6 +46,10 @@ export function domSnapshot(target: Element | undefined, frameSrc: (frame: Eleme
     if (isFrame(element) && name.endsWith("frame")) {
       attributes.src = frameSrc(element);
       return node;
+    }
+    if (edited.length && (element instanceof HTMLStyleElement || element instanceof HTMLLinkElement)) {
+      for (const sheet of readableSheets(element.sheet))
+        if (sheet.href && edited.includes(sheet.href)) editedSheets[sheet.href] = rulesOf(sheet);
     }
     if (element instanceof HTMLStyleElement) return ["STYLE", attributes, styleText(element)];
     if (isEditable(element) && isPassword(element)) {
@@ -71,6 +83,7 @@ export function domSnapshot(target: Element | undefined, frameSrc: (frame: Eleme
     width: innerWidth,
     height: innerHeight,
     html,
+    edited_sheets: editedSheets,
     passwords: [...passwords],
   };
   return JSON.stringify(dom);
@@ -83,7 +96,8 @@ const isEditable = (element: Element): boolean =>
 
 /** Whatever would run, redirect or fetch in the viewer without showing anything. */
 function isLeftOut(element: Element): boolean {
-  if (element instanceof HTMLLinkElement) return !element.relList.contains("stylesheet");
+  if (element instanceof HTMLLinkElement)
+    return !/(^|\s)stylesheet(\s|$)/i.test(element.rel) || !!element.sheet?.disabled;
   if (element instanceof HTMLMetaElement) return element.name !== "viewport" && element.name !== "color-scheme";
   // The viewer shows the picture that the page chose, through its img.
   if (element instanceof HTMLSourceElement) return true;
@@ -115,6 +129,8 @@ function attributesOf(element: Element): Attributes {
     if (element.currentSrc) attributes.src = element.currentSrc;
   } else if (element instanceof HTMLLinkElement) {
     attributes.href = element.href;
+    // The viewer drops a link that is anything else as well, such as a preload.
+    attributes.rel = /alternate/i.test(element.rel) ? "alternate stylesheet" : "stylesheet";
   } else if (element instanceof HTMLDialogElement && element.open) {
     delete attributes.open;
     attributes.__playwright_dialog_open_ = element.matches(":modal") ? "modal" : "true";

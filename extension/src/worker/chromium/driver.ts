@@ -15,6 +15,7 @@ import { PageEvents } from "./page-events";
 import { Provenance } from "./provenance";
 import { Rendering } from "./rendering";
 import { PageScripts } from "./scripts";
+import { StyleSheets } from "./sheets";
 import { Worlds } from "./worlds";
 
 /** The drivers that are attached, or on their way there. */
@@ -32,6 +33,7 @@ class ChromiumDriver implements Driver {
   readonly pictures: Drawing;
   readonly listeners: Listeners;
   readonly rendering: Rendering;
+  readonly sheets: StyleSheets;
   private readonly provenance = new Provenance();
   private readonly worlds: Worlds;
   private readonly console: Console;
@@ -51,6 +53,8 @@ class ChromiumDriver implements Driver {
     this.pictures = new Drawing(cdp);
     this.listeners = new Listeners(cdp, this.worlds);
     this.rendering = new Rendering(cdp);
+    this.sheets = new StyleSheets(cdp);
+    cdp.events.listen((event) => this.sheets.onEvent(event));
     for (const part of [provenance, this.worlds, this, this.console, this.scripts, this.events, this.requests])
       cdp.events.listen((event) => part.onEvent(event));
   }
@@ -164,7 +168,8 @@ class ChromiumDriver implements Driver {
     drivers.delete(this.tab.id);
     this.cdp.attached = false;
     this.cdp.sessions.clear();
-    for (const part of [this.provenance, this.worlds, this.rendering, this.requests, this.pictures]) part.clear();
+    for (const part of [this.provenance, this.worlds, this.rendering, this.sheets, this.requests, this.pictures])
+      part.clear();
     this.tab.onEvent({ type: "detached", whileNavigating: this.events.forgetNavigations() });
   }
 

@@ -38,6 +38,7 @@ export interface Driver {
   readonly pictures: Pictures;
   readonly listeners: Listening;
   readonly rendering: Rendered;
+  readonly sheets: Sheets;
   attach(): Promise<void>;
   detach(): Promise<void>;
   /** The addresses and origin behind the top document. */
@@ -175,6 +176,11 @@ export interface Rendered {
     look: (again: boolean) => Promise<T>,
   ): Promise<T>;
   isAsStudied(): Promise<boolean>;
+}
+
+export interface Sheets {
+  /** The addresses of the linked style sheets whose rules a script has changed. */
+  edited(): Promise<string[]>;
 }
 
 export class LockedOut extends Failure {

@@ -7,6 +7,7 @@ import { openOffscreen } from "../offscreen";
 import { TOP } from "../tab/frames";
 import type { Tab } from "../tab/tab";
 import { ignore, within } from "../time";
+import { watchFirstLoads } from "./first-load";
 import { report, reported, track } from "./report";
 import { TabRecording } from "./tab-recording";
 
@@ -19,10 +20,11 @@ const stoppedRuns = new Set<string>();
 const points = new WeakMap<Action, Point>();
 
 const patiently = (work: Promise<unknown>) => within(PATIENCE_MS, work.catch(ignore), ignore);
-const isTraced = (call: LinkCall) => call.trace && !stoppedRuns.has(call.run);
+const isTraced = (call: LinkCall) => !!call.trace && !stoppedRuns.has(call.run);
 
 /** Starts the tab's recording if need be. The driver can drop and return in the middle of a call. */
 async function follow(tab: Tab, call: LinkCall): Promise<void> {
+  if (call.trace) watchFirstLoads(isTraced);
   if (call.video) await openOffscreen();
   if (recordings.get(tab)?.call.run !== call.run) stop(tab);
   const running = recordings.get(tab);
@@ -53,10 +55,11 @@ function reportAction(action: Action, outcome: Partial<RecordedAction> = {}): vo
 async function snapshot({ id, call, tab, target }: Action, phase: RecordedSnapshot["phase"]): Promise<void> {
   const prefix = `frame@${tab.id}-`;
   const frames = await tab.frames.introduceAll();
+  const editedSheets = await tab.driver.sheets.edited();
   await Promise.allSettled(
     frames.map(async (frame) => {
       const handle = target?.frame === frame ? target.handle : undefined;
-      const dom = await tab.frames.call(frame, "domSnapshot", handle, `/snapshot/${prefix}`);
+      const dom = await tab.frames.call(frame, "domSnapshot", handle, `/snapshot/${prefix}`, editedSheets);
       const taken = { action: id, phase, frame: prefix + frame, main: frame === TOP, dom };
       report({ run: call.run, tab: tab.id }, { time: Date.now(), snapshot: taken });
     }),
@@ -82,14 +85,13 @@ export const recorder: Observer = {
     const { tab, call } = action;
     await follow(tab, call);
     const recording = recordings.get(tab);
-    if (recording) await patiently(recording.refresh());
-    if (!isTraced(call)) {
-      // The service must know a password to keep it out of the video's title.
-      if (recording && (action.secret || step.secret)) reportAction(action, { step });
-      return;
-    }
-    await patiently(snapshot(action, "after"));
-    reportAction(action, { step, point: points.get(action) });
+    const traced = isTraced(call);
+    if (traced && recording) await patiently(recording.collectEarlier());
+    if (traced) await patiently(snapshot(action, "after"));
+    // The service must know a password before it gets a title, to keep it out of the video's caption.
+    if (traced || (recording && (action.secret || step.secret)))
+      reportAction(action, { step, point: points.get(action) });
+    if (recording) await patiently(recording.readTitle());
   },
 
   runEnded(run) {

@@ -6,6 +6,7 @@ import { siteAllowed } from "../sites";
 import type { Tab } from "../tab/tab";
 import { ignore } from "../time";
 import { Filmstrip } from "./filmstrip";
+import { notePageRequest, recallFirstLoad } from "./first-load";
 import { type Origin, report, reportWhenReady } from "./report";
 import { Requests } from "./requests";
 import { Screencast } from "./screencast";
@@ -55,21 +56,30 @@ export class TabRecording {
   }
 
   async start(): Promise<void> {
-    await Promise.all([this.screencast.start(), this.requests?.collectEarlier(false)]);
+    await Promise.all([
+      this.screencast.start(),
+      this.requests?.collectEarlier(false),
+      this.requests && recallFirstLoad(this.tab, this.call),
+    ]);
   }
 
   private onEvent(event: DriverEvent): void {
     if (event.type === "committed") this.sites.notePage(event.url);
     this.requests?.onEvent(event);
+    if (this.requests && event.type === "request" && event.request.page) notePageRequest(this.tab, event.request.url);
     if (event.type !== "console" || !this.requests) return;
     const { line } = event;
     const time = Date.now();
     reportWhenReady(this.origin, async () => ((await this.sites.isClear()) ? { time, console: line } : undefined));
   }
 
-  /** Brings up to date what a snapshot or a video's name relies on. */
-  async refresh(): Promise<void> {
-    const [info] = await Promise.all([chrome.tabs.get(this.tab.id).catch(ignore), this.requests?.collectEarlier(true)]);
+  /** Reports what a snapshot relies on, and no one has heard loading. */
+  async collectEarlier(): Promise<void> {
+    await this.requests?.collectEarlier(true);
+  }
+
+  async readTitle(): Promise<void> {
+    const info = this.video && (await chrome.tabs.get(this.tab.id).catch(ignore));
     if (info?.url && this.mayShow(info.url)) this.title = info.title;
   }
 

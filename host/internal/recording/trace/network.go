@@ -28,7 +28,7 @@ func (w *Writer) request(tab int, at float64, r protocol.RecordedRequest) error 
 			return err
 		}
 	}
-	links := linker{masker: w.masker, base: parseURL(r.URL)}
+	links := w.linkerAt(r.URL)
 	switch {
 	case r.Type == "stylesheet":
 		body = []byte(links.css(string(body)))
@@ -75,7 +75,7 @@ func (w *Writer) carry(tab int, addresses []string) error {
 		}
 		seen[address] = true
 		addresses = append(addresses, kept.uses...)
-		if w.segment.served[digestOf([]byte(w.masker.URL(address)))] {
+		if w.segment.served[digestOf([]byte(w.assetMask.url(address)))] {
 			continue
 		}
 		r := protocol.RecordedRequest{Method: http.MethodGet, URL: address, Type: kept.kind, Status: 200, StatusText: "OK (loaded earlier)", MimeType: kept.mimeType}
@@ -93,9 +93,13 @@ func (w *Writer) carry(tab int, addresses []string) error {
 func (w *Writer) entry(tab int, at float64, r protocol.RecordedRequest, body []byte) (err error) {
 	// The viewer serves a snapshot only what began strictly before it.
 	at = max(at, w.segment.started) - 1
-	address := w.masker.URL(r.URL)
+	maskURL := w.masker.URL
+	if isAsset(r) {
+		maskURL = w.assetMask.url
+	}
+	address := maskURL(r.URL)
 	request := object{
-		"method": r.Method, "url": address, "httpVersion": "", "headers": w.headers(r.Headers),
+		"method": r.Method, "url": address, "httpVersion": "", "headers": w.headers(r.Headers, maskURL),
 		"queryString": queryOf(address), "cookies": []any{}, "headersSize": -1, "bodySize": len(r.PostData),
 	}
 	if r.PostData != "" {
@@ -112,7 +116,7 @@ func (w *Writer) entry(tab int, at float64, r protocol.RecordedRequest, body []b
 		}
 	}
 	response := object{
-		"status": cmp.Or(r.Status, -1), "statusText": w.masker.Text(r.StatusText), "httpVersion": "", "headers": w.headers(r.ResponseHeaders),
+		"status": cmp.Or(r.Status, -1), "statusText": w.masker.Text(r.StatusText), "httpVersion": "", "headers": w.headers(r.ResponseHeaders, maskURL),
 		"cookies": []any{}, "content": content, "headersSize": -1, "bodySize": len(body), "_transferSize": r.Size, "redirectURL": "",
 	}
 	if r.Failure != "" {
@@ -131,12 +135,16 @@ func (w *Writer) entry(tab int, at float64, r protocol.RecordedRequest, body []b
 	}})
 }
 
-func (w *Writer) headers(headers map[string]string) []object {
+func (w *Writer) headers(headers map[string]string, maskURL func(string) string) []object {
 	list := []object{}
 	for _, name := range slices.Sorted(maps.Keys(headers)) {
 		// DevTools joins a repeated header with line breaks, which the viewer could not serve.
 		for value := range strings.SplitSeq(headers[name], "\n") {
-			list = append(list, object{"name": name, "value": w.masker.Header(name, value)})
+			masked := w.masker.Header(name, value)
+			if strings.EqualFold(name, "location") {
+				masked = maskURL(value) // The viewer follows it.
+			}
+			list = append(list, object{"name": name, "value": masked})
 		}
 	}
 	return list

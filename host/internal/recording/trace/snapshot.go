@@ -19,8 +19,18 @@ func (w *Writer) snapshot(tab int, at float64, s protocol.RecordedSnapshot) erro
 	if w.segment.dropped() {
 		return nil
 	}
-	links := linker{masker: w.masker, base: parseURL(dom.BaseURL)}
+	links := w.linkerAt(dom.BaseURL)
 	html := links.node(dom.HTML, "")
+	overrides := []object{}
+	for address, rules := range dom.EditedSheets {
+		inSheet := w.linkerAt(address)
+		file, err := w.segment.blob([]byte(inSheet.css(rules)), "")
+		if err != nil {
+			return err
+		}
+		overrides = append(overrides, object{"url": links.url(address), "file": file})
+		links.found = append(links.found, inSheet.found...)
+	}
 	if err := w.carry(tab, links.found); err != nil {
 		return err
 	}
@@ -28,7 +38,7 @@ func (w *Writer) snapshot(tab int, at float64, s protocol.RecordedSnapshot) erro
 	snapshot := object{
 		"callId": s.Action, "phase": s.Phase, "pageId": pageID(tab), "frameId": s.Frame, "isMainFrame": s.Main,
 		"frameUrl": w.masker.URL(dom.URL), "doctype": dom.Doctype, "viewport": object{"width": dom.Width, "height": dom.Height},
-		"timestamp": at, "wallTime": at, "collectionTime": 0, "resourceOverrides": []any{},
+		"timestamp": at, "wallTime": at, "collectionTime": 0, "resourceOverrides": overrides,
 		"html": history.shorten(html),
 	}
 	events := []object{{"type": "frame-snapshot", "snapshot": snapshot}}

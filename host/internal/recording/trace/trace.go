@@ -18,11 +18,12 @@ const maxHeld = 1000
 
 // Writer turns a browser's messages into segments. It is not safe for concurrent use.
 type Writer struct {
-	masker   *mask.Masker
-	maxBytes int64
-	assets   *assets
-	segment  *segment
-	running  map[string]*runningAction
+	masker    *mask.Masker
+	assetMask *assetMask
+	maxBytes  int64
+	assets    *assets
+	segment   *segment
+	running   map[string]*runningAction
 	// typing holds the start and end of each op that typed into a password field.
 	typing [][2]float64
 }
@@ -30,7 +31,10 @@ type Writer struct {
 // NewWriter keeps the pages' assets in assetsDir, which the caller removes at the end.
 // A segment may take maxBytes before it is packed. Call Start before Write.
 func NewWriter(assetsDir string, maxBytes int64, masker *mask.Masker) *Writer {
-	return &Writer{masker: masker, maxBytes: maxBytes, assets: newAssets(assetsDir, maxBytes), running: map[string]*runningAction{}}
+	return &Writer{
+		masker: masker, assetMask: &assetMask{masker: masker, numbers: map[digest]int{}},
+		maxBytes: maxBytes, assets: newAssets(assetsDir, maxBytes), running: map[string]*runningAction{},
+	}
 }
 
 // Start begins a segment in dir. Nothing more is written to the one before it.
