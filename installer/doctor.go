@@ -49,6 +49,8 @@ type doctor struct {
 	receipt receipt
 	// paused is set if the browser that agents would use is paused.
 	paused bool
+	// pausedAll is set after `tabwire pause`.
+	pausedAll bool
 }
 
 // Diagnose walks the chain for the binary that is running, and stops after the first broken link.

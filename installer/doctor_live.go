@@ -115,6 +115,7 @@ func (d *doctor) checkExtension(ctx context.Context) Finding {
 	if len(status.Browsers) == 0 {
 		return d.explainAbsence()
 	}
+	d.pausedAll = status.Paused
 	var connected []string
 	for _, b := range status.Browsers {
 		if b.Outdated {
@@ -139,6 +140,9 @@ func awaitBrowser(ctx context.Context, service *client.Client) (protocol.StatusR
 }
 
 func (d *doctor) checkRoundTrip(ctx context.Context) Finding {
+	if d.pausedAll {
+		return broken("Run `tabwire resume`.", "every agent is paused")
+	}
 	if d.paused {
 		return broken("Click Tabwire's toolbar button, then Resume.", "agents are paused in this browser")
 	}

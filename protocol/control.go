@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"encoding/json"
+	"time"
 )
 
 // Version is the product's version. Packages take theirs from the extension's manifest, and a test holds the two equal.
@@ -12,6 +13,8 @@ const (
 	MethodHello         = "hello"
 	MethodServiceInfo   = "service.info"
 	MethodShutdown      = "service.shutdown"
+	MethodPause         = "service.pause"
+	MethodSessionsLinks = "sessions.links"
 	MethodRunLimit      = "run.limit"
 	MethodRunEnd        = "run.end"
 	MethodSessionsClose = "sessions.close"
@@ -19,6 +22,9 @@ const (
 	// MethodCancel is a notification with CancelParams.
 	MethodCancel = "cancel"
 )
+
+// UILinkLife is the longest that a link from MethodUILink works.
+const UILinkLife = 15 * time.Minute
 
 // SessionKeyVariable marks a headless session's browser, whose relay inherits it.
 const SessionKeyVariable = "TABWIRE_SESSION_KEY"
@@ -38,6 +44,10 @@ var controlMethods = []Method{
 		Description: "Stops the service. Sessions close, and named runs carry on at its next start.",
 	},
 	{
+		Name: MethodPause, Family: FamilyControl, Params: Empty{}, Result: TextResult{},
+		Description: "Stops every run and session, and answers once no call is in flight. No method resumes.",
+	},
+	{
 		Name: MethodRunLimit, Family: FamilyControl, Params: RunLimitParams{}, Result: TextResult{},
 		Description: "Holds every other connection of this run to the listed tools, or to none, " +
 			"whatever its own hello said. It lasts until the next such call or a restart of the service.",
@@ -51,8 +61,12 @@ var controlMethods = []Method{
 		Description: "Closes a session for the account's user, whichever run or token owns it.",
 	},
 	{
+		Name: MethodSessionsLinks, Family: FamilyControl, Params: SessionsCloseParams{}, Result: RunEndResult{}, ReadOnly: true,
+		Description: "Lists the videos and traces of a session or recorded run, with links that work now.",
+	},
+	{
 		Name: MethodUILink, Family: FamilyControl, Params: UILinkParams{}, Result: UILinkResult{},
-		Description: "Gives a link that signs a browser in to the page of sessions. It expires after 15 minutes.",
+		Description: "Gives a link that signs a browser in to the page of sessions. It expires after 15 minutes, or `life_ms`.",
 	},
 }
 
@@ -106,6 +120,8 @@ type ServiceInfo struct {
 	// StartedAt is in RFC 3339.
 	StartedAt string      `json:"started_at"`
 	Load      ServiceLoad `json:"load"`
+	// Paused is set while the user has paused every agent.
+	Paused bool `json:"paused,omitempty"`
 }
 
 // ServiceLoad counts what the service has in hand at this moment.
@@ -128,7 +144,7 @@ type RunLimitParams struct {
 	Tools []string `json:"tools,omitempty"`
 }
 
-// RunEndResult is the answer of run.end.
+// RunEndResult is the answer of run.end and sessions.links.
 type RunEndResult struct {
 	Text       string         `json:"text"`
 	Recordings []RunRecording `json:"recordings"`
@@ -146,6 +162,8 @@ type RunRecording struct {
 type UILinkParams struct {
 	// Once makes a link that works a single time, for a command line that other users can see.
 	Once bool `json:"once,omitempty"`
+	// LifeMS makes it expire sooner.
+	LifeMS int `json:"life_ms,omitempty" min:"1" max:"900000"`
 }
 
 // UILinkResult is the answer of ui.link.
@@ -154,7 +172,7 @@ type UILinkResult struct {
 	URL  string `json:"url"`
 }
 
-// SessionsCloseParams are the arguments of sessions.close.
+// SessionsCloseParams are the arguments of sessions.close and sessions.links.
 type SessionsCloseParams struct {
 	Session string `json:"session"`
 }

@@ -95,7 +95,7 @@ var Kinds = []KindRow{
 	{KindScriptError, 1208, "A script or page tool threw"},
 	{KindUploadRefused, 1300, "The file is missing, too large, or [not allowed](settings.md#uploads)"},
 	{KindSiteDenied, 1301, "A site rule denies the page, or it is one of Tabwire's own"},
-	{KindPaused, 1302, "The user has paused the agents in this browser profile"},
+	{KindPaused, 1302, "The user has paused every agent, or those in this browser profile"},
 	{KindSaveRefused, 1303, "The op's `path` is [not allowed](workbench.md#files), is taken, or cannot be written"},
 	{KindNoBrowser, 1400, "No browser could be launched for a session"},
 	{KindNoSession, 1401, "There is no such session"},

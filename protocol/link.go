@@ -100,7 +100,12 @@ type LinkSyncParams struct {
 	Holds []LinkHeld `json:"holds"`
 	// OwnAddrs are the host:port addresses that the service listens on, which no tab may reach.
 	OwnAddrs []string `json:"own_addrs"`
+	// PausedAll is set while the user has paused every agent.
+	PausedAll bool `json:"paused_all,omitempty"`
 }
+
+// PausedAllMessage is what an agent hears after MethodPause.
+const PausedAllMessage = "the user has paused every agent; only they can resume, so stop and tell them"
 
 // LinkHeld is one run's hold on a tab.
 type LinkHeld struct {

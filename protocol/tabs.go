@@ -220,6 +220,8 @@ type StatusResult struct {
 	TabAttached        bool          `json:"tab_attached"`
 	Target             *Tab          `json:"target,omitempty"`
 	HTTPAddr           string        `json:"http_addr,omitempty"`
+	// Paused is set while the user has paused every agent.
+	Paused bool `json:"paused,omitempty"`
 }
 
 // BrowserInfo describes one connected browser profile.

@@ -160,7 +160,11 @@ export interface LinkSyncParams {
   holds: LinkHeld[];
   /** OwnAddrs are the host:port addresses that the service listens on, which no tab may reach. */
   own_addrs: string[];
+  /** PausedAll is set while the user has paused every agent. */
+  paused_all?: boolean;
 }
+
+export const PausedAllMessage = "the user has paused every agent; only they can resume, so stop and tell them";
 
 /** LinkHeld is one run's hold on a tab. */
 export interface LinkHeld {
@@ -727,6 +731,8 @@ export interface StatusResult {
   tab_attached: boolean;
   target?: Tab;
   http_addr?: string;
+  /** Paused is set while the user has paused every agent. */
+  paused?: boolean;
 }
 
 /** BrowserInfo describes one connected browser profile. */

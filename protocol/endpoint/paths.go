@@ -138,6 +138,17 @@ func (p Paths) MarkStopped() error {
 // Stopped reports whether the user stopped the service.
 func (p Paths) Stopped() bool { return exists(p.stoppedMarker()) }
 
+func (p Paths) pausedMarker() string { return filepath.Join(p.State, "paused") }
+
+// MarkPaused notes that the user has paused every agent.
+func (p Paths) MarkPaused() error { return os.WriteFile(p.pausedMarker(), nil, 0o600) }
+
+// UnmarkPaused ends that pause, once the service looks.
+func (p Paths) UnmarkPaused() error { return os.RemoveAll(p.pausedMarker()) }
+
+// Paused reports whether the user has paused every agent.
+func (p Paths) Paused() bool { return exists(p.pausedMarker()) }
+
 // prepare makes the folders that the service needs.
 func (p Paths) prepare() error {
 	for _, dir := range []string{p.State, filepath.Dir(p.Socket)} {

@@ -12,13 +12,16 @@ let ownWindow: number | undefined;
 
 const siteName = (pattern: string): string => pattern.replace(/^\*\./, "");
 
-function drawStatus({ paused, connected, trouble }: Panel): void {
+function drawStatus({ paused: pausedHere, pausedAll, connected, trouble }: Panel): void {
+  const paused = pausedHere || pausedAll;
   const status = paused ? "Paused" : connected ? "Connected" : trouble ? "Not connected" : "Connecting…";
   // Writing the same words again would have a screen reader say them again.
   if (byId("status").textContent !== status) byId("status").textContent = status;
   document.body.dataset.state = paused ? "paused" : connected ? "connected" : "off";
   byId("pause").textContent = paused ? "Resume" : "Pause";
-  byId("paused").hidden = !paused;
+  byId("pause").hidden = pausedAll;
+  byId("paused").hidden = !pausedHere || pausedAll;
+  byId("paused-all").hidden = !pausedAll;
 
   const { cause, remedy, command } = diagnose(trouble);
   const advice = [

@@ -33,7 +33,9 @@ export type Verdict = "done" | "declined";
 export interface Panel {
   connected: boolean;
   trouble: string;
+  /** This profile's own Pause, and Pause all. */
   paused: boolean;
+  pausedAll: boolean;
   /** The name that the user gave this profile, and the one that agents know it by. */
   name: string;
   knownAs: string;

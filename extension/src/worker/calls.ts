@@ -2,7 +2,7 @@
 import * as protocol from "../protocol.gen";
 import { Failure } from "../shared/failure";
 import { asFailure, link, ShownFailure } from "./link";
-import { pausedFailure, state, stateChanges } from "./state";
+import { isPaused, pausedFailure, stateChanges } from "./state";
 import { knownTabs } from "./tab/registry";
 import { assert, logs, observe, read } from "./tools/reading";
 import { screenshot } from "./tools/screenshot";
@@ -36,7 +36,7 @@ export function serveCalls(ready: () => Promise<void>): void {
       inFlight.set(call.id, controller);
       try {
         await ready();
-        if (state.settings.paused && method !== protocol.MethodStatus) throw pausedFailure();
+        if (isPaused() && method !== protocol.MethodStatus) throw pausedFailure();
         return await tool(work, call.args as never);
       } catch (error) {
         const { kind, message } = asFailure(error);
@@ -53,7 +53,7 @@ export function serveCalls(ready: () => Promise<void>): void {
     inFlight.get(id)?.abort(new Failure("cancelled", "the call was cancelled")),
   );
   stateChanges.listen(() => {
-    if (!state.settings.paused) return;
+    if (!isPaused()) return;
     stopCalls(pausedFailure());
     // An op that is waiting on its page would not look at its signal until the page answered.
     for (const tab of knownTabs()) tab.interrupt(pausedFailure());

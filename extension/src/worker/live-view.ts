@@ -1,6 +1,6 @@
 // A run's target as it looks now, for the sessions page. It takes no turn among the calls, and never attaches.
 import type { LinkPictureResult, LinkTabParams } from "../protocol.gen";
-import { state } from "./state";
+import { isPaused, state } from "./state";
 import { livingOpener } from "./tab/opening";
 import { knownTab } from "./tab/registry";
 import { presentId } from "./tab/swaps";
@@ -50,7 +50,7 @@ export async function liveView({ run, tab: asked }: LinkTabParams): Promise<Link
   const id = knownTab(target) ? target : ((await livingOpener(target)) ?? target);
   const info = await chrome.tabs.get(id).catch(ignore);
   if (!info) return { tab: id, stale: "the agent's tab has closed" };
-  if (state.settings.paused) return { tab: id, stale: "Tabwire is paused" };
+  if (isPaused()) return { tab: id, stale: "Tabwire is paused" };
   const tab = knownTab(id);
   if (!tab?.attached || !(state.session || tab.call?.run === run))
     return { tab: id, stale: "the agent is not driving its tab just now" };

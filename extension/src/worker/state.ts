@@ -1,6 +1,6 @@
 // What the worker knows of its browser and of the service.
 
-import type { LinkSession, LinkSyncParams } from "../protocol.gen";
+import { type LinkSession, type LinkSyncParams, PausedAllMessage } from "../protocol.gen";
 import { Failure } from "../shared/failure";
 import { Emitter } from "./emitter";
 import { isSessionBrowser } from "./session";
@@ -31,8 +31,13 @@ export const state: {
   trouble: "",
 };
 
+/** By this profile's own Pause, or by Pause all. */
+export const isPaused = (): boolean => state.settings.paused || state.sync.paused_all === true;
+
+const PAUSED_HERE = "the user has paused Tabwire; only they can resume it, in the extension's popup";
+
 export const pausedFailure = (): Failure =>
-  new Failure("paused", "the user has paused Tabwire; only they can resume it, in the extension's popup");
+  new Failure("paused", state.sync.paused_all ? PausedAllMessage : PAUSED_HERE);
 
 export const stateChanges = new Emitter<[]>();
 

@@ -82,7 +82,7 @@ func TestCloseEndsARecordedRun(t *testing.T) {
 	p.AwaitText("#toast", "Closed")
 	p.awaitFocus("Inbox")
 	p.press("Enter")
-	p.AwaitText("#facts", "Its run ended")
+	p.AwaitText("#facts", "The user closed it")
 	p.AwaitText("#traces", "Open trace")
 	agent.Try("browser_status", nil).FailedWith("has ended")
 }

@@ -66,6 +66,9 @@ type Broker struct {
 	onForward []func(*Call, *Browser)
 	onRunEnd  []func(*Run)
 
+	// pausing orders the changes of pause. It is taken before mu.
+	pausing sync.Mutex
+
 	// mu guards what follows, and the changing fields of every Run, Browser and link. It is never held during I/O.
 	mu   sync.Mutex
 	runs map[string]*Run
@@ -77,10 +80,13 @@ type Broker struct {
 	// lostUntil is set after an unreadable state file. Until then, a lasting run that seems new may be one it held.
 	lostUntil time.Time
 	// lapsed holds the names of the lasting runs that idled out with a target, and when.
-	lapsed   map[string]time.Time
-	ownAddrs []string
-	httpAddr string
-	stopping bool
+	lapsed map[string]time.Time
+	// dismissed holds those of the names whose run the user closed instead.
+	dismissed map[string]bool
+	pause     pause
+	ownAddrs  []string
+	httpAddr  string
+	stopping  bool
 }
 
 // New makes a broker, with the named runs and the browsers that the last one left.
@@ -97,17 +103,20 @@ func New(options Options) (*Broker, error) {
 			Answer:    cmp.Or(t.Answer, 55*time.Second),
 			Sweep:     cmp.Or(t.Sweep, 2*time.Second),
 		},
-		readPDF:  options.ReadPDF,
-		peers:    peers{byPID: map[int]*peer{}},
-		life:     rand.Text()[:4] + "-",
-		handlers: map[string]Handler{},
-		onNotice: map[string]func(*Browser, json.RawMessage){},
-		runs:     map[string]*Run{},
-		lapsed:   map[string]time.Time{},
-		profiles: map[string]*Browser{},
-		sessions: map[string]*Browser{},
-		changed:  make(chan struct{}),
+		readPDF:   options.ReadPDF,
+		peers:     peers{byPID: map[int]*peer{}},
+		life:      rand.Text()[:4] + "-",
+		handlers:  map[string]Handler{},
+		onNotice:  map[string]func(*Browser, json.RawMessage){},
+		runs:      map[string]*Run{},
+		lapsed:    map[string]time.Time{},
+		dismissed: map[string]bool{},
+		profiles:  map[string]*Browser{},
+		sessions:  map[string]*Browser{},
+		changed:   make(chan struct{}),
 	}
+	paused := b.config.Paths.Paused()
+	b.pause = pause{on: paused, marked: paused}
 	return b, b.restore()
 }
 
@@ -117,7 +126,7 @@ func (b *Broker) Handle(method string, handler Handler) { b.handlers[method] = h
 // OnCall observes every valid tool call as it ends, before it is answered. The observer must be quick.
 func (b *Broker) OnCall(observe func(*Finished)) { b.onCall = append(b.onCall, observe) }
 
-// OnRefused observes every call that is refused for its arguments. The observer must be quick.
+// OnRefused observes every call that is refused for its arguments or by a pause. The observer must be quick.
 func (b *Broker) OnRefused(observe func(Refused)) { b.onRefused = append(b.onRefused, observe) }
 
 // OnForward is told of a tab tool just before it goes to one of the user's browsers. The hook must be quick.
@@ -174,6 +183,7 @@ func (b *Broker) Sweep(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case now := <-time.After(b.timing.Sweep):
+			b.Paused()
 			b.lapseRuns(now)
 			b.lapseHolds(now)
 			b.saveUse(now)

@@ -3,6 +3,7 @@ package broker
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"runtime/debug"
 	"strings"
 	"time"
@@ -63,7 +64,7 @@ type Finished struct {
 	Err    *protocol.Error
 }
 
-// Refused is a call whose arguments are wrong. Params are as they came.
+// Refused is a call whose arguments are wrong, or that came during a pause. Params are as they came.
 type Refused struct {
 	*Caller
 	Method protocol.Method
@@ -92,23 +93,35 @@ func (b *Broker) Call(ctx context.Context, caller *Caller, method string, params
 	if err := caller.permit(row); err != nil {
 		return nil, err
 	}
-	decoded, err := protocol.Decode(method, params)
-	if err != nil {
+	refuse := func(err error) error {
 		for _, observe := range b.onRefused {
 			b.safely("an observer of "+method, func() { observe(Refused{caller, row, params, protocol.AsError(err)}) })
 		}
-		return nil, err
+		return err
+	}
+	decoded, err := protocol.Decode(method, params)
+	if err != nil {
+		return nil, refuse(err)
 	}
 	if err := b.begin(caller.Run); err != nil {
 		return nil, err
 	}
 	defer b.finish(caller.Run)
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(caller.Run.ctx, cancel)()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	defer context.AfterFunc(caller.Run.ctx, func() { cancel(context.Cause(caller.Run.ctx)) })()
 
 	call := &Call{Caller: caller, Method: method, Params: decoded, Started: time.Now()}
-	result, err := b.serve(ctx, row, call)
+	var result json.RawMessage
+	serve := func() { result, err = b.serve(ctx, row, call) }
+	if row.Family == protocol.FamilyControl || method == protocol.MethodStatus {
+		serve()
+	} else if refusal := b.unlessPaused(cancel, serve); refusal != nil {
+		err = refuse(refusal)
+	}
+	if why, stopped := errors.AsType[*protocol.Error](context.Cause(ctx)); stopped && errors.Is(err, context.Canceled) {
+		err = why
+	}
 	failure := protocol.AsError(err)
 	b.report(row, call, result, failure)
 	if failure != nil {

@@ -98,6 +98,7 @@ func (b *Broker) lapseHolds(now time.Time) {
 func (br *Browser) view() protocol.LinkSyncParams {
 	view := protocol.LinkSyncParams{
 		Name: br.shownName(), Holds: []protocol.LinkHeld{}, OwnAddrs: append([]string{}, br.broker.ownAddrs...),
+		PausedAll: br.broker.pause.on,
 	}
 	for tab, h := range br.holds {
 		view.Holds = append(view.Holds, protocol.LinkHeld{Tab: tab, Run: h.run.ID, RunName: h.run.Name})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -31,7 +32,9 @@ type Run struct {
 	Token string
 
 	ctx context.Context
-	end context.CancelFunc
+	end context.CancelCauseFunc
+	// closedBy is set before ctx ends.
+	closedBy string
 
 	limit   atomic.Pointer[toolLimit]
 	written writtenFiles
@@ -54,11 +57,25 @@ type Run struct {
 // Done is closed when the run has ended.
 func (r *Run) Done() <-chan struct{} { return r.ctx.Done() }
 
+// EndedByUser tells a run that the user has closed from one that ended by itself.
+func (r *Run) EndedByUser() bool { return errors.Is(context.Cause(r.ctx), errClosedByUser) }
+
+// ClosedBy says who that was and where, or nothing.
+func (r *Run) ClosedBy() string {
+	if !r.EndedByUser() {
+		return ""
+	}
+	return r.closedBy
+}
+
+var errClosedByUser = protocol.Errorf(protocol.KindRunLost,
+	"this run has ended, with its sessions, because the user closed it; ask them before you connect again")
+
 // addRun needs b.mu.
 func (b *Broker) addRun(run *Run) *Run {
 	run.ID = cmp.Or(run.ID, strings.ToLower(rand.Text()[:12]))
 	run.Name = cmp.Or(run.Name, run.Key, "agent "+run.ID[:min(4, len(run.ID))])
-	run.ctx, run.end = context.WithCancel(context.Background())
+	run.ctx, run.end = context.WithCancelCause(context.Background())
 	run.nextRef = max(run.refCeiling, 1)
 	if run.used.IsZero() {
 		run.used = time.Now()
@@ -116,6 +133,8 @@ func (b *Broker) begin(run *Run) error {
 	switch {
 	case b.stopping:
 		return protocol.Errorf(protocol.KindNoService, "the service is stopping, and did nothing; call again in a moment")
+	case run.EndedByUser():
+		return errClosedByUser
 	case run.ctx.Err() != nil:
 		return protocol.Errorf(protocol.KindRunLost, "the run %q has ended; connect again to begin another", run.Name)
 	}
@@ -132,16 +151,28 @@ func (b *Broker) finish(run *Run) {
 }
 
 // EndRun cancels a run's calls and releases its tabs, which stay open. It returns when the hooks have run.
-func (b *Broker) EndRun(run *Run) { b.endRunIf(run, func() bool { return true }) }
+func (b *Broker) EndRun(run *Run) { b.endRunIf(run, nil, func() bool { return true }) }
 
-func (b *Broker) endRunIf(run *Run, due func() bool) {
+// CloseRun is EndRun at the user's word, which the agent hears even if it joins again by name.
+func (b *Broker) CloseRun(run *Run, by string) {
+	b.endRunIf(run, errClosedByUser, func() bool {
+		run.closedBy = by
+		if run.Key != "" && !run.owned {
+			b.noteLapse(run.Key, time.Now())
+			b.dismissed[run.Key] = true
+		}
+		return true
+	})
+}
+
+func (b *Broker) endRunIf(run *Run, cause error, due func() bool) {
 	b.mu.Lock()
 	if b.stopping || b.runs[run.ID] != run || !due() {
 		b.mu.Unlock()
 		return
 	}
 	delete(b.runs, run.ID)
-	run.end()
+	run.end(cause)
 	var visited []*Browser
 	for _, browser := range b.allBrowsers() {
 		if browser.dropRun(run) {
@@ -169,10 +200,11 @@ func (b *Broker) lapseRuns(now time.Time) {
 	for _, run := range b.runs {
 		due := func() bool {
 			ownerGone := run.owned && run.owner == nil && run.ownerPID != 0 && !endpoint.ProcessAlive(run.ownerPID)
-			return ownerGone || run.Key != "" && run.connections == 0 && now.Sub(run.used) >= b.timing.RunIdle
+			idle := min(now.Sub(run.used), b.pause.over(now))
+			return ownerGone || run.Key != "" && run.connections == 0 && idle >= b.timing.RunIdle
 		}
 		if due() {
-			go b.endRunIf(run, func() bool {
+			go b.endRunIf(run, nil, func() bool {
 				ends := due()
 				if ends && !run.owned && b.hadTarget(run) {
 					b.noteLapse(run.Key, time.Now())

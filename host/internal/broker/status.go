@@ -15,7 +15,7 @@ const statusWait = 10 * time.Second
 
 // status answers browser_status from a live round trip. A missing browser is an answer here, not a failure.
 func (b *Broker) status(ctx context.Context, call *Call) (protocol.StatusResult, error) {
-	status := protocol.StatusResult{Version: protocol.Version, Browsers: []protocol.BrowserInfo{}}
+	status := protocol.StatusResult{Version: protocol.Version, Browsers: []protocol.BrowserInfo{}, Paused: b.Paused()}
 	var live protocol.LinkStatusResult
 	browser, err := b.choose(ctx, call.Caller, "")
 	if err == nil {
@@ -27,7 +27,9 @@ func (b *Broker) status(ctx context.Context, call *Call) (protocol.StatusResult,
 	status.ExtensionConnected = browser != nil && !isSilence(err)
 	status.TabAttached, status.Target = live.TabAttached, live.Target
 	lines := []string{headline(status, live.Lost, err)}
-	if live.Paused {
+	if status.Paused {
+		lines = append(lines, "Paused: "+protocol.PausedAllMessage+".")
+	} else if live.Paused {
 		lines = append(lines, "Paused: the user has stopped every agent, and only they can resume, in the extension's popup.")
 	}
 

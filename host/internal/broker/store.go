@@ -34,10 +34,11 @@ type store struct {
 }
 
 type savedState struct {
-	Version  int                     `json:"version"`
-	Runs     map[string]savedRun     `json:"runs"`
-	Browsers map[string]savedBrowser `json:"browsers"`
-	Lapsed   map[string]time.Time    `json:"lapsed,omitempty"`
+	Version   int                     `json:"version"`
+	Runs      map[string]savedRun     `json:"runs"`
+	Browsers  map[string]savedBrowser `json:"browsers"`
+	Lapsed    map[string]time.Time    `json:"lapsed,omitempty"`
+	Dismissed map[string]bool         `json:"dismissed,omitempty"`
 }
 
 type savedRun struct {
@@ -48,13 +49,16 @@ type savedRun struct {
 	Used     time.Time `json:"used"`
 	Browser  string    `json:"browser,omitempty"`
 	Lost     bool      `json:"lost,omitempty"`
-	// Idled tells a loss by idling from one by a restart.
+	// Idled and Dismissed tell a loss by idling, or at the user's word, from one by a restart.
+	Dismissed  bool `json:"dismissed,omitempty"`
 	Idled      bool `json:"idled,omitempty"`
 	RefCeiling int  `json:"ref_ceiling,omitempty"`
 }
 
 func (r savedRun) loss() string {
 	switch {
+	case r.Dismissed:
+		return lostToUser
 	case r.Idled:
 		return lostByIdling
 	case r.Lost:
@@ -120,7 +124,8 @@ func (b *Broker) saveUse(now time.Time) {
 // snapshot needs b.mu.
 func (b *Broker) snapshot() savedState {
 	state := savedState{
-		Version: stateVersion, Runs: map[string]savedRun{}, Browsers: map[string]savedBrowser{}, Lapsed: maps.Clone(b.lapsed),
+		Version: stateVersion, Runs: map[string]savedRun{}, Browsers: map[string]savedBrowser{},
+		Lapsed: maps.Clone(b.lapsed), Dismissed: maps.Clone(b.dismissed),
 	}
 	for id, run := range b.runs {
 		if run.Key == "" {
@@ -129,7 +134,7 @@ func (b *Broker) snapshot() savedState {
 		saved := savedRun{
 			Key: run.Key, Name: run.Name, Owned: run.owned, OwnerPID: run.ownerPID,
 			Used: run.used.Truncate(useInterval), Lost: run.lost != "", Idled: run.lost == lostByIdling,
-			RefCeiling: run.refCeiling,
+			Dismissed: run.lost == lostToUser, RefCeiling: run.refCeiling,
 		}
 		if run.browser != nil {
 			saved.Browser = run.browser.key
@@ -173,10 +178,11 @@ func (b *Broker) restore() error {
 		return nil
 	}
 	maps.Copy(b.lapsed, state.Lapsed)
+	maps.Copy(b.dismissed, state.Dismissed)
 	for id, saved := range state.Runs {
-		// An owner gets a fresh spell to come back in, however long it had idled.
+		// An owner, like a run that the user has paused, gets a fresh spell to come back in.
 		used := saved.Used.Add(useInterval)
-		if saved.Owned || used.After(now) {
+		if saved.Owned || b.pause.on || used.After(now) {
 			used = now
 		}
 		if now.Sub(used) < b.timing.RunIdle {

@@ -24,6 +24,7 @@ const (
 	lostWithBrowser = "the browser or its extension restarted"
 	lostWithService = "the service restarted"
 	lostByIdling    = "the run went unused for too long and ended"
+	lostToUser      = "the user closed the run"
 )
 
 // lapseMemory is how long the name of a run that idled out with a target is remembered.
@@ -152,13 +153,18 @@ func (b *Broker) noteLapse(key string, at time.Time) {
 		delete(b.lapsed, oldest)
 	}
 	b.lapsed[key] = at
+	maps.DeleteFunc(b.dismissed, func(name string, _ bool) bool { return b.lapsed[name].IsZero() })
 }
 
 // inheritedLoss is the loss with which a new lasting run begins, if any. It needs b.mu.
 func (b *Broker) inheritedLoss(key string) string {
 	at, lapsed := b.lapsed[key]
+	dismissed := b.dismissed[key]
 	delete(b.lapsed, key)
+	delete(b.dismissed, key)
 	switch {
+	case dismissed:
+		return lostToUser
 	case lapsed && time.Since(at) <= lapseMemory:
 		return lostByIdling
 	case time.Now().Before(b.lostUntil):

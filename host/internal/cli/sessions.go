@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"time"
@@ -95,8 +96,19 @@ func showSession(cmd *cobra.Command, args []string) error {
 		{"session", r.ID}, {"owner", r.Owner}, {"run", r.Run}, {"opened", r.Opened.Local().Format(time.DateTime)},
 		{"lasted", lasted(r)}, {"state", stateOf(r)}, {"folder", store.Dir(r.ID)},
 	}
+	linked := protocol.RunEndResult{Recordings: []protocol.RunRecording{}}
+	if len(r.Videos)+len(r.Traces) > 0 {
+		if err := callService(cmd, protocol.MethodSessionsLinks, protocol.SessionsCloseParams{Session: r.ID}, &linked); err != nil {
+			printNote(cmd, "There are no links to its recordings: "+err.Error())
+		}
+	}
 	for _, file := range slices.Concat(r.Videos, r.Traces) {
 		rows = append(rows, []string{"recording", file.Name})
+		for _, recording := range linked.Recordings {
+			if recording.Path == filepath.Join(store.Dir(r.ID), file.Name) {
+				rows = append(rows, []string{"", recording.URL})
+			}
+		}
 	}
 	for _, refusal := range r.Refused {
 		rows = append(rows, []string{"refused", refusal.Address + ": " + refusal.Reason})
@@ -105,7 +117,7 @@ func showSession(cmd *cobra.Command, args []string) error {
 		rows = append(rows, []string{"notice", notice.Text})
 	}
 	return printResult(cmd, alignColumns(rows)+"\n"+alignColumns(actionRows(actions)), map[string]any{
-		"session": listedRecord{r, store.Dir(r.ID)}, "actions": append([]records.Action{}, actions...),
+		"session": listedRecord{r, store.Dir(r.ID)}, "actions": append([]records.Action{}, actions...), "recordings": linked.Recordings,
 	})
 }
 
@@ -115,7 +127,7 @@ func stateOf(r records.Record) string {
 	if r.IsOpen() {
 		return "open"
 	}
-	return r.Reason.Text()
+	return r.Ending()
 }
 
 // actionRows has a row for each line of each action, and one for its error.

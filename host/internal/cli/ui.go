@@ -15,12 +15,20 @@ const openerPatience = 2 * time.Second
 
 func uiCommand() *cobra.Command {
 	var printOnly bool
+	var life time.Duration
 	command := &cobra.Command{
 		Use: "ui", Short: "Print and open a link to the page of sessions, videos and traces",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if life < time.Millisecond || life > protocol.UILinkLife {
+				return usageErrorf("--expires is at most %v, and more than nothing", protocol.UILinkLife)
+			}
+			params := protocol.UILinkParams{LifeMS: int(life.Milliseconds())}
+			if life == protocol.UILinkLife {
+				params.LifeMS = 0 // A service from before this argument would refuse it.
+			}
 			var link protocol.UILinkResult
-			if err := callService(cmd, protocol.MethodUILink, protocol.UILinkParams{}, &link); err != nil {
+			if err := callService(cmd, protocol.MethodUILink, params, &link); err != nil {
 				return err
 			}
 			if err := printResult(cmd, link.URL, link); err != nil || printOnly || wantsJSON(cmd) || !launcher.HasDisplay() {
@@ -35,6 +43,7 @@ func uiCommand() *cobra.Command {
 		},
 	}
 	command.Flags().BoolVar(&printOnly, "no-open", false, "Only print the link")
+	command.Flags().DurationVar(&life, "expires", protocol.UILinkLife, "How long the printed link works")
 	return command
 }
 

@@ -12,12 +12,14 @@ import (
 	"tabwire/host/internal/web"
 )
 
-// serveHTTP listens from the start if TABWIRE_HTTP_ADDR is set, and otherwise once a link is asked for.
+// serveHTTP listens from the start if TABWIRE_HTTP_ADDR is set, and otherwise once a link has been asked for.
 func (s *service) serveHTTP() (*web.Server, error) {
-	server := web.NewServer(s.config.HTTPAddr, func(addr netip.AddrPort) {
-		s.broker.AddOwnAddrs(addr.String())
-		s.broker.SetHTTPAddr(addr.String())
-		s.log.Info("listening", "http_addr", addr)
+	server := web.NewServer(s.config.HTTPAddr, func(addrs []netip.AddrPort) {
+		for _, addr := range addrs {
+			s.broker.AddOwnAddrs(addr.String())
+			s.log.Info("listening", "http_addr", addr)
+		}
+		s.broker.SetHTTPAddr(addrs[0].String())
 	})
 	s.onStop(server.Close)
 	if s.config.HTTPAddr == "" {

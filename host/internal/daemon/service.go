@@ -52,12 +52,14 @@ func (s *service) start() error {
 		return err
 	}
 	store := records.For(s.config.Paths)
-	if _, err := store.Recover(); err != nil {
+	recovered, err := store.Recover()
+	if err != nil {
 		s.log.Warn("cannot close the records of a killed service", "error", err)
 	}
 	sessions := headless.New(headless.Options{
 		Config: s.config, Broker: s.broker, Records: store, Log: s.log, ServicePorts: server.Ports,
 	})
+	sessions.NoteKilled(recovered)
 	sessions.ClearProfiles(s.ctx)
 	s.onStop(sessions.Stop)
 
@@ -88,8 +90,11 @@ func (s *service) serveControl() error {
 	info, err := s.describe()
 	s.broker.Handle(protocol.MethodServiceInfo, func(context.Context, *broker.Call) (any, error) {
 		now := info
-		now.Load = s.broker.Load()
+		now.Load, now.Paused = s.broker.Load(), s.broker.Paused()
 		return now, nil
+	})
+	s.broker.Handle(protocol.MethodPause, func(context.Context, *broker.Call) (any, error) {
+		return protocol.TextResult{Text: "Every run and session is paused. `tabwire resume` lets them go on."}, s.broker.Pause()
 	})
 	s.broker.Handle(protocol.MethodShutdown, func(context.Context, *broker.Call) (any, error) {
 		s.stop(nil)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"time"
 
 	"tabwire/host/internal/broker"
 	"tabwire/host/internal/headless"
@@ -19,7 +20,7 @@ func (s *service) serveUI(server *web.Server, store *records.Store, manager *hea
 	site := ui.New(ui.Options{
 		Server: server, Records: store, Retention: s.config.Retention,
 		KeyFile: filepath.Join(s.config.Paths.State, "links.json"),
-		Viewer:  viewer.Files,
+		Viewer:  viewer.Files, Agents: s.broker, SessionsOf: manager.CountOf,
 		Picture: func(ctx context.Context, record records.Record) (protocol.LinkPictureResult, error) {
 			if record.Kind == records.KindSession {
 				return manager.Picture(ctx, record.ID)
@@ -27,14 +28,15 @@ func (s *service) serveUI(server *web.Server, store *records.Store, manager *hea
 			return s.broker.Picture(ctx, record.RunKey)
 		},
 		Close: func(record records.Record) error {
+			by := records.AccountOwner() + ", on the sessions page"
 			if record.Kind == records.KindSession {
-				return manager.Close(record.ID)
+				return manager.Close(record.ID, by)
 			}
 			run := s.broker.RunByID(record.RunKey)
 			if run == nil {
 				return errors.New("the run has just ended, or belongs to a service on another socket")
 			}
-			s.broker.EndRun(run)
+			s.broker.CloseRun(run, by)
 			return nil
 		},
 	})
@@ -46,7 +48,8 @@ func (s *service) serveUI(server *web.Server, store *records.Store, manager *hea
 		return link
 	})
 	s.broker.Handle(protocol.MethodUILink, func(_ context.Context, call *broker.Call) (any, error) {
-		link, err := site.SignInLink(call.Params.(*protocol.UILinkParams).Once)
+		params := call.Params.(*protocol.UILinkParams)
+		link, err := site.SignInLink(params.Once, time.Duration(params.LifeMS)*time.Millisecond)
 		return protocol.UILinkResult{Text: link, URL: link}, err
 	})
 	if err := site.Resume(); err != nil {

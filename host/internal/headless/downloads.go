@@ -30,7 +30,7 @@ func (s *Session) watchDownloads() {
 		case <-time.After(downloadsCheck):
 		}
 	}
-	s.beginClosing(records.ReasonDownloads)
+	s.beginClosing(records.ReasonDownloads, "")
 }
 
 func folderBytes(dir string) (total int64) {

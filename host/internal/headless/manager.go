@@ -5,6 +5,7 @@ package headless
 import (
 	"fmt"
 	"log/slog"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -34,6 +35,8 @@ type Manager struct {
 	// Recorder is set before the first call.
 	Recorder *recording.Recorder
 
+	endings endings
+
 	mu sync.Mutex
 	// sessions are oldest first. One stays until its closing is complete.
 	sessions []*Session
@@ -45,13 +48,17 @@ type Manager struct {
 // New serves the session tools through the broker.
 func New(options Options) *Manager {
 	m := &Manager{Options: options, meant: map[*broker.Run][]*Session{}}
+	m.endings.path = filepath.Join(m.Config.Paths.State, "closed-sessions.json")
+	if err := m.endings.load(); err != nil {
+		m.Log.Warn("cannot read why earlier sessions closed", "error", err)
+	}
 	for _, method := range protocol.MethodsOf(protocol.FamilySessions) {
 		m.Broker.Handle(method.Name, m.serve)
 	}
 	m.Broker.Handle(protocol.MethodSessionsClose, m.serveUserClose)
 	m.Broker.OnRefused(m.noteRefused)
 	m.Broker.OnRunEnd(func(run *broker.Run) {
-		m.closeAll(records.ReasonRunEnded, func(s *Session) bool { return s.Run == run })
+		m.closeAll(recording.EndOf(run), func(s *Session) bool { return s.Run == run })
 		m.forgetRun(run)
 	})
 	return m
@@ -66,15 +73,28 @@ func (m *Manager) Stop() {
 }
 
 // Close ends a session for the account's user, whoever owns it. One that has closed already is no error.
-func (m *Manager) Close(id string) error {
+func (m *Manager) Close(id, by string) error {
 	if s := m.latest(func(s *Session) bool { return s.ID == id }); s != nil {
-		s.close(records.ReasonUser)
+		s.beginClosing(records.ReasonUser, by)
+		<-s.closed
 		return nil
 	}
 	if record, err := m.Records.Get(id); err != nil || record.IsOpen() {
 		return protocol.Errorf(protocol.KindNoSession, "this service has no session %.40q; `tabwire sessions` lists them", id)
 	}
 	return nil
+}
+
+// CountOf counts the open sessions of the run with this id.
+func (m *Manager) CountOf(run string) (count int) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, s := range m.sessions {
+		if s.Run.ID == run && !s.ending() {
+			count++
+		}
+	}
+	return count
 }
 
 func (m *Manager) closeAll(reason records.Reason, matches func(*Session) bool) {
@@ -166,39 +186,16 @@ func (m *Manager) find(run *broker.Run, id string) (*Session, error) {
 		return nil, protocol.Errorf(protocol.KindForbidden,
 			"session %s belongs to the run %q; open your own with browser.open", s.ID, s.Run.Name)
 	case id == "":
-		past, _ := m.Records.List() // An unreadable folder only makes the error less exact.
-		for _, record := range past {
-			if record.Kind == records.KindSession && record.RunKey == keyOf(run) {
-				return nil, m.closedError(record)
-			}
+		if e, found := m.endings.latest(func(e ending) bool { return e.RunKey == keyOf(run) || e.Heir != "" && e.Heir == run.Key }); found {
+			return nil, m.closedError(e)
 		}
 		return nil, protocol.Errorf(protocol.KindNoSession, "this run has no session; start one with browser.open")
 	}
 	// To a token, another's session is one that never was.
-	record, err := m.Records.Get(id)
-	if err == nil && !record.IsOpen() && (run.Token == "" || record.RunKey == keyOf(run)) {
-		return nil, m.closedError(record)
+	if e, found := m.endingByID(id); found && (run.Token == "" || e.RunKey == keyOf(run)) {
+		return nil, m.closedError(e)
 	}
 	return nil, protocol.Errorf(protocol.KindNoSession, "there is no session %.40q; start one with browser.open", id)
-}
-
-func (m *Manager) closedError(record records.Record) error {
-	why := record.Reason.Text()
-	switch record.Reason {
-	case records.ReasonIdle:
-		why += fmt.Sprintf(" (TABWIRE_SESSION_IDLE is %v)", m.Config.SessionIdle)
-	case records.ReasonAge:
-		why += fmt.Sprintf(" (TABWIRE_SESSION_MAX is %v)", m.Config.SessionMax)
-	case records.ReasonDownloads:
-		why += fmt.Sprintf(" (%d GB in all)", protocol.MaxSessionDownloadBytes>>30)
-	default:
-	}
-	kept := "its record is"
-	if record.Trace || record.Video {
-		kept = "its recordings are"
-	}
-	return protocol.Errorf(protocol.KindSessionClosed, "session %s closed at %s because %s; %s in %s; "+
-		"start another with browser.open", record.ID, record.Closed.Format(time.RFC3339), why, kept, m.Records.Dir(record.ID))
 }
 
 const tokenMark = " (token "

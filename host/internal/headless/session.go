@@ -41,13 +41,13 @@ type Session struct {
 	started atomic.Bool
 
 	// turn is held by one call at a time, in order of arrival, and at last by the closing.
-	// Its holder owns gateway, process, recording and idle.
-	turn      chan struct{}
-	waiting   atomic.Int32
-	gateway   *egress.Gateway
-	process   *launcher.Browser
-	recording *recording.Session
-	idle      *time.Timer
+	// Its holder owns gateway, process, recording and stopIdling.
+	turn       chan struct{}
+	waiting    atomic.Int32
+	gateway    *egress.Gateway
+	process    *launcher.Browser
+	recording  *recording.Session
+	stopIdling context.CancelFunc
 
 	// life ends when the closing begins, and closed when it is complete. The rest is set by then.
 	life      context.Context
@@ -83,7 +83,7 @@ func (s *Session) takeTurn(ctx context.Context) error {
 	}
 	select {
 	case s.turn <- struct{}{}:
-		s.idle.Stop()
+		s.stopIdling()
 		if !s.ending() {
 			return nil
 		}
@@ -96,8 +96,23 @@ func (s *Session) takeTurn(ctx context.Context) error {
 }
 
 func (s *Session) endTurn() {
-	s.idle = time.AfterFunc(s.manager.Config.SessionIdle, func() { s.close(records.ReasonIdle) })
+	ctx, stop := context.WithCancel(s.life)
+	s.stopIdling = stop
+	go s.closeWhenIdle(ctx)
 	<-s.turn
+}
+
+// closeWhenIdle counts no time before the end of a pause, in which the agent could do nothing.
+func (s *Session) closeWhenIdle(ctx context.Context) {
+	limit := s.manager.Config.SessionIdle
+	for left := limit; left > 0; left = limit - s.manager.Broker.Unpaused() {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(left):
+		}
+	}
+	s.close(records.ReasonIdle)
 }
 
 // inTurn runs a call whose turn has come, and ends the turn. The session's closing cuts it short.
@@ -118,28 +133,27 @@ func (s *Session) inTurn(ctx context.Context, work func(context.Context) (any, e
 // closedError waits for a closing that has begun, so that it can say where the recordings are.
 func (s *Session) closedError() error {
 	<-s.closed
-	return s.manager.closedError(s.record)
+	return s.manager.closedError(endingOf(s.record))
 }
 
 // close returns when nothing but the record is left. The first reason given stands.
 func (s *Session) close(reason records.Reason) {
-	s.beginClosing(reason)
+	s.beginClosing(reason, s.Run.ClosedBy())
 	<-s.closed
 }
 
-func (s *Session) beginClosing(reason records.Reason) {
+func (s *Session) beginClosing(reason records.Reason, by string) {
 	s.closing.Do(func() {
 		s.endLife()
-		go s.tearDown(reason)
+		go s.tearDown(reason, by)
 	})
 }
 
-func (s *Session) tearDown(reason records.Reason) {
+func (s *Session) tearDown(reason records.Reason, by string) {
 	m := s.manager
 	defer close(s.closed)
 	defer m.forget(s)
 	s.turn <- struct{}{}
-	s.idle.Stop()
 	if s.recording != nil {
 		ctx, cancel := context.WithTimeout(context.Background(), lastWordsTimeout)
 		if reason == records.ReasonBrowserExited {
@@ -155,11 +169,16 @@ func (s *Session) tearDown(reason records.Reason) {
 	if s.recording != nil {
 		s.videos, s.lastTrace = s.recording.Finish()
 	}
-	record, err := m.Records.Close(s.ID, reason)
+	record, err := m.Records.CloseBy(s.ID, reason, by)
 	if s.record.Closed, s.record.Reason = time.Now(), reason; err == nil {
 		s.record = record
 	}
 	s.warn("close its record", err)
+	e := endingOf(s.record)
+	if s.Run.EndedByUser() {
+		e.Heir = s.Run.Key
+	}
+	m.noteEnding(e)
 	m.Log.Info("session closed", "session", s.ID, "reason", reason)
 }
 

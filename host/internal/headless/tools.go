@@ -8,6 +8,7 @@ import (
 
 	"tabwire/host/internal/broker"
 	"tabwire/host/internal/launcher"
+	"tabwire/host/internal/recording"
 	"tabwire/host/internal/records"
 	"tabwire/protocol"
 )
@@ -26,7 +27,7 @@ func (m *Manager) serve(ctx context.Context, call *broker.Call) (any, error) {
 	}
 	if call.Method == protocol.MethodSessionClose {
 		m.giveUp(s)
-		s.beginClosing(records.ReasonAgent)
+		s.beginClosing(records.ReasonAgent, "")
 		s.endTurn()
 		return s.closeResult(), nil
 	}
@@ -41,7 +42,7 @@ func (m *Manager) serve(ctx context.Context, call *broker.Call) (any, error) {
 
 func (m *Manager) serveUserClose(_ context.Context, call *broker.Call) (any, error) {
 	id := call.Params.(*protocol.SessionsCloseParams).Session
-	return protocol.TextResult{Text: "session " + id + " is closed"}, m.Close(id)
+	return protocol.TextResult{Text: "session " + id + " is closed"}, m.Close(id, fmt.Sprintf("%s, from the run %q", records.AccountOwner(), call.Run.Name))
 }
 
 func (m *Manager) open(ctx context.Context, call *broker.Call, params *protocol.SessionOpenParams) (any, error) {
@@ -61,7 +62,7 @@ func (m *Manager) open(ctx context.Context, call *broker.Call, params *protocol.
 		m.giveUp(s)
 		select {
 		case <-call.Run.Done():
-			s.close(records.ReasonRunEnded)
+			s.close(recording.EndOf(call.Run))
 		default:
 			s.close(records.ReasonOpenFailed)
 		}
@@ -138,8 +139,8 @@ func (s *Session) closeResult() protocol.SessionCloseResult {
 	return result
 }
 
-func recordingLine(kind string, recording protocol.Recording) string {
-	return strings.TrimSpace(fmt.Sprintf("%s: %s %s", kind, recording.Path, recording.URL))
+func recordingLine(kind string, file protocol.Recording) string {
+	return strings.TrimSpace(fmt.Sprintf("%s: %s %s", kind, file.Path, file.URL))
 }
 
 func noticeLines(record records.Record) string {

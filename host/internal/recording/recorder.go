@@ -54,8 +54,16 @@ func New(b *broker.Broker, store *records.Store, traceMaxBytes int64) *Recorder 
 	b.OnForward(r.beginCall)
 	b.OnCall(r.endCall)
 	b.OnRefused(r.noteRefused)
-	b.OnRunEnd(func(run *broker.Run) { r.endRun(run.ID, records.ReasonRunEnded) })
+	b.OnRunEnd(func(run *broker.Run) { r.endRun(run.ID, EndOf(run), run.ClosedBy()) })
 	return r
+}
+
+// EndOf is the reason for closing the records of a run that has ended.
+func EndOf(run *broker.Run) records.Reason {
+	if run.EndedByUser() {
+		return records.ReasonUser
+	}
+	return records.ReasonRunEnded
 }
 
 // SetURL sets what gives a record's file its link. It is for setting up, before the first call.
@@ -75,18 +83,30 @@ func (r *Recorder) describe(id string, file *records.File) *protocol.Recording {
 func (r *Recorder) OfRun(run string) ([]protocol.RunRecording, error) {
 	list, err := r.store.List()
 	found := []protocol.RunRecording{}
-	add := func(kind, id string, files []records.File) {
-		for _, file := range files {
-			found = append(found, protocol.RunRecording{Kind: kind, Record: id, Recording: *r.describe(id, &file)})
-		}
-	}
 	for _, record := range slices.Backward(list) {
 		if record.RunKey == run {
-			add("video", record.ID, record.Videos)
-			add("trace", record.ID, record.Traces)
+			found = append(found, r.finished(record)...)
 		}
 	}
 	return found, err
+}
+
+// OfRecord lists the finished recordings of one record.
+func (r *Recorder) OfRecord(id string) ([]protocol.RunRecording, error) {
+	record, err := r.store.Get(id)
+	return r.finished(record), err
+}
+
+func (r *Recorder) finished(record records.Record) []protocol.RunRecording {
+	found := []protocol.RunRecording{}
+	add := func(kind string, files []records.File) {
+		for _, file := range files {
+			found = append(found, protocol.RunRecording{Kind: kind, Record: record.ID, Recording: *r.describe(record.ID, &file)})
+		}
+	}
+	add("video", record.Videos)
+	add("trace", record.Traces)
+	return found
 }
 
 func (r *Recorder) find(of source) *recording {

@@ -76,7 +76,7 @@ func (r *Recorder) noteRefused(call broker.Refused) {
 	}
 }
 
-func (r *Recorder) endRun(run string, reason records.Reason) {
+func (r *Recorder) endRun(run string, reason records.Reason, by string) {
 	r.mu.Lock()
 	browsers, open := r.browsers[run], r.open[source{run: run}]
 	delete(r.browsers, run)
@@ -91,7 +91,7 @@ func (r *Recorder) endRun(run string, reason records.Reason) {
 	r.mu.Lock()
 	delete(r.open, source{run: run})
 	r.mu.Unlock()
-	if _, err := r.store.Close(open.record.ID, reason); err != nil {
+	if _, err := r.store.CloseBy(open.record.ID, reason, by); err != nil {
 		slog.Warn("cannot close a record", "record", open.record.ID, "error", err)
 	}
 }
@@ -103,7 +103,7 @@ func (r *Recorder) Stop() {
 	r.mu.Unlock()
 	var ending sync.WaitGroup
 	for _, run := range runs {
-		ending.Go(func() { r.endRun(run, records.ReasonServiceStopped) })
+		ending.Go(func() { r.endRun(run, records.ReasonServiceStopped, "") })
 	}
 	ending.Wait()
 }

@@ -2,6 +2,7 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -15,24 +16,25 @@ import (
 	"time"
 )
 
-// Server is the service's one HTTP listener. It checks Host and Origin; each route checks its own credential.
+// Server is the service's one HTTP server. It checks Host and Origin; each route checks its own credential.
 type Server struct {
 	// configured is TABWIRE_HTTP_ADDR.
 	configured string
-	onListen   func(netip.AddrPort)
+	onListen   func([]netip.AddrPort)
 	mux        *http.ServeMux
 
 	mu     sync.Mutex
 	server *http.Server
-	addr   netip.AddrPort
+	// addrs begin with the one for new links.
+	addrs  []netip.AddrPort
 	closed bool
-	// preferred is the port to try first when no address is configured.
-	preferred uint16
+	// earlier are the ports of links given out before.
+	earlier []uint16
 }
 
 // NewServer prepares a server for addr, or for a free loopback port if that is empty.
-// onListen hears of the address before any request is served.
-func NewServer(addr string, onListen func(netip.AddrPort)) *Server {
+// onListen hears of the addresses before any request is served. The first is the one for new links.
+func NewServer(addr string, onListen func([]netip.AddrPort)) *Server {
 	return &Server{configured: addr, onListen: onListen, mux: http.NewServeMux()}
 }
 
@@ -60,50 +62,59 @@ func (s *Server) Listen() (netip.AddrPort, error) {
 		return netip.AddrPort{}, errors.New("the service is stopping")
 	}
 	if s.server != nil {
-		return s.addr, nil
+		return s.addrs[0], nil
 	}
-	listener, err := s.bind()
+	listeners, err := s.bind()
 	if err != nil {
 		return netip.AddrPort{}, fmt.Errorf("%w; set TABWIRE_HTTP_ADDR to a free address of this machine", err)
 	}
-	s.addr = netip.MustParseAddrPort(listener.Addr().String())
-	s.onListen(s.addr)
+	for _, listener := range listeners {
+		s.addrs = append(s.addrs, netip.MustParseAddrPort(listener.Addr().String()))
+	}
+	s.onListen(s.addrs)
 	s.server = &http.Server{
-		Handler:           guard{next: s.mux, names: s.names(), outward: !s.addr.Addr().IsLoopback()},
+		Handler:           guard{next: s.mux, names: s.names(), outward: !s.addrs[0].Addr().IsLoopback()},
 		ReadHeaderTimeout: 30 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(slog.Default().Handler(), slog.LevelDebug),
 	}
-	go func() { _ = s.server.Serve(listener) }()
-	return s.addr, nil
+	for _, listener := range listeners {
+		go func() { _ = s.server.Serve(listener) }()
+	}
+	return s.addrs[0], nil
 }
 
-func (s *Server) bind() (net.Listener, error) {
-	if s.configured != "" {
-		return net.Listen("tcp", s.configured)
+func (s *Server) bind() (listeners []net.Listener, err error) {
+	for _, port := range s.earlier {
+		if listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", port)); err == nil {
+			listeners = append(listeners, listener)
+		}
 	}
-	if listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", s.preferred)); err == nil {
-		return listener, nil
+	if len(listeners) > 0 {
+		return listeners, nil
 	}
-	return net.Listen("tcp", "127.0.0.1:0")
+	listener, err := net.Listen("tcp", cmp.Or(s.configured, "127.0.0.1:0"))
+	return []net.Listener{listener}, err
 }
 
-// PreferPort has a server with no configured address take this port, if it is free.
-func (s *Server) PreferPort(port uint16) {
+// ReturnTo has a server with no configured address take all of these ports that are free.
+func (s *Server) ReturnTo(ports []uint16) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.preferred = port
+	if s.configured == "" {
+		s.earlier = ports
+	}
 }
 
-// Ports returns the port that the server listens on, or nothing.
-func (s *Server) Ports() []uint16 {
+// Ports returns the ports that the server listens on.
+func (s *Server) Ports() (ports []uint16) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.server == nil {
-		return nil
+	for _, addr := range s.addrs {
+		ports = append(ports, addr.Port())
 	}
-	return []uint16{s.addr.Port()}
+	return ports
 }
 
 // Close stops listening for good, and drops every connection.
@@ -120,7 +131,7 @@ func (s *Server) Close() {
 func (s *Server) names() []string {
 	configured, _, _ := net.SplitHostPort(strings.ToLower(s.configured))
 	names := []string{configured}
-	if machine, err := os.Hostname(); err == nil && !s.addr.Addr().IsLoopback() {
+	if machine, err := os.Hostname(); err == nil && !s.addrs[0].Addr().IsLoopback() {
 		names = append(names, strings.ToLower(machine))
 	}
 	return names

@@ -50,7 +50,7 @@ func TestGuardJudgesHostAndOrigin(t *testing.T) {
 
 func TestNothingListensUntilALinkIsAskedFor(t *testing.T) {
 	var told []netip.AddrPort
-	server := NewServer("", func(addr netip.AddrPort) { told = append(told, addr) })
+	server := NewServer("", func(addrs []netip.AddrPort) { told = append(told, addrs...) })
 	defer server.Close()
 	if ports := server.Ports(); len(ports) != 0 {
 		t.Fatalf("listening on %v", ports)

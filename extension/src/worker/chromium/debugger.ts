@@ -4,7 +4,7 @@ import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping";
 import { Failure } from "../../shared/failure";
 import { type DrivenTab, LockedOut } from "../driver/driver";
 import { Emitter } from "../emitter";
-import { pausedFailure, state } from "../state";
+import { isPaused, pausedFailure } from "../state";
 import { ignore } from "../time";
 
 type Events = ProtocolMapping.Events;
@@ -23,7 +23,7 @@ export class Debugger {
   constructor(readonly tab: DrivenTab) {}
 
   async send<M extends Command>(method: M, params: object = {}, sessionId?: string, ms?: number): Promise<Result<M>> {
-    if (state.settings.paused) throw pausedFailure();
+    if (isPaused()) throw pausedFailure();
     try {
       return await this.tab.bounded(this.command(method, params, sessionId), ms);
     } catch (error) {

@@ -37,7 +37,8 @@ export class Drawing implements Pictures {
     const stop = cdp.events.listen(({ method, params }) => {
       if (method !== "Page.screencastFrame" || !running) return;
       const { data, metadata, sessionId } = params;
-      const next = () => void cdp.send("Page.screencastFrameAck", { sessionId }).catch(ignore);
+      // A session's film must go on after a pause.
+      const next = () => void cdp.command("Page.screencastFrameAck", { sessionId }).catch(ignore);
       show({ jpeg: data, width: metadata.deviceWidth, height: metadata.deviceHeight, next });
     });
     this.stopShowing = stop;

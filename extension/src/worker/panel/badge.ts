@@ -4,9 +4,9 @@ import { ignore } from "../time";
 
 type Look = [text: string, color: string, title: string];
 
-function lookOf({ paused, connected, handoffs, agents }: Panel): Look {
+function lookOf({ paused, pausedAll, connected, handoffs, agents }: Panel): Look {
   const held = agents.flatMap((agent) => agent.tabs).length;
-  if (paused) return ["II", "#b45309", "paused"];
+  if (paused || pausedAll) return ["II", "#b45309", "paused"];
   if (handoffs.length) return ["?", "#be185d", "an agent is waiting for you"];
   if (!connected) return ["off", "#5b6472", "not connected"];
   if (held) return [String(held), "#0f766e", `agents hold ${held} ${held === 1 ? "tab" : "tabs"}`];

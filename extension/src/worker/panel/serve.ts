@@ -20,6 +20,7 @@ function refresh(): void {
     connected: state.connected,
     trouble: state.trouble,
     paused,
+    pausedAll: state.sync.paused_all === true,
     name,
     knownAs: state.sync.name,
     blockedSites,

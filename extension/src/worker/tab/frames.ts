@@ -6,7 +6,7 @@ import { Failure, failsAs } from "../../shared/failure";
 import type { PageRequest, PageResponse, Pushed, Receipt } from "../../shared/page-message";
 import type { Driver } from "../driver/driver";
 import { isWebPage, refuseSite, rulesOf } from "../sites";
-import { pausedFailure, state } from "../state";
+import { isPaused, pausedFailure } from "../state";
 import { ignore } from "../time";
 import { Channel } from "./channel";
 import type { TabCore } from "./core";
@@ -66,7 +66,7 @@ export class Frames {
     const { call } = this.tab;
     if (!call) throw new Failure("internal", "no call is at work in this tab");
     // An op that lost its driver to the banner's Cancel would otherwise go on with made-up input.
-    if (state.settings.paused && name !== "endOps") return Promise.reject(pausedFailure());
+    if (isPaused() && name !== "endOps") return Promise.reject(pausedFailure());
     return this.deliver(frame, { name, args, rules: rulesOf(call) }, waitMs) as Promise<Answer<N>>;
   }
 

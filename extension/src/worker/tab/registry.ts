@@ -3,7 +3,7 @@
 import { Failure } from "../../shared/failure";
 import type { Browser } from "../driver/driver";
 import { Emitter } from "../emitter";
-import { changeSettings, state } from "../state";
+import { changeSettings, isPaused, state } from "../state";
 import { ignore } from "../time";
 import { forgetDialog } from "./dialogs";
 import { followDownloads } from "./downloads";
@@ -31,7 +31,7 @@ const isHeld = (id: number): boolean => state.sync.holds.some((hold) => hold.tab
 
 /** Detaches from a tab that no run holds, though never in a dialog, which could then not be answered. */
 export function releaseIfIdle(tab: Tab): void {
-  if (state.session || tab.busy || (isHeld(tab.id) && !state.settings.paused)) return;
+  if (state.session || tab.busy || (isHeld(tab.id) && !isPaused())) return;
   if (tab.dialogs.open) {
     tab.dialogs.onClosed = () => releaseIfIdle(tab);
     return;

@@ -3,7 +3,7 @@
 import { type Browser, type DrivenTab, type Driver, LockedOut } from "../driver/driver";
 import type { DriverEvent } from "../driver/events";
 import { Emitter } from "../emitter";
-import { pausedFailure, state } from "../state";
+import { isPaused, pausedFailure } from "../state";
 import { ignore, sleep } from "../time";
 import { Chooser } from "./chooser";
 import { TabCore } from "./core";
@@ -64,7 +64,7 @@ export class Tab extends TabCore implements DrivenTab {
 
   /** Attaches if need be. When another extension's frame prevents it, the content script still works. */
   async attach(patienceMs = FIRST_ANSWER_MS): Promise<void> {
-    if (state.settings.paused) throw pausedFailure();
+    if (isPaused()) throw pausedFailure();
     if (!this.attached) {
       this.attaching ??= this.driver.attach().finally(() => {
         this.attaching = undefined;

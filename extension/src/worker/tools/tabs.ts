@@ -19,7 +19,7 @@ import { link } from "../link";
 import { runBatch } from "../ops/batch";
 import { waitUntil } from "../ops/settle";
 import { addressToOpen, isOfUnknownSite, siteAllowed } from "../sites";
-import { state } from "../state";
+import { isPaused, state } from "../state";
 import { activeTab, forgetOpener, livingOpener } from "../tab/opening";
 import { knownTab, releaseIfIdle, tabOf } from "../tab/registry";
 import { ignore } from "../time";
@@ -33,7 +33,7 @@ import { begin } from "./begin";
 function infoOf(work: Work, tab: chrome.tabs.Tab, target = work.target): TabInfo {
   const id = tab.id as number;
   const url = tab.url || tab.pendingUrl || "";
-  const open = siteAllowed(work.call, url) && !isOfUnknownSite(work.call, url) && !state.settings.paused;
+  const open = siteAllowed(work.call, url) && !isOfUnknownSite(work.call, url) && !isPaused();
   const holder = work.holderOf(id);
   const address = knownTab(id)?.logs.secrets.address(url) ?? url;
   // A page with no title has its address for one.

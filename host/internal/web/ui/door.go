@@ -13,7 +13,6 @@ import (
 
 const (
 	cookieName   = "tabwire"
-	ticketLife   = 15 * time.Minute
 	ticketInLink = "ticket"
 )
 
@@ -38,12 +37,13 @@ func newDoor() *door {
 }
 
 // invite returns the path and query of a link that signs in.
-func (d *door) invite(once bool, now time.Time) string {
+func (d *door) invite(once bool, life time.Duration) string {
+	now := time.Now()
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	maps.DeleteFunc(d.tickets, func(_ string, t ticket) bool { return now.After(t.expires) })
 	code := strings.ToLower(rand.Text())
-	d.tickets[code] = ticket{expires: now.Add(ticketLife), once: once}
+	d.tickets[code] = ticket{expires: now.Add(life), once: once}
 	return d.home + "?" + ticketInLink + "=" + code
 }
 

@@ -15,10 +15,15 @@ type entry struct {
 	Visited *place
 	// Path is that of its page.
 	Path string
+	// Sessions counts those that closing an open run would close too.
+	Sessions int
 }
 
 func (s *Site) entryOf(record records.Record) entry {
 	e := entry{Record: record, At: place(record.Latest()), Path: s.door.home + "sessions/" + record.ID}
+	if e.IsOpen() && !e.IsSession() {
+		e.Sessions = s.SessionsOf(record.RunKey)
+	}
 	if seen, ok := s.sightings.of(record.ID); ok && record.IsOpen() {
 		e.At = seen
 	}

@@ -9,18 +9,30 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
+	"slices"
 	"sync"
 
 	"tabwire/host/internal/disk"
 )
 
-const keyFileVersion = 1
+const (
+	keyFileVersion = 1
+	maxLaterPorts  = 3
+)
 
 type keyFile struct {
 	Version int    `json:"version"`
 	Secret  string `json:"secret"`
-	// Port is the one in the links given out so far.
-	Port uint16 `json:"port"`
+	// Port is the one in the first links. Later are those of links given out while it could not be had.
+	Port  uint16   `json:"port"`
+	Later []uint16 `json:"later_ports,omitempty"`
+}
+
+func (f keyFile) ports() []uint16 {
+	if f.Port == 0 {
+		return nil
+	}
+	return append([]uint16{f.Port}, f.Later...)
 }
 
 // keyring derives the key of each link from one stored secret, which it makes when the first link needs it.
@@ -31,12 +43,12 @@ type keyring struct {
 	file keyFile
 }
 
-// load reads the stored secret, and returns the port of earlier links, or 0.
-func (k *keyring) load() (uint16, error) {
+// load reads the stored secret, and returns the ports of earlier links.
+func (k *keyring) load() ([]uint16, error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	err := k.read()
-	return k.file.Port, err
+	return k.file.ports(), err
 }
 
 func (k *keyring) read() error {
@@ -65,10 +77,14 @@ func (k *keyring) prepare(port uint16) error {
 	if k.file.Secret == "" {
 		k.file = keyFile{Version: keyFileVersion, Secret: rand.Text() + rand.Text()}
 	}
-	if k.file.Port == port {
+	switch later := k.file.Later; {
+	case slices.Contains(k.file.ports(), port):
 		return nil
+	case k.file.Port == 0:
+		k.file.Port = port
+	default:
+		k.file.Later = append(later[max(0, len(later)+1-maxLaterPorts):], port)
 	}
-	k.file.Port = port
 	if err := disk.WriteJSON(k.path, k.file); err != nil {
 		// A full disk is just when someone needs the page, to delete recordings.
 		slog.Warn("links to recordings will end with this service", "error", err)

@@ -26,6 +26,7 @@ type listPage struct {
 	Newer, Older int
 	Retention    time.Duration
 	HasViewer    bool
+	Paused       bool
 }
 
 type day struct {
@@ -44,7 +45,7 @@ func (s *Site) serveList(w http.ResponseWriter, r *http.Request) {
 	page := listPage{
 		Home: s.door.home, Query: words, Total: listing.Total, Newer: number - 1,
 		Open: s.entriesOf(listing.Open, words), Days: byDay(s.entriesOf(listing.Past, words), time.Now()),
-		Retention: s.Retention, HasViewer: s.Viewer() != nil,
+		Retention: s.Retention, HasViewer: s.Viewer() != nil, Paused: s.Agents.Paused(),
 	}
 	if number*recordsPerPage < listing.Found {
 		page.Older = number + 1
@@ -90,6 +91,7 @@ type recordPage struct {
 	VideoLinks, ZipLinks []link
 	// NoViewer says why traces can only be downloaded.
 	NoViewer string
+	Paused   bool
 }
 
 type link struct {
@@ -125,7 +127,7 @@ func (s *Site) serveRecord(w http.ResponseWriter, r *http.Request, record record
 	}
 	page := recordPage{
 		entry: s.entryOf(record), Home: s.door.home, Folder: s.Records.Dir(record.ID), NoViewer: s.whyNoViewer(r),
-		VideoLinks: s.linksTo(record.ID, record.Videos), ZipLinks: s.linksTo(record.ID, record.Traces),
+		VideoLinks: s.linksTo(record.ID, record.Videos), ZipLinks: s.linksTo(record.ID, record.Traces), Paused: s.Agents.Paused(),
 	}
 	if !r.URL.Query().Has("all") {
 		page.Earlier = max(0, len(actions)-latestActions)

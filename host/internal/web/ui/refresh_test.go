@@ -31,7 +31,7 @@ func siteWithPast(tb testing.TB, count int) (*Site, string) {
 			Pages: []records.Page{{URL: "https://shop.test/tea", Title: "Tea"}, {URL: "https://shop.test/cart", Title: "Cart"}},
 		})), 0o600))
 	}
-	server := web.NewServer("", func(netip.AddrPort) {})
+	server := web.NewServer("", func([]netip.AddrPort) {})
 	tb.Cleanup(server.Close)
 	site := New(Options{Server: server, Records: store, Viewer: func() fs.FS { return nil }})
 	return site, must.Get(store.Create(records.Record{Kind: records.KindSession})).ID

@@ -7,10 +7,10 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"net/http"
-	"slices"
 	"time"
 
 	"tabwire/host/internal/records"
@@ -31,6 +31,9 @@ type Options struct {
 	Picture func(context.Context, records.Record) (protocol.LinkPictureResult, error)
 	// Close ends an open session or run, and returns when its record has closed.
 	Close func(records.Record) error
+	// SessionsOf counts the open sessions of a run, by its record's RunKey.
+	SessionsOf func(run string) int
+	Agents     Pauser
 }
 
 // Site is everything that the service serves to people.
@@ -55,19 +58,21 @@ func New(options Options) *Site {
 	mount("GET "+home+"sessions/{id}/picture", s.door.guard(s.servePicture))
 	mount("POST "+home+"sessions/{id}/close", s.door.guard(s.withRecord(s.closeRecord)))
 	mount("POST "+home+"sessions/{id}/delete", s.door.guard(s.withRecord(s.deleteRecord)))
+	mount("POST "+home+"pause", s.door.guard(s.servePause(Pauser.Pause)))
+	mount("POST "+home+"resume", s.door.guard(s.servePause(Pauser.Resume)))
 	mount("GET "+filePrefix+"{id}/{key}/{name...}", s.withRecording(serveRecording))
 	mount("GET "+tracePrefix+"{id}/{key}/{name...}", s.withRecording(s.enterViewer))
 	mount("GET /viewer/{key}/{name...}", s.serveViewer)
 	return s
 }
 
-// SignInLink gives a link that lets a browser in to the pages.
-func (s *Site) SignInLink(once bool) (string, error) {
+// SignInLink gives a link that lets a browser in to the pages. A life of zero is the longest.
+func (s *Site) SignInLink(once bool, life time.Duration) (string, error) {
 	origin, err := s.origin()
 	if err != nil {
 		return "", err
 	}
-	return origin + s.door.invite(once, time.Now()), nil
+	return origin + s.door.invite(once, cmp.Or(life, protocol.UILinkLife)), nil
 }
 
 // RecordingLink gives a link that plays one video or shows one trace, for as long as that is kept.
@@ -82,17 +87,13 @@ func (s *Site) RecordingLink(id, name string) (string, error) {
 	return origin + s.recordingPath(filePrefix, id, name), nil
 }
 
-// Resume listens where an earlier service did, if a link that it gave out may still be in use.
+// Resume listens where earlier services did, if any gave out a link.
 func (s *Site) Resume() error {
-	port, err := s.keys.load()
-	if err != nil || port == 0 {
+	ports, err := s.keys.load()
+	if err != nil || ports == nil {
 		return err
 	}
-	s.Server.PreferPort(port)
-	kept, err := s.Records.List()
-	if err != nil || !slices.ContainsFunc(kept, func(r records.Record) bool { return len(r.Videos)+len(r.Traces)+len(r.Files) > 0 }) {
-		return err
-	}
+	s.Server.ReturnTo(ports)
 	_, err = s.origin()
 	return err
 }

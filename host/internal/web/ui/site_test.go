@@ -30,11 +30,12 @@ type rig struct {
 }
 
 func start(t *testing.T, dir string) rig {
-	server := web.NewServer("", func(netip.AddrPort) {})
+	server := web.NewServer("", func([]netip.AddrPort) {})
 	t.Cleanup(server.Close)
 	files := fstest.MapFS{"index.html": {Data: []byte("the viewer")}, "sw.bundle.js": {Data: []byte("its worker")}}
 	store := records.NewStore(filepath.Join(dir, "records"))
 	return rig{New(Options{
+		Agents: running{}, SessionsOf: func(string) int { return 0 },
 		Server: server, Records: store, KeyFile: filepath.Join(dir, "links.json"), Retention: 30 * 24 * time.Hour,
 		Viewer: func() fs.FS { return files },
 		Picture: func(context.Context, records.Record) (protocol.LinkPictureResult, error) {
@@ -68,7 +69,7 @@ func (r rig) link(id, name string) string {
 }
 
 func (r rig) signIn() (visitor, string) {
-	link, err := r.SignInLink(false)
+	link, err := r.SignInLink(false, 0)
 	must.Pass(r.t, err)
 	v := newVisitor(r.t)
 	return v, v.get(link).is(http.StatusOK).Request.URL.String()
@@ -157,14 +158,14 @@ func TestSignInLinksExpire(t *testing.T) {
 	r := start(t, t.TempDir())
 	origin, err := r.origin()
 	must.Pass(t, err)
-	once, lasting := origin+r.door.invite(true, time.Now()), origin+r.door.invite(false, time.Now())
+	once, lasting := origin+r.door.invite(true, time.Minute), origin+r.door.invite(false, time.Minute)
 	first := newVisitor(t)
 	first.get(once).is(http.StatusOK, "No sessions yet", "30 days")
 	first.get(once).is(http.StatusOK)
 	newVisitor(t).get(once).is(http.StatusUnauthorized)
 	newVisitor(t).get(lasting).is(http.StatusOK)
 	newVisitor(t).get(lasting).is(http.StatusOK)
-	newVisitor(t).get(origin + r.door.invite(false, time.Now().Add(-ticketLife-time.Second))).is(http.StatusUnauthorized)
+	newVisitor(t).get(origin + r.door.invite(false, -time.Second)).is(http.StatusUnauthorized)
 }
 
 func TestALinkOpensOneRecording(t *testing.T) {
@@ -242,20 +243,11 @@ func TestLinksToRecordingsOutliveTheService(t *testing.T) {
 	member.get(third.link(third.add("Coffee"), "video-1.webm")).is(http.StatusOK)
 }
 
-func TestWithNoRecordingsARestartedServiceDoesNotListen(t *testing.T) {
-	dir := t.TempDir()
-	start(t, dir).signIn()
-	second := start(t, dir)
-	if must.Pass(t, second.Resume()); second.Server.Ports() != nil {
-		t.Error("it listens, though no link can be in use")
-	}
-}
-
 func TestAKeyFileThatCannotBeUsedIsLeftAlone(t *testing.T) {
 	for content, want := range map[string]string{`{"version": 2, "secret": []}`: "newer Tabwire", `{"version": 1`: "damaged"} {
 		r := start(t, t.TempDir())
 		must.Pass(t, os.WriteFile(r.KeyFile, []byte(content), 0o600))
-		if _, err := r.SignInLink(false); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := r.SignInLink(false, 0); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 		if kept, _ := os.ReadFile(r.KeyFile); string(kept) != content {
@@ -319,3 +311,8 @@ func TestSpans(t *testing.T) {
 		}
 	}
 }
+
+// running stands for agents that nobody pauses.
+type running struct{ Pauser }
+
+func (running) Paused() bool { return false }
