@@ -191,6 +191,7 @@ func TestAClientCanOnlyNarrow(t *testing.T) {
 		{"DENY_SITES", "a.test", "b.test", RunSettings{DenySites: []string{"a.test", "b.test"}}},
 		{"SESSION_ALLOW", "", "localhost:*", RunSettings{SessionAllow: rules("localhost:*")}},
 		{"SESSION_ALLOW", "a:1,b:*,c:3", "a:*,b:2,c:4,d:5", RunSettings{SessionAllow: rules("a:1", "b:2")}},
+		{"SESSION_ALLOW", "10.0.0.0/8,*.lan:*", "10.1.0.0/16:*,*.a.lan:1,b:1", RunSettings{SessionAllow: rules("10.1.0.0/16", "*.a.lan:1")}},
 		{"SESSION_ALLOW", "a:1", "b:1", RunSettings{SessionAllow: []egress.Rule{}}},
 		{"UPLOAD_ROOTS", "", "root2", RunSettings{UploadRoots: in("root2")}},
 		{"UPLOAD_ROOTS", "~/root", "~/root/inner", RunSettings{UploadRoots: in("root/inner")}},
@@ -219,7 +220,7 @@ func TestNarrowedExceptionsAreExactlyWhatBothAllow(t *testing.T) {
 		allows := func(list []egress.Rule) bool {
 			return slices.Contains(list, rules(host + ":" + port)[0]) || slices.Contains(list, rules(host + ":*")[0])
 		}
-		if both := intersect(service, client, innerAddress); allows(both) != (allows(service) && allows(client)) {
+		if both := intersect(service, client, egress.Common); allows(both) != (allows(service) && allows(client)) {
 			t.Fatalf("got %v", both)
 		}
 	})

@@ -70,7 +70,7 @@ func (r RunSettings) Narrow(variables map[string]string, home, cwd string) (RunS
 	r.AllowSites = slices.Concat(r.AllowSites, client.AllowSites)
 	r.DenySites = slices.Concat(r.DenySites, client.DenySites)
 	r.UploadRoots = intersect(r.UploadRoots, client.UploadRoots, innerFolder)
-	r.SessionAllow = intersect(r.SessionAllow, client.SessionAllow, innerAddress)
+	r.SessionAllow = intersect(r.SessionAllow, client.SessionAllow, egress.Common)
 	return r, nil
 }
 
@@ -108,16 +108,6 @@ func innerFolder(a, b string) string {
 		return a
 	}
 	return ""
-}
-
-func innerAddress(a, b egress.Rule) egress.Rule {
-	switch {
-	case a.Includes(b):
-		return b
-	case b.Includes(a):
-		return a
-	}
-	return egress.Rule{}
 }
 
 // Within reports whether path is folder or lies under it, by whole segments. It follows no links.

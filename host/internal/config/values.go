@@ -16,7 +16,6 @@ import (
 
 	"golang.org/x/net/idna"
 
-	"tabwire/host/internal/egress"
 	"tabwire/protocol/endpoint"
 )
 
@@ -171,17 +170,5 @@ func parseSites(text string) ([]string, error) {
 			host = "*." + host
 		}
 		return host, nil
-	})
-}
-
-func parseExceptions(text string) ([]egress.Rule, error) {
-	return parseList(strings.Split(text, ","), func(address string) (egress.Rule, error) {
-		name, port, err := net.SplitHostPort(address)
-		host, ok := parseHost(name)
-		number, portErr := strconv.ParseUint(port, 10, 16)
-		if err != nil || !ok || port != "*" && (portErr != nil || number == 0) {
-			return egress.Rule{}, fmt.Errorf("%q is not an address such as localhost:3000 or localhost:*", address)
-		}
-		return egress.NewRule(strings.Trim(host, "[]"), uint16(number)), nil
 	})
 }

@@ -6,12 +6,16 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"net/url"
 	"strconv"
 	"syscall"
 	"time"
 )
 
-const dialTimeout = 20 * time.Second
+const (
+	dialTimeout   = 20 * time.Second
+	lookUpTimeout = 5 * time.Second
+)
 
 func (g *Gateway) policy() (Policy, error) {
 	machine, err := machineAddrs()
@@ -19,27 +23,54 @@ func (g *Gateway) policy() (Policy, error) {
 	return Policy{Allow: g.options.Allow, MachineAddrs: machine, ServicePorts: ports}, err
 }
 
-// dial is the only way out of a session. It logs what it could not reach.
-func (g *Gateway) dial(ctx context.Context, _, address string) (net.Conn, error) {
-	host, port, err := splitAddress(address)
-	if err != nil {
-		return nil, err
-	}
-	conn, err := g.dialJudged(ctx, host, port)
-	if err != nil && ctx.Err() == nil {
-		g.log.add(joinAddress(host, port), err)
-	}
-	return conn, err
+// route is a connection that leads to one site.
+type route struct {
+	net.Conn
+	// proxy is set if the far end is a proxy, which is to be sent whole URLs.
+	proxy *url.URL
 }
 
-func (g *Gateway) dialJudged(ctx context.Context, host string, port uint16) (net.Conn, error) {
+// dial is the only way out of a session. It logs what it could not reach.
+func (g *Gateway) dial(ctx context.Context, r *request) (route, error) {
+	way, err := g.dialJudged(ctx, r)
+	if err != nil && ctx.Err() == nil {
+		g.log.add(r.address(), err)
+	}
+	return way, err
+}
+
+func (g *Gateway) dialJudged(ctx context.Context, r *request) (route, error) {
 	policy, err := g.policy()
 	if err != nil {
-		return nil, err
+		return route{}, err
 	}
-	if refusal := policy.JudgeName(host, port); refusal != nil {
-		return nil, refusal
+	if refusal := policy.JudgeName(r.host, r.port); refusal != nil {
+		return route{}, refusal
 	}
+	if proxy := g.options.Proxy.For(r.host, r.port, r.tunnels()); proxy != "" {
+		switch proxied, refusal := policy.JudgeProxied(r.host, r.port, g.lookUp(ctx, r.host)); {
+		case refusal != nil:
+			return route{}, refusal
+		case proxied:
+			return dialThrough(ctx, proxy, r)
+		}
+	}
+	conn, err := g.dialDirectly(ctx, policy, r.host, r.port)
+	return route{Conn: conn}, err
+}
+
+// lookUp gives nothing for a name that only the proxy knows, as is usual where there is no other way out.
+func (g *Gateway) lookUp(ctx context.Context, host string) []netip.Addr {
+	if addrs := fixedAddrs(host); addrs != nil {
+		return addrs
+	}
+	ctx, cancel := context.WithTimeout(ctx, lookUpTimeout)
+	defer cancel()
+	addrs, _ := g.options.Resolver.LookupNetIP(ctx, "ip", host)
+	return addrs
+}
+
+func (g *Gateway) dialDirectly(ctx context.Context, policy Policy, host string, port uint16) (net.Conn, error) {
 	dialer := net.Dialer{
 		Timeout:  dialTimeout,
 		Resolver: g.options.Resolver,

@@ -3,18 +3,15 @@
 package egress
 
 import (
+	"bufio"
 	"context"
 	"crypto/rand"
 	"crypto/subtle"
-	"encoding/base64"
-	"errors"
+	"fmt"
 	"io"
-	"log/slog"
 	"net"
 	"net/http"
-	"net/http/httputil"
 	"net/netip"
-	"strings"
 	"sync/atomic"
 	"time"
 )
@@ -31,6 +28,8 @@ type Options struct {
 	ServicePorts func() []uint16
 	// OnRefusal is called for every refused connection, before the browser hears of it.
 	OnRefusal func(Failure)
+	// Proxy is the network's own, if it has one.
+	Proxy Proxy
 	// Resolver is the system's if nil.
 	Resolver *net.Resolver
 }
@@ -40,14 +39,11 @@ type Gateway struct {
 	options Options
 	addr    netip.AddrPort
 	// password keeps other users of the machine from borrowing the session's exceptions.
-	password  string
-	server    *http.Server
-	transport *http.Transport
-	forwarder *httputil.ReverseProxy
-	// endTunnels reaches the connections that the server has handed over.
-	endTunnels context.CancelFunc
-	log        failureLog
-	reached    atomic.Bool
+	password string
+	stop     context.CancelFunc
+	listener net.Listener
+	log      failureLog
+	reached  atomic.Bool
 }
 
 // Start listens and serves until Close.
@@ -58,38 +54,14 @@ func Start(options Options) (*Gateway, error) {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	g := &Gateway{
-		options:    options,
-		addr:       netip.MustParseAddrPort(listener.Addr().String()),
-		password:   rand.Text(),
-		endTunnels: cancel,
-		log:        failureLog{onRefusal: options.OnRefusal},
+		options:  options,
+		addr:     netip.MustParseAddrPort(listener.Addr().String()),
+		password: rand.Text(),
+		stop:     cancel,
+		listener: listener,
+		log:      failureLog{onRefusal: options.OnRefusal},
 	}
-	quiet := slog.NewLogLogger(slog.DiscardHandler, slog.LevelDebug)
-	g.transport = &http.Transport{
-		DialContext:         g.dial,
-		DisableCompression:  true,
-		MaxIdleConns:        64,
-		MaxIdleConnsPerHost: 6,
-		IdleConnTimeout:     30 * time.Second,
-	}
-	g.forwarder = &httputil.ReverseProxy{
-		Rewrite:        keepRequestTarget,
-		Transport:      g.transport,
-		FlushInterval:  -1,
-		ModifyResponse: refuseProxyChallenge,
-		// Any answer, even an error's, would pass for the site's own and count as a loaded page.
-		ErrorHandler: func(http.ResponseWriter, *http.Request, error) { panic(http.ErrAbortHandler) },
-		ErrorLog:     quiet,
-	}
-	g.server = &http.Server{
-		Handler:           http.HandlerFunc(g.serve),
-		BaseContext:       func(net.Listener) context.Context { return ctx },
-		ReadHeaderTimeout: time.Minute,
-		// Chromium's URLs may be 2 MB long.
-		MaxHeaderBytes: 4 << 20,
-		ErrorLog:       quiet,
-	}
-	go func() { _ = g.server.Serve(listener) }()
+	go g.accept(ctx)
 	return g, nil
 }
 
@@ -107,77 +79,67 @@ func (g *Gateway) Reached() bool { return g.reached.Load() }
 
 // Close stops listening and ends every connection.
 func (g *Gateway) Close() {
-	g.endTunnels()
-	_ = g.server.Close()
-	g.transport.CloseIdleConnections()
+	g.stop()
+	_ = g.listener.Close()
 }
 
-func (g *Gateway) serve(w http.ResponseWriter, r *http.Request) {
-	want := "Basic " + base64.StdEncoding.EncodeToString([]byte(User+":"+g.password))
-	own := canonicalHost(r.URL.Hostname()) == g.options.OwnHost
-	switch {
-	case own && r.Method == http.MethodConnect:
-		w.WriteHeader(http.StatusForbidden)
-	case own:
-		// The extension asks for this before it takes a call, to make sure that the gateway is in use.
-		g.reached.Store(true)
-		w.WriteHeader(http.StatusNoContent)
-	case subtle.ConstantTimeCompare([]byte(r.Header.Get("Proxy-Authorization")), []byte(want)) != 1:
-		w.Header().Set("Proxy-Authenticate", `Basic realm="Tabwire"`)
-		w.WriteHeader(http.StatusProxyAuthRequired)
-	case r.Method == http.MethodConnect:
-		g.tunnel(w, r)
-	case r.URL.Scheme == "http":
-		// A site that sends no type must not get one guessed for it.
-		w.Header()["Content-Type"] = nil
-		g.forwarder.ServeHTTP(w, r)
-	default:
-		w.WriteHeader(http.StatusBadRequest)
-	}
-}
-
-// keepRequestTarget undoes the tidying that Go applies, so the site gets what the browser sent.
-func keepRequestTarget(r *httputil.ProxyRequest) {
-	r.Out.URL.RawQuery = r.In.URL.RawQuery
-	if path := r.In.URL.RawPath; path != "" && !strings.HasPrefix(path, "//") {
-		r.Out.URL.Opaque = path
-	}
-	for _, name := range []string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto"} {
-		if values, ok := r.In.Header[name]; ok {
-			r.Out.Header[name] = values
+func (g *Gateway) accept(ctx context.Context) {
+	for ctx.Err() == nil {
+		if browser, err := g.listener.Accept(); err == nil {
+			go g.serve(ctx, browser)
+		} else {
+			time.Sleep(10 * time.Millisecond) // Running out of descriptors passes.
 		}
 	}
 }
 
-// refuseProxyChallenge stops a site from making the browser forget the gateway's password.
-func refuseProxyChallenge(response *http.Response) error {
-	if response.StatusCode == http.StatusProxyAuthRequired {
-		return errors.New("the site answered as a proxy")
+// serve answers the browser itself until a request may go out, and then gives the connection to that site.
+func (g *Gateway) serve(ctx context.Context, browser net.Conn) {
+	ctx, end := context.WithCancel(ctx)
+	defer end()
+	context.AfterFunc(ctx, func() { _ = browser.Close() })
+	requests := bufio.NewReader(browser)
+	for {
+		_ = browser.SetReadDeadline(time.Now().Add(time.Minute))
+		r, err := readRequest(requests)
+		if err != nil {
+			if r != nil {
+				answer(browser, http.StatusBadRequest)
+			}
+			return
+		}
+		status := g.ownAnswer(r)
+		if status == 0 {
+			_ = browser.SetReadDeadline(time.Time{})
+			g.carry(ctx, end, browser, requests, r)
+			return
+		}
+		if _, err := io.CopyN(io.Discard, requests, r.length); err != nil {
+			return
+		}
+		answer(browser, status)
 	}
-	return nil
 }
 
-func (g *Gateway) tunnel(w http.ResponseWriter, r *http.Request) {
-	site, err := g.dial(r.Context(), "tcp", r.URL.Host)
-	if err != nil {
-		w.WriteHeader(http.StatusBadGateway)
-		return
+// ownAnswer is the status for a request that goes no further, or 0.
+func (g *Gateway) ownAnswer(r *request) int {
+	switch own := r.host == g.options.OwnHost; {
+	case own && r.tunnels():
+		return http.StatusForbidden
+	case own:
+		// The extension asks for this before it takes a call, to make sure that the gateway is in use.
+		g.reached.Store(true)
+		return http.StatusNoContent
+	case subtle.ConstantTimeCompare([]byte(r.credentials), []byte(basicCredentials(User, g.password))) != 1:
+		return http.StatusProxyAuthRequired
 	}
-	defer func() { _ = site.Close() }()
-	browser, buffered, err := http.NewResponseController(w).Hijack()
-	if err != nil {
-		return
+	return 0
+}
+
+func answer(browser net.Conn, status int) {
+	challenge := ""
+	if status == http.StatusProxyAuthRequired {
+		challenge = "Proxy-Authenticate: Basic realm=\"Tabwire\"\r\n"
 	}
-	end := func() { _, _ = browser.Close(), site.Close() }
-	defer end()
-	defer context.AfterFunc(r.Context(), end)()
-	if _, err := io.WriteString(browser, "HTTP/1.1 200 OK\r\n\r\n"); err != nil {
-		return
-	}
-	go func() {
-		// Browsers never half-close, so the end of their side is the end of the tunnel.
-		defer end()
-		_, _ = io.Copy(site, io.MultiReader(io.LimitReader(buffered, int64(buffered.Reader.Buffered())), browser))
-	}()
-	_, _ = io.Copy(browser, site)
+	_, _ = fmt.Fprintf(browser, "HTTP/1.1 %d %s\r\n%sContent-Length: 0\r\n\r\n", status, http.StatusText(status), challenge)
 }

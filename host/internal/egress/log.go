@@ -21,6 +21,8 @@ type Failure struct {
 	Reason  string
 	// Refused tells the policy's doing from the network's. Final is as in Refusal.
 	Refused, Final bool
+	// Exception is what TABWIRE_SESSION_ALLOW would need, for a refusal that is not final.
+	Exception string
 }
 
 // failureLog holds the latest failure of each address, oldest first.
@@ -46,6 +48,9 @@ func describe(address string, err error) Failure {
 	failure := Failure{Time: time.Now(), Address: address, Reason: err.Error()}
 	if refusal, ok := errors.AsType[*Refusal](err); ok {
 		failure.Reason, failure.Refused, failure.Final = refusal.Reason, true, refusal.Final
+		failure.Exception = cmp.Or(refusal.Range, address)
+	} else if _, ok := errors.AsType[*proxyError](err); ok {
+		return failure
 	} else if dns, ok := errors.AsType[*net.DNSError](err); ok {
 		failure.Reason = "its name could not be resolved (" + dns.Err + ")"
 	} else if op, ok := errors.AsType[*net.OpError](err); ok {

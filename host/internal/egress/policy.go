@@ -1,10 +1,12 @@
 package egress
 
 import (
+	"cmp"
 	"fmt"
 	"net"
 	"net/netip"
 	"slices"
+	"strings"
 
 	"code.dny.dev/ssrf"
 )
@@ -23,26 +25,47 @@ type Refusal struct {
 	Reason string
 	// Final marks a refusal that no setting lifts.
 	Final bool
+	// Range is the exception to offer in place of the one address, if all names may be leading there.
+	Range string
 }
 
 func (r *Refusal) Error() string { return r.Reason }
 
-var publicAddrs = ssrf.New()
+var (
+	publicAddrs = ssrf.New()
+	// A NAT64 network reaches the IPv4 address in the last four bytes.
+	nat64 = netip.MustParsePrefix("64:ff9b::/96")
+	// Some VPNs answer every name with an address of their own from these.
+	vpnRanges = []netip.Prefix{netip.MustParsePrefix("198.18.0.0/15"), netip.MustParsePrefix("100.64.0.0/10")}
+)
+
+// destination is where a connection to addr ends up.
+func destination(addr netip.Addr) netip.Addr {
+	if nat64.Contains(addr) {
+		return netip.AddrFrom4([4]byte(addr.AsSlice()[12:]))
+	}
+	return addr
+}
 
 // Judge returns nil if the address that host led to may be dialled.
 func (p Policy) Judge(host string, to netip.AddrPort) *Refusal {
 	host, to = canonicalHost(host), netip.AddrPortFrom(canonicalAddr(to.Addr()), to.Port())
-	addr := to.Addr()
+	addr := destination(to.Addr())
 	machine := !addr.IsLoopback() && (addr.IsUnspecified() || slices.Contains(p.MachineAddrs, addr))
 	if (machine || addr.IsLoopback()) && slices.Contains(p.ServicePorts, to.Port()) {
 		return &Refusal{Reason: "it is Tabwire's own address", Final: true}
 	}
-	// "Any port" on an outward address would open all that this machine serves, unasked.
-	if slices.ContainsFunc(p.Allow, func(r Rule) bool { return r.covers(host, to) && (!machine || r.port != 0) }) {
+	if slices.ContainsFunc(p.Allow, func(r Rule) bool { return r.covers(host, to) && (!machine || r.opensMachine()) }) {
 		return nil
 	}
 	if kind := specialKind(addr, machine); kind != "" {
-		return &Refusal{Reason: fmt.Sprintf("%s is %s", addr, kind)}
+		refusal := &Refusal{Reason: fmt.Sprintf("%s is %s", addr, kind)}
+		if i := slices.IndexFunc(vpnRanges, func(r netip.Prefix) bool { return r.Contains(addr) }); i >= 0 &&
+			!machine && fixedAddrs(host) == nil {
+			refusal.Reason += " of the kind that a VPN gives to names"
+			refusal.Range = vpnRanges[i].String()
+		}
+		return refusal
 	}
 	return judgePort(to.Port())
 }
@@ -62,6 +85,38 @@ func (p Policy) JudgeName(host string, port uint16) *Refusal {
 		}
 	}
 	return p.Judge(host, netip.AddrPortFrom(addrs[0], port))
+}
+
+// privateEndings are those of RFC 6762's appendix G, and others that no public name has.
+var privateEndings = []string{"arpa", "corp", "home", "internal", "intranet", "lan", "local", "localdomain", "private"}
+
+// JudgeProxied decides whether a proxy may be asked for a host that has these addresses here. The proxy picks
+// among them itself, so a host with any that is not public is left to a direct connection, which judges each.
+func (p Policy) JudgeProxied(host string, port uint16, addrs []netip.Addr) (proxied bool, refusal *Refusal) {
+	if len(addrs) == 0 {
+		return true, p.judgeSpelling(host, port)
+	}
+	for _, addr := range addrs {
+		end := destination(canonicalAddr(addr))
+		if specialKind(end, slices.Contains(p.MachineAddrs, end)) != "" {
+			return false, nil
+		}
+		refusal = cmp.Or(refusal, p.Judge(host, netip.AddrPortFrom(addr, port)))
+	}
+	return true, refusal
+}
+
+func (p Policy) judgeSpelling(host string, port uint16) *Refusal {
+	if slices.ContainsFunc(p.Allow, func(r Rule) bool { return r.coversPort(port) && r.names(host) }) {
+		return nil
+	}
+	dot := strings.LastIndexByte(host, '.')
+	ending := host[dot+1:]
+	// A proxy may read 127.1 or 0x7f.1 as an address. No real ending starts with a digit.
+	if dot < 0 || ending == "" || ending[0] <= '9' || slices.Contains(privateEndings, ending) {
+		return &Refusal{Reason: host + " is a private network's name"}
+	}
+	return judgePort(port)
 }
 
 func judgePort(port uint16) *Refusal {

@@ -36,12 +36,12 @@ func verdict(refusal *Refusal) string {
 func TestOnlyPublicAddressesOnWebPortsPassByDefault(t *testing.T) {
 	policy := Policy{MachineAddrs: []netip.Addr{netip.MustParseAddr("93.184.1.1")}}
 	for want, addresses := range map[string]string{
-		"allowed":    "93.184.215.14:80 93.184.215.14:443 172.32.0.1:80 [2606:2800::1]:443 [::ffff:93.184.215.14]:80",
-		"loopback":   "127.0.0.1:80 127.9.9.9:443 [::1]:80 [::ffff:127.0.0.1]:80",
-		"private":    "10.0.0.1:80 172.16.0.1:80 172.31.255.255:80 192.168.1.1:443 [fd00::1]:80 [::ffff:10.0.0.1]:80",
+		"allowed":    "93.184.215.14:80 93.184.215.14:443 172.32.0.1:80 [2606:2800::1]:443 [::ffff:93.184.215.14]:80 [64:ff9b::5db8:d70e]:443",
+		"loopback":   "127.0.0.1:80 127.9.9.9:443 [::1]:80 [::ffff:127.0.0.1]:80 [64:ff9b::7f00:1]:80",
+		"private":    "10.0.0.1:80 172.16.0.1:80 172.31.255.255:80 192.168.1.1:443 [fd00::1]:80 [::ffff:10.0.0.1]:80 [64:ff9b::a00:1]:80",
 		"link-local": "169.254.169.254:80 [fe80::1]:80 [fe80::1%eth0]:80",
 		"special-purpose": "0.1.2.3:80 100.64.0.1:80 192.0.0.8:80 198.18.0.1:80 224.0.0.1:80 255.255.255.255:80 " +
-			"[ff02::1]:80 [64:ff9b::7f00:1]:80 [2002:7f00:1::]:80 [2001::1]:80 [::127.0.0.1]:80",
+			"[ff02::1]:80 [64:ff9b:1::1]:80 [2002:7f00:1::]:80 [2001::1]:80 [::127.0.0.1]:80",
 		"machine's own":    "93.184.1.1:80 [::ffff:93.184.1.1]:443 0.0.0.0:80 [::]:80",
 		"is not 80 or 443": "93.184.215.14:22 93.184.215.14:8080 [2606:2800::1]:0",
 	} {
@@ -72,6 +72,18 @@ func TestExceptions(t *testing.T) {
 		{"me.lan:7000", "me.lan", "192.168.0.5:7000", "Tabwire's own"},
 		{"0.0.0.0:7000", "0.0.0.0", "0.0.0.0:7000", "Tabwire's own"},
 		{"nas.lan:7000", "nas.lan", "10.0.0.1:7000", "allowed"},
+		{"localhost:*", "other.example", "[64:ff9b::7f00:1]:80", "loopback"},
+		{"localhost:*", "shop.example", "198.18.0.7:443", "that a VPN gives"},
+		{"198.18.0.0/15:443", "shop.example", "198.19.255.1:443", "allowed"},
+		{"198.18.0.0/15:443", "shop.example", "198.18.0.7:22", "special-purpose"},
+		{"198.18.0.0/15:443", "shop.example", "100.64.0.7:443", "special-purpose"},
+		{"[fd00::/8]:*", "nas.lan", "[fd12::1]:81", "allowed"},
+		{"192.168.0.0/16:80,*.lan:80", "me.lan", "192.168.0.5:80", "machine's own"},
+		{"127.0.0.0/8:*", "localhost", "127.0.0.1:7000", "Tabwire's own"},
+		{"*.corp.example:443", "A.b.corp.example", "10.0.0.1:443", "allowed"},
+		{"*.corp.example:443", "corp.example", "10.0.0.1:443", "private"},
+		{"*.corp.example:443", "notcorp.example", "10.0.0.1:443", "private"},
+		{"*.0.1:443", "10.0.0.1", "10.0.0.1:443", "private"},
 	} {
 		policy := Policy{
 			Allow:        allow(t, c.rules),
@@ -79,6 +91,49 @@ func TestExceptions(t *testing.T) {
 			ServicePorts: []uint16{7000},
 		}
 		if got := verdict(policy.Judge(c.host, netip.MustParseAddrPort(c.to))); !strings.Contains(got, c.want) {
+			t.Errorf("%+v: %s", c, got)
+		}
+	}
+}
+
+func TestNarrowingARangeToThisMachineDoesNotOpenIt(t *testing.T) {
+	me := netip.MustParseAddrPort("192.168.0.5:80")
+	policy := Policy{Allow: []Rule{Common(NewRule("192.168.0.0/16", 80), NewRule("192.168.0.5", 80))}}
+	if refusal := policy.Judge("nas.lan", me); refusal != nil {
+		t.Errorf("another machine: %v", refusal)
+	}
+	if policy.MachineAddrs = []netip.Addr{me.Addr()}; policy.Judge("me.lan", me) == nil {
+		t.Error("this machine was opened")
+	}
+}
+
+func TestAProxyIsAskedOnlyForWhatIsPublicOrAllowed(t *testing.T) {
+	policy := Policy{Allow: allow(t, "wiki.corp:443"), MachineAddrs: []netip.Addr{netip.MustParseAddr("93.184.1.1")}}
+	for _, c := range []struct{ address, addrs, want string }{
+		{"shop.example:443", "93.184.215.14 2606:2800::1", "allowed"},
+		{"shop.example:443", "", "allowed"},
+		{"wiki.corp:443", "", "allowed"},
+		{"shop.example:22", "93.184.215.14", "not 80 or 443"},
+		{"shop.example:22", "", "not 80 or 443"},
+		{"shop.example:443", "93.184.215.14 10.0.0.1", "direct"},
+		{"shop.example:443", "::ffff:93.184.1.1", "direct"},
+		{"shop.example:443", "64:ff9b::a00:1", "direct"},
+		{"wiki:80", "", "private network"},
+		{"mail.corp:443", "", "private network"},
+		{"db.cloud.internal:80", "", "private network"},
+		{"127.1:80", "", "private network"},
+		{"1.0x7f:80", "", "private network"},
+	} {
+		host, port, _ := splitAddress(c.address)
+		var addrs []netip.Addr
+		for text := range strings.FieldsSeq(c.addrs) {
+			addrs = append(addrs, netip.MustParseAddr(text))
+		}
+		got := "direct"
+		if proxied, refusal := policy.JudgeProxied(host, port, addrs); proxied {
+			got = verdict(refusal)
+		}
+		if !strings.Contains(got, c.want) {
 			t.Errorf("%+v: %s", c, got)
 		}
 	}

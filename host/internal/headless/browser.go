@@ -39,6 +39,7 @@ func (s *Session) startBrowser(ctx context.Context, exceptions []egress.Rule) er
 	}
 	s.gateway, err = egress.Start(egress.Options{
 		Allow: exceptions, OwnHost: protocol.OwnTrafficHost, ServicePorts: m.ServicePorts, OnRefusal: s.noteRefusal,
+		Proxy: m.Config.Proxy,
 	})
 	if err != nil {
 		return fmt.Errorf("cannot start the session's gateway: %w", err)

@@ -111,7 +111,7 @@ func (s *Session) explainLoad(failure *protocol.Error, since time.Time) string {
 	if cause.Final {
 		failure.Message += "no setting allows that"
 	} else {
-		failure.Message += fmt.Sprintf("if it is meant, the user can set TABWIRE_SESSION_ALLOW=%.*s", maxAddress, cause.Address)
+		failure.Message += fmt.Sprintf("if it is meant, the user can set TABWIRE_SESSION_ALLOW=%.*s", maxAddress, cause.Exception)
 	}
 	return cause.Address
 }
