@@ -52,7 +52,7 @@ func bundle(tree fs.FS, entry, build string, minify bool) ([]byte, error) {
 		MinifyWhitespace: minify,
 		MinifySyntax:     minify,
 		Banner:           map[string]string{"js": `"use strict";`},
-		Define:           map[string]string{"TABWIRE_BUILD": strconv.Quote(build)},
+		Define:           map[string]string{"TABWIRE_BUILD": strconv.Quote(build), "TABWIRE_PROTOCOL": strconv.Quote(Protocol())},
 		Plugins:          []api.Plugin{readFrom(tree)},
 	}
 	if entry == "src/page/main.ts" {

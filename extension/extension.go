@@ -3,12 +3,14 @@
 package extension
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"embed"
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"regexp"
 	"sync"
 )
 
@@ -66,6 +68,18 @@ var build = sync.OnceValue(func() string {
 		panic("extension: the embedded sources are unreadable: " + err.Error())
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:8])
+})
+
+var comments = regexp.MustCompile(`(?m)(?s:/\*.*?\*/)|^\s*//.*`)
+
+// Protocol is the link's version, which the bundles know as TABWIRE_PROTOCOL. It derives from the generated
+// types, because an extension that passed over an argument it did not know would report a false success.
+func Protocol() string { return protocolVersion() }
+
+var protocolVersion = sync.OnceValue(func() string {
+	types, _ := sources.ReadFile("src/protocol.gen.ts")
+	sum := sha256.Sum256(bytes.Join(bytes.Fields(comments.ReplaceAll(types, nil)), nil))
+	return hex.EncodeToString(sum[:8])
 })
 
 func walkFiles(tree fs.FS, visit func(name string, data []byte)) error {

@@ -2,6 +2,8 @@ package installer
 
 import (
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -26,7 +28,7 @@ type place struct {
 	// programs are commands on Linux, applications on macOS, and paths below a program folder on Windows.
 	programs []string
 	// hosts are the registry keys that it reads on Windows. Elsewhere they are
-	// other browsers' data folders that it reads manifests from.
+	// the data folders that it reads manifests from, whatever folder it runs on.
 	hosts []string
 }
 
@@ -79,7 +81,7 @@ var browsers = []browser{
 	},
 	{
 		id: "brave", name: "Brave", scheme: "brave",
-		linux: place{data: "BraveSoftware/Brave-Browser", programs: []string{"brave-browser", "brave"}},
+		linux: place{"BraveSoftware/Brave-Browser", []string{"brave-browser", "brave"}, []string{"BraveSoftware/Brave-Browser"}},
 		macOS: place{"BraveSoftware/Brave-Browser", []string{"Brave Browser.app"}, []string{chromeOnMacOS}},
 		windows: place{
 			"BraveSoftware/Brave-Browser/User Data",
@@ -124,6 +126,13 @@ func (b browser) on(system string) place {
 	default:
 		return b.linux
 	}
+}
+
+// isProgram also knows a browser's other channels, such as brave-browser-beta.
+func (b browser) isProgram(system, executable string) bool {
+	return slices.ContainsFunc(b.on(system).programs, func(name string) bool {
+		return strings.HasPrefix(filepath.Base(executable), strings.TrimSuffix(name, ".app"))
+	})
 }
 
 // BrowserNames lists what --browser accepts.

@@ -150,6 +150,8 @@ func (d *doctor) checkManifest(t target) Finding {
 		manifest, err := readHostManifest(path)
 		if errors.Is(err, fs.ErrNotExist) {
 			return broken(runInstall, "there is no manifest for %s at %s", t, path)
+		} else if d.withheld(err) {
+			return broken(grantDiskAccess, "macOS keeps this program from %s", path)
 		} else if err != nil {
 			return broken(runInstall, "%s cannot be read: %v", path, err)
 		}

@@ -22,7 +22,7 @@ import (
 const reconnectTime = 5 * time.Second
 
 func (d *doctor) checkService(ctx context.Context) Finding {
-	if unit, err := os.ReadFile(d.Unit()); err == nil && string(unit) != d.unitText(d.receipt.Binary) {
+	if unit, err := os.ReadFile(d.Unit()); err == nil && !d.unitStarts(string(unit), d.receipt.Binary) {
 		return broken(runInstall, "%s is not the unit for %s", d.Unit(), d.receipt.Binary)
 	}
 	listening, err := d.listening(ctx)
@@ -120,9 +120,12 @@ func (d *doctor) checkExtension(ctx context.Context) Finding {
 	for _, b := range status.Browsers {
 		if b.Outdated {
 			return broken("Quit the browser and start it again. If it stays old, remove the extension and run `tabwire install`.",
-				"%s runs an old extension (version %s, from another build)", b.Name, b.ExtensionVersion)
+				"%s runs an old extension (version %s, with another protocol)", b.Name, b.ExtensionVersion)
 		}
 		d.paused = d.paused || b.Paused && b.Current
+		if b.OtherBuild {
+			b.Product += ", with another build of the extension, which works"
+		}
 		connected = append(connected, fmt.Sprintf("%s (%s)", b.Name, b.Product))
 	}
 	return sound("connected from %s", strings.Join(connected, ", "))

@@ -3,10 +3,12 @@ package installer
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"net"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"tabwire/extension"
@@ -52,6 +54,7 @@ func TestDoctorNamesWhatIsWrongWithAnInstall(t *testing.T) {
 		{"service", "it was stopped", func(t *testing.T, a *account) {
 			policy(t, a, `{"NativeMessagingBlocklist":["*"],"NativeMessagingAllowlist":["dev.tabwire.host"]}`)
 			put(t, manifest(a), "\uFEFF"+strings.ReplaceAll(read(t, manifest(a)), "\n", "\r\n"))
+			put(t, a.Unit(), strings.Replace(a.unitText(a.binary), "KillMode=mixed\n", "", 1)) // As an earlier release wrote it.
 			must(t, a.MarkStopped())
 		}},
 	} {
@@ -64,6 +67,19 @@ func TestDoctorNamesWhatIsWrongWithAnInstall(t *testing.T) {
 			}
 		})
 	}
+}
+
+type withheldFolder struct{}
+
+func (withheldFolder) Open(string) (fs.File, error) { return nil, &fs.PathError{Err: syscall.EPERM} }
+
+func TestDoctorNamesAFolderThatMacOSWithholds(t *testing.T) {
+	a := newAccount(t, macOS)
+	a.install(t, Options{Browsers: []string{"chrome"}})
+	a.Folder = func(string) fs.FS { return withheldFolder{} }
+	r, err := a.readReceipt()
+	must(t, err)
+	wantText(t, (&doctor{Machine: a.Machine, receipt: r}).explainAbsence().String(), "Full Disk Access", "Load unpacked")
 }
 
 func TestDoctorReadsTheRegistry(t *testing.T) {

@@ -75,6 +75,7 @@ func newAccount(t *testing.T, system string) account {
 			linux: ".config", macOS: "Library/Application Support", windows: "AppData/Local",
 		}[system]),
 		Registry: a.keys,
+		Folder:   os.DirFS,
 		Manager:  func() service.System { return nil },
 	}
 	// The home's own path is too long for a socket.
@@ -109,8 +110,10 @@ func (a account) uninstall(t *testing.T, purge bool) *Report {
 func (a account) registered(t *testing.T) []string {
 	t.Helper()
 	var dirs []string
-	for _, name := range tree(t, a.BrowsersDir) {
+	for _, name := range tree(t, a.Home) {
 		if dir, ok := strings.CutSuffix(name, "/"+manifestFile); ok {
+			dir, err := filepath.Rel(a.BrowsersDir, filepath.Join(a.Home, dir))
+			must(t, err)
 			dirs = append(dirs, dir)
 		}
 	}

@@ -198,18 +198,24 @@ func (m *Machine) externalEntries(t target) []string {
 	return ours
 }
 
+// storeIDs are the ids that stores have given the extension, each its own. Edge can install from two.
+var storeIDs []string
+
 func (r receipt) extensionIDs() []string {
+	ids := append([]string{extension.ID()}, storeIDs...)
 	if r.CRX.ID == "" {
-		return []string{extension.ID()}
+		return ids
 	}
-	return []string{extension.ID(), r.CRX.ID}
+	return append(ids, r.CRX.ID)
 }
 
 func (m *Machine) writeManifests(r receipt, report *Report) error {
 	for _, t := range r.Targets {
 		for _, dir := range m.manifestDirs(t) {
 			path, err := WriteHostManifest(dir, r.Binary, r.extensionIDs()...)
-			if err != nil {
+			if m.withheld(err) {
+				return fmt.Errorf("%w. %s", err, grantDiskAccess)
+			} else if err != nil {
 				return err
 			}
 			report.wrote(path)

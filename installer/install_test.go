@@ -39,7 +39,7 @@ func TestEverySystemGetsItsManifestsAndLosesThemAgain(t *testing.T) {
 				"Microsoft/Edge/User Data", "../Roaming/Opera Software/Opera Stable",
 				"Packages/TheBrowserCompany.Arc_1a2b/LocalCache/Local/Arc/User Data",
 			},
-			want: []string{"tabwire/install"},
+			want: []string{"../../.tabwire/install"},
 			keys: []string{
 				`Software\Chromium\NativeMessagingHosts\dev.tabwire.host`,
 				`Software\Google\Chrome\NativeMessagingHosts\dev.tabwire.host`,
@@ -256,10 +256,44 @@ func TestOnlyTheInstalledBinaryRefreshesTheExtension(t *testing.T) {
 func TestLaunchingOnAnInstalledFolderKeepsItsPackedExtension(t *testing.T) {
 	a, dir := newAccount(t, linux), t.TempDir()
 	a.install(t, Options{Browsers: []string{"chromium"}, UserDataDir: dir})
-	must(t, RegisterHost(dir, a.binary, extension.ID()))
+	must(t, a.registerHost("chromium", dir, a.binary, extension.ID()))
 	if manifest, err := readHostManifest(HostManifestPath(dir)); len(manifest.AllowedOrigins) != 2 {
 		t.Errorf("got %+v, %v", manifest, err)
 	}
+}
+
+func TestBraveIsGivenTheHostWhereItLooksWhateverFolderItRunsOn(t *testing.T) {
+	for system, c := range map[string]struct{ program, reads string }{
+		linux: {"/usr/bin/brave-browser-stable", "BraveSoftware/Brave-Browser"},
+		macOS: {"/Applications/Brave Browser.app/Contents/MacOS/Brave Browser", "Google/Chrome"},
+	} {
+		a := newAccount(t, system)
+		launch := func(program string) {
+			must(t, a.registerHost(program, t.TempDir(), put(t, a.binary+"2", ""), extension.ID()))
+		}
+		host := func() string {
+			manifest, _ := readHostManifest(HostManifestPath(filepath.Join(a.BrowsersDir, c.reads)))
+			return manifest.Path
+		}
+		if launch("chromium"); host() != "" {
+			t.Errorf("%s: Chromium was given a manifest outside its profile", system)
+		}
+		if launch(c.program); host() != a.binary+"2" {
+			t.Errorf("%s: a launched Brave finds %q", system, host())
+		}
+		a.install(t, Options{Browsers: []string{"brave"}, UserDataDir: t.TempDir()})
+		if launch(c.program); host() != a.binary {
+			t.Errorf("%s: an installed Brave finds %q", system, host())
+		}
+	}
+}
+
+func TestEveryStoresCopyMayStartTheHost(t *testing.T) {
+	defer func(ids []string) { storeIDs = ids }(storeIDs)
+	storeIDs = []string{strings.Repeat("c", 32), strings.Repeat("e", 32)}
+	a := newAccount(t, macOS)
+	a.install(t, Options{Browsers: []string{"edge"}})
+	wantText(t, read(t, filepath.Join(a.BrowsersDir, "Microsoft Edge", manifestFile)), storeIDs[0], storeIDs[1], extension.ID())
 }
 
 func TestLaunchingOnWindowsKeepsAnInstallsManifest(t *testing.T) {
@@ -267,7 +301,7 @@ func TestLaunchingOnWindowsKeepsAnInstallsManifest(t *testing.T) {
 	a.install(t, Options{Browsers: []string{"edge"}})
 	other := put(t, filepath.Join(a.Home, "other.exe"), "")
 	hostOfChrome := func() string {
-		must(t, a.registerEverywhere(other, []string{extension.ID()}))
+		must(t, a.registerHost("chrome.exe", "", other, extension.ID()))
 		manifest, err := readHostManifest(a.keys[`Software\Google\Chrome\NativeMessagingHosts\dev.tabwire.host`])
 		must(t, err)
 		return manifest.Path

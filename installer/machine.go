@@ -1,9 +1,13 @@
 package installer
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"syscall"
 
 	"github.com/adrg/xdg"
 	"github.com/kardianos/service"
@@ -32,6 +36,8 @@ type Machine struct {
 	Registry Registry
 	// Manager finds the user's service manager, or nil if none is running.
 	Manager func() service.System
+	// Folder opens a browser's folder for reading.
+	Folder func(dir string) fs.FS
 }
 
 // Registry holds the default values of keys under HKEY_CURRENT_USER. A missing key is fs.ErrNotExist.
@@ -48,7 +54,7 @@ func ThisMachine() (*Machine, error) {
 		return nil, err
 	}
 	m := &Machine{
-		OS: runtime.GOOS, Paths: paths, Root: "/", BrowsersDir: xdg.ConfigHome, Registry: systemRegistry(),
+		OS: runtime.GOOS, Paths: paths, Root: "/", BrowsersDir: xdg.ConfigHome, Registry: systemRegistry(), Folder: os.DirFS,
 	}
 	m.Manager = m.runningManager
 	switch m.OS {
@@ -65,6 +71,11 @@ func ThisMachine() (*Machine, error) {
 	return m, nil
 }
 
+const grantDiskAccess = "Give your terminal Full Disk Access in System Settings > Privacy & Security, and try again."
+
+// withheld tells the privacy controls of macOS from a file's own permissions, which give EACCES.
+func (m *Machine) withheld(err error) bool { return m.OS == macOS && errors.Is(err, syscall.EPERM) }
+
 // dir holds the extension, its key and the receipt.
 func (m *Machine) dir() string { return filepath.Join(m.Data, "install") }
 
@@ -77,9 +88,13 @@ func (m *Machine) manifestDirs(t target) []string {
 	if m.OS == windows {
 		return []string{m.dir()}
 	}
+	return slices.Compact(append(m.fixedManifestDirs(t.row()), t.DataDir))
+}
+
+func (m *Machine) fixedManifestDirs(b browser) []string {
 	var dirs []string
-	for _, borrowed := range t.row().on(m.OS).hosts {
-		dirs = append(dirs, filepath.Join(m.BrowsersDir, borrowed))
+	for _, fixed := range b.on(m.OS).hosts {
+		dirs = append(dirs, filepath.Join(m.BrowsersDir, fixed))
 	}
-	return append(dirs, t.DataDir)
+	return dirs
 }

@@ -5,7 +5,6 @@ package installer
 import (
 	"fmt"
 	"path/filepath"
-	"runtime"
 	"slices"
 
 	"tabwire/protocol"
@@ -44,23 +43,41 @@ func WriteHostManifest(userDataDir, binary string, extensionIDs ...string) (stri
 	return path, writeJSON(path, manifest)
 }
 
-// RegisterHost lets the given extensions start binary from a browser that runs on userDataDir.
-// Windows has one registration for all profiles, so there a working one is left as it is.
-func RegisterHost(userDataDir, binary string, extensionIDs ...string) error {
-	if runtime.GOOS != windows {
-		// An install's manifest also admits its packed extension, which writing ours would shut out.
-		if old, err := readHostManifest(HostManifestPath(userDataDir)); err == nil && sameFile(old.Path, binary) &&
-			!slices.ContainsFunc(extensionIDs, func(id string) bool { return !slices.Contains(old.AllowedOrigins, origin(id)) }) {
-			return nil
-		}
-		_, err := WriteHostManifest(userDataDir, binary, extensionIDs...)
-		return err
-	}
+// RegisterHost lets an extension start binary from the browser in executable, which runs on userDataDir.
+func RegisterHost(executable, userDataDir, binary, extensionID string) error {
 	m, err := ThisMachine()
 	if err != nil {
 		return err
 	}
-	return m.registerEverywhere(binary, extensionIDs)
+	return m.registerHost(executable, userDataDir, binary, extensionID)
+}
+
+func (m *Machine) registerHost(executable, userDataDir, binary, extensionID string) error {
+	if m.OS == windows {
+		return m.registerEverywhere(binary, extensionID)
+	}
+	for _, b := range browsers {
+		if !b.isProgram(m.OS, executable) {
+			continue
+		}
+		for _, dir := range m.fixedManifestDirs(b) {
+			if err := admit(dir, binary, extensionID, exists); err != nil {
+				return err
+			}
+		}
+	}
+	// An install's manifest also admits its packed extension, which writing ours would shut out.
+	return admit(userDataDir, binary, extensionID, func(host string) bool { return sameFile(host, binary) })
+}
+
+// admit writes a manifest, unless the one there lets the extension start a host that will do.
+func admit(dir, binary, extensionID string, willDo func(host string) bool) error {
+	old, err := readHostManifest(HostManifestPath(dir))
+	if err == nil && willDo(old.Path) && slices.Contains(old.AllowedOrigins, origin(extensionID)) {
+		return nil
+	}
+	_, err = WriteHostManifest(dir, binary, extensionID)
+	return err
 }
 
 func readHostManifest(path string) (hostManifest, error) {

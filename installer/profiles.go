@@ -69,6 +69,12 @@ func (m *Machine) isRunning(t target) bool {
 
 // explainAbsence finds why no browser is connected. The running ones are what the user is looking at.
 func (d *doctor) explainAbsence() Finding {
+	for _, t := range d.receipt.Targets {
+		if _, err := fs.ReadDir(d.Folder(t.DataDir), "."); d.withheld(err) {
+			return broken(grantDiskAccess+" Or check by hand:\n"+d.extensionSteps(t),
+				"no browser is connected, and macOS keeps this program from the folder of %s, which would say why", t)
+		}
+	}
 	running := slices.DeleteFunc(slices.Clone(d.receipt.Targets), func(t target) bool { return !d.isRunning(t) })
 	if len(running) == 0 {
 		if others := slices.DeleteFunc(d.foundTargets(), func(t target) bool { return !d.isRunning(t) }); len(others) > 0 {

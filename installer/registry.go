@@ -30,11 +30,10 @@ func (m *Machine) setRegistryKeys(t target, report *Report) error {
 	return nil
 }
 
-func (m *Machine) registerEverywhere(binary string, extensionIDs []string) error {
-	if manifest, err := readHostManifest(HostManifestPath(m.dir())); err != nil || !exists(manifest.Path) {
-		if _, err := WriteHostManifest(m.dir(), binary, extensionIDs...); err != nil {
-			return err
-		}
+// registerEverywhere leaves a working registration as it is, since Windows has one for all profiles.
+func (m *Machine) registerEverywhere(binary, extensionID string) error {
+	if err := admit(m.dir(), binary, extensionID, exists); err != nil {
+		return err
 	}
 	for _, t := range m.knownTargets() {
 		if err := m.setRegistryKeys(t, &Report{}); err != nil {

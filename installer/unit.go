@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"os/user"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 	"unicode"
@@ -18,7 +19,8 @@ import (
 )
 
 // The library's own unit is wanted by a target that user managers lack, and waits two minutes
-// after a crash. Neither manager restarts a service that was asked to stop.
+// after a crash. Neither manager restarts a service that was asked to stop. KillMode leaves the browsers
+// to the service, which finishes their recordings first, and OOMPolicy lets it outlive one that is killed.
 const (
 	systemdUnit = `[Unit]
 Description=Tabwire, which lets local agents drive a browser
@@ -27,6 +29,8 @@ Description=Tabwire, which lets local agents drive a browser
 ExecStart="%s" serve --env-file "%s"
 Restart=on-failure
 RestartSec=3
+KillMode=mixed
+OOMPolicy=continue
 
 [Install]
 WantedBy=default.target
@@ -72,6 +76,13 @@ func (m *Machine) unitText(binary string) string {
 	escape := strings.NewReplacer("%", "%%", "{", `\x7b`, `\`, `\\`, `"`, `\"`, "\n", `\n`).Replace
 	// systemd expands variables in arguments, but not in the program's path.
 	return fmt.Sprintf(systemdUnit, escape(binary), strings.ReplaceAll(escape(m.EnvFile), "$", "$$"))
+}
+
+var unitCommand = regexp.MustCompile(`(?m)^ExecStart=.*|(?s)<array>.*</array>`)
+
+// unitStarts passes over a unit's other lines, which an earlier release or the user may have written.
+func (m *Machine) unitStarts(unit, binary string) bool {
+	return unitCommand.FindString(unit) == unitCommand.FindString(m.unitText(binary))
 }
 
 // runningManager passes over a manager that serves another home, such as the

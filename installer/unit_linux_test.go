@@ -56,7 +56,7 @@ func TestTheUnitIsValidAndWantedByTheDefaultTarget(t *testing.T) {
 	if output := asUser(t, a, "systemd-analyze", "--user", "verify", a.Unit()); output != "" {
 		t.Errorf("systemd-analyze says:\n%s", output)
 	}
-	wantText(t, read(t, a.Unit()), "\nWantedBy=default.target\n")
+	wantText(t, read(t, a.Unit()), "\nWantedBy=default.target\n", "\nKillMode=mixed\n", "\nOOMPolicy=continue\n")
 	wantText(t, read(t, filepath.Join(filepath.Dir(a.Unit()), "default.target.wants/tabwire.service")), "Restart=on-failure")
 
 	t.Setenv("STUB_FAIL", "disable")

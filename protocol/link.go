@@ -58,6 +58,10 @@ type LinkUnavailableParams struct {
 type LinkHelloParams struct {
 	Version string `json:"version"`
 	Build   string `json:"build"`
+	// Protocol is the version of these messages and of every call's arguments. The first release sent none.
+	Protocol string `json:"protocol,omitempty"`
+	// Stored is the build that a reload would bring, if the extension can tell.
+	Stored string `json:"stored,omitempty"`
 	// Profile is a random id that lasts as long as the profile.
 	Profile string `json:"profile"`
 	// Epoch changes when the browser restarts, which voids its tab ids.

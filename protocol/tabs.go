@@ -229,7 +229,9 @@ type BrowserInfo struct {
 	Name             string `json:"name"`
 	Product          string `json:"product"`
 	ExtensionVersion string `json:"extension_version"`
-	// Outdated marks an extension whose build differs from the service's.
+	// OtherBuild marks an extension from other sources than the service's.
+	OtherBuild bool `json:"other_build,omitempty"`
+	// Outdated marks one whose protocol differs too.
 	Outdated bool `json:"outdated,omitempty"`
 	Paused   bool `json:"paused,omitempty"`
 	Current  bool `json:"current,omitempty"`

@@ -56,7 +56,10 @@ func For(goos, home string) Paths {
 		p.Data, p.EnvFile = p.State, filepath.Join(p.State, "env")
 		p.unit = filepath.Join(home, "Library", "LaunchAgents", LaunchdLabel+".plist")
 	case "windows":
-		p.State = filepath.Join(home, "AppData", "Local", appName)
+		// A packaged app and its children see an AppData of their own. What an earlier release put there stays.
+		if p.State = p.SharedDir(); !exists(p.State) && exists(filepath.Join(home, "AppData", "Local", appName)) {
+			p.State = filepath.Join(home, "AppData", "Local", appName)
+		}
 		p.Data, p.EnvFile = p.State, filepath.Join(p.State, "env")
 	default:
 		p.State = filepath.Join(home, ".local", "state", appName)
@@ -113,6 +116,9 @@ func (p Paths) WithSocket(socket string) (Paths, error) {
 	}
 	return p, nil
 }
+
+// SharedDir is the folder on Windows that packaged apps see as other programs do.
+func (p Paths) SharedDir() string { return filepath.Join(p.Home, "."+appName) }
 
 // Log is the service's log file.
 func (p Paths) Log() string { return filepath.Join(p.State, "service.log") }

@@ -40,8 +40,10 @@ func (p Paths) Dial(ctx context.Context) (net.Conn, error) {
 		return nil, ctx.Err()
 	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EAFNOSUPPORT):
 		return nil, fmt.Errorf("%w (%w); allow %s in this program's sandbox, or run it outside", ErrBlocked, err, p.Socket)
-	default:
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ECONNREFUSED):
 		return nil, fmt.Errorf("%w on %s; start it with `tabwire service start`", ErrNotRunning, p.Socket)
+	default:
+		return nil, fmt.Errorf("%w (%w); start it with `tabwire service start`", ErrNotRunning, err)
 	}
 }
 

@@ -100,7 +100,11 @@ func (p Paths) startDirectly(ctx context.Context) error {
 			}
 			return fmt.Errorf("the service ended as it started (%s); run `tabwire serve` to see why", cmd.ProcessState)
 		case <-ctx.Done():
-			return fmt.Errorf("the service started but does not answer on %s; see %s", p.Socket, p.Log())
+			conn, err := net.DialTimeout("unix", p.Socket, time.Second)
+			if err != nil {
+				return fmt.Errorf("the service started but does not answer (%w); see %s", err, p.Log())
+			}
+			return conn.Close()
 		case <-time.After(pollInterval):
 		}
 	}
@@ -122,7 +126,7 @@ func (p Paths) spawn(outputPath string) (*exec.Cmd, error) {
 	defer func() { _ = output.Close() }()
 	for _, attributes := range detachments() {
 		cmd := exec.Command(executable, "serve") // The service outlives whoever starts it.
-		cmd.Env, cmd.Stderr, cmd.SysProcAttr = p.serviceEnv(os.Environ()), output, attributes
+		cmd.Env, cmd.Stderr, cmd.SysProcAttr = p.serviceEnv(append(accountEnviron(), os.Environ()...)), output, attributes
 		cmd.Dir = p.Home
 		if err = cmd.Start(); err == nil {
 			return cmd, nil

@@ -16,6 +16,8 @@ const homeVariable = "HOME"
 
 func detachments() []*syscall.SysProcAttr { return []*syscall.SysProcAttr{{Setsid: true}} }
 
+func accountEnviron() []string { return nil }
+
 // trusted reports whether a file is this user's. Root may use anyone's.
 func trusted(info fs.FileInfo) bool {
 	stat, ok := info.Sys().(*syscall.Stat_t)

@@ -17,6 +17,18 @@ func detachments() []*syscall.SysProcAttr {
 	return []*syscall.SysProcAttr{{CreationFlags: detached | windows.CREATE_BREAKAWAY_FROM_JOB}, {CreationFlags: detached}}
 }
 
+// accountEnviron has what MCP clients leave out and browsers need, such as ComSpec and ProgramFiles(x86).
+// Where a name comes twice, os/exec keeps the later.
+func accountEnviron() []string {
+	var token windows.Token
+	if windows.OpenProcessToken(windows.CurrentProcess(), windows.TOKEN_QUERY|windows.TOKEN_DUPLICATE, &token) != nil {
+		return nil
+	}
+	defer func() { _ = token.Close() }()
+	environ, _ := token.Environ(false)
+	return environ
+}
+
 // The access list that the user's profile passes down keeps others from the folder and the socket.
 
 func trusted(fs.FileInfo) bool { return true }

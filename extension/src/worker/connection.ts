@@ -13,6 +13,7 @@ import { ignore } from "./time";
 import { forgetRun } from "./view/refs";
 
 declare const TABWIRE_BUILD: string;
+declare const TABWIRE_PROTOCOL: string;
 
 const WATCHDOG_DELAY_MS = 1500;
 
@@ -43,8 +44,16 @@ function product(): { brand: string; product: string } {
   return { brand: brand.replace(/^(Google|Microsoft) /, ""), product: `${brand} ${version}`.trim() };
 }
 
+/** Only an unpacked folder has this file. */
+const storedBuild = (): Promise<string | undefined> =>
+  fetch("/.build.json").then(
+    async (response) => (await response.json()).build,
+    () => undefined,
+  );
+
 async function greet(): Promise<void> {
-  const [stored] = await Promise.all([
+  const [onDisk, stored] = await Promise.all([
+    storedBuild(),
     chrome.storage.session.get<{ epoch?: string; focusedAt?: number }>(["epoch", "focusedAt"]),
     state.settings.profile ? undefined : loadSettings(),
     restoreSwaps(),
@@ -57,6 +66,8 @@ async function greet(): Promise<void> {
   const hello: protocol.LinkHelloParams = {
     version: chrome.runtime.getManifest().version,
     build: TABWIRE_BUILD,
+    protocol: TABWIRE_PROTOCOL,
+    stored: onDisk,
     profile: state.settings.profile,
     epoch,
     ...product(),

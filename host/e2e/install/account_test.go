@@ -96,14 +96,14 @@ func (a *account) want(t *testing.T, status int, command string, parts ...string
 }
 
 // await runs tabwire until it prints part.
-func (a *account) await(t *testing.T, command, part string) {
+func (a *account) await(t *testing.T, command, part string) (output string) {
 	t.Helper()
-	var output string
 	defer func() { t.Logf("$ tabwire %s\n%s", command, output) }()
 	harness.Eventually(t, part, func() bool {
 		output, _ = a.try(t, strings.Fields(command)...)
 		return strings.Contains(output, part)
 	})
+	return output
 }
 
 // startChromium starts the browser on its usual profile, with no flag that concerns extensions.

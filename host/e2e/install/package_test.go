@@ -81,11 +81,13 @@ func TestFromThePackageToATabAndBack(t *testing.T) {
 
 	// An upgrade replaces the service with nobody asking, and the extension when the browser restarts.
 	a.putBinary(t, anotherBuild(t, read(t, a.binary)))
-	a.await(t, "doctor", "runs an old extension")
+	a.await(t, "doctor", "with another build of the extension")
 	a.want(t, 0, "service status --json", `"outdated":false`)
 	browser.Stop()
 	browser = a.startChromium(t)
-	a.await(t, "doctor", "ok      round trip")
+	if report := a.await(t, "doctor", "ok      round trip"); strings.Contains(report, "another build") {
+		t.Errorf("the browser kept its extension:\n%s", report)
+	}
 	a.submitOverMCP(t, "Again")
 
 	a.want(t, 0, "uninstall", "Removed:", entries[0])

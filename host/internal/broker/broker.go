@@ -36,8 +36,10 @@ type Options struct {
 	Log    *slog.Logger
 	// ExtensionBuild is the build that a browser should be running.
 	ExtensionBuild string
-	Timing         Timing
-	ReadPDF        PDFReader
+	// LinkProtocol is what any other build must speak.
+	LinkProtocol string
+	Timing       Timing
+	ReadPDF      PDFReader
 }
 
 // PDFReader takes the text out of a PDF that an extension has fetched.
@@ -51,6 +53,7 @@ type Broker struct {
 	config         config.Config
 	log            *slog.Logger
 	extensionBuild string
+	linkProtocol   string
 	timing         Timing
 	readPDF        PDFReader
 	store          store
@@ -96,6 +99,7 @@ func New(options Options) (*Broker, error) {
 		config:         options.Config,
 		log:            cmp.Or(options.Log, slog.New(slog.DiscardHandler)),
 		extensionBuild: options.ExtensionBuild,
+		linkProtocol:   options.LinkProtocol,
 		timing: Timing{
 			HoldIdle:  cmp.Or(t.HoldIdle, protocol.HoldIdle),
 			RunIdle:   cmp.Or(t.RunIdle, protocol.RunIdle),

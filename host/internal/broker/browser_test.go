@@ -153,6 +153,20 @@ func TestAnOutdatedExtensionIsReloadedOnceAndThenNamed(t *testing.T) {
 	}
 }
 
+func TestAnotherBuildIsJudgedByItsProtocolAndReloadedOnlyToOurs(t *testing.T) {
+	for version, outdated := range map[string]bool{"p1": false, "p0": true} {
+		r := newRig(t, Timing{}, nil)
+		f := must.Get(r.dialLink("", protocol.LinkHelloParams{Profile: "p", Build: "build-0", Protocol: version}))
+		if got := r.agent(hello{}).status(true).Browsers[0]; got.Outdated != outdated || !got.OtherBuild || len(f.notices) > 0 {
+			t.Errorf("%s: got %+v and %d notices", version, got, len(f.notices))
+		}
+		f = must.Get(r.dialLink("", protocol.LinkHelloParams{Profile: "q", Build: "build-0", Protocol: version, Stored: build}))
+		if n := receive(t, f.notices); n.Method != protocol.LinkReload {
+			t.Errorf("%s: got %s", version, n.Method)
+		}
+	}
+}
+
 func TestASessionsBrowser(t *testing.T) {
 	var session *Browser
 	finished := make(chan *Finished, 10)

@@ -209,14 +209,21 @@ func (l *link) attach(browser *Browser, hello protocol.LinkHelloParams) {
 	l.browser, l.hello, l.told = browser, hello, browser.view()
 }
 
-func (l *link) outdated() bool { return l.hello.Build != l.broker.extensionBuild }
+func (l *link) otherBuild() bool { return l.hello.Build != l.broker.extensionBuild }
 
-// open lets a greeted link take calls. An outdated extension first gets one chance to reload.
+func (l *link) outdated() bool { return l.otherBuild() && l.hello.Protocol != l.broker.linkProtocol }
+
+// gainsByReload is false for a store's copy, and for one that a browser was launched with and would not load again.
+func (l *link) gainsByReload() bool {
+	return l.otherBuild() && (l.hello.Protocol == "" || l.hello.Stored == l.broker.extensionBuild)
+}
+
+// open lets a greeted link take calls. An extension of another build first gets one chance to reload.
 func (l *link) open() {
 	b, browser := l.broker, l.browser
 	b.mu.Lock()
 	l.greeted = true
-	reload := l.outdated() && !browser.IsSession() && browser.reloaded != l.hello.Build
+	reload := l.gainsByReload() && !browser.IsSession() && browser.reloaded != l.hello.Build
 	if reload {
 		browser.reloaded = l.hello.Build
 	}

@@ -68,7 +68,7 @@ func newRig(t *testing.T, timing Timing, setup func(*Broker)) *rig {
 	home := must.Get(filepath.EvalSymlinks(must.Get(os.MkdirTemp("", "b"))))
 	paths := must.Get(endpoint.For(runtime.GOOS, home).WithSocket(filepath.Join(home, "s")))
 	timing.Sweep, timing.Reconnect = 5*time.Millisecond, cmp.Or(timing.Reconnect, patience)
-	r := &rig{t: t, setup: setup, options: Options{Config: config.Config{Paths: paths}, ExtensionBuild: build, Timing: timing}}
+	r := &rig{t: t, setup: setup, options: Options{Config: config.Config{Paths: paths}, ExtensionBuild: build, LinkProtocol: "p1", Timing: timing}}
 	t.Cleanup(func() {
 		r.stop()
 		_ = os.RemoveAll(home)

@@ -38,7 +38,7 @@ func (b *Broker) status(ctx context.Context, call *Call) (protocol.StatusResult,
 	for _, other := range b.connected() {
 		info := protocol.BrowserInfo{
 			Name: other.shownName(), Product: plainName(other.link.hello.Product),
-			ExtensionVersion: plainName(other.link.hello.Version), Outdated: other.link.outdated(),
+			ExtensionVersion: plainName(other.link.hello.Version), Outdated: other.link.outdated(), OtherBuild: other.link.otherBuild(),
 			Paused: other.state.Paused, Current: other == browser,
 		}
 		if info.Current && err == nil {

@@ -12,6 +12,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"tabwire/host/internal/disk"
 )
 
@@ -103,7 +105,7 @@ func (b *Broker) save() {
 		err = os.WriteFile(path+".new", data, 0o600)
 	}
 	if err == nil {
-		err = os.Rename(path+".new", path)
+		err = robustio.Rename(path+".new", path)
 	}
 	if b.store.written = data; err != nil {
 		b.log.Error("cannot save the runs", "error", err)

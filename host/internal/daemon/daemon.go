@@ -4,6 +4,7 @@ package daemon
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"log/slog"
 	"net"
@@ -41,7 +42,11 @@ type Options struct {
 // It fails with endpoint.ErrRunning if there is one already.
 func Serve(ctx context.Context, options Options) error {
 	settings, err := config.Load(options.EnvFile)
-	if err != nil {
+	if err != nil && runByUnit() {
+		// A failure would have the manager try again for ever. The next client starts one itself, and hears why.
+		fmt.Fprintln(os.Stderr, "tabwire:", err)
+		return nil
+	} else if err != nil {
 		return err
 	}
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}

@@ -38,7 +38,7 @@ type service struct {
 func (s *service) start() error {
 	var err error
 	s.broker, err = broker.New(broker.Options{
-		Config: s.config, Log: s.log, ExtensionBuild: extension.Build(),
+		Config: s.config, Log: s.log, ExtensionBuild: extension.Build(), LinkProtocol: extension.Protocol(),
 		ReadPDF: pdftext.NewReader(filepath.Join(s.config.Paths.State, "pdf-reader")).Read,
 	})
 	if err != nil {

@@ -7,6 +7,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // Append adds data to a private file. A write that fails, as on a full disk, leaves none of it.
@@ -22,6 +25,23 @@ func Append(path string, data []byte) error {
 		}
 	}
 	return errors.Join(err, file.Close())
+}
+
+// Replace writes a private file in one step. Windows refuses to rename over a file
+// that is being read, which robustio waits out.
+func Replace(path string, data []byte) error {
+	draft, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path))
+	if err != nil {
+		return err
+	}
+	_, err = draft.Write(data)
+	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
+		err = robustio.Rename(draft.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(draft.Name())
+	}
+	return err
 }
 
 // EachLine visits a file's lines, but not a last one that a crash tore. A missing file has none.

@@ -1,13 +1,11 @@
 package disk
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 
-	"github.com/natefinch/atomic"
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // Why a file that exists cannot be used.
@@ -18,7 +16,7 @@ var (
 
 // ReadJSON reads an object whose "version" is at most the given one. A missing file is fs.ErrNotExist.
 func ReadJSON(path string, version int, value any) error {
-	data, err := os.ReadFile(path)
+	data, err := robustio.ReadFile(path)
 	if err != nil {
 		return err
 	}
@@ -39,5 +37,5 @@ func WriteJSON(path string, value any) error {
 	if err != nil {
 		return err
 	}
-	return atomic.WriteFile(path, bytes.NewReader(data))
+	return Replace(path, data)
 }

@@ -77,7 +77,7 @@ func (s *Session) launchOptions() launcher.Options {
 		Headless:     true,
 		Throwaway:    true,
 		URL:          "about:blank",
-		Flags:        egress.BrowserFlags(s.gateway.Addr()),
+		Flags:        append(egress.BrowserFlags(s.gateway.Addr()), "--enable-features=WebMCP"),
 		Env: []string{
 			protocol.SessionKeyVariable + "=" + s.Browser.Key(),
 			endpoint.SocketVariable + "=" + config.Paths.Socket,

@@ -6,7 +6,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -15,7 +17,9 @@ var ErrNoBrowser = errors.New("no browser to launch")
 
 // Find returns the browser to launch: the configured one (TABWIRE_CHROME) if there is one,
 // or else the first of Chromium, Chrome, Edge and Brave that is installed.
-func Find(configured string) (string, error) {
+func Find(configured string) (string, error) { return find(configured, false) }
+
+func find(configured string, headless bool) (string, error) {
 	if configured != "" {
 		path, err := exec.LookPath(configured)
 		if err != nil {
@@ -24,7 +28,40 @@ func Find(configured string) (string, error) {
 		}
 		return path, nil
 	}
-	return firstUsable(candidates(runtime.GOOS))
+	names := candidates(runtime.GOOS)
+	if headless && runtime.GOOS == "darwin" {
+		handlers, _ := exec.Command("defaults", "read", "com.apple.LaunchServices/com.apple.launchservices.secure", "LSHandlers").Output()
+		names = strangersFirst(names, string(handlers))
+	}
+	return firstUsable(names)
+}
+
+const chromeForTesting = "Google Chrome for Testing"
+
+type macApp struct{ name, id string }
+
+// macApps are the applications to look for, with their bundles' ids.
+var macApps = []macApp{
+	{"Chromium", "org.chromium.chromium"}, {"Google Chrome", "com.google.chrome"}, {"Microsoft Edge", "com.microsoft.edgemac"},
+	{"Brave Browser", "com.brave.browser"}, {chromeForTesting, "com.google.chrome.for.testing"},
+}
+
+var webHandler = regexp.MustCompile(`LSHandlerRoleAll = "([^"]+)";\s*LSHandlerURLScheme = https;`)
+
+// strangersFirst prefers a browser that the user does not browse with, and puts the default one last:
+// macOS may hand their links and Dock clicks to a headless copy of the same application.
+func strangersFirst(paths []string, handlers string) []string {
+	handler := webHandler.FindStringSubmatch(handlers)
+	rank := func(path string) int {
+		switch name := filepath.Base(path); {
+		case handler != nil && slices.Contains(macApps, macApp{name, strings.ToLower(handler[1])}):
+			return 2
+		case name == chromeForTesting:
+			return 0
+		}
+		return 1
+	}
+	return slices.SortedStableFunc(slices.Values(paths), func(a, b string) int { return rank(a) - rank(b) })
 }
 
 func firstUsable(names []string) (string, error) {
@@ -53,9 +90,9 @@ func candidates(goos string) []string {
 	var paths []string
 	switch goos {
 	case "darwin":
-		for _, app := range []string{"Chromium", "Google Chrome", "Microsoft Edge", "Brave Browser"} {
+		for _, app := range macApps {
 			for _, root := range []string{"/", os.Getenv("HOME")} {
-				paths = append(paths, filepath.Join(root, "Applications", app+".app", "Contents", "MacOS", app))
+				paths = append(paths, filepath.Join(root, "Applications", app.name+".app", "Contents", "MacOS", app.name))
 			}
 		}
 	case "windows":

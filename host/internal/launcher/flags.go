@@ -16,6 +16,11 @@ var commonFlags = []string{
 	"--disable-blink-features=AutomationControlled",
 	"--no-first-run",
 	"--no-default-browser-check",
+	// An elevated Chrome, and an Edge under a compatibility layer, would start themselves again and lose the pipe.
+	"--do-not-de-elevate",
+	"--edge-skip-compat-layer-relaunch",
+	// Edge would sign a new profile in to the Windows account.
+	"--disable-features=msImplicitSignin,msForceBrowserSignIn",
 }
 
 var headlessFlags = []string{
@@ -42,6 +47,8 @@ var throwawayFlags = []string{
 	// These call the browser's maker in spite of --disable-background-networking.
 	"--disable-features=NetworkTimeServiceQuerying,OptimizationHints,OptimizationGuideModelDownloading," +
 		"AutofillServerCommunication,Translate,MediaRouter,AimEnabled,AimServerEligibilityEnabled,PreconnectToSearch",
+	// On macOS a browser that is killed would leave a clone of its bundle on disk.
+	"--disable-features=MacAppCodeSignClone",
 	// Each of these starts a renderer that no page may ever use.
 	"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,SpareRendererForSitePerProcess",
 }

@@ -56,7 +56,7 @@ type Browser struct {
 // Start returns once the browser has loaded the extension, which then connects by itself.
 // The context bounds only the start.
 func Start(ctx context.Context, o Options) (*Browser, error) {
-	executable, err := Find(o.Executable)
+	executable, err := find(o.Executable, o.Headless && o.Throwaway)
 	if err != nil {
 		return nil, err
 	}
@@ -69,12 +69,21 @@ func Start(ctx context.Context, o Options) (*Browser, error) {
 	if err := seedPreferences(o); err != nil {
 		return nil, fmt.Errorf("cannot prepare the profile %s: %w", o.ProfileDir, err)
 	}
-	b, err := spawn(executable, o)
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	b, err := spawn(executable, o, func(output []byte) {
+		if trouble := troubleIn(output); trouble != "" {
+			fail(fmt.Errorf("%s cannot be used: %s", executable, trouble))
+		}
+	})
 	if err != nil {
 		return nil, fmt.Errorf("cannot start %s: %w", executable, err)
 	}
 	if err := b.equip(ctx, o); err != nil {
 		b.Kill()
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
 		if errors.Is(err, errPipeClosed) {
 			return nil, b.explainEarlyExit(o)
 		}
@@ -83,13 +92,14 @@ func Start(ctx context.Context, o Options) (*Browser, error) {
 	return b, nil
 }
 
-func spawn(executable string, o Options) (*Browser, error) {
+func spawn(executable string, o Options, heard func(output []byte)) (*Browser, error) {
 	link, browserEnds, err := newPipe()
 	if err != nil {
 		return nil, err
 	}
 	defer browserEnds.close()
 	b := &Browser{cmd: exec.Command(executable, o.arguments()...), pipe: link, done: make(chan struct{})}
+	b.output.heard = heard
 	b.cmd.Env = append(os.Environ(), o.Env...)
 	b.cmd.Stdout, b.cmd.Stderr = &b.output, &b.output
 	// The browser's children share its output, and may hold it open after the browser has gone.
@@ -124,7 +134,7 @@ func (b *Browser) equip(ctx context.Context, o Options) error {
 			return err
 		}
 	}
-	if err := installer.RegisterHost(o.ProfileDir, host, extension.ID()); err != nil {
+	if err := installer.RegisterHost(b.cmd.Path, o.ProfileDir, host, extension.ID()); err != nil {
 		return err
 	}
 	if err := extension.Write(o.ExtensionDir); err != nil {

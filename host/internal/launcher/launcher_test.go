@@ -68,6 +68,36 @@ func TestAnEarlyExitIsExplainedWithTheBrowsersOutput(t *testing.T) {
 	wantError(t, err, "exited while starting", "missing libnss3")
 }
 
+func TestABrowserThatSaysWhyItCannotServeIsNotWaitedFor(t *testing.T) {
+	for script, want := range map[string]string{
+		"echo DevTools remote debugging is disallowed by the system admin. >&2; sleep 600":   "RemoteDebuggingAllowed",
+		"echo '[FATAL] No usable sandbox! If this is' >&2; yes frame | head -n 2000; exit 1": "user namespaces",
+	} {
+		stub := write(t, filepath.Join(t.TempDir(), "stub"), "#!/bin/sh\n"+script+"\n")
+		_, err := Start(t.Context(), Options{Executable: stub, ProfileDir: t.TempDir(), Headless: true})
+		wantError(t, err, want)
+	}
+}
+
+func TestOnMacOSTheDefaultBrowserIsTheLastToRunHeadless(t *testing.T) {
+	handlers := `({ LSHandlerRoleAll = "org.chromium.chromium";
+		LSHandlerURLScheme = mailto; }, { LSHandlerPreferredVersions = { LSHandlerRoleAll = "-"; };
+		LSHandlerRoleAll = "com.google.Chrome";
+		LSHandlerURLScheme = https; })`
+	for handlers, want := range map[string]string{
+		handlers: "Google Chrome for Testing,Chromium,Microsoft Edge,Brave Browser,Google Chrome",
+		"":       "Google Chrome for Testing,Chromium,Google Chrome,Microsoft Edge,Brave Browser",
+	} {
+		var names []string
+		for _, path := range strangersFirst(candidates("darwin"), handlers) {
+			names = append(names, filepath.Base(path))
+		}
+		if got := strings.Join(slices.Compact(names), ","); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func TestARealBrowserLoadsExtensionsAndStopsCleanly(t *testing.T) {
 	options := Options{
 		Executable: os.Getenv("TABWIRE_CHROME"), ProfileDir: filepath.Join(t.TempDir(), "prö file"),

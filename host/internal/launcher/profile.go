@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 )
 
@@ -16,8 +17,12 @@ func seedPreferences(o Options) error {
 	if _, err := os.Stat(file); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	// Without developer mode an unpacked extension does not come back from a reload.
-	preferences := map[string]any{"extensions.ui.developer_mode": true}
+	preferences := map[string]any{}
+	// Without developer mode an unpacked extension does not come back from a reload. Other systems sign
+	// that preference, and reset one that the browser did not write.
+	if runtime.GOOS == "linux" {
+		preferences["extensions.ui.developer_mode"] = true
+	}
 	if o.Throwaway {
 		preferences["credentials_enable_service"] = false
 		preferences["profile.password_manager_leak_detection"] = false

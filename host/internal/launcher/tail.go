@@ -11,12 +11,15 @@ const tailBytes = 2048
 type tail struct {
 	mu   sync.Mutex
 	data []byte
+	// heard is given the tail after each write.
+	heard func(text []byte)
 }
 
 func (t *tail) Write(p []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.data = append(t.data, p...)
+	t.heard(t.data)
 	t.data = t.data[max(0, len(t.data)-tailBytes):]
 	return len(p), nil
 }

@@ -7,14 +7,13 @@ import { documentOf } from "../../shared/page-message";
 import type { Clicking, Grab, Input } from "../driver/driver";
 import { ignore, sleep } from "../time";
 import type { Debugger } from "./debugger";
+import { macCommand } from "./mac-commands";
 import type { PageScripts } from "./scripts";
 import type { Worlds } from "./worlds";
 
 const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
 const HELD = { button: "left", buttons: 1, force: 0.5 };
 const COMPOSING: Key = { key: "Unidentified", code: "", keyCode: 229, modifiers: 0 };
-/** macOS handles these in its menus, which made-up keys do not reach. */
-const MAC_COMMANDS: Record<string, string> = { a: "selectAll", c: "copy", v: "paste", x: "cut", z: "undo", Z: "redo" };
 const PROBE_MS = 50;
 /** A page takes no input before it is drawn, and the hook does not run in a plug-in or where scripts are off. */
 const COULD_HEAR = `!dispatchEvent(new CustomEvent("${HOOK_EVENT}", { detail: "ping", cancelable: true })) &&
@@ -84,7 +83,7 @@ export class TrustedInput implements Input {
   }
 
   private key(type: "keyDown" | "rawKeyDown" | "keyUp", { key, code, keyCode, modifiers, text }: Key) {
-    const command = type !== "keyUp" && isMac() && modifiersIn(modifiers).includes("Meta") && MAC_COMMANDS[key];
+    const command = type !== "keyUp" && isMac() && macCommand(key, modifiers);
     return this.cdp.send("Input.dispatchKeyEvent", {
       type,
       key,
