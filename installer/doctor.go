@@ -63,6 +63,7 @@ func (m *Machine) Diagnose(ctx context.Context, running string, found func(Findi
 	}{
 		{"binary", d.checkBinary},
 		{"manifest", d.checkManifests},
+		{"clients", d.checkClients},
 		{"service", d.checkService},
 		{"socket", d.checkSocket},
 		{"relay", d.checkRelay},

@@ -75,6 +75,7 @@ func newAccount(t *testing.T, system string) account {
 			linux: ".config", macOS: "Library/Application Support", windows: "AppData/Local",
 		}[system]),
 		Registry: a.keys,
+		Getenv:   func(string) string { return "" },
 		Folder:   os.DirFS,
 		Manager:  func() service.System { return nil },
 	}

@@ -20,6 +20,8 @@ type Options struct {
 	Browsers []string
 	// UserDataDir replaces the usual folder of one browser.
 	UserDataDir string
+	// Clients are names from ClientNames.
+	Clients []string
 	// NoService adds no unit, which leaves the service to start on demand.
 	NoService bool
 }
@@ -34,6 +36,14 @@ func (m *Machine) Install(options Options) (*Report, error) {
 	chosen, err := m.choose(options)
 	if err != nil {
 		return nil, err
+	}
+	var clients []agentClient
+	for _, name := range options.Clients {
+		c, err := clientNamed(name)
+		if err != nil {
+			return nil, OptionError{err}
+		}
+		clients = append(clients, c)
 	}
 	unlock, err := m.lock()
 	if err != nil {
@@ -52,7 +62,7 @@ func (m *Machine) Install(options Options) (*Report, error) {
 	if err := m.writeReceipt(r); err != nil {
 		return nil, err
 	}
-	report := &Report{Clients: clientSetup(m.OS, r.Binary)}
+	report := &Report{}
 	if err := m.writeExtension(&r, report); err != nil {
 		return report, err
 	}
@@ -70,10 +80,15 @@ func (m *Machine) Install(options Options) (*Report, error) {
 		report.Notes = append(report.Notes,
 			"No supported browser was found. Install one and run `tabwire install` again, or name yours with --browser.")
 	}
-	if options.NoService && !exists(m.unitPath()) {
-		return report, nil
+	if !options.NoService || exists(m.unitPath()) {
+		if err := m.installUnit(r.Binary, report); err != nil {
+			return report, err
+		}
 	}
-	return report, m.installUnit(r.Binary, report)
+	if len(clients) == 0 {
+		report.Clients = m.clientSetup(r.Binary)
+	}
+	return report, m.registerClients(&r, clients, report)
 }
 
 func (m *Machine) choose(options Options) ([]target, error) {
@@ -124,7 +139,7 @@ func (m *Machine) InstalledAs(running string) string {
 	return ""
 }
 
-// Refresh brings an installed extension's files up to this build, and does nothing
+// Refresh brings an installed extension's files and skills up to this build, and does nothing
 // if there is none. Browsers take them when they reload or restart.
 func (m *Machine) Refresh(running string) error {
 	// Another copy of Tabwire, such as a development build, must not take over the user's install.
@@ -140,7 +155,12 @@ func (m *Machine) Refresh(running string) error {
 	if err != nil {
 		return err
 	}
-	return m.writeExtension(&r, &Report{})
+	for _, made := range r.Clients {
+		if c, _ := clientNamed(made.Client); c.skills != nil && exists(m.skillPath(c)) {
+			err = errors.Join(err, writeFile(m.skillPath(c), []byte(Skill)))
+		}
+	}
+	return errors.Join(err, m.writeExtension(&r, &Report{}))
 }
 
 func (m *Machine) current(r receipt) bool {

@@ -328,21 +328,3 @@ func TestTheLinkOnThePathOutlastsAVersionsFolder(t *testing.T) {
 		}
 	}
 }
-
-func TestClientSetUpCarriesAnyPath(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		binary := "/" + rapid.StringOfN(rapid.RuneFrom([]rune(`a é'"\$&%;*~/ō`+"`")), 1, 12, -1).Draw(t, "path")
-		lines := strings.Split(clientSetup(linux, binary), "\n")
-		_, command, _ := strings.Cut(lines[1], " -- ")
-		words, err := exec.Command("sh", "-c", `printf '%s\n' `+command).Output()
-		if err != nil || string(words) != binary+"\nmcp\n" {
-			t.Fatalf("a shell reads %s as %q (%v)", command, words, err)
-		}
-		for line, top := range map[string]string{lines[5]: "mcpServers", lines[7]: "servers"} {
-			var config map[string]map[string]struct{ Command string }
-			if err := json.Unmarshal([]byte(line), &config); err != nil || config[top]["tabwire"].Command != binary {
-				t.Fatalf("%s: %v", line, err)
-			}
-		}
-	})
-}

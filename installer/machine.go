@@ -36,6 +36,8 @@ type Machine struct {
 	Registry Registry
 	// Manager finds the user's service manager, or nil if none is running.
 	Manager func() service.System
+	// Getenv reads the variables that move a client's files.
+	Getenv func(name string) string
 	// Folder opens a browser's folder for reading.
 	Folder func(dir string) fs.FS
 }
@@ -55,6 +57,7 @@ func ThisMachine() (*Machine, error) {
 	}
 	m := &Machine{
 		OS: runtime.GOOS, Paths: paths, Root: "/", BrowsersDir: xdg.ConfigHome, Registry: systemRegistry(), Folder: os.DirFS,
+		Getenv: os.Getenv,
 	}
 	m.Manager = m.runningManager
 	switch m.OS {

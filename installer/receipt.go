@@ -21,7 +21,8 @@ type receipt struct {
 	// Build is that of the extension's files.
 	Build string `json:"build"`
 	// CRX is the packed extension, if any target takes one.
-	CRX CRX `json:"crx,omitzero"`
+	CRX     CRX            `json:"crx,omitzero"`
+	Clients []registration `json:"clients,omitempty"`
 }
 
 func (m *Machine) receiptPath() string { return filepath.Join(m.dir(), "receipt.json") }
@@ -38,6 +39,11 @@ func (m *Machine) readReceipt() (receipt, error) {
 	}
 	for _, t := range r.Targets {
 		if _, unknown := browserNamed(t.Browser); unknown != nil {
+			err = unknown
+		}
+	}
+	for _, made := range r.Clients {
+		if _, unknown := clientNamed(made.Client); unknown != nil {
 			err = unknown
 		}
 	}

@@ -24,6 +24,9 @@ func (m *Machine) Uninstall(ctx context.Context, purge bool) (*Report, error) {
 	for _, t := range slices.Concat(r.Targets, m.knownTargets()) {
 		err = errors.Join(err, m.unregister(t, report))
 	}
+	for _, made := range r.Clients {
+		err = errors.Join(err, m.unregisterClient(made, report))
+	}
 	// The manifests go first, or a browser would start the service again.
 	if err = errors.Join(err, m.removeUnit(report), m.shutDown(ctx)); err != nil {
 		return report, err
@@ -46,6 +49,38 @@ func (m *Machine) Uninstall(ctx context.Context, purge bool) (*Report, error) {
 			"which `tabwire uninstall --purge` deletes:\n  "+strings.Join(kept, "\n  "))
 	}
 	return report, err
+}
+
+// RemoveClients takes Tabwire out of some clients, whoever put it there, and leaves the rest of the install.
+func (m *Machine) RemoveClients(names []string) (*Report, error) {
+	unlock, err := m.lock()
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	r, err := m.readReceipt()
+	if err != nil {
+		return nil, err
+	}
+	report := &Report{}
+	for _, name := range names {
+		c, err := clientNamed(name)
+		if err != nil {
+			return report, OptionError{err}
+		}
+		made := registration{Client: c.id}
+		if i := slices.IndexFunc(r.Clients, func(other registration) bool { return other.Client == c.id }); i >= 0 {
+			made = r.Clients[i]
+			r.Clients = slices.Delete(r.Clients, i, i+1)
+		}
+		if err = m.unregisterClient(made, report); err == nil {
+			err = m.writeReceipt(r)
+		}
+		if err != nil {
+			return report, err
+		}
+	}
+	return report, nil
 }
 
 func (m *Machine) unregister(t target, report *Report) error {

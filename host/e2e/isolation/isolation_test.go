@@ -81,7 +81,7 @@ func TestAPageInAnEndlessLoop(t *testing.T) {
 	stack := harness.Shared(t, harness.Options{})
 	other := newBystander(t, stack)
 	site := harness.Serve(t, harness.Pages{
-		"/": `<button onclick="spin()">Spin</button><script>function spin() {
+		"/": `<button onpointerdown="spin()">Spin</button><script>function spin() {
 			const request = new XMLHttpRequest(); request.open("GET", "/spinning", false); request.send(); for (;;);
 		}</script>`,
 		"/calm": counterPage,

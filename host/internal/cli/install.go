@@ -27,10 +27,10 @@ func installCommand() *cobra.Command {
 			if options.Binary, err = installer.StableBinary(); err != nil {
 				return err
 			}
-			report, err := machine.Install(options)
-			if _, ok := errors.AsType[installer.OptionError](err); ok {
-				return exitWith(exitUsage, err)
+			if err := machine.ShareWithPackagedApps(cmd.Context(), options.Clients); err != nil {
+				return err
 			}
+			report, err := machine.Install(options)
 			if err == nil {
 				err = machine.Activate(cmd.Context(), options.Binary, report)
 			}
@@ -40,6 +40,7 @@ func installCommand() *cobra.Command {
 	cmd.Flags().StringSliceVar(&options.Browsers, "browser", nil,
 		"Set up only `NAME`: "+strings.Join(installer.BrowserNames(), ", ")+" (default: all that are found)")
 	cmd.Flags().StringVar(&options.UserDataDir, "user-data-dir", "", "Set up a browser that runs on `DIR`")
+	clientFlag(cmd, &options.Clients, "Also add Tabwire and its skill to")
 	cmd.Flags().BoolVar(&options.NoService, "no-service", false, "Add no systemd unit or launchd agent")
 	_ = cmd.RegisterFlagCompletionFunc("browser",
 		cobra.FixedCompletions(installer.BrowserNames(), cobra.ShellCompDirectiveNoFileComp))
@@ -49,16 +50,22 @@ func installCommand() *cobra.Command {
 
 func uninstallCommand() *cobra.Command {
 	var purge bool
+	var clients []string
 	cmd := &cobra.Command{
 		Use:   "uninstall",
-		Short: "Remove Tabwire from your browsers and service manager",
+		Short: "Remove Tabwire from your browsers, MCP clients and service manager",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			machine, err := usersMachine()
 			if err != nil {
 				return err
 			}
-			report, err := machine.Uninstall(cmd.Context(), purge)
+			var report *installer.Report
+			if len(clients) > 0 {
+				report, err = machine.RemoveClients(clients)
+			} else {
+				report, err = machine.Uninstall(cmd.Context(), purge)
+			}
 			if err == nil && len(report.Removed) == 0 {
 				report.Notes = append([]string{"Nothing was installed."}, report.Notes...)
 			}
@@ -67,7 +74,25 @@ func uninstallCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&purge, "purge", false,
 		"Also delete recordings, history, tokens, settings and the profile of 'tabwire browser'")
+	clientFlag(cmd, &clients, "Only take Tabwire out of")
+	cmd.MarkFlagsMutuallyExclusive("client", "purge")
 	return cmd
+}
+
+func clientFlag(cmd *cobra.Command, clients *[]string, usage string) {
+	cmd.Flags().StringSliceVar(clients, "client", nil, usage+" the MCP client `NAME`: "+strings.Join(installer.ClientNames(), ", "))
+	_ = cmd.RegisterFlagCompletionFunc("client", cobra.FixedCompletions(installer.ClientNames(), cobra.ShellCompDirectiveNoFileComp))
+}
+
+func skillCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "skill",
+		Short: "Print the SKILL.md that teaches an agent these commands",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return printResult(cmd, strings.TrimSuffix(installer.Skill, "\n"), map[string]string{"text": installer.Skill})
+		},
+	}
 }
 
 // usersMachine refuses sudo, which would set up root's browsers, or leave root's files in the user's home.
@@ -81,6 +106,9 @@ func usersMachine() (*installer.Machine, error) {
 
 // printReport shows what was done even after a failure, but then not the steps that would follow.
 func printReport(cmd *cobra.Command, report *installer.Report, failure error) error {
+	if _, ok := errors.AsType[installer.OptionError](failure); ok {
+		return exitWith(exitUsage, failure)
+	}
 	if report == nil {
 		return failure
 	}

@@ -1,0 +1,117 @@
+package installer
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/tailscale/hujson"
+)
+
+// settingsFile is a client's JSON, comments allowed. Writing it back changes no byte that was not edited.
+type settingsFile struct {
+	path string
+	// lead is what the parser does not take: a byte-order mark.
+	lead  []byte
+	root  hujson.Value
+	fresh bool
+}
+
+func serverEntry(binary string) string {
+	return fmt.Sprintf(`{"command": %s, "args": ["mcp"]}`, hujson.String(binary))
+}
+
+func readSettings(path string) (*settingsFile, error) {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target // A link into the user's own repository of settings stays one.
+	}
+	data, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	text := bytes.TrimPrefix(data, []byte("\uFEFF"))
+	f := &settingsFile{path: path, lead: data[:len(data)-len(text)], fresh: err != nil}
+	if len(bytes.TrimSpace(text)) == 0 {
+		text = []byte("{}\n")
+	}
+	if f.root, err = hujson.Parse(text); err == nil && f.root.Value.Kind() != '{' {
+		err = errors.New("it holds no object")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s is left as it is: %w; correct it and try again", path, err)
+	}
+	return f, nil
+}
+
+func (f *settingsFile) save() error { return writeFile(f.path, slices.Concat(f.lead, f.root.Pack())) }
+
+// command is what the server's entry runs, and whether there is such an entry.
+func (f *settingsFile) command(list string) (command string, listed bool) {
+	if value := f.root.Find("/" + list + "/" + serverName + "/command"); value != nil {
+		if text, ok := value.Value.(hujson.Literal); ok {
+			_ = json.Unmarshal(text, &command)
+		}
+	}
+	return command, f.root.Find("/"+list+"/"+serverName) != nil
+}
+
+// point makes an entry run binary, and keeps whatever else the user gave it.
+func (f *settingsFile) point(list, binary string) {
+	f.root.Find("/" + list + "/" + serverName + "/command").Value = hujson.String(binary)
+}
+
+// insert reports whether it had to make the list too.
+func (f *settingsFile) insert(list, binary string) (madeList bool, err error) {
+	parent, name, text := f.root.Find("/"+list), serverName, serverEntry(binary)
+	if madeList = parent == nil; madeList {
+		parent, name, text = &f.root, list, fmt.Sprintf("{%q: %s}", serverName, text)
+	}
+	object, ok := parent.Value.(*hujson.Object)
+	if !ok {
+		return false, fmt.Errorf("%s is left as it is: its %q is no object; correct it and try again", f.path, list)
+	}
+	value, err := hujson.Parse([]byte(" " + text))
+	member := hujson.ObjectMember{Name: hujson.Value{Value: hujson.String(name)}, Value: value}
+	if len(object.Members) > 0 {
+		member.Name.BeforeExtra = indentOf(object.Members[0].Name.BeforeExtra)
+	}
+	// In front, so that no comma or comment of the user's has to move.
+	object.Members = slices.Insert(object.Members, 0, member)
+	return madeList, err
+}
+
+// indentOf is the last line break before a member, with the indentation after it.
+func indentOf(before hujson.Extra) hujson.Extra {
+	start := bytes.LastIndexByte(before, '\n')
+	if start < 0 || len(bytes.TrimSpace(before[start:])) > 0 {
+		return nil
+	}
+	return slices.Clone(before[len(bytes.TrimSuffix(before[:start], []byte("\r"))):])
+}
+
+// drop takes the entry out, and a list that was made for it if that is then empty.
+func (f *settingsFile) drop(list string, madeList bool) {
+	if dropMember(f.root.Find("/"+list), serverName) == 0 && madeList {
+		dropMember(&f.root, list)
+	}
+}
+
+func dropMember(from *hujson.Value, name string) (left int) {
+	object := from.Value.(*hujson.Object)
+	i := slices.IndexFunc(object.Members, func(m hujson.ObjectMember) bool { return m.Name.Value.(hujson.Literal).String() == name })
+	// A comment before it may be about its neighbour.
+	if before := object.Members[i].Name.BeforeExtra; len(bytes.TrimSpace(before)) > 0 {
+		next := &object.AfterExtra
+		if i+1 < len(object.Members) {
+			next = &object.Members[i+1].Name.BeforeExtra
+		}
+		*next = slices.Concat(before, *next)
+	}
+	object.Members = slices.Delete(object.Members, i, i+1)
+	return len(object.Members)
+}
