@@ -9,10 +9,13 @@ GOLANGCI_VERSION := 2.12.2
 NODE_TOOLS := extension/node_modules/.package-lock.json
 # Browser tests wait about as much as they compute, so three packages keep two cores busy.
 TEST_JOBS ?= 3
-PACKAGES ?= ./...
+# Whole jobs in other people's programs, which `make test-apps` runs.
+APPS := $(addprefix tabwire/host/e2e/,oracle widgets apps clients)
+# The longest start first.
+PACKAGES ?= tabwire/host/e2e/truth tabwire/host/e2e/ops $(filter-out $(APPS),$(shell PATH="$(PATH)" go list ./...))
 
 .DEFAULT_GOAL := build
-.PHONY: build test test-setup demo lint cross format clean
+.PHONY: build test test-apps test-setup demo lint cross format clean
 
 build: viewer
 	@.ci/need go
@@ -20,6 +23,9 @@ build: viewer
 
 test: test-setup build
 	TABWIRE_TEST_BINARY="$(CURDIR)/bin/tabwire" go test -count=1 -p $(TEST_JOBS) -timeout 20m $(TEST_FLAGS) $(PACKAGES)
+
+test-apps:
+	@$(MAKE) --no-print-directory test PACKAGES="$(APPS)"
 
 test-setup:
 	@.ci/need go browser node npm git pgrep ffprobe Xvfb xdotool systemd-analyze package-lists

@@ -31,6 +31,7 @@ package: build $(NFPM)
 		name=tabwire_$(VERSION)_$${system}_$$arch; \
 		GOOS=$$system GOARCH=$$arch go build -ldflags='-s -w' -o $(STAGE)/$$name/ ./host/cmd/tabwire; \
 		cp -R LICENSE README.md docs $(STAGE)/$$name/; \
+		go run ./installer/internal/bundle $$system $(STAGE)/$$name/tabwire* "$(DIST)/$$name.mcpb"; \
 		case $$system in \
 		linux) for format in deb rpm; do \
 			$(MAKE) -s linux-package FORMAT=$$format ARCH=$$arch BINARY=$(STAGE)/$$name/tabwire NATIVE=bin/tabwire; done ;; \

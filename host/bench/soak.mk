@@ -23,6 +23,7 @@ soak-limits: build
 soak-sight: build
 	@.ci/need browser
 	$(SOAK_TEST) -timeout 60m ./host/e2e/pixels -seed $(SEED) -layouts $(LAYOUTS)
+	$(SOAK_TEST) -timeout 20m -run ShiftingList ./host/e2e/ops -actions 1000
 
 # Go fuzzes one target at a time. The parsers in TypeScript get seeded inputs instead.
 fuzz:

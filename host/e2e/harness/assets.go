@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/gofrs/flock"
@@ -96,6 +97,18 @@ func NodeModules(t testing.TB) string {
 		_, err := output(filepath.Join(modules, "admin-lte"), "npm", "run", "plugins")
 		return err
 	})
+}
+
+// ClientsPath is a PATH with Claude Code, Codex, Gemini CLI, the checkers, and a Node that is new enough for them.
+func ClientsPath(t testing.TB) string {
+	t.Helper()
+	modules := npmAsset(t, "host/e2e/clients/testdata", func(modules string) error {
+		// This links the program for this system into place.
+		_, err := output(modules, "node", "@anthropic-ai/claude-code/install.cjs")
+		return err
+	})
+	tools := condaAsset(t, "node-22.22.3-actionlint-1.7.12", "nodejs=22.22.3", "actionlint=1.7.12")
+	return strings.Join([]string{filepath.Join(modules, ".bin"), filepath.Join(tools, "bin"), os.Getenv("PATH")}, string(filepath.ListSeparator))
 }
 
 // Node prepares a CommonJS script that can require those packages.

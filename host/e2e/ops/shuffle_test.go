@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -46,8 +47,9 @@ list.onclick = ({target}) => clicks.push(target.textContent + " in " + target.cl
 rebuild();
 </script>`
 
+var actions = flag.Int("actions", 200, "how many clicks the shifting list gets")
+
 func TestNoClickLandsOnTheWrongRowOfAShiftingList(t *testing.T) {
-	const actions = 1000
 	// After the first six, the row is still there and only one control fits the ref, so the click must land.
 	changes := []string{"nothing", "rerender", "sortByRebuilding", "sortByMoving", "annotateInPlace", "annotateByRebuilding",
 		"annotateAndShift", "sortInPlace", "relabel", "recycle", "insertAhead"}
@@ -55,7 +57,7 @@ func TestNoClickLandsOnTheWrongRowOfAShiftingList(t *testing.T) {
 	tab := open(t, shiftingList)
 	tab.Quiet = true
 	user := tab.Attach()
-	for action := range actions {
+	for action := range *actions {
 		rows := tab.Observe().Rows()
 		row, kind := rows[random.IntN(len(rows))], random.IntN(len(changes))
 		var order []string
