@@ -120,6 +120,10 @@ export interface LinkUnavailableParams {
 export interface LinkHelloParams extends LinkStateParams {
   version: string;
   build: string;
+  /** Protocol is the version of these messages and of every call's arguments. The first release sent none. */
+  protocol?: string;
+  /** Stored is the build that a reload would bring, if the extension can tell. */
+  stored?: string;
   /** Profile is a random id that lasts as long as the profile. */
   profile: string;
   /** Epoch changes when the browser restarts, which voids its tab ids. */
@@ -740,7 +744,9 @@ export interface BrowserInfo {
   name: string;
   product: string;
   extension_version: string;
-  /** Outdated marks an extension whose build differs from the service's. */
+  /** OtherBuild marks an extension from other sources than the service's. */
+  other_build?: boolean;
+  /** Outdated marks one whose protocol differs too. */
   outdated?: boolean;
   paused?: boolean;
   current?: boolean;

@@ -119,5 +119,7 @@ func (s mcpServer) toml() string {
 	for _, name := range slices.Sorted(maps.Keys(s.Env)) {
 		env = append(env, name+"="+asJSON(s.Env[name]))
 	}
-	return fmt.Sprintf("{command=%s,args=%s,env={%s}}", asJSON(s.Command), asJSON(s.Args), strings.Join(env, ","))
+	// With nobody to ask, Codex would refuse every tool that is not read-only. The step's list is the approval.
+	return fmt.Sprintf(`{command=%s,args=%s,env={%s},default_tools_approval_mode="approve"}`,
+		asJSON(s.Command), asJSON(s.Args), strings.Join(env, ","))
 }

@@ -72,7 +72,7 @@ func TestTheAgentsCommandLine(t *testing.T) {
 		t.Errorf("a program that stands alone: %v", err)
 	}
 	server := mcpServer{`C:\t.exe`, []string{"mcp", "--run", "r"}, map[string]string{"B": `"`, "A": "1"}}
-	if got, want := server.toml(), `{command="C:\\t.exe",args=["mcp","--run","r"],env={A="1",B="\""}}`; got != want {
+	if got, want := server.toml(), `{command="C:\\t.exe",args=["mcp","--run","r"],env={A="1",B="\""},default_tools_approval_mode="approve"}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
