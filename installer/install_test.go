@@ -6,7 +6,6 @@ import (
 	"errors"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -14,7 +13,6 @@ import (
 	"testing"
 
 	"github.com/kardianos/service"
-	"pgregory.net/rapid"
 
 	"tabwire/extension"
 )

@@ -2,74 +2,80 @@
 import { Failure } from "../shared/failure";
 import { nearest } from "../shared/nearest";
 import { clip, quote, squash } from "../shared/text";
-
-interface Schema {
-  type?: string | string[];
-  enum?: unknown[];
-  required?: string[];
-  properties?: Record<string, Schema>;
-}
+import { problemWith, type Schema, signatureOf, word } from "../shared/tool-schema";
+import { shadowOf } from "./dom";
 
 interface PageTool {
   name: string;
   description?: string;
   inputSchema?: Schema | string;
+  window?: Window;
 }
 
-interface ModelContext {
+interface ModelContext extends EventTarget {
   getTools(): Promise<PageTool[]>;
   executeTool(tool: PageTool, input: unknown, options: { signal: AbortSignal }): Promise<unknown>;
 }
 
 const MOST_TOOLS = 30;
-const modelContext = (): ModelContext | undefined => (document as { modelContext?: ModelContext }).modelContext;
+const contextOf = (of: Document): ModelContext | undefined => (of as { modelContext?: ModelContext }).modelContext;
 const offered = async (): Promise<PageTool[]> =>
-  (await modelContext()
+  (await contextOf(document)
     ?.getTools()
     .catch(() => [])) ?? [];
-const word = (text: string): string => (/^[\w.-]{1,64}$/.test(text) ? text : quote(clip(text, 64)));
 
-function schemaOf({ inputSchema }: PageTool): Schema {
+function parsed(json: unknown): unknown {
   try {
-    return (typeof inputSchema === "string" ? JSON.parse(inputSchema) : inputSchema) ?? {};
+    return typeof json === "string" ? JSON.parse(json) : json;
   } catch {
-    return {};
+    return undefined;
   }
 }
 
-function signatureOf(tool: PageTool): string {
-  const { properties, required } = schemaOf(tool);
-  const args = Object.entries(properties ?? {}).map(([name, schema]) => {
-    const choices = Array.isArray(schema?.enum) && schema.enum.slice(0, 8).map((each) => quote(clip(String(each), 30)));
-    const type = (choices || [schema?.type ?? "any"].flat().map((each) => word(String(each)))).join("|");
-    return `${word(name)}${Array.isArray(required) && required.includes(name) ? "*" : ""}: ${type}`;
-  });
-  return `${word(tool.name)}(${args.join(", ")})`;
-}
+const schemaOf = ({ inputSchema }: PageTool): Schema => parsed(inputSchema) ?? {};
 
 export async function toolLines(): Promise<string[]> {
   return (await offered())
     .slice(0, MOST_TOOLS)
-    .map((tool) => `${signatureOf(tool)} ${quote(clip(squash(tool.description ?? ""), 200))}`);
+    .map(
+      (tool) =>
+        `${clip(signatureOf(tool.name, schemaOf(tool)), 700)} ${quote(clip(squash(tool.description ?? ""), 200))}`,
+    );
 }
 
-function hasType(value: unknown, type: string): boolean {
-  if (type === "integer") return Number.isInteger(value);
-  return type === (value === null ? "null" : Array.isArray(value) ? "array" : typeof value);
-}
-
-/** The browser passes any input on unchecked. */
-function problemWith(input: Record<string, unknown>, { properties, required }: Schema): string | undefined {
-  const absent = Array.isArray(required) ? required.find((name) => input[name] === undefined) : undefined;
-  if (absent !== undefined) return `needs ${word(absent)}`;
-  for (const [name, value] of Object.entries(input)) {
-    const schema = properties?.[name];
-    if (properties && !schema) return `does not take ${word(name)}`;
-    const typed = !schema?.type || [schema.type].flat().some((type) => hasType(value, type));
-    if (!typed || (Array.isArray(schema?.enum) && typeof value !== "object" && !schema.enum.includes(value)))
-      return `got a wrong ${word(name)}`;
+function formNamed(name: string, root: Document | ShadowRoot): Element | undefined {
+  for (const element of root.querySelectorAll("*")) {
+    if (element.localName === "form" && element.getAttribute("toolname") === name) return element;
+    const shadow = shadowOf(element);
+    const found = shadow && formNamed(name, shadow);
+    if (found) return found;
   }
   return undefined;
+}
+
+/** Settles once the tool has filled a form that waits to be submitted, and for any other tool never. */
+function filled({ name, window: frame = window }: PageTool, signal: AbortSignal): Promise<undefined> {
+  return new Promise((done) => {
+    // A frame of another origin has no prototype to show.
+    const form = Object.getPrototypeOf(frame) && formNamed(name, frame.document);
+    if (!form || form.hasAttribute("toolautosubmit")) return;
+    const heard = (event: Event) => (event as { toolName?: string }).toolName === name && done(undefined);
+    // The event has moved from the window to the context.
+    for (const target of [frame, contextOf(frame.document)])
+      target?.addEventListener("toolactivated", heard, { signal });
+  });
+}
+
+/** Up to version 154 Chrome takes the input as JSON text, and later as an object. This is both. */
+const asInput = (input: object): object =>
+  Object.assign(Object.create({ toString: () => JSON.stringify(input) }), input);
+
+function answerIn(result: unknown): string {
+  const whole = typeof result === "string" ? result : JSON.stringify(result ?? null);
+  const { isError, content } = (parsed(result) ?? {}) as { isError?: unknown; content?: { text?: unknown }[] };
+  if (isError !== true) return whole;
+  const words = Array.isArray(content) && content.map((part) => part?.text ?? "").join(" ");
+  throw new Error(words || whole);
 }
 
 /** Returns the tool's answer, or undefined if it is a form that now waits to be submitted. */
@@ -89,20 +95,20 @@ export async function callTool(
     );
   }
   const problem = problemWith(input, schemaOf(tool));
-  if (problem) throw new Failure("value_refused", `the tool ${problem}; call it as ${signatureOf(tool)}`);
-  const form = [...document.forms].find((each) => each.getAttribute("toolname") === name);
-  const waitsForUser = form !== undefined && !form.hasAttribute("toolautosubmit");
-  const signal = AbortSignal.timeout(waitsForUser ? 150 : limitMs);
-  try {
-    const answer = await modelContext()?.executeTool(
-      tool,
-      typeof tool.inputSchema === "string" ? JSON.stringify(input) : input,
-      { signal },
+  if (problem)
+    throw new Failure(
+      "value_refused",
+      `the tool ${problem}; call it as ${clip(signatureOf(name, schemaOf(tool)), 2000)}`,
     );
-    return typeof answer === "string" ? answer : JSON.stringify(answer ?? null);
+  // A waiting form's call goes on, since ending it would tell the page that the agent gave up.
+  const [call, watch] = [new AbortController(), new AbortController()];
+  const timer = setTimeout(() => call.abort(), limitMs);
+  try {
+    const waiting = filled(tool, watch.signal);
+    const answer = contextOf(document)?.executeTool(tool, asInput(input), { signal: call.signal }).then(answerIn);
+    return await Promise.race([answer, waiting]);
   } catch (error) {
-    if (signal.aborted && waitsForUser) return undefined;
-    if (signal.aborted)
+    if (call.signal.aborted)
       throw new Failure(
         "timeout",
         `the tool gave no answer in ${limitMs} ms, and may still act; look at the page before trying again`,
@@ -111,5 +117,8 @@ export async function callTool(
       "script_error",
       `the tool failed: ${quote(clip(String((error as Error)?.message ?? error), 300))}; check its input, or use the page's controls`,
     );
+  } finally {
+    clearTimeout(timer);
+    watch.abort();
   }
 }

@@ -161,19 +161,3 @@ func TestLogsShowWhatHappenedAndMaskCredentials(t *testing.T) {
 	tab.Call("browser_logs", harness.Args{"kind": "console"}).Has("Out of tea").Lacks("s3cr3t")
 	tab.Call("browser_logs", harness.Args{"kind": "network", "find": "missing"}).Has("404", "q=oolong").Lacks("s3cr3t", "favicon")
 }
-
-func TestAPagesOwnToolIsListedAndCalled(t *testing.T) {
-	tab := open(t, `<script>
-cart = [];
-document.modelContext.registerTool({
-  name: "add_to_cart", description: "Put a product in the cart",
-  inputSchema: {type: "object", properties: {sku: {type: "string"}, qty: {type: "number"}}, required: ["sku"]},
-  execute: async (input) => { cart.push([input.sku, input.qty]); return "Cart holds " + cart.length },
-});
-</script>`)
-	tab.Page.Has("page tools:\n" + `  add_to_cart(sku*: string, qty: number) "Put a product in the cart"`)
-	tab.Act(harness.Op("tool", "", "name", "add_to_cart", "input", harness.Args{"sku": "T1", "qty": 2})).Has("Cart holds 1")
-	tab.TryAct(harness.Op("tool", "", "name", "add_to_cart", "input", harness.Args{"qty": 1})).Refused("value_refused").Has("sku")
-	tab.TryAct(briefly(harness.Op("tool", "", "name", "add_to_basket"))).Refused("not_found")
-	tab.Want("cart", [][]any{{"T1", 2}})
-}

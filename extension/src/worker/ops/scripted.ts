@@ -1,26 +1,45 @@
 // The ops that speak to the page's script rather than its controls: tool and eval.
-import { Failure } from "../../shared/failure";
+import { Failure, failsAs } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
 import { refuseSite } from "../sites";
 import { DocumentGone, TOP } from "../tab/frames";
 import { ifBlank } from "../view/gather";
 import type { Work } from "../work";
 import type { Perform } from "./running";
+import { waitUntil } from "./settle";
 
 const SCRIPT_MS = 15_000;
+/** The browser keeps what a tool threw from its caller, and tells only the console. */
+const TOOL_THREW = /^WebMCP tool execution failed: (?:Uncaught )?(.*)/s;
+const CONSOLE_MS = 300;
 
 export const tool: Perform = async (running) => {
   const { work, op } = running;
   const limit = op.timeout_ms ?? SCRIPT_MS;
   await running.begin();
   const called = `called ${quote(op.name ?? "")}`;
-  const line = await work.tab.frames.callFor(limit, TOP, "callTool", op.name ?? "", op.input ?? {}, limit).then(
-    (answer) =>
+  let thrown: string | undefined;
+  const stop = work.tab.events.listen((event) => {
+    if (event.type === "console") thrown = TOOL_THREW.exec(event.line.text)?.[1] ?? thrown;
+  });
+  let line: string;
+  try {
+    const answer = await work.tab.frames.callFor(limit, TOP, "callTool", op.name ?? "", op.input ?? {}, limit);
+    line =
       answer === undefined
         ? `${called}; it filled its form, which still has to be submitted`
-        : `${called}: ${quote(clip(answer, work.maxChars / 2))}`,
-    (error) => (error instanceof DocumentGone ? `${called}; it left the page` : Promise.reject(error)),
-  );
+        : `${called}: ${quote(clip(answer, work.maxChars / 2))}`;
+  } catch (error) {
+    if (failsAs(error, "script_error")) await waitUntil(work, Date.now() + CONSOLE_MS, () => thrown !== undefined);
+    if (thrown !== undefined) {
+      const words = quote(clip(work.tab.logs.secrets.hide(thrown, "data"), 300));
+      throw new Failure("script_error", `the tool failed: ${words}; check its input, or use the page's controls`);
+    }
+    if (!(error instanceof DocumentGone)) throw error;
+    line = `${called}; it left the page`;
+  } finally {
+    stop();
+  }
   await running.settle();
   return line;
 };

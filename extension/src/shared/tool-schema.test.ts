@@ -1,0 +1,42 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { problemWith, signatureOf } from "./tool-schema";
+
+const order = {
+  required: ["size"],
+  properties: {
+    size: { enum: [1, 2], description: "Seats" },
+    speed: { oneOf: [{ const: "x", title: "Express" }, { const: "s" }] },
+    to: { type: "object", required: ["city"], properties: { city: { type: "string" } }, additionalProperties: true },
+    tags: { type: "array", items: { type: "string" } },
+  },
+};
+
+test("a signature keeps descriptions, titles, numbers and nested fields", () => {
+  assert.equal(
+    signatureOf("order", order),
+    'order(size*: 1|2 ("Seats"), speed: "x" ("Express")|"s", to: {city*: string, …}, tags: [string])',
+  );
+});
+
+test("input is held to the schema at every depth", () => {
+  for (const [input, problem] of [
+    [{ size: 1, speed: "x", to: { city: "Oslo", floor: 2 }, tags: ["a"] }, undefined],
+    [{ size: "1" }, "got a wrong size"],
+    [{ size: 1, speed: "Express" }, "got a wrong speed"],
+    [{ size: 1, to: {} }, "needs to.city"],
+    [{ size: 1, tags: ["a", 2] }, "got a wrong tags.1"],
+    [{ size: 1, constructor: 1 }, "does not take constructor"],
+  ])
+    assert.equal(problemWith(input, order), problem);
+});
+
+test("a schema of nonsense breaks neither", () => {
+  const odd = [null, 1, "x", [], [null], { a: null }, true];
+  for (const key of ["type", "enum", "oneOf", "items", "required", "properties", "const", "description"])
+    for (const value of odd) {
+      const schema = { [key]: value, properties: { a: { [key]: value }, b: value } };
+      assert.match(signatureOf("t", schema), /^t\(a\*?: .*\)$/);
+      assert.doesNotThrow(() => problemWith({ a: [{}], b: {} }, schema));
+    }
+});
