@@ -85,7 +85,7 @@ func (s *source) sortOutUnknown() (foreign []string) {
 				s.reading, buried[1]))
 		case known && a.Value != "" && a.Value != last.Value:
 			s.warn("this has no effect, since line %d sets it again; keep one line, with all the items of a list", last.Line)
-		case known:
+		case known, slices.Contains(proxyVariables, a.Name):
 		case strings.HasPrefix(a.Name, "TABWIRE") || protocol.Nearest(a.Name, s.known) != "":
 			s.errs = append(s.errs, fmt.Errorf("%s: that is not a setting; %s", s.reading, protocol.Suggest(a.Name, s.known)))
 		default:
