@@ -23,7 +23,7 @@ type settingsFile struct {
 }
 
 func serverEntry(binary string) string {
-	return fmt.Sprintf(`{"command": %s, "args": ["mcp"]}`, hujson.String(binary))
+	return fmt.Sprintf(`{"command": %s, "args": ["mcp"]}`, []byte(hujson.String(binary)))
 }
 
 func readSettings(path string) (*settingsFile, error) {

@@ -5,6 +5,7 @@ package install_test
 import (
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -17,22 +18,34 @@ import (
 	"tabwire/host/e2e/harness"
 )
 
-// unpackDeb builds the .deb as a release does, and unpacks it into the account.
-func (a *account) unpackDeb(t *testing.T) {
+// installDeb builds the .deb as a release does, and has dpkg install it below a root of the account's own.
+func (a *account) installDeb(t *testing.T) {
 	t.Helper()
-	if _, err := exec.LookPath("dpkg-deb"); err != nil {
-		t.Skip("unpacking a .deb needs dpkg-deb")
-	}
-	run := func(program string, args ...string) {
-		if output, err := exec.Command(program, args...).CombinedOutput(); err != nil {
-			t.Fatalf("%s: %v\n%s", program, err, output)
-		}
+	if _, err := exec.LookPath("dpkg"); err != nil {
+		t.Skip("installing a .deb needs dpkg")
 	}
 	dist := t.TempDir()
-	run("make", "-C", harness.Root(t), "linux-package", "FORMAT=deb", "ARCH="+runtime.GOARCH,
+	run(t, "make", "-C", harness.Root(t), "linux-package", "FORMAT=deb", "ARCH="+runtime.GOARCH,
 		"BINARY="+harness.Binary(t), "DIST="+dist)
 	debs, _ := filepath.Glob(filepath.Join(dist, "tabwire_*.deb"))
-	run("dpkg-deb", append(append([]string{"--extract"}, debs...), a.Work)...)
+	harness.WriteFile(t, filepath.Join(a.Work, "var/lib/dpkg/status"), "")
+	a.dpkg(t, append([]string{"--install"}, debs...)...).Has("run this as yourself")
+	a.dpkg(t, "--status", "tabwire").Has("install ok installed")
+}
+
+func (a *account) dpkg(t *testing.T, args ...string) harness.Reply {
+	t.Helper()
+	t.Setenv("PATH", os.Getenv("PATH")+":/usr/sbin:/sbin") // It insists on finding ldconfig.
+	return run(t, "dpkg", append([]string{"--root=" + a.Work, "--log=" + os.DevNull, "--force-script-chrootless", "--force-not-root"}, args...)...)
+}
+
+func run(t *testing.T, program string, args ...string) harness.Reply {
+	t.Helper()
+	output, err := exec.Command(program, args...).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", program, err, output)
+	}
+	return harness.TextReply(t, string(output))
 }
 
 // submitOverMCP fills in a form, and judges by what the site's server receives.
@@ -58,7 +71,7 @@ func (a *account) submitOverMCP(t *testing.T, typed string) {
 
 func TestFromThePackageToATabAndBack(t *testing.T) {
 	a := newAccount(t)
-	a.unpackDeb(t)
+	a.installDeb(t)
 	a.want(t, 1, "doctor", "BROKEN  manifest", "there is no manifest", "tabwire install")
 	a.want(t, 0, "install", filepath.Join(a.profile, "NativeMessagingHosts/dev.tabwire.host.json"),
 		"claude mcp add --scope user tabwire -- "+a.binary+" mcp")
@@ -100,5 +113,9 @@ func TestFromThePackageToATabAndBack(t *testing.T) {
 	harness.Eventually(t, "the browser to drop its copy", func() bool { return len(a.traces(id)) == 0 })
 	if a.Listening() {
 		t.Error("the browser started the service again")
+	}
+	a.dpkg(t, "--purge", "tabwire")
+	if _, err := os.Stat(a.binary); err == nil {
+		t.Error("dpkg left the binary")
 	}
 }

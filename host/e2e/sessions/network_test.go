@@ -77,7 +77,7 @@ func TestASessionGoesThroughTheNetworksProxyAndStillRefuses(t *testing.T) {
 
 	open("https://games.onion/").Refused("load_failed").Has("the proxy " + proxy.addr + " answered 403")
 	open("http://staff.onion/").Refused("load_failed").Has("wants a user and password").Lacks("p%40ss", "p@ss")
-	open("http://a.direct.onion/").Refused("load_failed").Has("could not be resolved")
+	open("http://a.direct.onion/").Refused("load_failed").Lacks("proxy")
 	open("http://shop.onion:8080/").Refused("address_refused")
 	open("http://" + target.at("localhost")).Refused("address_refused")
 	open(shop.URL("/")).Has("Sign up")

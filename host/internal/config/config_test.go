@@ -141,8 +141,8 @@ func TestAMistakeIsNamed(t *testing.T) {
 }
 
 func TestOtherProgramsVariablesAreIgnored(t *testing.T) {
-	got := must.Get(read(t.TempDir(), "PATH=/bin\nHOME=/x\nhttp_proxy=x\nTABWIRE_MAX_SESSIONS=3", nil))
-	if got.MaxSessions != 3 || !slices.Equal(got.Ignored, []string{"HOME", "HTTP_PROXY", "PATH"}) {
+	got := must.Get(read(t.TempDir(), "PATH=/bin\nHOME=/x\nftp_proxy=x\nTABWIRE_MAX_SESSIONS=3", nil))
+	if got.MaxSessions != 3 || !slices.Equal(got.Ignored, []string{"FTP_PROXY", "HOME", "PATH"}) {
 		t.Errorf("got %+v", got)
 	}
 }

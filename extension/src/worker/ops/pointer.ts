@@ -47,7 +47,8 @@ export async function clickOn(exchange: Exchange, mark: Mark, how: Clicking = {}
   const verdict = await exchange.settling(exchange.ask("verdict"));
   const wanted = how.count ?? 1;
   if (!verdict) {
-    if (receipt.presses) return (receipt.clicks ?? 0) > 0;
+    // A tab that closed after the press alone may have been closed by anyone.
+    if (receipt.clicks || (receipt.presses && !tab.closed)) return (receipt.clicks ?? 0) > 0;
     throw await exchange.unreceived(`the click on ${name}`, false);
   }
   if (verdict.clicks >= wanted) return true;
