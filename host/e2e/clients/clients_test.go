@@ -135,8 +135,8 @@ func TestEachClientIsSetUpAndLeftAgainByOneCommand(t *testing.T) {
 			tabwire("install --no-service --client " + c.id).Has(c.name + " has Tabwire")
 			settings().Has(harness.Binary(t), "kept")
 			shell(t, home, c.ask).Has(lastWords)
-			// The service's own words, and the skill's description.
-			harness.TextReply(t, model.lastHeard()).Has("service 0.", "headless one, with the tabwire command")
+			// The service's own words, and the skill among the client's.
+			harness.TextReply(t, model.lastHeard()).Has("service 0.").Matches(`- tabwire: |<name>tabwire`)
 
 			home.CLI(t, "service", "stop")
 			tabwire("doctor").Matches(`ok +clients +registered with ` + c.name)
@@ -153,6 +153,9 @@ func TestEachClientIsAFlowsAgentByTheManualsLine(t *testing.T) {
 			line := regexp.MustCompile(`(?m)^TABWIRE_AGENT_COMMAND='(.*\b` + c.program + ` .*)'$`).FindStringSubmatch(manual)[1]
 			shop := serveShop(t)
 			home := c.newHome(t, serveModel(t, call{"browser__act", orderTea}), "TABWIRE_AGENT_COMMAND="+line, "TABWIRE_SESSION_ALLOW="+shop.Addr())
+			if c.id == "gemini" {
+				home.CLI(t, "install", "--no-service", "--client", c.id)
+			}
 			flow := harness.WriteFile(t, filepath.Join(home.Work, "order.yaml"), fmt.Sprintf(`steps:
   - {tool: browser.open, with: {url: %q}}
   - {prompt: Order tea, tools: [browser.*]}

@@ -27,8 +27,8 @@ type model struct {
 	url    string
 	script []call
 
-	mu   sync.Mutex
-	turn int
+	mu             sync.Mutex
+	turn, searches int
 	// heard is the latest request that offered Tabwire's tools.
 	heard string
 }
@@ -68,7 +68,10 @@ func (m *model) next(request string) (*call, int) {
 	defer m.mu.Unlock()
 	step := m.script[min(m.turn, len(m.script)-1)]
 	offered := regexp.MustCompile(`"name":\s*"([\w.]*` + regexp.QuoteMeta(step.tool) + `)"`).FindStringSubmatch(request)
-	if offered == nil {
+	if deferred := "mcp__tabwire__" + step.tool; offered == nil && strings.Contains(request, deferred) && m.searches < len(m.script) {
+		m.searches++ // Claude Code lists tools by name alone until the model asks for one.
+		return &call{"ToolSearch", harness.Args{"query": "select:" + deferred}}, 100 + m.searches
+	} else if offered == nil {
 		return nil, 0
 	}
 	if m.heard = request; m.turn == len(m.script) {
