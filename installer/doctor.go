@@ -149,11 +149,12 @@ func (d *doctor) checkManifest(t target) Finding {
 	for _, dir := range d.manifestDirs(t) {
 		path := HostManifestPath(dir)
 		manifest, err := readHostManifest(path)
-		if errors.Is(err, fs.ErrNotExist) {
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
 			return broken(runInstall, "there is no manifest for %s at %s", t, path)
-		} else if d.withheld(err) {
+		case d.withheld(err):
 			return broken(grantDiskAccess, "macOS keeps this program from %s", path)
-		} else if err != nil {
+		case err != nil:
 			return broken(runInstall, "%s cannot be read: %v", path, err)
 		}
 		if fault := d.programFault(manifest.Path); fault != "" {
