@@ -33,7 +33,7 @@ func siteWithPast(tb testing.TB, count int) (*Site, string) {
 	}
 	server := web.NewServer("", func([]netip.AddrPort) {})
 	tb.Cleanup(server.Close)
-	site := New(Options{Server: server, Records: store, Viewer: func() fs.FS { return nil }})
+	site := New(Options{Server: server, Records: store, Agents: running{}, Viewer: func() fs.FS { return nil }})
 	return site, must.Get(store.Create(records.Record{Kind: records.KindSession})).ID
 }
 
