@@ -61,7 +61,7 @@ var Masking = MaskPolicy{
 	SecretName: `passw|passphrase|pwd|secret|token|credential|signature|authorization|cookie|[cx]srf|sess(ion)?_?id|code_verifier|` +
 		`(^|_)(pass|pw|pin|[ht]?otp|auth|sig|jwt|sid|cv[cv])($|_|\d)|session$|(^|_|api|access|private|auth)_?key$|(api|access|private)_?key|` +
 		`(^|(pass|pin|otp|auth|verification|verify|confirmation|security|sms|[m2]fa|reset|recovery|backup|access|device|login)_?)code$`,
-	Harmless: `=(true|false|null|undefined)$|^(code|key)=(-\d+|\w{1,3}|E[A-Z]+|[A-Z]+(_[A-Z]+)+)$|^access_control_|` +
+	Harmless: `^\w*=(true|false|null|undefined)$|^(code|key)=(-\d+|\w{1,3}|E[A-Z]+|[A-Z]+(_[A-Z]+)+)$|^access_control_|` +
 		`^\w*((sort|public|primary|foreign|cache|row|project|issue)_key|_(type|count|length|method|policy))=`,
 	Values: []MaskRule{
 		{Before: afterKey, Value: inQuotes},

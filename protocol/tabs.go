@@ -50,7 +50,7 @@ var tabTools = []Method{
 	},
 	{
 		Name: MethodLogs, Family: FamilyTabs, Params: LogsParams{}, Result: PageResult{}, ReadOnly: true,
-		Description: "What the tab logged, fetched or downloaded while driven.",
+		Description: "What the tab logged (with source-mapped stacks), fetched or downloaded while driven.",
 	},
 }
 
@@ -152,8 +152,9 @@ type AssertParams struct {
 
 // LogsParams are the arguments of browser_logs.
 type LogsParams struct {
-	Kind string `json:"kind,omitempty" enum:"console,network,downloads" help:"Which log"`
-	Find string `json:"find,omitempty" help:"Return only what matches"`
+	Kind    string `json:"kind,omitempty" enum:"console,network,downloads,vitals" help:"Which log. Default console"`
+	Request string `json:"request,omitempty" doc:"An id such as r12: its headers, bodies and timing"`
+	Find    string `json:"find,omitempty" help:"Return only what matches"`
 	OnTab
 	Budget
 }

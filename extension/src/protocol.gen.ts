@@ -676,7 +676,8 @@ export interface AssertParams extends OnTab, Budget {
 
 /** LogsParams are the arguments of browser_logs. */
 export interface LogsParams extends OnTab, Budget {
-  kind?: "console" | "network" | "downloads";
+  kind?: "console" | "network" | "downloads" | "vitals";
+  request?: string;
   find?: string;
 }
 
@@ -793,7 +794,7 @@ export const SessionToolFor = {
 // biome-ignore format: it is JSON
 export const Masking: MaskPolicy = {
   "secret_name": "passw|passphrase|pwd|secret|token|credential|signature|authorization|cookie|[cx]srf|sess(ion)?_?id|code_verifier|(^|_)(pass|pw|pin|[ht]?otp|auth|sig|jwt|sid|cv[cv])($|_|\\d)|session$|(^|_|api|access|private|auth)_?key$|(api|access|private)_?key|(^|(pass|pin|otp|auth|verification|verify|confirmation|security|sms|[m2]fa|reset|recovery|backup|access|device|login)_?)code$",
-  "harmless": "=(true|false|null|undefined)$|^(code|key)=(-\\d+|\\w{1,3}|E[A-Z]+|[A-Z]+(_[A-Z]+)+)$|^access_control_|^\\w*((sort|public|primary|foreign|cache|row|project|issue)_key|_(type|count|length|method|policy))=",
+  "harmless": "^\\w*=(true|false|null|undefined)$|^(code|key)=(-\\d+|\\w{1,3}|E[A-Z]+|[A-Z]+(_[A-Z]+)+)$|^access_control_|^\\w*((sort|public|primary|foreign|cache|row|project|issue)_key|_(type|count|length|method|policy))=",
   "values": [
     {
       "before": "[^\\\\][\"']\\s*:\\s*$",

@@ -19,6 +19,7 @@ import { viewCalls } from "./views";
 import { batchCalls } from "./watch/batch";
 import { stopObserving } from "./watch/mutations";
 import { quietCalls, tellHook } from "./watch/quiet";
+import { vitals } from "./watch/vitals";
 
 export type { About } from "./document";
 
@@ -39,6 +40,7 @@ export const api = {
   markScrolls,
   hasScrolledAt,
   callTool,
+  vitals,
 
   /** Leaves the page as it was found. The refs are kept. */
   standDown: () => {

@@ -128,6 +128,11 @@ export class Masker {
     return replace(text, this.find(text, kind));
   }
 
+  /** A value that comes with its name, as a header's does. */
+  named(name: string, value: string): string {
+    return isSecret(name, value) ? Hidden : this.hide(value, "data");
+  }
+
   /** Also for a title, which is the address of a page that has none. */
   address(text: string): string {
     const { 0: path = "", 1: user } = new RegExp(policy.address).exec(text) ?? [];

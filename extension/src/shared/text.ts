@@ -21,9 +21,12 @@ export function head(text: string, length: number): string {
 export const clip = (text: string, length: number): string =>
   text.length <= length ? text : `${head(text, length - 1)}…`;
 
-/** JSON quoting, which also escapes line separators and the marks that reorder text. */
-export const quote = (text: string): string =>
-  JSON.stringify(text.toWellFormed()).replace(
-    /[\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g,
+/** Escapes control characters, line separators and the marks that reorder text. */
+export const escapeUnsafe = (text: string): string =>
+  text.replace(
+    /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu,
     (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
+
+/** JSON quoting, with those escapes too. */
+export const quote = (text: string): string => escapeUnsafe(JSON.stringify(text.toWellFormed()));

@@ -30,13 +30,15 @@ export function isOfUnknownSite(call: LinkCall, url: string): boolean {
 
 export const isWebPage = (url: string): boolean => /^((blob:)?https?:|about:blank|$)/.test(url);
 
+/** Whether a host is named as a developer's own server is. */
+export const isLocalHost = (host: string): boolean => /^(\[.*\]|[\d.]+|[^.]+|.*\.(localhost|test|local))$/.test(host);
+
 /** Turns what an agent wrote into an address that may be opened. */
 export function addressToOpen(call: LinkCall, written: string): string {
   const text = written.trim();
   const bare = !/^[a-z][a-z\d+.-]*:/i.test(text) || /^[^/:]+:\d+([/?#]|$)/.test(text);
   const host = bare && !/^[/.\\]/.test(text) ? (URL.parse(`http://${text}`)?.hostname ?? "") : "";
-  const local = /^(\[.*\]|[\d.]+|[^.]+|.*\.(localhost|test|local))$/.test(host);
-  const url = bare ? host && URL.parse(`${local ? "http" : "https"}://${text}`) : URL.parse(text);
+  const url = bare ? host && URL.parse(`${isLocalHost(host) ? "http" : "https"}://${text}`) : URL.parse(text);
   if (!url)
     throw new Failure(
       "invalid_params",

@@ -184,6 +184,7 @@ var everyLook = []struct {
 	{"browser_logs", args{"kind": "console"}},
 	{"browser_logs", args{"kind": "network"}},
 	{"browser_logs", args{"kind": "downloads"}},
+	{"browser_logs", args{"kind": "vitals"}},
 	{"browser_tabs", args{"action": "select"}},
 }
 

@@ -51,7 +51,10 @@ var verbs = map[string]verb{
 	protocol.MethodAssert: {
 		short: "Check the page, and exit 1 if the check fails", example: "  tabwire assert --contains 'Order placed'",
 	},
-	protocol.MethodLogs: {short: "Show what the tab logged, fetched or downloaded"},
+	protocol.MethodLogs: {
+		words: "[KIND | REQUEST]", args: cobra.MaximumNArgs(1), short: "Show what the tab logged, fetched or downloaded",
+		example: "  tabwire logs network --find /api/\n  tabwire logs r12", run: runLogs,
+	},
 }
 
 func verbCommand(method protocol.Method, v verb) *cobra.Command {
@@ -109,6 +112,19 @@ func runTabs(cmd *cobra.Command, given arguments, words []string) error {
 		}
 	}
 	return callAndPrint(cmd, protocol.MethodTabs, given)
+}
+
+func runLogs(cmd *cobra.Command, given arguments, words []string) error {
+	for _, word := range words {
+		name := "kind"
+		if strings.ContainsAny(word, "0123456789") {
+			name = "request"
+		}
+		if err := given.set(name, word); err != nil {
+			return err
+		}
+	}
+	return callAndPrint(cmd, protocol.MethodLogs, given)
 }
 
 // runAct takes a list of ops, one op, or the tool's whole params.

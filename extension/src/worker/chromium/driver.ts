@@ -44,7 +44,7 @@ class ChromiumDriver implements Driver {
     const cdp = new Debugger(tab);
     this.cdp = cdp;
     this.worlds = new Worlds(cdp);
-    this.console = new Console(tab, provenance);
+    this.console = new Console(cdp, provenance);
     this.scripts = new PageScripts(cdp, this.worlds, provenance);
     this.events = new PageEvents(tab, this.worlds, provenance);
     this.input = new TrustedInput(cdp, this.worlds, this.scripts);
@@ -143,6 +143,7 @@ class ChromiumDriver implements Driver {
       ask("Page.getFrameTree").then(({ frameTree }) => this.provenance.survey(frameTree, sessionId)),
       ask("Page.enable"),
       ask("Runtime.enable"),
+      ask("Log.enable"),
       ask("Runtime.addBinding", { name: HOOK_BINDING }),
       ask("Network.enable", { maxPostDataSize: 65_536 }),
       ask("Target.setAutoAttach", frames),

@@ -3,11 +3,12 @@ import type { Protocol } from "devtools-protocol";
 import type { RecordedRequest } from "../../protocol.gen";
 import { keepNewest } from "../../shared/bounded";
 import type { Network, Offer } from "../driver/driver";
-import { ASSETS, MAX_BODY, type Request, type RequestEnded, type Response } from "../driver/events";
+import { ASSETS, MAX_BODY, type Request, type RequestEnded } from "../driver/events";
 import { ignore } from "../time";
 import { Credentials } from "./credentials";
 import type { Command, Debugger, DebuggerEvent, Result } from "./debugger";
 import type { Provenance } from "./provenance";
+import { responseOf, WireHeaders } from "./responses";
 
 const MOST_OPEN = 1000;
 const HEAD_MS = 3000;
@@ -25,6 +26,9 @@ export class Requests implements Network {
   private readonly open = new Map<string, Open>();
   /** A frame in another process has begun to load before the debugger reaches it. */
   private readonly reachedLate = new Set<string>();
+  private readonly wire = new WireHeaders();
+  /** The addresses that `head` is asking for. */
+  private readonly probed = new Set<string>();
 
   constructor(
     private readonly cdp: Debugger,
@@ -36,7 +40,9 @@ export class Requests implements Network {
     this.reachedLate.clear();
   }
 
-  onEvent({ method, params, sessionId }: DebuggerEvent): void {
+  onEvent(event: DebuggerEvent): void {
+    const { method, params, sessionId } = event;
+    this.wire.onEvent(event);
     if (method === "Network.requestWillBeSent") this.start(params, sessionId);
     else if (method === "Network.webSocketCreated") {
       const request = this.add(params.requestId, { url: params.url, type: "websocket" }, sessionId);
@@ -48,8 +54,10 @@ export class Requests implements Network {
       const body = () => this.ask("Network.getResponseBody", { requestId }, sessionId);
       this.end(requestId, timestamp, { size, body });
     } else if (method === "Network.loadingFailed") {
-      const { requestId, timestamp, errorText } = params;
-      if (errorText) Object.assign(this.open.get(requestId)?.request.outcome ?? {}, { failure: errorText });
+      const { requestId, timestamp, errorText, canceled: cancelled } = params;
+      const reason = params.corsErrorStatus ? `CORS: ${params.corsErrorStatus.corsError}` : params.blockedReason;
+      const failure = errorText || (reason && "blocked");
+      if (failure) Object.assign(this.open.get(requestId)?.request.outcome ?? {}, { failure, reason, cancelled });
       this.end(requestId, timestamp);
     } else if (method === "Network.webSocketClosed") this.end(params.requestId, params.timestamp);
     else if (method === "Target.attachedToTarget") this.reachedLate.add(params.sessionId);
@@ -69,7 +77,9 @@ export class Requests implements Network {
     const { url, method = "GET", type = "other", loaderId: load = "", documentURL: documentUrl = url, frameId } = facts;
     const kind = type.toLowerCase();
     const page = kind === "document" && frameId === this.provenance.topFrame;
-    const request = { method, url, kind, load, documentUrl, page, source: this.provenance.of(frameId), outcome: {} };
+    const ours = method === "HEAD" && this.probed.has(url);
+    const source = this.provenance.of(frameId);
+    const request = { method, url, kind, load, documentUrl, page, ours, source, outcome: {} };
     keepNewest(this.open.set(id, { request, sessionId, started }), MOST_OPEN);
     return request;
   }
@@ -86,18 +96,20 @@ export class Requests implements Network {
     this.cdp.tab.onEvent({
       type: "request",
       request: this.add(requestId, { ...event, method, url }, sessionId, timestamp),
-      redirect: from && response && { from: from.request, response, ms: tookMs(from, timestamp) },
+      redirect: from && response && { from: from.request, response: responseOf(response), ms: tookMs(from, timestamp) },
       time: event.wallTime * 1000,
       headers,
       postData,
       fullPostData: hasPostData && postData === undefined ? fullPostData : undefined,
       caller: initiator.stack?.callFrames.map((frame) => `${frame.lineNumber}:${frame.columnNumber}`).join(),
+      wire: this.wire.nextHop(requestId),
+      body: () => this.ask("Network.getResponseBody", { requestId }, sessionId),
     });
   }
 
   private answer(event: Protocol.Network.ResponseReceivedEvent, sessionId?: string): void {
     const { requestId } = event;
-    const response: Response = event.response;
+    const response = responseOf(event.response);
     // A request may have begun before the debugger came.
     const request =
       this.open.get(requestId)?.request ?? this.add(requestId, { ...event, url: response.url ?? "" }, sessionId);
@@ -125,7 +137,10 @@ export class Requests implements Network {
     const { executionContextId: contextId } = await this.cdp.send("Page.createIsolatedWorld", world);
     const init = JSON.stringify({ method: "HEAD", mode: "no-cors", cache: "no-store", credentials });
     const expression = `fetch(${JSON.stringify(url)}, { ...${init}, signal: AbortSignal.timeout(${HEAD_MS}) }).then(() => {}, () => {})`;
+    const address = url.replace(/#.*/s, "");
+    this.probed.add(address);
     await this.ask("Runtime.evaluate", { expression, contextId, awaitPromise: true });
+    this.probed.delete(address);
   }
 
   async loadedEarlier(allowed: (site: string) => boolean, newFrames: boolean): Promise<Promise<RecordedRequest>[]> {

@@ -12,6 +12,10 @@ export class Source {
 
   constructor(public parent?: Source) {}
 
+  get top(): Source {
+    return this.parent?.top ?? this;
+  }
+
   /** Its address and origin, and those of every document around it. */
   get sites(): string[] {
     return [...this.addresses, ...(this.parent?.sites ?? [])];
@@ -25,6 +29,17 @@ export class Provenance {
   /** An event that names no frame is put down to the page. */
   of(frameId = this.topFrame): Source {
     return cached(this.sources, frameId, () => new Source());
+  }
+
+  /** For an event that may be of any frame of the page. */
+  ofAnyFrame(): { readonly sites: string[] } {
+    const page = this.of();
+    const frames = [...this.sources.values()].filter((source) => !source.parent || source.top === page);
+    return {
+      get sites() {
+        return frames.flatMap((frame) => [...frame.addresses]);
+      },
+    };
   }
 
   /** Learns the frames that a debugger session had before we came. */

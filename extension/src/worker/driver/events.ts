@@ -1,6 +1,7 @@
 // What a driver tells of its tab, decoded once for all who listen.
 import type { RecordedConsole } from "../../protocol.gen";
 import type { HookMessage, LeavingReport, PromptReport } from "../../shared/hook-events";
+import type { Original } from "../../shared/source-map";
 
 /** The kinds of request that a page's looks depend on. */
 export const ASSETS = new Set(["stylesheet", "image", "font"]);
@@ -34,6 +35,9 @@ export interface Response {
   statusText: string;
   headers: Record<string, string>;
   mimeType: string;
+  /** How many milliseconds each step took until the headers came, in their order. */
+  phases?: Record<string, number> | undefined;
+  servedBy?: "cache" | "service worker" | undefined;
 }
 
 /** One hop of a request. Each event about it carries the same object. */
@@ -48,8 +52,10 @@ export interface Request {
   source: Source;
   /** Whether it is the top document itself. */
   page: boolean;
+  /** Whether it is the driver's own. */
+  ours?: boolean;
   /** Small enough to keep, and filled in as the request goes on. */
-  outcome: { status?: number; failure?: string };
+  outcome: { status?: number; failure?: string; reason?: string | undefined; cancelled?: boolean | undefined };
 }
 
 export interface Body {
@@ -69,6 +75,33 @@ export interface RequestStarted {
   fullPostData?: (() => Promise<string | undefined>) | undefined;
   /** Stands for the way through the page's code that asked for it. */
   caller?: string | undefined;
+  /** The headers as they went over the network, cookies and all, as far as they are known. */
+  wire?: () => { sent?: Record<string, string> | undefined; received?: Record<string, string> | undefined };
+  /** Fetches the answer's body, while the browser has it. */
+  body?: () => Promise<Body | undefined>;
+}
+
+/** Lines and columns count from 0. */
+export interface CodePlace {
+  name: string;
+  url: string;
+  line: number;
+  column: number;
+}
+
+/** Text, or an object written like JSON. */
+export type Logged = string | { json: string };
+
+/** What a console line is made of. */
+export interface Message {
+  uncaught: boolean;
+  /** With the first few members of each object. */
+  brief: Logged[];
+  /** With objects three deep, if the page still has them. */
+  whole(): Promise<Logged[]>;
+  stack: CodePlace[];
+  /** A place in the source that its script was made from. Only an `allowed` address is asked for a map. */
+  original(place: CodePlace, allowed: (url: string) => boolean): Promise<Original | undefined>;
 }
 
 export interface RequestEnded {
@@ -91,7 +124,14 @@ export type DriverEvent =
   | { type: "pageLoaded" }
   | { type: "refreshOrdered"; url: string; ms: number }
   /** `replayed` marks a line from before the driver attached. */
-  | { type: "console"; line: RecordedConsole; site: string; source: Source | undefined; replayed: boolean }
+  | {
+      type: "console";
+      line: RecordedConsole;
+      message: Message;
+      site: string;
+      source: Source | undefined;
+      replayed: boolean;
+    }
   | { type: "dialogOpened"; dialog: Dialog }
   | { type: "dialogClosed" }
   | { type: "download"; url: string }

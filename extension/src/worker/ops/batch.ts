@@ -144,13 +144,15 @@ export async function runBatch(work: Work, ops: Op[], bare = false): Promise<Act
     else if (work.tab.closed)
       page = resultOf(work, { url: "", title: "" }, [...lead, "page changed", `tab ${work.tab.id} has closed`]);
     else {
-      const reported = effects.report(!opIs(ops[steps.length - 1], "leaves_page")).then((report) => {
+      const reporting = effects.report(!opIs(ops[steps.length - 1], "leaves_page"));
+      const reported = Promise.all([reporting, effects.problems()]).then(([report, problems]) => {
         changed = report.changed;
         if (!bare && (effects.page.begun || changed || !failure))
           lead.push(changed ? "page changed" : "page did NOT change");
         const news = newTextLine(report.texts, Math.min(NEW_TEXT_ROOM, work.maxChars / 3));
         lead.push(...news);
         if (effects.stillLoading) lead.push("still loading");
+        lead.push(...problems);
         return { lines: lead, waited: report.waited === true, idle: !changed, told: toldIn(news, report.texts) };
       });
       const text = wantsText ?? (!find && (bare || isNewPage(work)) && "gist");

@@ -4,18 +4,21 @@ import type { Changes } from "../../page/watch/changes";
 import type { Op } from "../../protocol.gen";
 import { opIs } from "../../shared/ops";
 import type { Tab } from "../tab/tab";
+import { ignore, within } from "../time";
 import { memoryOf } from "../view/refs";
 import { NEW_TAB_PATIENCE_MS, type Work } from "../work";
 import { DialogWatch } from "./dialog-watch";
 import { DownloadWatch } from "./download-watch";
 import { OpenedWatch } from "./opened-watch";
 import { PageWatch } from "./page-watch";
+import { problemLines } from "./problems";
 import { settle } from "./settle";
 import { SignInWatch } from "./sign-in-watch";
 
 const MOST_MOVES = 5;
 /** The browser gives up a navigation a moment before it says that it was a download. */
 const ABORTED_MS = 300;
+const CATCH_UP_MS = 2000;
 
 export class Effects {
   /** What the current op has to add to its line. */
@@ -32,6 +35,9 @@ export class Effects {
   private marks = { commits: 0, starts: 0, requests: 0, time: 0 };
   /** Whether any op had a timer, a request or a pause that could explain a late change. */
   private hadAftermath = false;
+  private readonly began = Date.now();
+  /** The tabs that ops have worked in. */
+  private readonly tabs = new Set<Tab>();
   private listening: { tab: Tab; stop: (() => void)[] } | undefined;
 
   constructor(private readonly work: Work) {
@@ -60,6 +66,7 @@ export class Effects {
   /** Makes ready for input, without asking anything of a page that is about to be left. */
   arm(): void {
     const { tab } = this.work;
+    this.tabs.add(tab);
     if (this.listening?.tab !== tab) {
       this.stopListening();
       const stop = [...this.opened.listen(tab), ...this.files.listen(tab, (other) => this.opened.has(other))];
@@ -152,6 +159,14 @@ export class Effects {
     for (const stop of this.listening?.stop ?? []) stop();
     this.listening?.tab.chooser.intercept(false);
     this.listening = undefined;
+  }
+
+  /** The lines that tell of the errors and failed requests so far. */
+  async problems(): Promise<string[]> {
+    const { tab } = this.work;
+    // The driver's word of an error may be behind the page's word that it has settled.
+    if (tab.attached && !tab.dialogs.open) await within(CATCH_UP_MS, tab.driver.catchUp().catch(ignore), ignore);
+    return problemLines(this.work, this.tabs.add(tab), this.began);
   }
 
   /** Ends the watch, and says what changed. `wantsText` is false when the whole page is new anyway. */

@@ -34,8 +34,8 @@ function log(item: Item, tab: Tab): void {
   };
   chrome.downloads.onChanged.addListener(update);
   void update(item);
-  tab.logs.add("downloads", {
+  tab.logs.add(tab.logs.entries.downloads, {
     sites: [item.finalUrl, item.referrer],
-    line: () => `${latest.state.replace("_", " ")} ${quote(latest.filename)}`,
+    text: () => `${latest.state.replace("_", " ")} ${quote(latest.filename)}`,
   });
 }

@@ -1,16 +1,13 @@
-// The tools that only look: observe, read, assert and logs.
-import type { AssertParams, AssertResult, LogsParams, ObserveParams, PageResult, ReadParams } from "../../protocol.gen";
+// The tools that only look: observe, read and assert.
+import type { AssertParams, AssertResult, ObserveParams, PageResult, ReadParams } from "../../protocol.gen";
 
-import { fold, quote } from "../../shared/text";
 import { judge } from "../ops/conditions";
 import { findTarget, lastingSelectorOf } from "../ops/target";
-import { refuseSite, siteAllowed } from "../sites";
 import { skipFrame, TOP } from "../tab/frames";
-import type { LogKind } from "../tab/logs";
 import { BLANK, ifBlank, steadily } from "../view/gather";
 import { resultOf, showPage } from "../view/page";
 import { showProse } from "../view/prose";
-import { fitting, titleLine } from "../view/table";
+import { titleLine } from "../view/table";
 import type { Work } from "../work";
 import { begin } from "./begin";
 
@@ -61,20 +58,4 @@ export async function assert(work: Work, params: AssertParams): Promise<AssertRe
       ...(work.call.trace ? { steps: [{ op: "assert", ok: holds, text, ...(selector ? { selector } : {}) }] } : {}),
     };
   });
-}
-
-export async function logs(work: Work, { kind = "console", find }: LogsParams): Promise<PageResult> {
-  await begin(work);
-  work.tab.dialogs.refuse();
-  const { url = "", title = "" } = await chrome.tabs.get(work.tab.id);
-  for (const site of [url, ...work.tab.driver.sites()]) refuseSite(work.call, site);
-  const entries = work.tab.logs.entries[kind as LogKind].filter(({ sites, source }) =>
-    [...sites, ...(source?.sites ?? [])].every((site) => siteAllowed(work.call, site)),
-  );
-  const lines = entries.map((entry) => entry.line()).filter((line) => !find || fold(line).includes(fold(find)));
-  const newest = fitting(lines.toReversed(), work.maxChars - 100).reverse();
-  const none = `no ${kind} entries${find ? ` match ${quote(find)}` : ""} since the tab was first driven`;
-  const cut =
-    lines.length > newest.length ? [`+${lines.length - newest.length} earlier; raise max_chars or use find`] : [];
-  return resultOf(work, { url, title }, lines.length ? [...cut, ...newest] : [none]);
 }
