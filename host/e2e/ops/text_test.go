@@ -18,7 +18,8 @@ func TestALoadBringsTheGistOfTheText(t *testing.T) {
 <p>Enter the <a href="#">code</a> 4711.</p><label>Code <input></label><span id="n">Nick</span><input aria-labelledby="n">
 <div onclick="0" style="cursor: pointer">Custom</div><p hidden>Unseen</p><iframe srcdoc="<p>Framed"></iframe>
 <h1>Task</h1><p role="alert">Time is short</p><p style="margin-top: 3000px">Far below</p>`,
-		"/long": `<p>` + strings.Repeat("Many words. ", 80) + `The end.</p><h2>Late heading</h2><button>Dead</button>`,
+		"/cards": `<h2>A</h2>£1<h2>B</h2>£1<h2>C</h2>£2<h1>Teas</h1>`,
+		"/long":  `<p>` + strings.Repeat("Many words. ", 80) + `The end.</p><h2>Late heading</h2><button>Dead</button>`,
 	})
 	tab := stack(t).Open(t, site.URL("/"))
 	want := `  "Task"
@@ -34,6 +35,7 @@ func TestALoadBringsTheGistOfTheText(t *testing.T) {
 		t.Error("a click that loads a page should tell its heading once")
 	}
 
+	tab.Navigate(site.URL("/cards")).Matches(`text:\s+"Teas"\s+"A"\s+"£1"\s+"B"\s+"£1"\s+"C"\s+"£2"$`)
 	long := textOf(tab.Navigate(site.URL("/long")).Has("text:\n  \"Late heading\"\n  \"Many", "+more text").Lacks("The end."))
 	if len(long) < 450 || len(long) > 550 {
 		t.Errorf("the text has %d characters", len(long))

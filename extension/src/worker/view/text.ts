@@ -11,15 +11,18 @@ export const textLine = (text: string): string => `  ${quote(clip(text, 1000))}`
 /** `told` is the text that the reply gives already, which counts against the gist. */
 export function gistLines(lines: RankedLine[], told: string[]): { lines: string[]; more: boolean } {
   const isTold = (text: string) => told.some((each) => each === text || each === clip(text, each.length || 1));
-  const ranked = lines.toSorted((a, b) => a.rank - b.rank).map(({ text }) => text);
-  const kept: string[] = [];
+  const kept = new Map<RankedLine, string>();
   let left = GistChars - told.join("").length;
-  for (const text of new Set(ranked.filter((each) => !isTold(each)))) {
-    if (text.length > left)
-      return { lines: (left < LEAST_PART ? kept : [...kept, clip(text, left)]).map(textLine), more: true };
-    kept.push(text);
+  let more = false;
+  for (const line of lines.toSorted((a, b) => a.rank - b.rank)) {
+    const { text } = line;
+    if (isTold(text)) continue;
+    more = text.length > left;
+    if (!more || left >= LEAST_PART) kept.set(line, textLine(clip(text, left)));
+    if (more) break;
     // Many short lines cost their quotes.
     left -= textLine(text).length;
   }
-  return { lines: kept.map(textLine), more: false };
+  const inOrder = lines.toSorted((a, b) => (a.among ?? a.rank) - (b.among ?? b.rank));
+  return { lines: inOrder.flatMap((line) => kept.get(line) ?? []), more };
 }
