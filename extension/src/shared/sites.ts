@@ -55,3 +55,9 @@ export function patternFor(address: string): string | undefined {
   if (!host) return undefined;
   return /^(\[|[\d.]+$)/.test(host) ? host : `*.${host.replace(/^www\.(?=.+\..)/, "")}`;
 }
+
+/** The web addresses that a text names, such as a header. One that starts with `//` is given a scheme. */
+export const addressesIn = (text: string): string[] =>
+  (text.match(/(?:https?:|wss?:|^)\/\/[^\s,;<>"']+/g) ?? []).flatMap(
+    (written) => URL.parse(written.replace(/^(ws|(?=\/))/, (ws) => (ws ? "http" : "http:")))?.href ?? [],
+  );

@@ -172,14 +172,15 @@ func TestProblemsAndRequestsTellNothingOfADeniedSite(t *testing.T) {
 	site := deniedSite(t)
 	redirect(site, "/failing", site.On("denied.test", "/secret-failing"))
 	site.Add("/secret-failing", `<script>fetch("/secret-absent"); fetch("http://other.test:{{port}}/secret"); throw new Error("secret")</script>`)
-	site.Add("/holder", `<iframe src="/failing"></iframe><script>fetch("/absent")</script>`)
+	site.Add("/holder", `<iframe src="/failing"></iframe><script>fetch("/absent"); ended = fetch("/go").catch(() => {})</script>`)
 	tab := sharedDesk(t).Open(t, site.On("allowed.test", "/holder"))
 	tellsNothing(t, tab.Page).Has("problems:", "/absent")
+	tab.Eval("ended")
 	tellsNothing(t, tab.Call("browser_logs", nil))
 	first, err := strconv.Atoi(strings.Fields(tab.Call("browser_logs", args{"kind": "network"}).Text)[0][1:])
 	must.Pass(t, err)
 	var all string
-	for id := first; id < first+8; id++ {
+	for id := first; id < first+10; id++ {
 		all += tellsNothing(t, tab.Try("browser_logs", args{"request": "r" + strconv.Itoa(id)})).Text
 	}
 	harness.TextReply(t, all).Has(`location: "(denied site)"`)

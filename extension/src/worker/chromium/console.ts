@@ -3,6 +3,7 @@
 import type { Protocol } from "devtools-protocol";
 import { keepNewest } from "../../shared/bounded";
 import { formatted } from "../../shared/console-format";
+import { addressesIn } from "../../shared/sites";
 import { clip } from "../../shared/text";
 import type { Logged, Message } from "../driver/events";
 import type { Debugger, DebuggerEvent } from "./debugger";
@@ -94,8 +95,8 @@ export class Console {
     const line = { level, text: shown, url: place?.url, line: place?.lineNumber, column: place?.columnNumber };
     // A sandboxed frame has no origin to go by.
     const site = origin.startsWith("http") ? origin : (line.url ?? "");
-    // The browser does not say which frame its own messages are about.
-    const source = contextId === undefined ? this.provenance.ofAnyFrame() : context?.source;
+    // The browser does not say which frame its own messages are about, and names addresses that the page cannot know.
+    const source = contextId === undefined ? this.provenance.ofAnyFrame(addressesIn(shown)) : context?.source;
     const message = this.messageOf({ ...heard, stack }, sessionId, context);
     this.cdp.tab.onEvent({ type: "console", line, message, site, source, replayed: time < this.attachedAt });
   }

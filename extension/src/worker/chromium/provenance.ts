@@ -31,13 +31,13 @@ export class Provenance {
     return cached(this.sources, frameId, () => new Source());
   }
 
-  /** For an event that may be of any frame of the page. */
-  ofAnyFrame(): { readonly sites: string[] } {
+  /** For an event that may be of any frame of the page, and tells of the `named` addresses. */
+  ofAnyFrame(named: string[]): { readonly sites: string[] } {
     const page = this.of();
     const frames = [...this.sources.values()].filter((source) => !source.parent || source.top === page);
     return {
       get sites() {
-        return frames.flatMap((frame) => [...frame.addresses]);
+        return [...named, ...frames.flatMap((frame) => [...frame.addresses])];
       },
     };
   }

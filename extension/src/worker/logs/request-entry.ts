@@ -1,6 +1,7 @@
 // One request in the log: its line, and all that is known of it.
 import { headerOf } from "../../shared/headers";
 import type { Masker } from "../../shared/mask";
+import { addressesIn } from "../../shared/sites";
 import { clip, escapeUnsafe, HIDDEN, quote } from "../../shared/text";
 import {
   type Body,
@@ -173,9 +174,9 @@ export class RequestEntry implements Entry {
       name.startsWith(":")
         ? []
         : values.split("\n").map((value) => {
-            const named = value.match(/(?:https?:)?\/\/[^\s,;<>"']+/g) ?? [];
-            const isDenied = named.some((address) => !allowed(URL.parse(address, this.url)?.href ?? this.url));
-            const shown = isDenied ? "(denied site)" : this.secrets.named(name, clip(value, 4000));
+            const shown = addressesIn(value).every(allowed)
+              ? this.secrets.named(name, clip(value, 4000))
+              : "(denied site)";
             return `  ${escapeUnsafe(name.toLowerCase())}: ${quote(clip(shown, 300))}`;
           }),
     );
