@@ -35,6 +35,8 @@ const (
 	ExplainsDelay Trait = "explains_delay"
 	// OnlyLooks changes nothing, so it is harmless in the wrong tab and after a failure.
 	OnlyLooks Trait = "only_looks"
+	// Checks holds the page to a condition, so a replay needs it though it only looks.
+	Checks Trait = "checks"
 	// OutlastsTab carries on in the opener when its popup closes.
 	OutlastsTab Trait = "outlasts_tab"
 	// ForUser waits for a person, and needs no debugger.
@@ -143,13 +145,13 @@ var OpRules = []OpRule{
 		Short: "Load the page again", Doc: "Loads the page again.",
 	},
 	{
-		Name: "wait", Needs: [][]string{{"ms", "text", "text_gone", "url_includes", "ref", "selector"}}, Traits: []Trait{OnlyLooks, ExplainsDelay, OutlastsTab},
+		Name: "wait", Needs: [][]string{{"ms", "text", "text_gone", "url_includes", "ref", "selector"}}, Traits: []Trait{OnlyLooks, Checks, ExplainsDelay, OutlastsTab},
 		Guide: "ms|text|text_gone|url_includes|el", Deed: "Wait",
 		Words: "[MS]", Short: "Wait for a time, a text, a URL or an element",
 		Doc: "Waits for a time, or until a text comes or goes, the URL matches or an element shows.",
 	},
 	{
-		Name: "assert", Needs: [][]string{assertArgs}, Traits: []Trait{OnlyLooks, ExplainsDelay},
+		Name: "assert", Needs: [][]string{assertArgs}, Traits: []Trait{OnlyLooks, Checks, ExplainsDelay},
 		Guide: "contains|url_includes|ref_visible", Deed: "Check the page",
 		Doc: "Checks as `browser_assert` does. A failure stops the batch.",
 	},

@@ -412,6 +412,7 @@ export interface Step {
 /** Trait is something that an op may do, and that the code round it allows for. */
 export type Trait =
   | "answers_dialog"
+  | "checks"
   | "chooses"
   | "commits_field"
   | "enters_text"
@@ -771,8 +772,8 @@ export const OpRows: Record<string, { deed: string; traits: Trait[] }> = {
   back: { deed: "Go back", traits: ["leaves_page", "commits_field"] },
   forward: { deed: "Go forward", traits: ["leaves_page", "commits_field"] },
   reload: { deed: "Reload", traits: ["leaves_page", "commits_field"] },
-  wait: { deed: "Wait", traits: ["only_looks", "explains_delay", "outlasts_tab"] },
-  assert: { deed: "Check the page", traits: ["only_looks", "explains_delay"] },
+  wait: { deed: "Wait", traits: ["only_looks", "checks", "explains_delay", "outlasts_tab"] },
+  assert: { deed: "Check the page", traits: ["only_looks", "checks", "explains_delay"] },
   dialog: { deed: "Answer a dialog", traits: ["enters_text", "answers_dialog", "explains_delay"] },
   eval: { deed: "Run a script", traits: ["explains_delay"] },
   handoff: { deed: "Wait for you", traits: ["for_user", "explains_delay"] },

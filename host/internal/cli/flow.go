@@ -16,20 +16,26 @@ import (
 
 func flowCommand() *cobra.Command {
 	var output string
+	var vars []string
 	export := &cobra.Command{
 		Use:     "export RUN_OR_SESSION",
 		Short:   "Write what a traced run or session did as a flow",
-		Example: "  tabwire flow export s-k3v7q2m5xa -o order.yaml",
+		Example: "  tabwire flow export s-k3v7q2m5xa -o order.yaml --var item=teapot",
 		Args:    cobra.ExactArgs(1),
-		RunE:    func(cmd *cobra.Command, args []string) error { return exportFlow(cmd, args[0], output) },
+		RunE:    func(cmd *cobra.Command, args []string) error { return exportFlow(cmd, args[0], output, vars) },
 	}
 	export.Flags().StringVarP(&output, "output", "o", "", "Write to this new `FILE` instead of standard output")
+	export.Flags().StringArrayVar(&vars, "var", nil, "Turn a typed value into a variable, as `NAME=VALUE`; repeat it for more")
 	command := &cobra.Command{Use: "flow", Short: "Make flows, which replay an agent's work with no model"}
 	command.AddCommand(export)
 	return command
 }
 
-func exportFlow(cmd *cobra.Command, name, output string) error {
+func exportFlow(cmd *cobra.Command, name, output string, assignments []string) error {
+	vars, err := flow.ParseVars(assignments)
+	if err != nil {
+		return usageErrorf("%w", err)
+	}
 	paths, err := endpoint.Default()
 	if err != nil {
 		return err
@@ -38,7 +44,7 @@ func exportFlow(cmd *cobra.Command, name, output string) error {
 	if err != nil {
 		return err
 	}
-	exported, err := flow.Export(name, sources)
+	exported, err := flow.Export(name, sources, vars)
 	if err != nil {
 		return err
 	}

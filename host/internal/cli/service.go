@@ -86,7 +86,5 @@ func printServiceStatus(cmd *cobra.Command) (running bool, err error) {
 // printSettingWarnings says what only the service's log would. Mistakes are for the command itself to report.
 func printSettingWarnings(cmd *cobra.Command) {
 	settings, _ := config.Load("")
-	for _, warning := range settings.Warnings {
-		printNote(cmd, "warning: "+warning)
-	}
+	printWarnings(cmd, settings.Warnings)
 }

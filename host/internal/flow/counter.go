@@ -23,16 +23,32 @@ type counter struct {
 	Runs    int    `json:"runs"`
 }
 
+// countsDir holds the count of each flow, and the lock of each file of results.
+func countsDir(dataDir string) string { return filepath.Join(dataDir, "flows") }
+
+// realPath is one name for a file, whatever links lead to it or to its folder.
+func realPath(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	// A file that is yet to be written leads nowhere, as does a pipe such as /dev/stdin.
+	if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil && !isLink(path) {
+		return filepath.Join(dir, filepath.Base(path))
+	}
+	return path
+}
+
+func isLink(path string) bool {
+	_, err := os.Readlink(path)
+	return err == nil
+}
+
 // nextNumber counts one more run of the flow at path. No two runs get the same number.
 func nextNumber(ctx context.Context, dir, path string) (int, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return 0, err
-	}
-	// A pipe, such as /dev/stdin, leads to no file and keeps its own name.
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
+	path = realPath(path)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return 0, err
 	}

@@ -50,7 +50,8 @@ type trail struct {
 }
 
 // Export turns what was done into tool steps. It leaves out what failed, and what only looked.
-func Export(name string, sources []Source) (Exported, error) {
+// Each of vars takes the place of its value.
+func Export(name string, sources []Source, vars Vars) (Exported, error) {
 	type event struct {
 		when time.Time
 		add  func()
@@ -84,6 +85,9 @@ func Export(name string, sources []Source) (Exported, error) {
 	if len(x.drafts) == 0 {
 		return Exported{}, errors.New("nothing that was done there succeeded or changed anything, so there is no step to export")
 	}
+	if err := substitute(x.drafts, vars); err != nil {
+		return Exported{}, err
+	}
 	last := &x.drafts[len(x.drafts)-1]
 	last.notes = append(last.notes, x.notes...)
 	for _, step := range x.drafts {
@@ -92,7 +96,7 @@ func Export(name string, sources []Source) (Exported, error) {
 		}
 	}
 	var err error
-	x.YAML, err = writeFlow(name, x.drafts, x.Variables)
+	x.YAML, err = writeFlow(name, x.drafts, x.Variables, vars)
 	return x.Exported, err
 }
 
@@ -199,17 +203,23 @@ func (x *exporter) batch(t *trail, action records.Action, tab int) {
 	for ran < min(len(ops), len(action.Steps)) && action.Steps[ran].OK {
 		ran++
 	}
-	if ran > 0 {
+	var kept []int
+	for i := range ran {
+		if !onlyLooked(ops[i]) {
+			kept = append(kept, i)
+		}
+	}
+	if len(kept) > 0 {
 		if tab == 0 && len(t.keys) == 0 && ops[0].Is(protocol.OpensURL) {
 			x.add(t, "tab", t.tool(protocol.MethodTabs), map[string]any{"action": "new"})
 		} else {
 			x.moveTo(t, tab)
 		}
-		lasting := make([]any, ran)
-		for i := range ran {
-			lasting[i] = x.op(ops[i], action.Steps[i])
+		var lasting []any
+		for _, i := range kept {
+			lasting = append(lasting, x.op(ops[i], action.Steps[i]))
 		}
-		t.arrive(x.add(t, ops[ran-1].Op, t.tool(protocol.MethodAct), map[string]any{"ops": lasting}), action.TabID)
+		t.arrive(x.add(t, ops[kept[len(kept)-1]].Op, t.tool(protocol.MethodAct), map[string]any{"ops": lasting}), action.TabID)
 	}
 	switch unfinished := action.Outcome == records.CutOff || action.Outcome == records.Running; {
 	case ran == len(ops):

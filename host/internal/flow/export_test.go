@@ -22,7 +22,7 @@ type (
 var opened = records.Action{Tool: "browser.open", Args: args{"url": "https://a.example/", "trace": true}, TabID: 1}
 
 func export(t interface{ Fatal(...any) }, kind records.Kind, actions ...records.Action) Exported {
-	exported, err := Export("job", []Source{{records.Record{Kind: kind}, actions}})
+	exported, err := Export("job", []Source{{records.Record{Kind: kind}, actions}}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -122,7 +122,7 @@ func TestExportNamesEachOfSeveralSessions(t *testing.T) {
 		record := records.Record{Kind: records.KindSession, Opened: open.Started, Closed: time.Unix(to, 0)}
 		return Source{record, []records.Action{open, reload}}
 	}
-	exported, err := Export("job", []Source{session(30, 40), session(15, 25), session(10, 50)})
+	exported, err := Export("job", []Source{session(30, 40), session(15, 25), session(10, 50)}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

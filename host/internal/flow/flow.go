@@ -44,7 +44,8 @@ type Flow struct {
 	Warnings []string
 
 	// env holds the variables that its templates name.
-	env map[string]string
+	env  map[string]string
+	vars []variable
 }
 
 // Step is one call of a tool, or one errand for an agent.
@@ -72,19 +73,24 @@ type Setting struct {
 
 // Load reads a file and checks all of it. The error lists each mistake as path:line: what to do.
 func Load(path string, setting Setting) (*Flow, error) {
+	data, err := readAtMost(path, maxFileBytes)
+	if err != nil {
+		return nil, err
+	}
+	return parse(path, data, setting)
+}
+
+func readAtMost(path string, limit int64) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
-	if err != nil {
-		return nil, err
+	data, err := io.ReadAll(io.LimitReader(file, limit+1))
+	if int64(len(data)) > limit {
+		return nil, fmt.Errorf("%s is over the limit of %d MB; split it", path, limit>>20)
 	}
-	if len(data) > maxFileBytes {
-		return nil, fmt.Errorf("%s is over the limit of %d MB; split the flow", path, maxFileBytes>>20)
-	}
-	return parse(path, data, setting)
+	return data, err
 }
 
 var pastedSpace = regexp.MustCompile(`(?m)^[ -]*(\w+:)?\x{A0}`)
@@ -132,6 +138,8 @@ type checker struct {
 	warnings []mistake
 	// keys are those of all the steps, of which flow.Steps are the ones checked so far.
 	keys []string
+	// used are the variables that the steps name.
+	used []string
 	// lines gives the line of each argument of the current step, by its path.
 	lines map[string]int
 }
@@ -159,7 +167,11 @@ func (c *checker) file(root *yaml.Node) {
 			c.fail(node.Line, "version must be %d", Version)
 		}
 	}
-	steps := c.members(root, "a flow", "field", named("version", "steps"))["steps"]
+	fields := c.members(root, "a flow", "field", named("version", "vars", "steps"))
+	if fields["vars"] != nil {
+		c.declare(fields["vars"])
+	}
+	steps := fields["steps"]
 	if steps == nil || steps.Kind != yaml.SequenceNode || len(steps.Content) == 0 {
 		if steps != nil || len(c.mistakes) == 0 {
 			c.fail(cmp.Or(steps, root).Line, "a flow needs steps: a list of at least one, each starting with a dash")
@@ -175,6 +187,11 @@ func (c *checker) file(root *yaml.Node) {
 	for _, node := range steps.Content {
 		if !c.hopeless() {
 			c.flow.Steps = append(c.flow.Steps, c.step(node))
+		}
+	}
+	for _, v := range c.flow.vars {
+		if !slices.Contains(c.used, v.name) {
+			c.warn(v.line, "no step uses %s, so its value changes nothing; write it in a step, or remove it", asTemplate("vars."+v.name))
 		}
 	}
 }
@@ -221,7 +238,7 @@ func (c *checker) members(node *yaml.Node, what, noun string, args []protocol.Ar
 			c.fail(key.Line, "%s is given twice; remove one", names[at])
 		case !isNull(value):
 			found[names[at]] = value
-		case names[at] != "with":
+		case names[at] != "with" && names[at] != "vars":
 			// Left out in silence, `selector: #save` would send a key to whatever has the focus.
 			c.fail(key.Line, "%s has no value; give one, in quotes if it starts with # or is the word null", names[at])
 		}

@@ -24,6 +24,11 @@ var (
 	notVariable = regexp.MustCompile(`[^A-Z0-9]+`)
 )
 
+// onlyLooked spots an op that was there for its reply, which nobody reads in a replay.
+func onlyLooked(op protocol.Op) bool {
+	return op.Is(protocol.OnlyLooks) && !op.Is(protocol.Checks) && mask.Convert[map[string]any](op)["path"] == nil
+}
+
 // op returns an op that ran, with selectors for its refs and variables for what the record hid.
 func (x *exporter) op(op protocol.Op, step protocol.Step) map[string]any {
 	var label string

@@ -23,12 +23,22 @@ func (c *checker) checkName(name string) error {
 		return nil
 	case "env":
 		return c.checkVariable(rest)
+	case "vars":
+		if !slices.Contains(c.flow.varNames(), rest) {
+			return fmt.Errorf("the flow has no variable %.60q; %s", rest, c.flow.suggestVar(rest))
+		}
+		c.used = append(c.used, rest)
+		return nil
 	case "steps":
 		return c.checkResult(strings.Split(rest, "."))
 	case todo:
 		return errors.New("export could not work this out; write the value in its place")
 	}
-	return fmt.Errorf("nothing is called %.60q; %s", root, protocol.Suggest(root, []string{"run", "steps", "env"}))
+	roots := []string{"run", "steps", "env", "vars"}
+	if v, declared := c.flow.variable(name); declared {
+		roots = []string{"vars." + v.name}
+	}
+	return fmt.Errorf("nothing is called %.60q; %s", root, protocol.Suggest(root, roots))
 }
 
 func (c *checker) checkVariable(wanted string) error {
@@ -101,6 +111,7 @@ func checkField(shape reflect.Type, holder string, path []string) error {
 type values struct {
 	number int
 	env    map[string]string
+	vars   Vars
 	// results are those of the steps so far, by key, as decoded JSON.
 	results map[string]any
 }
@@ -112,6 +123,8 @@ func (v values) lookup(name string) (string, error) {
 		return strconv.Itoa(v.number), nil
 	case "env":
 		return v.env[rest], nil
+	case "vars":
+		return v.vars[rest], nil
 	}
 	var at any = v.results
 	for field := range strings.SplitSeq(rest, ".") {

@@ -26,12 +26,17 @@ type Options struct {
 	Paths endpoint.Paths
 	// Hello gives the working directory, the run settings and what to record. The run is always a new one.
 	Hello protocol.HelloParams
+	// Vars come from Flow.Bind.
+	Vars Vars
 	// Starting and Finished are told of each step.
 	Starting func(index int, step Step)
 	Finished func(Outcome)
+
+	// closesTabs keeps a run for each of many rows from filling the user's browser.
+	closesTabs bool
 }
 
-// Report is what a run did. The values of the flow's variables are hidden in it.
+// Report is what a run did. Secrets are hidden in it.
 type Report struct {
 	OK     bool `json:"ok"`
 	Number int  `json:"number"`
@@ -53,6 +58,9 @@ type Outcome struct {
 	MS     int64          `json:"ms"`
 	Result map[string]any `json:"result,omitempty"`
 	Error  *Failure       `json:"error,omitempty"`
+
+	// tab is the one on which it ended.
+	tab int
 }
 
 // Failure is why a step failed.
@@ -62,6 +70,9 @@ type Failure struct {
 	Message string        `json:"message"`
 	// Text is the page, or what the agent printed.
 	Text string `json:"text,omitempty"`
+
+	// inDoubt is set where the job may have been done all the same.
+	inDoubt bool
 }
 
 type runner struct {
@@ -81,12 +92,13 @@ func (f *Flow) Run(ctx context.Context, options Options) (Report, error) {
 	if err := service.Connect(ctx); err != nil {
 		return Report{}, err
 	}
-	number, err := nextNumber(ctx, filepath.Join(options.Paths.Data, "flows"), f.Path)
+	number, err := nextNumber(ctx, countsDir(options.Paths.Data), f.Path)
 	if err != nil {
 		return Report{}, fmt.Errorf("cannot count this run: %w", err)
 	}
-	r := runner{options, service, values{number, f.env, map[string]any{}}, newSecrets(f.env)}
+	r := runner{options, service, values{number, f.env, options.Vars, map[string]any{}}, newSecrets(f.env, options.Vars)}
 	report := Report{Number: number, Run: service.RunID()}
+	usersTabs := r.tabsBefore(ctx, f.Steps)
 	for i, step := range f.Steps {
 		r.Starting(i, step)
 		outcome := r.run(ctx, step)
@@ -98,6 +110,7 @@ func (f *Flow) Run(ctx context.Context, options Options) (Report, error) {
 	// An interrupted run has recordings to show too.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), endTimeout)
 	defer cancel()
+	r.closeOpenedTabs(ctx, usersTabs, report)
 	ended, err := client.Do[protocol.RunEndResult](ctx, service, protocol.MethodRunEnd, nil)
 	if report.Recordings = append([]protocol.RunRecording{}, ended.Recordings...); err != nil {
 		report.Notice = fmt.Sprintf("cannot list the run's recordings (%v); `tabwire sessions` has them", err)
@@ -114,12 +127,13 @@ func (r *runner) run(ctx context.Context, step Step) Outcome {
 	outcome := Outcome{Key: step.Key, Tool: step.Tool, Line: step.Line, OK: err == nil, MS: time.Since(started).Milliseconds()}
 	if err == nil {
 		r.values.results[step.Key] = result
-		outcome.Result = r.withoutSecrets(result)
+		outcome.Result, outcome.tab = r.withoutSecrets(result), mask.Convert[int](result["tabId"])
 		return outcome
 	}
 	outcome.Error = &Failure{Message: r.secrets.Search(err.Error())}
 	if known, ok := errors.AsType[*protocol.Error](err); ok {
 		outcome.Error.Kind, outcome.Error.Text = known.Data.Kind, r.secrets.Search(known.Data.Text)
+		outcome.Error.inDoubt, outcome.tab = leavesDoubt(step, known.Data, len(r.values.results) == 0), known.Data.TabID
 	}
 	return outcome
 }

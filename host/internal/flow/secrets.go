@@ -10,11 +10,20 @@ import (
 	"tabwire/protocol"
 )
 
-// newSecrets hides the values of a flow's variables in what it prints, by showing the template in their place.
-func newSecrets(env map[string]string) (secrets mask.Masker) {
+// newSecrets hides in what a flow prints the values from its environment, and those of its vars that are named as
+// secrets, by showing the template in their place.
+func newSecrets(env map[string]string, vars Vars) (secrets mask.Masker) {
+	hide := func(name, value string) {
+		if value = strings.Join(strings.Fields(value), " "); utf8.RuneCountInString(value) >= protocol.Masking.MinSearched {
+			secrets.LearnAs(value, asTemplate(name))
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(env)) {
-		if value := strings.Join(strings.Fields(env[name]), " "); utf8.RuneCountInString(value) >= protocol.Masking.MinSearched {
-			secrets.LearnAs(value, asTemplate("env."+name))
+		hide("env."+name, env[name])
+	}
+	for _, name := range slices.Sorted(maps.Keys(vars)) {
+		if mask.IsSecret(name, vars[name]) {
+			hide("vars."+name, vars[name])
 		}
 	}
 	return secrets

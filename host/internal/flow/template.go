@@ -36,7 +36,7 @@ func parseTemplate(source string) (template, error) {
 		}
 		match := templateSyntax.FindStringSubmatch(source[start:])
 		if match == nil {
-			return template{}, fmt.Errorf("%.30q is not a template; write {{ %s }}, {{ steps.KEY.FIELD }} or {{ env.NAME }}, "+
+			return template{}, fmt.Errorf("%.30q is not a template; write {{ %s }}, {{ vars.NAME }}, {{ steps.KEY.FIELD }} or {{ env.NAME }}, "+
 				"or %s for the braces themselves", source[start:], runNumber, literalBraces)
 		}
 		text.WriteString(source[:start])

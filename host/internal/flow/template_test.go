@@ -107,7 +107,7 @@ func TestAnEmptyValueDoesNotDropItsArgument(t *testing.T) {
 }
 
 func TestSecretsAreHiddenInEverySpelling(t *testing.T) {
-	s := newSecrets(map[string]string{"KEY": `tr0ub "4dor" &é/3`, "PART": "tr0ub", "N": "2"})
+	s := newSecrets(map[string]string{"KEY": `tr0ub "4dor" &é/3`, "PART": "tr0ub", "N": "2"}, nil)
 	for text, want := range map[string]string{
 		`is tr0ub "4dor" &é/3.`:                   "is {{ env.KEY }}.",
 		`typed "tr0ub \"4dor\" &é/3"`:             `typed "{{ env.KEY }}"`,

@@ -41,6 +41,8 @@ func (s slot) isPartOfSelector() bool { return slices.Contains(selectorArgs, s.a
 
 var quotedInSelector = strings.NewReplacer(`\`, `\\`, `"`, `\"`, `'`, `\'`)
 
+func inQuery(value string) string { return strings.ReplaceAll(url.QueryEscape(value), "+", "%20") }
+
 // fill replaces each name once. What it puts in is never read as a template.
 func (s slot) fill(lookup func(name string) (string, error)) (string, error) {
 	var filled strings.Builder
@@ -55,7 +57,7 @@ func (s slot) fill(lookup func(name string) (string, error)) (string, error) {
 			// Selectors compare text with its spacing squashed, and CSS allows no line break in a string.
 			value = quotedInSelector.Replace(strings.Join(strings.Fields(value), " "))
 		case s.arg == "url" && strings.ContainsAny(strings.Join(s.texts[:i+1], ""), "?#"):
-			value = strings.ReplaceAll(url.QueryEscape(value), "+", "%20")
+			value = inQuery(value)
 		}
 		filled.WriteString(s.texts[i] + value)
 	}

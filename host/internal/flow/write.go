@@ -12,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"tabwire/host/internal/mask"
 	"tabwire/protocol"
 )
 
@@ -20,7 +21,7 @@ var leadingNames = slices.Concat(
 	[]string{"session", "action", "width"}, protocol.ArgNames(protocol.ArgsOf(reflect.TypeFor[protocol.Op]())),
 )
 
-func writeFlow(name string, drafts []draft, variables []string) (string, error) {
+func writeFlow(name string, drafts []draft, variables []string, vars Vars) (string, error) {
 	steps := &yaml.Node{Kind: yaml.SequenceNode}
 	for _, d := range drafts {
 		with := nodeOf(d.with)
@@ -39,10 +40,25 @@ func writeFlow(name string, drafts []draft, variables []string) (string, error) 
 	var text strings.Builder
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)
-	err := encoder.Encode(&yaml.Node{
-		Kind: yaml.MappingNode, HeadComment: heading, Content: nodesOf("version", Version, "steps", steps),
-	})
+	fields := nodesOf("version", Version)
+	if len(vars) > 0 {
+		fields = append(fields, nodesOf("vars", declarations(vars))...)
+	}
+	err := encoder.Encode(&yaml.Node{Kind: yaml.MappingNode, HeadComment: heading, Content: append(fields, nodesOf("steps", steps)...)})
 	return text.String(), err
+}
+
+// declarations has each recorded value as its variable's default, unless it is named as a secret.
+func declarations(vars Vars) *yaml.Node {
+	node := &yaml.Node{Kind: yaml.MappingNode}
+	for _, name := range slices.Sorted(maps.Keys(vars)) {
+		var fallback any
+		if !mask.IsSecret(name, vars[name]) {
+			fallback = asLiteral(vars[name])
+		}
+		node.Content = append(node.Content, nodesOf(name, fallback)...)
+	}
+	return node
 }
 
 func nodesOf(values ...any) []*yaml.Node {
