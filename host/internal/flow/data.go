@@ -39,8 +39,25 @@ type Row struct {
 	id string
 }
 
-// spoilt matches what a spreadsheet saves for a long number, and for a formula that failed.
-var spoilt = regexp.MustCompile(`^(?:\d[.,]\d+E\+\d\d|#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!))$`)
+var (
+	// spoilt matches what a spreadsheet saves for a long number, and for a formula that failed.
+	spoilt = regexp.MustCompile(`^(?:\d[.,]\d+E\+\d\d|#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!))$`)
+	total  = regexp.MustCompile(`(?i)^(?:(?:grand |sub-?)?total[se]?|sum(?:me)?|gesamt|合計|合计):?$`)
+	unit   = regexp.MustCompile(`^(?:|\p{Sc}|%|\(\D*\)|\[\D*\])$`)
+)
+
+// checkEnds refuses a first row of units and a last row of totals, which would be entered as any other.
+func checkEnds(path string, rows []sheet.Row) error {
+	first, last := rows[0], rows[len(rows)-1]
+	switch {
+	case len(rows) == 1:
+	case !slices.ContainsFunc(first.Cells, func(cell string) bool { return !unit.MatchString(cell) }):
+		return fmt.Errorf("%s:%d: this looks like a row of units; remove it, or move it down if it is to run", path, first.Line)
+	case slices.ContainsFunc(last.Cells, total.MatchString) && (slices.Contains(last.Cells, "") || total.MatchString(last.Cells[0])):
+		return fmt.Errorf("%s:%d: this looks like a row of totals; remove it, or move it up if it is to run", path, last.Line)
+	}
+	return nil
+}
 
 // LoadData reads the rows for a flow. Given are the values that all of them share.
 func (f *Flow) LoadData(path string, given Vars) (*Data, error) {
@@ -64,6 +81,8 @@ func (f *Flow) LoadData(path string, given Vars) (*Data, error) {
 		return nil, fmt.Errorf("%s:%d: %w", path, table.Header.Line, err)
 	} else if len(table.Rows) == 0 {
 		return nil, fmt.Errorf("%s has no rows under its header; add one for each run", path)
+	} else if err := checkEnds(path, table.Rows); err != nil {
+		return nil, err
 	}
 	data.columns = slices.SortedFunc(maps.Keys(places), func(a, b string) int { return places[a] - places[b] })
 	seen := map[string]int{}

@@ -26,7 +26,7 @@ var (
 
 // onlyLooked spots an op that was there for its reply, which nobody reads in a replay.
 func onlyLooked(op protocol.Op) bool {
-	return op.Is(protocol.OnlyLooks) && !op.Is(protocol.Checks) && mask.Convert[map[string]any](op)["path"] == nil
+	return op.Is(protocol.OnlyLooks) && !op.Is(protocol.Checks) && op.Path.File == ""
 }
 
 // op returns an op that ran, with selectors for its refs and variables for what the record hid.

@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"errors"
@@ -15,8 +14,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/natefinch/atomic"
 
+	"tabwire/host/internal/disk"
 	"tabwire/host/internal/sheet"
 	"tabwire/protocol"
 )
@@ -207,7 +206,7 @@ func (r *Results) record(row Row, ending Ending) error {
 		}
 		content = append(content, line.encoded...)
 	}
-	if err := atomic.WriteFile(r.path, bytes.NewReader(content)); err != nil {
+	if err := disk.Replace(r.path, content); err != nil {
 		return fmt.Errorf("cannot write %s (%w); check its folder, close it in any spreadsheet, and run again", r.path, err)
 	}
 	// After a power cut the folder could still name the file that says the row is yet to run. Windows has no such call.

@@ -131,6 +131,8 @@ func TestColumnsMeetVariables(t *testing.T) {
 		"site\na":                      "first_name has no column and no default",
 		"first_name,FirstName\nAda,Bo": "two columns give",
 		"first_name,news\nAda,no":      "both a column and --var",
+		"first_name,n\nAda,1\nTotal,1": "rows.csv:3: this looks like a row of totals",
+		"first_name,n\n,(kg)\nAda,1":   "rows.csv:2: this looks like a row of units",
 		"first_name\n":                 "no rows under its header",
 		"first_name\nAda\nfirst_name":  "rows.csv:3: this row repeats the header",
 		"first_name,site\nAda,a,b":     "rows.csv:2: this row has 3 cells",
