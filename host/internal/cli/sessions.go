@@ -132,10 +132,9 @@ func stateOf(r records.Record) string {
 
 // actionRows has a row for each line of each action, and one for its error.
 func actionRows(actions []records.Action) (rows [][]string) {
-	actions, counts := records.Fold(actions)
-	for i, action := range actions {
+	for _, action := range records.Fold(actions) {
 		if action.IsLost() {
-			rows = append(rows, []string{"", "", "missing", fmt.Sprintf("the record has lost %d or more here", counts[i])})
+			rows = append(rows, []string{"", "", "missing", "the record has lost actions here"})
 			continue
 		}
 		lines := action.Lines()

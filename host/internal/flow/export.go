@@ -61,9 +61,8 @@ func Export(name string, sources []Source, vars Vars) (Exported, error) {
 	sessions := 0
 	for _, source := range sources {
 		t := &trail{Source: source, keys: map[int]string{}, urls: map[int]string{}}
-		calls, _ := records.Fold(source.Calls)
 		when := source.Opened
-		for _, action := range calls {
+		for _, action := range records.Fold(source.Calls) {
 			// A lost action has no time, and keeps its place after the one before.
 			when = cmp.Or(action.Started, when)
 			events = append(events, event{when, func() { x.action(t, action) }})

@@ -118,8 +118,8 @@ func TestLostActionsKeepTheirPlace(t *testing.T) {
 	if r := must.Get(s.Close(id, ReasonAgent)); len(r.Notices) != 1 || !strings.Contains(r.Notices[0].Text, "refused a write") {
 		t.Errorf("notices = %v", r.Notices)
 	}
-	if folded, counts := Fold(must.Get(s.Actions(id))); !slices.Equal(counts, []int{1, 2, 1}) || !folded[1].IsLost() {
-		t.Errorf("%v of %+v", counts, folded)
+	if actions := must.Get(s.Actions(id)); len(actions) != 4 || outcomesOf(Fold(actions)) != "done[] unknown[] done[]" {
+		t.Errorf("actions = %+v", actions)
 	}
 }
 

@@ -98,14 +98,7 @@ func readable(value any) string {
 	return fmt.Sprint(value)
 }
 
-// Fold leaves one of each stretch of lost actions, and gives how many each action that is left stands for.
-func Fold(actions []Action) (folded []Action, counts []int) {
-	for i, action := range actions {
-		if i > 0 && action.IsLost() && actions[i-1].IsLost() {
-			counts[len(counts)-1]++
-		} else {
-			folded, counts = append(folded, action), append(counts, 1)
-		}
-	}
-	return folded, counts
+// Fold leaves one of each stretch of lost actions.
+func Fold(actions []Action) []Action {
+	return slices.CompactFunc(slices.Clone(actions), func(a, b Action) bool { return a.IsLost() && b.IsLost() })
 }

@@ -121,7 +121,7 @@ func (s *Site) withRecord(next func(http.ResponseWriter, *http.Request, records.
 }
 
 func (s *Site) serveRecord(w http.ResponseWriter, r *http.Request, record records.Record) error {
-	actions, err := s.Records.Actions(record.ID)
+	record, actions, err := s.Records.Read(record.ID)
 	if err != nil {
 		return err
 	}
@@ -129,10 +129,11 @@ func (s *Site) serveRecord(w http.ResponseWriter, r *http.Request, record record
 		entry: s.entryOf(record), Home: s.door.home, Folder: s.Records.Dir(record.ID), NoViewer: s.whyNoViewer(r),
 		VideoLinks: s.linksTo(record.ID, record.Videos), ZipLinks: s.linksTo(record.ID, record.Traces), Paused: s.Agents.Paused(),
 	}
+	rows := logOf(actions)
 	if !r.URL.Query().Has("all") {
-		page.Earlier = max(0, len(actions)-latestActions)
+		page.Earlier = max(0, len(rows)-latestActions)
 	}
-	page.Log = logOf(actions)[page.Earlier:]
+	page.Log = rows[page.Earlier:]
 	render(w, http.StatusOK, "record", page)
 	return nil
 }
