@@ -7,9 +7,9 @@ import (
 	"tabwire/protocol"
 )
 
-// sessionPermissions let a session's browser answer its gateway's challenge. The user's own browser goes
-// without: merely holding webRequest sends all of a profile's requests the long way round.
-var sessionPermissions = []any{"webRequest", "webRequestAuthProvider"}
+// sessionPermissions let a session's browser answer its gateway's challenge, and grant a page's permissions. The
+// user's own browser goes without: merely holding webRequest sends all of a profile's requests the long way round.
+var sessionPermissions = []any{"webRequest", "webRequestAuthProvider", "contentSettings"}
 
 // gatewayOrigin is answered by the gateway itself. The worker asks for it to check that the gateway is in use.
 const gatewayOrigin = "http://" + protocol.OwnTrafficHost

@@ -22,6 +22,8 @@ var namedLimits = map[string]int64{"chars": MaxChars, "ops": MaxOps, "wait": Max
 //	doc       what a model is told of it
 //	help      what only people are told, in the reference and the CLI, where its name is enough for a model
 //	enum      the values of a string, or of each string in a list; "ops" stands for the names of the ops
+//	words     another way to write true and false
+//	holds     "json" for a string that may be written as the JSON in it
 //	min, max  the bounds of an integer; max also bounds a list's length
 //	limit     a bound from limits.go: chars, ops or wait
 type Arg struct {
@@ -101,13 +103,15 @@ func argOf(name string, field reflect.StructField) Arg {
 // EnumOf lists the values that a field's tag allows, if it limits them.
 func EnumOf(tag reflect.StructTag) (values []string) {
 	if enum := tag.Get("enum"); enum != "ops" {
-		return slices.Collect(strings.FieldsFuncSeq(enum, func(r rune) bool { return r == ',' }))
+		return slices.Collect(strings.FieldsFuncSeq(enum, isComma))
 	}
 	for _, rule := range OpRules {
 		values = append(values, rule.Name)
 	}
 	return values
 }
+
+func isComma(r rune) bool { return r == ',' }
 
 // ArgNames lists the names of args.
 func ArgNames(args []Arg) []string {

@@ -112,10 +112,11 @@ func decodeValue(dst reflect.Value, raw []byte, arg Arg, path string) error {
 		return decodeString(dst, raw, arg, path)
 	case reflect.Bool:
 		text := strings.ToLower(strings.TrimSpace(scalarText(raw)))
-		if text != "true" && text != "false" {
+		i := slices.Index(append([]string{"true", "false"}, strings.FieldsFunc(arg.field.Tag.Get("words"), isComma)...), text)
+		if i < 0 {
 			return mismatch(path, "true or false", raw)
 		}
-		dst.SetBool(text == "true")
+		dst.SetBool(i%2 == 0)
 		return nil
 	case reflect.Int, reflect.Int64, reflect.Float64:
 		return decodeNumber(dst, raw, arg, path)
@@ -181,7 +182,7 @@ func decodeAsIs(dst reflect.Value, raw []byte, path string) error {
 }
 
 func decodeString(dst reflect.Value, raw []byte, arg Arg, path string) error {
-	if raw[0] == '{' || raw[0] == '[' || raw[0] == 'n' {
+	if (raw[0] == '{' || raw[0] == '[' || raw[0] == 'n') && arg.field.Tag.Get("holds") != "json" {
 		return mismatch(path, "a string", raw)
 	}
 	text := scalarText(raw)

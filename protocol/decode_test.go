@@ -55,6 +55,11 @@ var coercions = []struct{ method, given, want string }{
 		MethodAct, `{"ops":{"op":"tool","name":"buy","input":"{\"id\":12345678901234567890}"}}`,
 		`{"ops":[{"op":"tool","name":"buy","input":{"id":12345678901234567890}}]}`,
 	},
+	{
+		MethodAct, `{"ops":{"op":"emulate","reduced_motion":"Reduce","offline":false,"permissions":"Camera, microphone"}}`,
+		`{"ops":[{"op":"emulate","reduced_motion":true,"offline":false,"permissions":["camera","microphone"]}]}`,
+	},
+	{MethodAct, `{"ops":{"op":"mock","url":"*","body":{"a":[1]}}}`, `{"ops":[{"op":"mock","url":"*","body":"{\"a\":[1]}"}]}`},
 	{MethodHello, `{"settings":{"A": true,"B":null,"C":"c"}}`, `{"settings":{"A":"true","C":"c"}}`},
 	{MethodSessionFill, `{"ref":"e1","value":""}`, `{"value":"","ref":"e1"}`},
 	{MethodSessionWait, `{"ms":5,"text":"","ref":""}`, `{"ms":5}`},
@@ -109,6 +114,11 @@ var refusals = []struct{ method, given, want string }{
 	{MethodAct, `{"ops":{"op":"click_text","text":" "}}`, "not blank"},
 	{MethodAct, `{"ops":{"op":"drag","ref":"e1","to":"e2","dx":0}}`, "takes only one of to, dx/dy"},
 	{MethodAct, `{"ops":{"op":"upload","ref":"e1","paths":[]}}`, "at least one file"},
+	{MethodAct, `{"ops":{"op":"emulate","permissions":["gps"]}}`, "give some of geolocation, "},
+	{MethodAct, `{"ops":{"op":"emulate","geolocation":{"latitude":91,"longitude":0}}}`, "latitude must be at most 90"},
+	{MethodAct, `{"ops":{"op":"mock","status":500}}`, "mock needs url"},
+	{MethodAct, `{"ops":{"op":"mock","url":"*","status":500,"abort":true}}`, "takes only one of"},
+	{MethodAct, `{"ops":{"op":"mock","url":"*","headers":{"A":"1\r\nB: 2"}}}`, "a value of one line"},
 	{MethodAct, `{"ops":{"op":"dialog"}}`, "dialog needs accept"},
 	{MethodAct, `{"ops":{"op":"wait","ms":60001}}`, "ops[0].ms must be at most 60000"},
 	{MethodAct, `{"ops":[` + strings.Repeat(`{"op":"back"},`, MaxOps) + `{}]}`, "more than the limit of 100"},
@@ -168,12 +178,21 @@ func TestRulesCoverTheOps(t *testing.T) {
 		t.Errorf("rules use %v, but Op has %v", used, declared)
 	}
 	for _, name := range slices.Concat(names, used) {
-		// Its name in the schema is all that a model needs of timeout_ms.
-		if name != "timeout_ms" && !strings.Contains(OpsGuide, name) {
+		// Its name in the schema is all that a model needs of timeout_ms, and of what is emulated.
+		if name != "timeout_ms" && !slices.Contains(strings.Split(emulationArgs, "/"), name) && !strings.Contains(OpsGuide, name) {
 			t.Errorf("OpsGuide does not mention %s", name)
 		}
 	}
 }
+
+// companions are what an argument needs beside it, and samples are for those that take only some values of their type.
+var (
+	companions = map[string][]string{"status": {"url"}, "abort": {"url"}}
+	samples    = map[string]any{
+		"reset": true, "abort": true, "permissions": []string{"camera"}, "headers": map[string]string{"X-Total": "7"},
+		"geolocation": Geolocation{Latitude: -33.9, Longitude: 151.2},
+	}
+)
 
 // validOp draws an op from its rule, with values of the declared types.
 func validOp(t *rapid.T) map[string]any {
@@ -185,6 +204,9 @@ func validOp(t *rapid.T) map[string]any {
 	if len(rule.Takes) > 0 {
 		names = append(names, rapid.SampledFrom(rule.Takes).Draw(t, "extra"))
 	}
+	for _, name := range names {
+		names = append(names, companions[name]...)
+	}
 	op := map[string]any{"op": rule.Name}
 	for _, arg := range ArgsOf(reflect.TypeFor[Op]()) {
 		if slices.Contains(names, arg.Name) {
@@ -195,6 +217,9 @@ func validOp(t *rapid.T) map[string]any {
 }
 
 func validValue(t *rapid.T, arg Arg) any {
+	if sample, ok := samples[arg.Name]; ok {
+		return sample
+	}
 	text := "x" + rapid.String().Draw(t, "text")
 	if arg.Enum != nil {
 		text = rapid.SampledFrom(arg.Enum).Draw(t, "enum")
@@ -203,7 +228,7 @@ func validValue(t *rapid.T, arg Arg) any {
 	case reflect.Bool:
 		return rapid.Bool().Draw(t, "bool")
 	case reflect.Int:
-		return rapid.Int64Range(1, arg.Max).Draw(t, "int")
+		return rapid.Int64Range(max(1, arg.Min), arg.Max).Draw(t, "int")
 	case reflect.Float64:
 		return rapid.Float64Range(-1e6, 1e6).Draw(t, "float")
 	case reflect.Slice:

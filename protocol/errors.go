@@ -33,6 +33,7 @@ const (
 	KindPageCrashed    Kind = "page_crashed"
 	KindDialogOpen     Kind = "dialog_open"
 	KindLoadFailed     Kind = "load_failed"
+	KindEmulationEnded Kind = "emulation_ended"
 	KindStaleRef       Kind = "stale_ref"
 	KindNotFound       Kind = "not_found"
 	KindAmbiguous      Kind = "ambiguous"
@@ -84,6 +85,7 @@ var Kinds = []KindRow{
 	{KindPageCrashed, 1105, "The page has crashed"},
 	{KindDialogOpen, 1106, "A dialog is open. Answer it with the `dialog` op"},
 	{KindLoadFailed, 1107, "The page did not load"},
+	{KindEmulationEnded, 1108, "The tab's emulation or mocks have ended by themselves. One call fails to say so, and does nothing"},
 	{KindStaleRef, 1200, "The ref's element is gone, relabelled or reused for another row"},
 	{KindNotFound, 1201, "There is no such element, option, page tool, dialog or page in the history"},
 	{KindAmbiguous, 1202, "Several elements match"},

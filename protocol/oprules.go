@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -71,7 +72,7 @@ func (op *Op) check() error {
 	case op.Paths != nil && (len(op.Paths) == 0 || slices.Contains(op.Paths, "")):
 		return fmt.Errorf("%s needs paths that name at least one file, with none empty", op.Op)
 	}
-	return op.Path.settle(rule)
+	return cmp.Or(op.Path.settle(rule), op.settlePermissions(), op.checkMock(op.URL))
 }
 
 func (p *AssertParams) check() error { return exactlyOne(givenArgs(p), assertArgs) }

@@ -31,7 +31,7 @@ type Op struct {
 	Path        Path           `json:"path,omitzero" help:"The file to save, under the upload roots. For a drag, the points to move through"`
 	Name        string         `json:"name,omitempty" help:"A name under page tools"`
 	Input       map[string]any `json:"input,omitempty" help:"The page tool's arguments"`
-	URL         string         `json:"url,omitempty" help:"http, https or about:blank. A bare host gets a scheme"`
+	URL         string         `json:"url,omitempty" help:"http, https or about:blank. A bare host gets a scheme. For a mock, a glob"`
 	MS          *int           `json:"ms,omitempty" limit:"wait" help:"A time to wait"`
 	TextGone    string         `json:"text_gone,omitempty" help:"Text that must go"`
 	URLIncludes string         `json:"url_includes,omitempty" help:"Text in the tab's URL"`
@@ -42,6 +42,10 @@ type Op struct {
 	Dialog      string         `json:"dialog,omitempty" enum:"accept,dismiss" help:"The answer to a confirm, prompt or leave-this-page dialog that the op sets off. Default dismiss"`
 	DialogText  *string        `json:"dialog_text,omitempty" help:"What to enter in a prompt that the op sets off"`
 	TimeoutMS   *int           `json:"timeout_ms,omitempty" limit:"wait" help:"How long to wait for the element or condition"`
+
+	Emulation
+	Mock
+	Reset bool `json:"reset,omitempty" help:"Ends the emulation, or the mocks: all, or the one for this url"`
 }
 
 // Step is what one op of a batch did.

@@ -49,6 +49,8 @@ const (
 	Chooses Trait = "chooses"
 	// AnswersDialog gives its text to a prompt.
 	AnswersDialog Trait = "answers_dialog"
+	// SetsUp changes how the tab treats any page, so the op after it decides how the batch begins.
+	SetsUp Trait = "sets_up"
 )
 
 // OpCommonArgs are taken by every op.
@@ -167,6 +169,17 @@ var OpRules = []OpRule{
 		Guide: "script (where allowed)", Deed: "Run a script",
 		Words: "SCRIPT", Short: "Run a script in the page, where allowed",
 		Doc: "Runs a script in the page: in sessions, or with `TABWIRE_ALLOW_EVAL`.",
+	},
+	{
+		Name: "emulate", Needs: [][]string{{emulationArgs, "reset"}}, Traits: []Trait{SetsUp, ExplainsDelay},
+		Guide: "device, color_scheme, …|reset", Deed: "Emulate", Short: "Emulate a device, a preference or a place in the tab",
+		Doc: "Adds to what the tab emulates, until `reset` or until the tab is released.",
+	},
+	{
+		Name: "mock", Needs: [][]string{{"status/body/headers", "abort", "reset"}}, Takes: []string{"url"}, Traits: []Trait{SetsUp},
+		Guide: "url (glob) status body headers|abort|reset", Deed: "Mock requests",
+		Words: "[URL]", Short: "Answer the requests that match a glob, where allowed",
+		Doc: "Answers the tab's requests that match the glob `url`, in which `*` is any text. It is allowed where `eval` is.",
 	},
 	{
 		Name: "handoff", Needs: [][]string{{"text"}}, Traits: []Trait{ForUser, ExplainsDelay},

@@ -1,7 +1,9 @@
 // This document's child frames: which is which, and where each lies.
 import {
   type Box,
+  boundsOf,
   centreOf,
+  encloses,
   intersect,
   isEmpty,
   type Placement,
@@ -124,7 +126,7 @@ export function frameFacts(frame: HTMLIFrameElement, clip = viewport()): FrameFa
 /** For each point, whether it lands on the frame rather than on something over it. */
 export function landsOnFrame(frameId: number, points: Point[]): boolean[] {
   const frame = frameElement(frameId);
-  return points.map((point) => elementAt(point) === frame);
+  return points.map((point) => encloses(viewport(), boundsOf([point])) && elementAt(point) === frame);
 }
 
 /** Another extension's frame, such as a password manager's menu, locks the debugger out of the tab. */

@@ -7,7 +7,7 @@ import { openOffscreen } from "./offscreen";
 import { isSessionBrowser, setUpSession } from "./session";
 import { changeState, loadSettings, state, stateChanges } from "./state";
 import { forgetGroups } from "./tab/opening";
-import { adoptAttachedTabs, knownTabs, releaseIfIdle } from "./tab/registry";
+import { adoptAttachedTabs, knownTabs, releaseIfIdle, undoOldOverrides } from "./tab/registry";
 import { restoreSwaps } from "./tab/swaps";
 import { ignore } from "./time";
 import { forgetRun } from "./view/refs";
@@ -57,6 +57,7 @@ async function greet(): Promise<void> {
     chrome.storage.session.get<{ epoch?: string; focusedAt?: number }>(["epoch", "focusedAt"]),
     state.settings.profile ? undefined : loadSettings(),
     restoreSwaps(),
+    undoOldOverrides(),
   ]);
   const epoch = stored.epoch ?? crypto.randomUUID();
   // A browser that has just been started is the one that its user has in mind.
@@ -119,7 +120,10 @@ export function connect(): void {
   });
   stateChanges.listen(() => {
     tellState();
-    for (const tab of knownTabs()) releaseIfIdle(tab);
+    for (const tab of knownTabs()) {
+      tab.overrides.review();
+      releaseIfIdle(tab);
+    }
   });
   chrome.windows.onFocusChanged.addListener((windowId) => {
     if (windowId === chrome.windows.WINDOW_ID_NONE) return;

@@ -10,6 +10,7 @@ import { isWebPage, refuseSite, siteAllowed } from "./sites";
 import { state } from "./state";
 import { blank, showsWarning } from "./tab/closed-pages";
 import { restricted } from "./tab/frames";
+import { refuseLapsed } from "./tab/lapses";
 import { warningFailure } from "./tab/load-failure";
 import { activeTab, forgetOpener, livingOpener, openTab } from "./tab/opening";
 import { noteAttachedTabs, releaseIfIdle, tabOf } from "./tab/registry";
@@ -95,6 +96,7 @@ export class Work {
       if (id !== target) throw noSuchTab(id);
       await link.request(LinkForget, { run: this.call.run, tab: id });
       if (named !== undefined) throw error;
+      if (entry.leaving) refuseLapsed(id, this.call);
       if (entry.leaving) return this.startAfresh(`tab ${id} was closed`);
       const opener = await livingOpener(id);
       if (opener === undefined) throw error;
@@ -202,6 +204,7 @@ export class Work {
 
   /** Runs a tool that only looks, as one action for the observers. */
   async looking<T>(op: Action["op"], look: () => Promise<T>): Promise<T> {
+    refuseLapsed(this.tab.id, this.call);
     const action = this.newAction(op);
     const step: Step = { op: op.op, ok: false, text: op.op };
     await tellObservers((observer) => observer.beforeOp?.(action));

@@ -57,7 +57,7 @@ func relianceOf(args any) reliance {
 		}
 		leaves = true
 	case *protocol.ActParams:
-		leaves = len(args.Ops) > 0 && args.Ops[0].Is(protocol.OpensURL)
+		leaves = protocol.Opening(args.Ops).Is(protocol.OpensURL)
 	}
 	if on, ok := args.(interface{ NamedTab() int }); ok && on.NamedTab() != 0 {
 		return namesTab

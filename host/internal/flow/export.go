@@ -209,7 +209,7 @@ func (x *exporter) batch(t *trail, action records.Action, tab int) {
 		}
 	}
 	if len(kept) > 0 {
-		if tab == 0 && len(t.keys) == 0 && ops[0].Is(protocol.OpensURL) {
+		if tab == 0 && len(t.keys) == 0 && protocol.Opening(ops).Is(protocol.OpensURL) {
 			x.add(t, "tab", t.tool(protocol.MethodTabs), map[string]any{"action": "new"})
 		} else {
 			x.moveTo(t, tab)

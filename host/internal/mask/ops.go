@@ -109,13 +109,13 @@ func (m *Masker) Args(args any) map[string]any {
 		fields[name] = Walk(name, field, func(inner string, value any) any {
 			text, isText := value.(string)
 			switch {
-			case name == "input" && value != nil && IsSecret(inner, fmt.Sprint(value)):
+			case (name == "input" || name == "headers") && value != nil && IsSecret(inner, fmt.Sprint(value)):
 				return Hidden
 			case !isText:
 				return value
 			case inner == "url" || inner == "url_includes":
 				return m.URL(text)
-			case name == "input":
+			case name == "input" || name == "body" || name == "headers":
 				return m.Body(text)
 			case slices.Contains([]string{"text", "value", "script", "contains", "text_gone"}, name):
 				return m.Search(text)

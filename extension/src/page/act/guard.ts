@@ -55,6 +55,8 @@ export class PressGuard {
   private pressing = false;
   /** Set while the page has not changed since the mark was last found to be itself. */
   private vouched = false;
+  /** A page that takes a touch for itself gets no click from the browser. */
+  private readonly touches: Event[] = [];
   private captor: EventTarget | undefined;
   /** Whether the page changed at all while it handled the press. */
   private reacted = false;
@@ -78,6 +80,8 @@ export class PressGuard {
     const expiry = setTimeout(() => this.lifting.abort(), EXPIRY_MS);
     signal.addEventListener("abort", () => clearTimeout(expiry));
     scene.signal.addEventListener("abort", () => this.lifting.abort(), { signal });
+    // Touch listeners cost the page a repaint, so they come only with a finger.
+    hear(["pointerdown"], signal, ({ pointerType }) => pointerType === "touch" && this.guardTouch());
     hear(
       ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "contextmenu", "dblclick"],
       signal,
@@ -101,6 +105,13 @@ export class PressGuard {
     return { presses, clicks, stopped, unchecked, press: presses && !clicks ? this.pressOutcome() : "lost" };
   }
 
+  private guardTouch(): void {
+    hear(["touchstart", "touchend"], this.lifting.signal, (event) => {
+      if (this.stopped) event.stopImmediatePropagation();
+      else this.touches.push(event);
+    });
+  }
+
   private noteReaction(records: MutationRecord[]): void {
     const { aimed } = this;
     if (!this.pressing || !aimed || POINTING.test(inputInHand() ?? "")) return;
@@ -111,6 +122,7 @@ export class PressGuard {
 
   private pressOutcome(): Verdict["press"] {
     const { aimed, byLeaving, byPress } = this;
+    if (this.touches.some((touch) => touch.defaultPrevented)) return "answered";
     if (!aimed || !this.reacted) return "lost";
     if (byLeaving && !byPress) return "displaced";
     const { element, surface } = aimed.face;

@@ -1,11 +1,12 @@
 // The hand of the op `scroll`: where to turn the wheel, and what it moved.
-import { areaOf, type Box, centreOf, intersect, isEmpty, type Point, pointAt } from "../../shared/geometry";
+import { areaOf, type Box, centreOf, heightOf, intersect, isEmpty, type Point, pointAt } from "../../shared/geometry";
 import { ancestorsOf, closest, contains } from "../dom";
 import { allFrames, embeds } from "../frames";
 import { isFrame } from "../model/controls";
 import { elementAt } from "../model/hit";
 import { type Axis, mainScroller, rangeOf, scrolls, shownArea } from "../model/scrolling";
 import { viewport, walk } from "../model/walk";
+import { scrollOf } from "../sight/screen";
 import { afterOwnScroll, beforeOwnScroll, noteScroll, watchActivity } from "../watch/changes";
 import { expectScroll, nextFrame } from "../watch/quiet";
 import { hear } from "./events";
@@ -95,10 +96,10 @@ export class Wheeling extends Hand<{ dx: number | undefined; dy: number | undefi
     if (frame) return { frame: hold(frame) };
     this.box = box;
     const point = await this.bringIn(named);
-    const middle = elementAt({ x: innerWidth / 2, y: innerHeight / 2 });
+    const middle = elementAt(centreOf(viewport()));
     if (!point && !named && middle && isFrame(middle)) return { frame: hold(middle) };
     if (!point) return { cover: middle ? mention(this.scene.run, coverOf(named ?? box) ?? middle) : undefined };
-    const screen = Math.round(0.8 * Math.min(box?.clientHeight ?? innerHeight, innerHeight));
+    const screen = Math.round(0.8 * Math.min(box?.clientHeight ?? innerHeight, heightOf(viewport())));
     this.distance = { dx: args.dx ?? 0, dy: args.dy ?? (args.dx === undefined ? screen : 0) };
     await this.listen(point);
     return { point, ...this.distance };
@@ -135,7 +136,7 @@ export class Wheeling extends Hand<{ dx: number | undefined; dy: number | undefi
 
   private async listen(point: Point): Promise<void> {
     const { signal } = this.scene;
-    const note = (box: Element) => this.offsets.set(box, { x: box.scrollLeft, y: box.scrollTop });
+    const note = (box: Element) => this.offsets.set(box, scrollOf(box));
     this.offsets.clear();
     for (const box of ancestorsOf(elementAt(point) ?? document.documentElement)) note(box);
     if (this.box) note(this.box);
@@ -159,7 +160,7 @@ export class Wheeling extends Hand<{ dx: number | undefined; dy: number | undefi
   private isAtEnd(): boolean {
     const { box } = this;
     const hasRoom = (box: Element, axis: Axis, by: number) => {
-      const position = axis === "y" ? box.scrollTop : box.scrollLeft;
+      const position = scrollOf(box)[axis];
       const range = rangeOf(box, axis);
       // A box that runs right to left, or from the bottom up, counts from its far end.
       const { direction, flexDirection } = getComputedStyle(box);
@@ -178,15 +179,18 @@ export class Wheeling extends Hand<{ dx: number | undefined; dy: number | undefi
     this.scene.tell({ arrived: true });
   }
 
+  /** The box that has moved, and by how much. */
   private moved(): [Element, Point] | undefined {
-    return [...this.offsets].find(
-      ([box, { x, y }]) => Math.abs(box.scrollLeft - x) + Math.abs(box.scrollTop - y) >= 0.5,
-    );
+    const moves = [...this.offsets].map(([box, from]): [Element, Point] => {
+      const { x, y } = scrollOf(box);
+      return [box, { x: x - from.x, y: y - from.y }];
+    });
+    return moves.find(([, by]) => Math.abs(by.x) + Math.abs(by.y) >= 0.5);
   }
 
   /** Waits for the wheel to arrive and for what it moved to come to rest. */
   async rest(): Promise<void> {
-    const state = () => [...this.offsets.keys()].map((box) => [box.scrollLeft, box.scrollTop]).join();
+    const state = () => JSON.stringify([...this.offsets.keys()].map(scrollOf));
     for (let frames = 0; frames < ARRIVAL_FRAMES && !this.moved(); frames++) {
       if (this.wheel && frames >= (this.isAtEnd() ? 2 : 6)) break;
       await nextFrame();
@@ -202,21 +206,20 @@ export class Wheeling extends Hand<{ dx: number | undefined; dy: number | undefi
   }
 
   private hasGoneAllTheWay(): boolean {
-    const [box, from] = this.moved() ?? [];
-    if (!box || !from) return true;
-    return Math.hypot(box.scrollLeft - from.x - this.distance.dx, box.scrollTop - from.y - this.distance.dy) < 1;
+    const [, by] = this.moved() ?? [];
+    return !by || Math.hypot(by.x - this.distance.dx, by.y - this.distance.dy) < 1;
   }
 
   finish(): Scrolled {
     const { axis, wheel } = this;
-    const [box = this.box, from] = this.moved() ?? [];
+    const [box = this.box, by] = this.moved() ?? [];
     const taken =
       wheel !== undefined && ((wheel.defaultPrevented && !this.heldBack) || this.activity !== watchActivity());
     if (!box) return { heard: wheel !== undefined, taken };
-    const position = Math.abs(Math.round(axis === "y" ? box.scrollTop : box.scrollLeft));
-    const [dx, dy] = from ? [Math.round(box.scrollLeft - from.x), Math.round(box.scrollTop - from.y)] : [0, 0];
+    const position = Math.abs(Math.round(scrollOf(box)[axis]));
+    const [dx, dy] = [Math.round(by?.x ?? 0), Math.round(by?.y ?? 0)];
     return {
-      heard: wheel !== undefined || from !== undefined,
+      heard: wheel !== undefined || by !== undefined,
       taken,
       box: { dx, dy, position, range: rangeOf(box, axis), atEnd: this.isAtEnd() },
     };

@@ -3,6 +3,7 @@ import { type Box, intersect, isEmpty, type Point, plainBox } from "../../shared
 import { clip, fold } from "../../shared/text";
 import { type FrameFacts, frameFacts } from "../frames";
 import type { Opening } from "../sight/room";
+import { scrollOf } from "../sight/screen";
 import { stillness } from "../watch/mutations";
 import { gistOf, type RankedLine } from "./gist";
 import { linesHolding } from "./lines";
@@ -108,7 +109,7 @@ function tell(
     items: told,
     more,
     lists,
-    scroll: scroller ? [Math.round(scroller.scrollTop), rangeOf(scroller, "y")] : [0, 0],
+    scroll: scroller ? [Math.round(scrollOf(scroller).y), rangeOf(scroller, "y")] : [0, 0],
     lines: text === "gist" ? gistOf(walked, labels) : lines,
   };
 }

@@ -1,6 +1,7 @@
 // What scrolls, and which scrolling lists draw only some of their rows.
-import { areaOf, intersect } from "../../shared/geometry";
+import { areaOf, centreOf, intersect } from "../../shared/geometry";
 import { closest, isRendered } from "../dom";
+import { scrollRangeOf } from "../sight/screen";
 import { elementAt } from "./hit";
 import { viewport } from "./walk";
 
@@ -8,8 +9,7 @@ const MOST_RANGES = 5;
 
 export type Axis = "x" | "y";
 
-export const rangeOf = (box: Element, axis: Axis): number =>
-  axis === "y" ? box.scrollHeight - box.clientHeight : box.scrollWidth - box.clientWidth;
+export const rangeOf = (box: Element, axis: Axis): number => scrollRangeOf(box)[axis];
 
 const overflowOf = (box: Element, axis: Axis): string =>
   getComputedStyle(box)[axis === "y" ? "overflowY" : "overflowX"];
@@ -31,7 +31,7 @@ export function mainScroller(scrollers: Element[], axis: Axis): Element | undefi
     .sort((a, b) => shownArea(b) - shownArea(a));
   const page = document.scrollingElement;
   if (!boxes.length) return page && scrolls(page, axis) ? page : undefined;
-  const middle = elementAt({ x: innerWidth / 2, y: innerHeight / 2 });
+  const middle = elementAt(centreOf(viewport()));
   const dialog = middle && closest(middle, (at) => at.matches("dialog,[role=dialog],[aria-modal=true]"));
   const ofDialog =
     dialog && boxes.find((box) => dialog.contains(box) || (box !== document.body && box.contains(dialog)));

@@ -1,7 +1,7 @@
 // Finds the positioned boxes that show although their parents do not: toasts, bars, dialogs and menus.
 import { type Box, intersect } from "../../shared/geometry";
 import { childrenOf, isElement } from "../dom";
-import { viewport } from "../sight/overflow";
+import { viewport } from "../sight/screen";
 import { elementAt } from "./hit";
 
 const MOST_CHANGED = 24;

@@ -9,8 +9,6 @@ const UNCLIPPED = /^(inline|contents|ruby.*|table-(row|column|header|footer).*)$
 const CONTAINS_PAINT = /paint|strict|content/;
 const HOLDING_PROPERTIES = ["transform", "translate", "rotate", "scale", "perspective", "offsetPath"] as const;
 
-export const viewport = (): Box => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeight });
-
 /** Undefined where only containment could clip. */
 export function overflowOf(element: Element, style: CSSStyleDeclaration, display: string): Overflow | undefined {
   if (element instanceof SVGElement) {

@@ -11,6 +11,7 @@ import {
 } from "../../shared/geometry";
 import { travelOf } from "./overflow";
 import { common, isSlit, placed, type Region, swept } from "./region";
+import { isPanned } from "./screen";
 
 /** The part of a frame that shows now, and the part that scrolling the frames around it could show. */
 export interface Opening {
@@ -47,7 +48,7 @@ export function narrowed(room: Room, opening: Region | null): Room {
 }
 
 function viewportWithoutBars(): Box {
-  const page = document.scrollingElement;
+  const page = isPanned() ? null : document.scrollingElement;
   // A frame that reads from right to left has its bar on the left.
   const right = page && (window === top || getComputedStyle(page).direction === "ltr") ? page.clientWidth : innerWidth;
   return { left: 0, top: 0, right, bottom: page?.clientHeight ?? innerHeight };

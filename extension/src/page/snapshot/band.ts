@@ -1,7 +1,7 @@
 // The horizontal band of the page that a snapshot covers, and how the rest is skipped unvisited.
 
 import { firstIndex } from "../../shared/bisect";
-import { type Box, heightOf, isEmpty, overlaps } from "../../shared/geometry";
+import { type Box, centreOf, heightOf, isEmpty, overlaps } from "../../shared/geometry";
 import { focusedElement, isElement, parentOf, shadowOf } from "../dom";
 import { isVisit, type Visit, type Walk } from "../model/walk";
 
@@ -17,9 +17,10 @@ export function overlayHolders(walked: Walk): Set<Element> {
   const holders = new Set<Element>();
   const inView = (element: Element | null) => {
     const box = element?.getBoundingClientRect();
-    return !!box && box.bottom > 0 && box.top < innerHeight;
+    return !!box && box.bottom > walked.view.top && box.top < walked.view.bottom;
   };
-  const centre = document.elementFromPoint(innerWidth / 2, innerHeight / 2);
+  const { x, y } = centreOf(walked.view);
+  const centre = document.elementFromPoint(x, y);
   for (const overlay of [...document.querySelectorAll(OVERLAYS), ...straysIn(walked), focusedElement(), centre].filter(
     inView,
   )) {

@@ -56,10 +56,10 @@ function cutToFit(lines: Line[], maxChars: number, ending: string): Line[] {
 /** Covers what is in view, then as much below it, and last above it, as the budget allows. */
 function viewLines(builder: TreeBuilder, root: Element, { maxChars, walked }: TreeOptions): Line[] {
   const pinned = overlayHolders(walked).add(root);
-  const height = Math.max(innerHeight, 100);
+  const height = Math.max(walked.view.bottom - walked.view.top, 100);
   const box = root.getBoundingClientRect();
-  const outOfView = root !== document.body && (box.bottom <= 0 || box.top >= height);
-  const top = outOfView ? box.top : 0;
+  const outOfView = root !== document.body && (box.bottom <= walked.view.top || box.top >= walked.view.top + height);
+  const top = outOfView ? box.top : walked.view.top;
 
   let band = new Band(top, top + height, pinned);
   let fitting: Line[] | undefined;

@@ -1,4 +1,5 @@
 // The one mutation observer of this document, shadow roots included as they are met.
+import { viewport } from "../sight/screen";
 
 /** `byInput` marks changes that the page made while it handled our input. */
 type Subscriber = (records: MutationRecord[], byInput: boolean) => void;
@@ -44,7 +45,13 @@ const noteStirring = (): void => void hearing.stirrings++;
 /** A value that stays the same only while nothing that we can hear of moves the page; undefined while it is moving. */
 export function stillness(): string | undefined {
   if (!hearing.observed || document.getAnimations().some(({ playState }) => playState === "running")) return undefined;
-  return [hearing.stirrings, scrollX, scrollY, innerWidth, innerHeight, document.documentElement?.scrollHeight].join();
+  return [
+    hearing.stirrings,
+    scrollX,
+    scrollY,
+    ...Object.values(viewport()),
+    document.documentElement?.scrollHeight,
+  ].join();
 }
 
 /** The type of the input event that the page is handling now, if any. */

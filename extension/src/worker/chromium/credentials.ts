@@ -1,9 +1,9 @@
 // One user name and password, on offer to one origin for the length of an op.
-// Requests are intercepted only meanwhile, since that slows each of them.
 import type { Protocol } from "devtools-protocol";
 import type { Offer } from "../driver/driver";
 import { ignore } from "../time";
 import type { Debugger, DebuggerEvent } from "./debugger";
+import type { Claim, Interception } from "./interception";
 import type { Provenance } from "./provenance";
 
 export class Credentials implements Offer {
@@ -14,31 +14,32 @@ export class Credentials implements Offer {
   private readonly networkIds = new Map<string, string | undefined>();
   private readonly given = new Map<string, string | undefined>();
   private readonly stopListening: () => void;
+  private readonly claim: Claim;
 
   constructor(
     private readonly cdp: Debugger,
+    private readonly interception: Interception,
     private readonly provenance: Provenance,
     readonly origin: string,
     private readonly credentials: string,
     private readonly onGiven: () => void,
   ) {
     this.stopListening = cdp.events.listen((event) => this.onEvent(event));
-    const params = { handleAuthRequests: true, patterns: [{ urlPattern: `${origin}/*` }] };
-    cdp.broadcast("Fetch.enable", params);
-    this.begun = cdp.send("Fetch.enable", params);
+    const takes: Claim["takes"] = ({ requestId, networkId }) => {
+      this.networkIds.set(requestId, networkId);
+      return false;
+    };
+    this.claim = { pattern: { urlPattern: `${origin}/*` }, signIns: true, takes };
+    this.begun = interception.add(this.claim);
   }
 
   end(): void {
     this.stopListening();
-    this.cdp.broadcast("Fetch.disable");
+    void this.interception.remove(this.claim);
   }
 
   private onEvent({ method, params, sessionId }: DebuggerEvent): void {
-    if (method === "Fetch.requestPaused") {
-      const { requestId, networkId } = params;
-      this.networkIds.set(requestId, networkId);
-      this.cdp.send("Fetch.continueRequest", { requestId }, sessionId).catch(ignore);
-    } else if (method === "Fetch.authRequired") {
+    if (method === "Fetch.authRequired") {
       const answer = { requestId: params.requestId, authChallengeResponse: this.responseTo(params) };
       this.cdp.send("Fetch.continueWithAuth", answer, sessionId).catch(ignore);
     } else if (method === "Network.responseReceived") {

@@ -5,7 +5,7 @@ import { Failure } from "../../shared/failure";
 import { type DrivenTab, LockedOut } from "../driver/driver";
 import { Emitter } from "../emitter";
 import { isPaused, pausedFailure } from "../state";
-import { ignore } from "../time";
+import { ignore, within } from "../time";
 
 type Events = ProtocolMapping.Events;
 export type Command = keyof ProtocolMapping.Commands;
@@ -13,6 +13,11 @@ export type Result<Method extends Command> = ProtocolMapping.Commands[Method]["r
 export type DebuggerEvent = {
   [M in keyof Events]: { method: M; params: Events[M][0]; sessionId?: string };
 }[keyof Events];
+
+/** A command that sets something until it is sent again. */
+export type Setting = [Command, object];
+
+const FRAME_MS = 2000;
 
 export class Debugger {
   attached = false;
@@ -38,6 +43,21 @@ export class Debugger {
   command<M extends Command>(method: M, params: object = {}, sessionId?: string): Promise<Result<M>> {
     const target = { tabId: this.tab.id, ...(sessionId ? { sessionId } : {}) };
     return chrome.debugger.sendCommand(target, method, params as Record<string, unknown>) as Promise<Result<M>>;
+  }
+
+  /**
+   * Sends those of the commands in `after` that `before` lacks, even while paused.
+   * Only the page's own failure counts, since a frame may go at any time.
+   */
+  change(before: Setting[], after: Setting[], sessions = [undefined, ...this.sessions]): Promise<unknown> {
+    const had = new Set(before.map((setting) => JSON.stringify(setting)));
+    const changed = after.filter((setting) => !had.has(JSON.stringify(setting)));
+    const sent = sessions.map((sessionId) => {
+      const answered = Promise.all(changed.map(([method, params]) => this.command(method, params, sessionId)));
+      // A hung frame must not hold up the page.
+      return sessionId ? within(FRAME_MS, answered.catch(ignore), ignore) : answered;
+    });
+    return Promise.all(sent);
   }
 
   /** Sends a command to the page and to each of its frames in other processes, and waits for none. */

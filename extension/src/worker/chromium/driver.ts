@@ -1,14 +1,18 @@
 // The driver for Chromium, by way of chrome.debugger. No other folder names the DevTools protocol.
+import type { Emulation } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
 import { HOOK_BINDING } from "../../shared/hook-events";
-import { type Browser, type DrivenTab, type Driver, ShutOut } from "../driver/driver";
-import { state } from "../state";
+import { type Browser, type DrivenTab, type Driver, type Mocker, ShutOut } from "../driver/driver";
 import { ignore } from "../time";
+import { attachingFor, Workers } from "./attaching";
 import { Console } from "./console";
-import { type Command, Debugger, type DebuggerEvent } from "./debugger";
+import { type Command, Debugger, type DebuggerEvent, type Setting } from "./debugger";
 import { Drawing, followFrontTab } from "./drawing";
+import { Emulating } from "./emulation";
 import { TrustedInput } from "./input";
+import { type Claim, Interception } from "./interception";
 import { Listeners } from "./listeners";
+import { mockingClaim } from "./mocking";
 import { isWarningRefusal, Navigator } from "./navigation";
 import { Requests } from "./network";
 import { PageEvents } from "./page-events";
@@ -16,6 +20,7 @@ import { Provenance } from "./provenance";
 import { Rendering } from "./rendering";
 import { PageScripts } from "./scripts";
 import { StyleSheets } from "./sheets";
+import { TouchInput } from "./touch";
 import { Worlds } from "./worlds";
 
 /** The drivers that are attached, or on their way there. */
@@ -26,7 +31,6 @@ class ChromiumDriver implements Driver {
   lockedOut = false;
   settingUp: Promise<void> | undefined;
   readonly cdp: Debugger;
-  readonly input: TrustedInput;
   readonly navigation: Navigator;
   readonly requests: Requests;
   readonly scripts: PageScripts;
@@ -38,29 +42,43 @@ class ChromiumDriver implements Driver {
   private readonly worlds: Worlds;
   private readonly console: Console;
   private readonly events: PageEvents;
+  private readonly interception: Interception;
+  private readonly emulating: Emulating;
+  private readonly workers: Workers;
+  private readonly mouse: TrustedInput;
+  private readonly touch: TouchInput;
+  private mocking: Claim | undefined;
 
   constructor(private readonly tab: DrivenTab) {
     const { provenance } = this;
     const cdp = new Debugger(tab);
     this.cdp = cdp;
     this.worlds = new Worlds(cdp);
+    this.interception = new Interception(cdp);
+    this.emulating = new Emulating(cdp);
+    this.workers = new Workers(cdp);
     this.console = new Console(cdp, provenance);
     this.scripts = new PageScripts(cdp, this.worlds, provenance);
     this.events = new PageEvents(tab, this.worlds, provenance);
-    this.input = new TrustedInput(cdp, this.worlds, this.scripts);
-    this.navigation = new Navigator(cdp, provenance);
-    this.requests = new Requests(cdp, provenance);
+    this.mouse = new TrustedInput(cdp, this.worlds, this.scripts);
+    this.touch = new TouchInput(cdp, this.worlds, this.scripts);
+    this.navigation = new Navigator(cdp, provenance, this.interception);
+    this.requests = new Requests(cdp, provenance, this.interception);
     this.pictures = new Drawing(cdp);
     this.listeners = new Listeners(cdp, this.worlds);
     this.rendering = new Rendering(cdp);
     this.sheets = new StyleSheets(cdp);
-    cdp.events.listen((event) => this.sheets.onEvent(event));
-    for (const part of [provenance, this.worlds, this, this.console, this.scripts, this.events, this.requests])
+    const { worlds, workers, console, scripts, events, requests, interception, sheets } = this;
+    for (const part of [sheets, provenance, worlds, workers, this, console, scripts, events, requests, interception])
       cdp.events.listen((event) => part.onEvent(event));
   }
 
   get attached(): boolean {
     return this.cdp.attached;
+  }
+
+  get input(): TrustedInput {
+    return this.emulating.current.device ? this.touch : this.mouse;
   }
 
   sites(): string[] {
@@ -77,6 +95,37 @@ class ChromiumDriver implements Driver {
 
   adoptFrame(parentDocument: string, child: { document: string; frameId: number }): Promise<void> {
     return this.worlds.adoptFrame(parentDocument, child);
+  }
+
+  emulate(emulation: Emulation): Promise<unknown> {
+    const before = this.attaching();
+    return Promise.all([
+      this.emulating.set(emulation),
+      this.workers.setOffline(emulation.offline === true),
+      this.cdp.change([before], [this.attaching()]),
+    ]);
+  }
+
+  mock(mocker: Mocker | undefined): Promise<unknown> {
+    const { cdp, provenance, interception, requests, mocking } = this;
+    const before = this.attaching();
+    this.mocking = mocker && mockingClaim(cdp, provenance, mocker, (id, url) => requests.noteMocked(id, url));
+    return Promise.all([
+      this.mocking && interception.add(this.mocking),
+      mocking && interception.remove(mocking),
+      cdp.change([before], [this.attaching()]),
+    ]);
+  }
+
+  undoOverrides(): void {
+    // The frames' sessions end, and what was set in them.
+    this.cdp.broadcast("Target.setAutoAttach", { autoAttach: false, waitForDebuggerOnStart: false, flatten: true });
+    this.emulating.undoAll();
+    this.interception.undoAll();
+  }
+
+  private attaching(): Setting {
+    return attachingFor(this.mocking !== undefined || Object.keys(this.emulating.current).length > 0);
   }
 
   async attach(): Promise<void> {
@@ -122,12 +171,6 @@ class ChromiumDriver implements Driver {
       // It tells of a crash from before we came.
       cdp.command("Inspector.enable"),
     ];
-    if (state.session) {
-      const { width, height } = state.session;
-      steps.push(
-        cdp.command("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 1, mobile: false }),
-      );
-    }
     this.pictures.keepUp();
     const settingUp = Promise.allSettled(steps).then(() => {
       if (this.settingUp === settingUp) this.settingUp = undefined;
@@ -138,7 +181,6 @@ class ChromiumDriver implements Driver {
   private setUpSession(sessionId?: string): Promise<unknown> {
     hookSource ??= fetch("hook.js").then((response) => response.text());
     const ask = <M extends Command>(method: M, params?: object) => this.cdp.command(method, params, sessionId);
-    const frames = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true, filter: [{ type: "iframe" }] };
     return Promise.allSettled([
       ask("Page.getFrameTree").then(({ frameTree }) => this.provenance.survey(frameTree, sessionId)),
       ask("Page.enable"),
@@ -146,15 +188,21 @@ class ChromiumDriver implements Driver {
       ask("Log.enable"),
       ask("Runtime.addBinding", { name: HOOK_BINDING }),
       ask("Network.enable", { maxPostDataSize: 65_536 }),
-      ask("Target.setAutoAttach", frames),
+      ask(...this.attaching()),
+      this.emulating.setUp(sessionId),
+      this.interception.setUp(sessionId),
       hookSource.then((source) => ask("Page.addScriptToEvaluateOnNewDocument", { source, runImmediately: true })),
     ]);
   }
 
   onEvent({ method, params, sessionId }: DebuggerEvent): void {
     if (method === "Target.attachedToTarget") {
-      this.cdp.sessions.add(params.sessionId);
-      void this.setUpSession(params.sessionId);
+      if (params.targetInfo.type === "iframe") {
+        this.cdp.sessions.add(params.sessionId);
+        void this.setUpSession(params.sessionId);
+      }
+      if (params.waitingForDebugger)
+        this.cdp.command("Runtime.runIfWaitingForDebugger", {}, params.sessionId).catch(ignore);
     } else if (method === "Target.detachedFromTarget") {
       this.cdp.sessions.delete(params.sessionId);
       this.worlds.forget(params.sessionId);
@@ -169,7 +217,9 @@ class ChromiumDriver implements Driver {
     drivers.delete(this.tab.id);
     this.cdp.attached = false;
     this.cdp.sessions.clear();
-    for (const part of [this.provenance, this.worlds, this.rendering, this.sheets, this.requests, this.pictures])
+    this.mocking = undefined;
+    const { provenance, worlds, rendering, sheets, requests, pictures, interception, emulating, workers } = this;
+    for (const part of [provenance, worlds, rendering, sheets, requests, pictures, interception, emulating, workers])
       part.clear();
     this.tab.onEvent({ type: "detached", whileNavigating: this.events.forgetNavigations() });
   }

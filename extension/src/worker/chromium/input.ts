@@ -26,7 +26,7 @@ const mouse = (cdp: Debugger, type: string, { x, y }: Point, more: object = {}):
 
 export class TrustedInput implements Input {
   constructor(
-    private readonly cdp: Debugger,
+    protected readonly cdp: Debugger,
     private readonly worlds: Worlds,
     private readonly scripts: PageScripts,
   ) {}
@@ -35,17 +35,26 @@ export class TrustedInput implements Input {
     return mouse(this.cdp, "mouseMoved", to);
   }
 
-  click(at: Point, { count = 1, button = "left", modifiers: names = [] }: Clicking): Promise<unknown> {
+  click(at: Point, { count = 1, button = "left", modifiers: names = [], hold }: Clicking): Promise<unknown> {
     const { cdp } = this;
     const modifiers = modifierBits(names);
-    const click = (clickCount: number) => [
-      mouse(cdp, "mousePressed", at, { modifiers, button, buttons: BUTTON_BITS[button], clickCount, force: 0.5 }),
-      mouse(cdp, "mouseReleased", at, { modifiers, button, buttons: 0, clickCount }),
-    ];
-    return this.holding(modifiers, () => [
-      mouse(cdp, "mouseMoved", at, { modifiers }),
-      ...Array.from({ length: count }, (_, index) => click(index + 1)).flat(),
-    ]);
+    const move = () => mouse(cdp, "mouseMoved", at, { modifiers });
+    const press = (clickCount: number) =>
+      mouse(cdp, "mousePressed", at, { modifiers, button, buttons: BUTTON_BITS[button], clickCount, force: 0.5 });
+    const release = (clickCount: number) =>
+      mouse(cdp, "mouseReleased", at, { modifiers, button, buttons: 0, clickCount });
+    const clicks = () => Array.from({ length: count }, (_, index) => [press(index + 1), release(index + 1)]).flat();
+    if (!hold) return this.holding(modifiers, () => [move(), ...clicks()]);
+    // With no count a release makes no click.
+    const abandon = () =>
+      cdp.command("Input.dispatchMouseEvent", { type: "mouseReleased", ...at, button, clickCount: 0 }).catch(ignore);
+    return Promise.all([...this.keysDown(modifiers), move(), press(1)])
+      .then(hold)
+      .then(
+        () => release(1),
+        (error) => abandon().then(() => Promise.reject(error)),
+      )
+      .finally(() => Promise.allSettled(this.keysUp(modifiers)));
   }
 
   wheel(at: Point, deltaX: number, deltaY: number): Promise<unknown> {
@@ -74,12 +83,17 @@ export class TrustedInput implements Input {
 
   /** Sends input with these modifier keys going down before it and coming up after it. */
   private holding(modifiers: number, input: () => Promise<unknown>[]): Promise<unknown> {
-    const held = modifiersIn(modifiers);
-    return Promise.all([
-      ...held.map((name, index) => this.key("rawKeyDown", modifierKey(name, held.slice(0, index + 1)))),
-      ...input(),
-      ...held.map((name, index) => this.key("keyUp", modifierKey(name, held.slice(index + 1)))),
-    ]);
+    return Promise.all([...this.keysDown(modifiers), ...input(), ...this.keysUp(modifiers)]);
+  }
+
+  private keysDown(modifiers: number): Promise<unknown>[] {
+    return modifiersIn(modifiers).map((name, at, held) =>
+      this.key("rawKeyDown", modifierKey(name, held.slice(0, at + 1))),
+    );
+  }
+
+  private keysUp(modifiers: number): Promise<unknown>[] {
+    return modifiersIn(modifiers).map((name, at, held) => this.key("keyUp", modifierKey(name, held.slice(at + 1))));
   }
 
   private key(type: "keyDown" | "rawKeyDown" | "keyUp", { key, code, keyCode, modifiers, text }: Key) {

@@ -2,6 +2,7 @@
 import type { HeldPosts, HistoryEntry, Navigation } from "../driver/driver";
 import { ignore } from "../time";
 import type { Debugger } from "./debugger";
+import type { Claim, Interception } from "./interception";
 import type { Provenance } from "./provenance";
 
 /** What the debugger says of a security warning, whether it was attached before or not. */
@@ -11,6 +12,7 @@ export class Navigator implements Navigation {
   constructor(
     private readonly cdp: Debugger,
     private readonly provenance: Provenance,
+    private readonly interception: Interception,
   ) {}
 
   async go(url: string, ms?: number) {
@@ -40,37 +42,29 @@ export class Navigator implements Navigation {
 
   /** It judges by the request itself, since the page may have been loaded before we came. */
   holdPosts({ likely, hasNoPage }: { likely: boolean; hasNoPage: boolean }): HeldPosts {
-    const { cdp } = this;
-    let standing = true;
+    const { cdp, interception } = this;
     const lower = () => {
-      if (!standing) return;
-      standing = false;
       stopListening();
-      cdp.broadcast("Fetch.disable");
-      if (likely) cdp.broadcast("Network.setBypassServiceWorker", { bypass: false });
+      void interception.remove(claim);
     };
-    const stopListening = cdp.events.listen(({ method, params, sessionId }) => {
+    const stopListening = cdp.events.listen(({ method, params }) => {
       if (method === "Page.frameNavigated" && !params.frame.parentId) lower();
-      if (method !== "Fetch.requestPaused" || sessionId) return;
-      const { requestId, request, frameId } = params;
+    });
+    const takes: Claim["takes"] = ({ requestId, request, frameId, resourceType }, sessionId) => {
+      if (sessionId || resourceType !== "Document") return false;
       if (request.method === "POST") {
         held.stopped = true;
         // An aborted load leaves the page as it was. Where there was none, an error page keeps the form for later.
         const errorReason = hasNoPage ? "BlockedByClient" : "Aborted";
         cdp.send("Fetch.failRequest", { requestId, errorReason }).catch(ignore);
-        return;
+        return true;
       }
-      cdp.send("Fetch.continueRequest", { requestId }).catch(ignore);
-      // What the new page posts is its own doing.
-      if (hasNoPage || frameId === this.provenance.topFrame) lower();
-    });
-    // A request that a service worker takes would pass unseen.
-    if (likely) cdp.broadcast("Network.setBypassServiceWorker", { bypass: true });
-    const held = {
-      stopped: false,
-      lower,
-      raised: cdp.send("Fetch.enable", { patterns: [{ resourceType: "Document" }] }),
+      // What the new page posts is its own doing. The request is answered first.
+      if (hasNoPage || frameId === this.provenance.topFrame) queueMicrotask(lower);
+      return false;
     };
+    const claim: Claim = { pattern: { resourceType: "Document" }, pastWorkers: likely, takes };
+    const held = { stopped: false, lower, raised: interception.add(claim) };
     return held;
   }
 }

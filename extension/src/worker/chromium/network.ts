@@ -7,6 +7,7 @@ import { ASSETS, MAX_BODY, type Request, type RequestEnded } from "../driver/eve
 import { ignore } from "../time";
 import { Credentials } from "./credentials";
 import type { Command, Debugger, DebuggerEvent, Result } from "./debugger";
+import type { Interception } from "./interception";
 import type { Provenance } from "./provenance";
 import { responseOf, WireHeaders } from "./responses";
 
@@ -29,15 +30,24 @@ export class Requests implements Network {
   private readonly wire = new WireHeaders();
   /** The addresses that `head` is asking for. */
   private readonly probed = new Set<string>();
+  /** A mock may answer a request before its start is told. */
+  private readonly mocked = new Map<string, string>();
 
   constructor(
     private readonly cdp: Debugger,
     private readonly provenance: Provenance,
+    private readonly interception: Interception,
   ) {}
 
   clear(): void {
     this.open.clear();
     this.reachedLate.clear();
+  }
+
+  noteMocked(id: string, url: string): void {
+    const request = this.open.get(id)?.request;
+    if (request?.url === url) request.outcome.mocked = true;
+    else keepNewest(this.mocked.set(id, url), MOST_OPEN);
   }
 
   onEvent(event: DebuggerEvent): void {
@@ -81,6 +91,7 @@ export class Requests implements Network {
     const source = this.provenance.of(frameId);
     const request = { method, url, kind, load, documentUrl, page, ours, source, outcome: {} };
     keepNewest(this.open.set(id, { request, sessionId, started }), MOST_OPEN);
+    if (this.mocked.get(id) === url && this.mocked.delete(id)) this.noteMocked(id, url);
     return request;
   }
 
@@ -129,7 +140,7 @@ export class Requests implements Network {
   }
 
   offer(origin: string, credentials: string, given: () => void): Offer {
-    return new Credentials(this.cdp, this.provenance, origin, credentials, given);
+    return new Credentials(this.cdp, this.interception, this.provenance, origin, credentials, given);
   }
 
   async head(url: string, credentials: RequestCredentials): Promise<void> {

@@ -1,11 +1,11 @@
 // What the worker needs of a browser, besides content scripts and the extension APIs that all browsers share.
 import type { Asking } from "../../page/model/listeners";
-import type { RecordedRequest } from "../../protocol.gen";
+import type { Emulation, RecordedRequest } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
 import type { Point } from "../../shared/geometry";
 import type { HookMessage } from "../../shared/hook-events";
 import type { Key } from "../../shared/keys";
-import type { DriverEvent } from "./events";
+import type { DriverEvent, Source } from "./events";
 
 export interface Browser {
   driverFor(tab: DrivenTab): Driver;
@@ -46,14 +46,35 @@ export interface Driver {
   /** Resolves once the events of all that the page has done so far have been told. */
   catchUp(): Promise<unknown>;
   answerDialog(accept: boolean, text: string): Promise<unknown>;
+  /** Replaces what the tab and its frames emulate. Like mocks, it ends with the attachment. */
+  emulate(emulation: Emulation): Promise<unknown>;
+  /** Puts each request of the tab and its frames to the mocker, or with none ends that. */
+  mock(mocker: Mocker | undefined): Promise<unknown>;
+  /** Ends the emulation and mocks that an earlier worker left, and keeps its attachment. */
+  undoOverrides(): void;
   /** Tells a document which of its elements holds a child frame. */
   adoptFrame(parentDocument: string, child: { document: string; frameId: number }): Promise<void>;
 }
+
+/** A request that is about to be sent. Its headers' names are in lower case. */
+export interface Asked {
+  url: string;
+  method: string;
+  kind: string;
+  headers: Record<string, string>;
+  source: Source;
+}
+
+export type MockedAnswer = { status: number; headers: Record<string, string>; body: string } | "abort";
+/** With no answer, the request goes on. */
+export type Mocker = (asked: Asked) => MockedAnswer | undefined;
 
 export interface Clicking {
   count?: number | undefined;
   button?: "left" | "right" | "middle" | undefined;
   modifiers?: string[] | undefined;
+  /** Called once the press has arrived. The release waits for it, and makes no click if it fails. */
+  hold?: (() => Promise<unknown>) | undefined;
 }
 
 /** Points are in the top viewport. */
@@ -61,8 +82,8 @@ export interface Input {
   move(to: Point): Promise<unknown>;
   click(at: Point, how: Clicking): Promise<unknown>;
   wheel(at: Point, dx: number, dy: number): Promise<unknown>;
-  /** Presses the button and holds it. */
-  grab(at: Point): Grab;
+  /** Presses and holds. On an emulated device a finger does, as for a click, unless it takes a mouse. */
+  grab(at: Point, byMouse?: boolean): Grab;
   press(key: Key): Promise<unknown>;
   /** Enters text with no key of its own. `composed` puts the key events of an input method around it. */
   insert(text: string, composed?: boolean): Promise<unknown>;

@@ -55,7 +55,13 @@ export interface Request {
   /** Whether it is the driver's own. */
   ours?: boolean;
   /** Small enough to keep, and filled in as the request goes on. */
-  outcome: { status?: number; failure?: string; reason?: string | undefined; cancelled?: boolean | undefined };
+  outcome: {
+    status?: number;
+    failure?: string;
+    reason?: string | undefined;
+    cancelled?: boolean | undefined;
+    mocked?: true;
+  };
 }
 
 export interface Body {

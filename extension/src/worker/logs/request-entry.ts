@@ -107,7 +107,8 @@ export class RequestEntry implements Entry {
     const failed = failure && !(status && cancelled) ? `failed (${failure}${reason ? `, ${reason}` : ""})` : "";
     const result = [status, failed].filter(Boolean).join(" ") || "pending";
     const shown = this.hidden ? this.url.replace(/\?.*/, `?${HIDDEN}`) : this.url;
-    return `${this.id} ${method} ${quote(clip(this.secrets.address(shown), mostOfAddress))} ${result} ${kind}`;
+    const mark = outcome.mocked ? " (mocked)" : "";
+    return `${this.id} ${method} ${quote(clip(this.secrets.address(shown), mostOfAddress))} ${result} ${kind}${mark}`;
   }
 
   /** With `find`, a long body is shown from shortly before that text. */

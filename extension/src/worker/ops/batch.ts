@@ -12,6 +12,7 @@ import { Failure } from "../../shared/failure";
 import { opIs } from "../../shared/ops";
 import { asFailure, ShownFailure } from "../link";
 import { tellObservers } from "../observers";
+import { lapseWords, refuseLapsed } from "../tab/lapses";
 import { ignore } from "../time";
 import { newTextLine, toldIn } from "../view/new-text";
 import { isNewPage, resultOf, showPage, withinBudget } from "../view/page";
@@ -23,6 +24,7 @@ import { assert, wait } from "./conditions";
 import { dialog } from "./dialog";
 import { drag } from "./drag";
 import { Effects } from "./effects";
+import { emulate, mock } from "./emulate";
 import { handoff } from "./handoff";
 import { key } from "./key";
 import { back, forward, navigate, reload } from "./navigate";
@@ -59,6 +61,8 @@ const OPS: Record<Op["op"], Perform> = {
   assert,
   dialog,
   eval: evaluate,
+  emulate,
+  mock,
   handoff,
 };
 
@@ -75,6 +79,7 @@ async function runOp(work: Work, op: Op, effects: Effects, steps: Step[]): Promi
     // A password manager's menu may have come up since the last op. In a handoff the user needs it.
     if (!work.tab.attached && !opIs(op, "for_user"))
       await (opIs(op, "leaves_page") ? work.tab.attach().catch(ignore) : work.tab.insist());
+    refuseLapsed(work.tab.id, work.call);
     if (opIs(op, "commits_field")) await moveOn(running);
     step.text = await perform(running).catch(async (error) => {
       // Waiting in a sign-in popup ends well when it closes.
@@ -90,6 +95,8 @@ async function runOp(work: Work, op: Op, effects: Effects, steps: Step[]): Promi
   } finally {
     running.end();
     effects.endOp();
+    const lapse = work.tab.closed ? undefined : lapseWords(work.tab.id, work.call);
+    if (lapse) effects.notes.push(lapse);
     step.text = work.tab.logs.secrets.unusual([step.text, ...effects.notes].join("; ")).toWellFormed();
     step.target &&= work.tab.logs.secrets.unusual(step.target);
     steps.push(step);

@@ -42,8 +42,8 @@ export const clickPoint: Perform = async (running) => {
   const facts = ["document", "scrollX", "scrollY", "width", "height"] as const;
   if (shot && facts.some((fact) => shot[fact] !== now[fact])) throw staleScreenshot();
   const scale = shot?.scale ?? 1;
-  const point = { x: (op.x ?? 0) * scale, y: (op.y ?? 0) * scale };
-  if (point.x < 0 || point.y < 0 || point.x >= now.width || point.y >= now.height) {
+  const point = { x: now.left + (op.x ?? 0) * scale, y: now.top + (op.y ?? 0) * scale };
+  if (point.x < now.left || point.y < now.top || point.x >= now.left + now.width || point.y >= now.top + now.height) {
     throw new Failure(
       "invalid_params",
       `${op.x}, ${op.y} is outside the ${Math.round(now.width / scale)} by ${Math.round(now.height / scale)} view; give a point in the screenshot`,

@@ -103,6 +103,7 @@ export class OpenedWatch {
     for (const tab of tabs) {
       await Promise.all([noteOpener(tab.id, opener.id), groupForRun(work.call, tab.id)]);
       this.note(`new tab ${tab.id}${tab === last ? ", now the target" : ""}`);
+      if (opener.overrides.names) this.note(`it runs without this tab's ${opener.overrides.names}`);
     }
     return last;
   }

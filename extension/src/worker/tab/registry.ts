@@ -8,6 +8,7 @@ import { ignore } from "../time";
 import { forgetDialog } from "./dialogs";
 import { followDownloads } from "./downloads";
 import { TOP } from "./frames";
+import { restoreSetups } from "./lapses";
 import { noteSwap } from "./swaps";
 import { Tab } from "./tab";
 
@@ -50,6 +51,16 @@ export async function adoptAttachedTabs(): Promise<void> {
     if (tab.dialogs.open || isHeld(id) || state.session) await tab.attach(0).catch(ignore);
     else await tab.detach();
   }
+}
+
+let undone: Promise<void> | undefined;
+
+/** An earlier worker's attachments outlive it. What it emulated or mocked there ends now, service or none. */
+export function undoOldOverrides(): Promise<void> {
+  undone ??= restoreSetups().then((left) => {
+    for (const id of left) tabOf(id).driver.undoOverrides();
+  });
+  return undone;
 }
 
 let noted = "";

@@ -12,6 +12,7 @@ import { Dialogs } from "./dialogs";
 import { Frames } from "./frames";
 import { Loading } from "./loading";
 import { Logs } from "./logs";
+import { Overrides } from "./overrides";
 import { Prompts } from "./prompts";
 import { Requests } from "./requests";
 import { SignIn } from "./sign-in";
@@ -33,6 +34,7 @@ export class Tab extends TabCore implements DrivenTab {
     async () => !this.prompts.modal && (await this.prompts.takesInput()) === false,
   );
   readonly prompts: Prompts = new Prompts(this);
+  readonly overrides: Overrides = new Overrides(this);
   readonly frames: Frames = new Frames(this);
   /** The driver's events, once the parts have heard them. */
   readonly events = new Emitter<[DriverEvent]>();
@@ -54,6 +56,7 @@ export class Tab extends TabCore implements DrivenTab {
     }
     const { dialogs, loading, logs, requests, chooser, departure, prompts, signIn } = this;
     for (const part of [dialogs, loading, logs, requests, chooser, departure, prompts, signIn]) part.onEvent(event);
+    this.overrides.onEvent(event);
     this.events.tell(event);
   }
 

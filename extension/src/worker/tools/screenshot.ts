@@ -85,6 +85,7 @@ export async function screenshot(work: Work, { labels = true }: ScreenshotParams
     pen.imageSmoothingQuality = "high";
     pen.drawImage(picture, 0, 0, width, height);
     picture.close();
+    pen.translate(-about.left, -about.top);
 
     // A frame may have come or moved while the picture was taken.
     masked.push(...(await deniedBoxes(work)));

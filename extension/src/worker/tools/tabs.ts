@@ -160,8 +160,9 @@ export async function navigate(work: Work, { url, dialog, dialog_text, new_tab }
 export async function act(work: Work, { ops }: ActParams): Promise<ActResult> {
   // A ref cannot be mistaken for anything in another tab, and waiting harms nothing.
   const blind = ops.some((op) => !opIs(op, "only_looks") && refNumber(op.ref ?? "") === undefined);
-  const leaving = opIs(ops[0], "opens_url");
-  const loading = !leaving && opIs(ops[0], "leaves_page");
+  const opening = ops.find((op) => !opIs(op, "sets_up"));
+  const leaving = opIs(opening, "opens_url");
+  const loading = !leaving && opIs(opening, "leaves_page");
   await begin(work, { leaving, loading, forUser: opIs(ops[0], "for_user"), blind });
   return runBatch(work, ops);
 }

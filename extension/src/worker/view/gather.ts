@@ -51,11 +51,20 @@ export const BLANK: About = {
   url: "about:blank",
   origin: "null",
   title: "",
+  left: 0,
+  top: 0,
   width: 0,
   height: 0,
   scrollX: 0,
   scrollY: 0,
 };
+
+export const screenOf = ({ left, top, width, height }: About): Box => ({
+  left,
+  top,
+  right: left + width,
+  bottom: top + height,
+});
 
 /** Reads again when the page is replaced in the middle of a reading. */
 export async function steadily<T>(work: Work, read: () => Promise<T>): Promise<T> {
@@ -139,7 +148,7 @@ export async function gather(work: Work, { find, text, mayRepeat = false }: Gath
       (look) => look.items.filter(isFrameFacts),
     );
     const group = parent && groupOf(work, frame, about, parent.about, parent.group);
-    const topView = view ?? { left: 0, top: 0, right: about.width, bottom: about.height };
+    const topView = view ?? screenOf(about);
     const sight: Sight = { about, scroll, tools, rows: [], more, lists, lines, closed: [] };
     const children = await Promise.all(items.map((item) => (isFrameFacts(item) ? lookIntoChild(item) : undefined)));
 

@@ -15,7 +15,7 @@ import {
   steadily,
 } from "./gather";
 import { giveRefs, memoryOf } from "./refs";
-import { titleLine } from "./table";
+import { tabLine, titleLine } from "./table";
 
 const LEAST_FRAME_ROOM = 150;
 
@@ -89,7 +89,7 @@ export async function renderSnapshot(
   const top = root && root.frame !== TOP ? await work.tab.frames.call(TOP, "about") : about;
   const memory = memoryOf(work);
   memory.frames = entered.slice(0, MOST_WATCHED_FRAMES);
-  const head = [titleLine(work, top), `tab ${work.tab.id}`];
+  const head = [titleLine(work, top), tabLine(work)];
   const shown = shownTree(top.document, head, lines);
   const change = changesOnly ? treeChange(memory.table, shown) : undefined;
   // A part of the tree is indented otherwise, and so is nothing to compare with.

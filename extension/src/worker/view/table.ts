@@ -28,6 +28,9 @@ export function titleLine(work: Work, { title, url }: Pick<About, "title" | "url
   return text ? `${plain ? text : quote(text)} — ${address}` : address;
 }
 
+export const tabLine = ({ tab }: Work, ...facts: string[]): string =>
+  [`tab ${tab.id}`, ...facts, ...tab.overrides.words()].join(" · ");
+
 function bodyOf(row: Row, repeats: boolean): string {
   const context = row.context && (repeats || row.repeats || !row.label) ? ` in ${quote(row.context)}` : "";
   const marks = PLACES[row.place] + (row.covered ? " ⊘ covered" : "") + (row.draggable ? " ⇄ draggable" : "");
@@ -66,7 +69,7 @@ export async function renderTable(
   const keyOf = ({ group, shown }: Placed) => `${group?.name}\n${shown.label}`;
   const labels = Map.groupBy(sight.rows, keyOf);
   const bodies = new Map(sight.rows.map((row) => [row, bodyOf(row.shown, labels.get(keyOf(row))?.length !== 1)]));
-  const head = [titleLine(work, sight.about), `tab ${work.tab.id} · scroll ${sight.scroll.join("/")}`];
+  const head = [titleLine(work, sight.about), tabLine(work, `scroll ${sight.scroll.join("/")}`)];
   const toolLines = fitting(sight.tools, room / 3, 3).map((tool) => `  ${tool}`);
   const tools = sight.tools.length ? ["page tools:", ...toolLines] : [];
   const lists = sight.lists.map((list) =>

@@ -1,0 +1,102 @@
+package emulation
+
+import (
+	"testing"
+	"time"
+
+	"tabwire/host/e2e/harness"
+)
+
+var shop = harness.Pages{
+	"/": responsive + `<button onclick="fetch('/api/order').then(answer => answer.text()).then(text => ordered = text)">Order</button>
+		<iframe src="http://frame.test:{{port}}/frame"></iframe>`,
+	"/frame": `Frame`,
+}
+
+// setUp returns a check that the page and its frame are the user's own again.
+func setUp(t *testing.T, agent *harness.Agent, page, frame *harness.Target) (awaitEnd func()) {
+	t.Helper()
+	own, ownScreen := page.Eval(beliefs), harness.JS(page.Eval(screen+`.join()`))
+	agent.Act(everything, mock("/api/*", "body", "made up"))
+	for _, each := range []*harness.Target{page, frame} {
+		each.Want(beliefs, believed)
+		each.Want(get("/api/x"), "made up")
+	}
+	return func() {
+		t.Helper()
+		page.Await(screen + `.join() == ` + ownScreen)
+		for _, each := range []*harness.Target{page, frame} {
+			for end := time.Now().Add(harness.Patience); time.Now().Before(end) && harness.JS(each.Eval(beliefs)) != harness.JS(own); {
+				time.Sleep(20 * time.Millisecond)
+			}
+			each.Want(beliefs, own)
+			each.Await(get("/api/x") + `.then(text => text == "real")`)
+		}
+	}
+}
+
+func TestTheyEndWithWhatKeepsThemAndTheAgentIsTold(t *testing.T) {
+	s, site := harness.Start(t, harness.Options{Headed: true, Env: options.Env}), serve(t, shop)
+	agent, id := s.MCP(t), s.Browser.UserOpens(t, site.URL("/"))
+	agent.Call("browser_observe", args{"tabId": id})
+	page, frame := s.Browser.TabTarget(t, id), s.Browser.Find(t, "frame.test")
+	popup := s.Browser.TabTarget(t, s.Browser.UserOpens(t, "chrome-extension://"+s.Browser.ExtensionID+"/popup.html"))
+	press := func(name string) {
+		button := `[...document.querySelectorAll("button")].find(b => b.textContent == "` + name + `")`
+		popup.Await(button)
+		popup.Eval(button + `.click()`)
+	}
+	for _, c := range []struct {
+		why         string
+		end, resume func()
+	}{
+		{"the user paused", func() { press("Pause") }, func() { press("Resume"); popup.AwaitText("button", "Pause") }},
+		{"the service went away", s.KillService, func() {}},
+		{"the extension restarted", func() { s.Browser.KillWorker(t) }, func() {}},
+	} {
+		awaitEnd := setUp(t, &agent.Agent, page, frame)
+		page.Eval(`ordered = ""`)
+		c.end()
+		awaitEnd()
+		c.resume()
+		s.AwaitBrowsers(t, 1)
+		reached := site.reached.Load()
+		agent.TryAct(harness.Click("text=Order")).FailedWith("emulation and mocks", "ended when "+c.why)
+		site.wantReached(t, reached)
+		agent.Act(harness.Click("text=Order")).Lacks("emulating", "mock")
+		page.Await(`ordered == "real"`)
+	}
+
+	// A tab with a dialog stays attached, since it could not be answered otherwise.
+	awaitEnd := setUp(t, &agent.Agent, page, frame)
+	page.Eval(`void setTimeout(alert, 0, "Hello")`)
+	harness.Eventually(t, "the dialog", func() bool { return agent.Try("browser_observe", nil).Failed })
+	s.Browser.Worker(t).Eval(`self.old = true`)
+	s.Browser.KillWorker(t)
+	harness.Eventually(t, "a new worker", func() bool {
+		fresh, _ := s.Browser.Worker(t).TryEval(`!self.old`)
+		return string(fresh) == "true"
+	})
+	s.AwaitBrowsers(t, 1)
+	agent.Try("browser_observe", nil).FailedWith("ended when the extension restarted")
+	agent.Act(harness.Op("dialog", "", "accept", true))
+	awaitEnd()
+
+	awaitEnd = setUp(t, &agent.Agent, page, frame)
+	agent.Close()
+	awaitEnd()
+	s.Dial(t).Call("browser_observe", args{"tabId": id}).Lacks("emulating", "mock")
+}
+
+func TestALostTabsMocksAreNotForgottenInSilence(t *testing.T) {
+	site := serve(t, shop)
+	tab := stack(t).Open(t, site.URL("/"))
+	tab.Act(mock("/api/*", "body", "made up"))
+	tab.Target.Close()
+	harness.Eventually(t, "the tab to close", func() bool { return tab.Try("browser_observe", nil).Kind == "tab_closed" })
+	tab.Try("browser_navigate", args{"url": site.URL("/api/x")}).Refused("emulation_ended")
+	site.wantReached(t, 0)
+	tab.Act(mock("/api/*", "body", "made up"), harness.Op("navigate", "", "url", site.URL("/api/x")), harness.Op("assert", "", "contains", "made up"))
+	site.wantReached(t, 0)
+	tab.Call("browser_tabs", args{"action": "close"})
+}
