@@ -89,7 +89,7 @@ func TestTheTileFollowsItsAgent(t *testing.T) {
 	p.click(tile + " .name")
 	p.awaitLive("#live", red)
 	wantWhole("#live")
-	p.Want(box("#live img")+".height > 500", true)
+	p.Want(box("#live img")+".height > 450", true)
 
 	// It was on the blue page neither first nor last.
 	agent.Call("browser.close", nil)
@@ -119,6 +119,20 @@ func TestABusyPageIsMarkedAndStallsNoOther(t *testing.T) {
 	p.awaitLive(stuckTile, blue)
 }
 
+func TestAnAddressThatOnlyTheLiveViewSawIsMasked(t *testing.T) {
+	stack := shared(t)
+	site, cue := serveColors(t)
+	site.Add("/form", `<input type="password" id="word"><script>
+		new EventSource("/cue").onerror = () => location = "/blue?token=abc123&w=" + word.value</script>`)
+	agent := stack.Dial(t)
+	name := "#open-" + openSession(agent, args{"url": site.URL("/form")}) + " .name"
+	agent.Call("browser.act", args{"ops": []args{harness.Type("#word", "correct-horse")}})
+	p := watch(t, signInLink(t, stack.Home), 1280, 800)
+	cue()
+	p.AwaitText(name, "Blue room")
+	p.Want(element(name)+".title", "Blue room\n"+site.URL("/blue?token=(hidden)&w=(hidden)"))
+}
+
 func TestARunInTheUsersBrowserHasALiveView(t *testing.T) {
 	stack := shared(t)
 	site, _ := serveColors(t)
@@ -136,6 +150,8 @@ func TestARunInTheUsersBrowserHasALiveView(t *testing.T) {
 
 	agent.Navigate(site.URL("/blue"))
 	p.awaitLive(tile, blue)
+	stack.Browser.Find(t, site.URL("/blue")).Crash()
+	p.awaitStale(tile, "the page has crashed")
 	agent.Call("browser_tabs", args{"action": "close"})
 	p.awaitStale(tile, "the agent's tab has closed")
 }

@@ -50,6 +50,17 @@ func masked(masker *mask.Masker, action Action) Action {
 	return action
 }
 
+// Masked is a page as an open record would store it, for showing one that no action has told of.
+func (s *Store) Masked(id string, page Page) Page {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	masker := new(mask.Masker)
+	if l := s.live[id]; l != nil {
+		masker = &l.masker
+	}
+	return Page{URL: masker.URL(page.URL), Title: masker.Text(page.Title)}
+}
+
 // maxRefusedBytes bounds what is kept of arguments that nothing has checked.
 const maxRefusedBytes = 16 << 10
 

@@ -34,7 +34,12 @@ func (e entry) IsSession() bool { return e.Kind == records.KindSession }
 
 func (e entry) Noun() string { return string(e.Kind) }
 
-func (e entry) Name() string { return e.At.Name() }
+func (e entry) Name() string {
+	if e.Damaged && e.At.URL == "" {
+		return "Damaged record"
+	}
+	return e.At.Name()
+}
 
 // Ending says why it closed.
 func (e entry) Ending() string {

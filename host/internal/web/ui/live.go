@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"tabwire/host/internal/mask"
+	"tabwire/host/internal/records"
 	"tabwire/protocol"
 )
 
@@ -45,8 +45,9 @@ func (s *Site) pictureOf(ctx context.Context, id string) protocol.LinkPictureRes
 		return protocol.LinkPictureResult{Stale: "the browser is not answering"}
 	}
 	if picture.URL != "" {
-		picture.URL = new(mask.Masker).URL(picture.URL)
-		s.sightings.note(id, place{Title: picture.Title, URL: picture.URL})
+		page := s.Records.Masked(id, records.Page{URL: picture.URL, Title: picture.Title})
+		s.sightings.note(id, place(page))
+		picture.URL = page.URL
 	}
 	return picture
 }
