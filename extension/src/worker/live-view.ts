@@ -7,7 +7,6 @@ import { presentId } from "./tab/swaps";
 import type { Tab } from "./tab/tab";
 import { ignore, within } from "./time";
 
-const QUALITY = 70;
 const PATIENCE_MS = 2500;
 
 /** A page is waited for once, and then passed over until it answers or the tab has another. The value is its commit. */
@@ -16,7 +15,7 @@ const overdue = new WeakMap<Tab, number>();
 async function capture(tab: Tab): Promise<string | undefined> {
   const { commits } = tab.loading;
   if (overdue.get(tab) === commits) return undefined;
-  const picture = tab.driver.pictures.take(QUALITY).catch(ignore);
+  const picture = tab.driver.pictures.glance().catch(ignore);
   return within(PATIENCE_MS, picture, () => {
     overdue.set(tab, commits);
     void picture.then(() => overdue.get(tab) === commits && overdue.delete(tab));
@@ -50,7 +49,7 @@ export async function liveView({ run, tab: asked }: LinkTabParams): Promise<Link
   const id = knownTab(target) ? target : ((await livingOpener(target)) ?? target);
   const info = await chrome.tabs.get(id).catch(ignore);
   if (!info) return { tab: id, stale: "the agent's tab has closed" };
-  if (isPaused()) return { tab: id, stale: "Tabwire is paused" };
+  if (isPaused() && !state.session) return { tab: id, stale: "Tabwire is paused" };
   const tab = knownTab(id);
   if (!tab?.attached || !(state.session || tab.call?.run === run))
     return { tab: id, stale: "the agent is not driving its tab just now" };

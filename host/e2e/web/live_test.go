@@ -115,6 +115,10 @@ func TestABusyPageIsMarkedAndStallsNoOther(t *testing.T) {
 	p.awaitStale(stuckTile, "the page is not answering")
 	p.Want(colorOf(stuckTile), green)
 
+	// Sessions can be watched through a pause.
+	p.click("#pause")
+	defer stack.CLI(t, "resume")
+	p.AwaitText("#paused", "paused")
 	cue()
 	p.awaitLive(stuckTile, blue)
 }

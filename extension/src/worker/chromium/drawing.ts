@@ -58,6 +58,11 @@ export class Drawing implements Pictures {
     this.keepUp();
   }
 
+  async glance(): Promise<string> {
+    const params = { format: "jpeg", quality: 70, optimizeForSpeed: true };
+    return (await this.cdp.tab.bounded(this.cdp.command("Page.captureScreenshot", params))).data;
+  }
+
   clear(): void {
     this.stopShowing?.();
     this.stopShowing = undefined;

@@ -174,6 +174,8 @@ export interface Pictures {
   /** Gives pictures as the page changes, and always one at once, until `stopFilming` or the next call. */
   film(most: { width: number; height: number }, show: (frame: Frame) => void): Promise<unknown>;
   stopFilming(): void;
+  /** The viewport as a JPEG in base64, for the user's eyes, and so even while agents are paused. */
+  glance(): Promise<string>;
 }
 
 /** What a frame answers when it wants listeners looked up first. */

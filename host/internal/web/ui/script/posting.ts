@@ -44,7 +44,7 @@ async function carryOut(request: Request): Promise<void> {
 
 function ask(request: Request): void {
   asked = request;
-  for (const part of ["question", "name", "detail", "failure"])
+  for (const part of ["question", "name", "id", "detail", "failure"])
     byId(`confirm-${part}`).textContent = request.data[part] ?? "";
   Object.assign(yes, { textContent: request.data.verb, disabled: false });
   dialog.showModal();
