@@ -59,7 +59,7 @@ func (op *Op) check() error {
 		}
 	}
 	// The extension would refuse these too, but every run waits while megabytes cross the link.
-	for _, name := range []string{op.Ref, op.Selector, op.To, op.RefVisible, op.Key} {
+	for _, name := range []string{op.Ref, op.Selector, op.To, op.RefVisible, op.Next, op.Key} {
 		if utf8.RuneCountInString(name) > MaxSelectorChars {
 			return fmt.Errorf("a ref, selector or key is at most %d characters; shorten it", MaxSelectorChars)
 		}

@@ -29,6 +29,9 @@ type Op struct {
 	Key         string         `json:"key,omitempty" help:"A key's name, a character or a chord"`
 	Paths       []string       `json:"paths,omitempty" help:"Files under the upload roots. A relative path starts at the run's working directory"`
 	Path        Path           `json:"path,omitzero" help:"The file to save, under the upload roots. For a drag, the points to move through"`
+	As          string         `json:"as,omitempty" enum:"table,links" help:"What to extract. Default table"`
+	Next        string         `json:"next,omitempty" help:"The selector of what to click for the next page, or for more rows"`
+	MaxRows     int            `json:"max_rows,omitempty" min:"0" help:"The most rows to take. Default 10,000"`
 	Name        string         `json:"name,omitempty" help:"A name under page tools"`
 	Input       map[string]any `json:"input,omitempty" help:"The page tool's arguments"`
 	URL         string         `json:"url,omitempty" help:"http, https or about:blank. A bare host gets a scheme. For a mock, a glob"`

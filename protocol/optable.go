@@ -47,6 +47,8 @@ const (
 	EntersText Trait = "enters_text"
 	// Chooses names one of the page's own options by its value, which is thus no secret.
 	Chooses Trait = "chooses"
+	// RunsLong works for up to MaxExtractMS.
+	RunsLong Trait = "runs_long"
 	// AnswersDialog gives its text to a prompt.
 	AnswersDialog Trait = "answers_dialog"
 	// SetsUp changes how the tab treats any page, so the op after it decides how the batch begins.
@@ -123,6 +125,14 @@ var OpRules = []OpRule{
 		Name: "scroll", Takes: []string{"dy", "dx", "ref", "selector"}, Guide: "dy dx [el]", Deed: "Scroll",
 		Words: "[DY] [ELEMENT]", Short: "Scroll the page or a box",
 		Doc: "Turns the wheel over the element, or else over whatever really scrolls, and reports the real distance.",
+	},
+	{
+		Name: "extract", Takes: []string{"ref", "selector", "as", "next", "max_rows", "path"}, Saves: []string{".csv", ".json"},
+		Traits: []Trait{ExplainsDelay, RunsLong},
+		Guide:  "[el, next (pager selector), path] (all rows of a table or list)", Deed: "Extract rows from",
+		Words: "[ELEMENT]", Short: "Take all rows of a table, grid or list, as CSV or JSON",
+		Doc: "Takes all rows of a table, grid or list of like cards, or with `as` its links. It scrolls a virtual list to its end, " +
+			"and clicks `next` until that is gone or disabled. It saves CSV or JSON to `path`, or else answers with CSV.",
 	},
 	{
 		Name: "tool", Needs: [][]string{{"name"}}, Takes: []string{"input"}, Traits: []Trait{CommitsField, ExplainsDelay},

@@ -83,6 +83,38 @@ export interface ErrorData {
   steps?: Step[];
 }
 
+export const DefaultMaxRows = 10000;
+export const MaxExtractMS = 300000;
+
+/** Extracted is the value of an extract step. */
+export interface Extracted {
+  rows: number;
+  pages: number;
+  /** Complete is false if there are more rows, or may be. */
+  complete: boolean;
+}
+
+/** RowsEnd follows the rows of a file, each a line with a JSON list of texts, since a later row may bring a new column. */
+export interface RowsEnd {
+  /** Names are the columns' in their order, and Slots say where in a row each one's text is. */
+  names: string[];
+  slots: number[];
+}
+
+export const LinkCSV = "rows.csv";
+
+/** LinkCSVParams are rows with their columns. */
+export interface LinkCSVParams {
+  columns: RowsEnd;
+  rows: string[][];
+}
+
+/** LinkCSVResult has the lines apart, so that a reply can keep those that fit. */
+export interface LinkCSVResult {
+  head: string;
+  rows: string[];
+}
+
 export const MaxRequestBytes = 16777216;
 export const MaxOps = 100;
 export const MaxSelectorChars = 4096;
@@ -377,6 +409,7 @@ export interface Op extends Emulation, Mock {
     | "key"
     | "upload"
     | "scroll"
+    | "extract"
     | "tool"
     | "navigate"
     | "back"
@@ -407,6 +440,9 @@ export interface Op extends Emulation, Mock {
   key?: string;
   paths?: string[];
   path?: string | Point[];
+  as?: "table" | "links";
+  next?: string;
+  max_rows?: number;
   name?: string;
   input?: Record<string, unknown>;
   url?: string;
@@ -455,6 +491,7 @@ export type Trait =
   | "opens_url"
   | "outlasts_tab"
   | "presses"
+  | "runs_long"
   | "sets_up";
 
 /** Point is a place in the last screenshot, or in the viewport if there is none. */
@@ -800,6 +837,7 @@ export const OpRows: Record<string, { deed: string; traits: Trait[] }> = {
   key: { deed: "Press a key", traits: [] },
   upload: { deed: "Upload to", traits: ["commits_field"] },
   scroll: { deed: "Scroll", traits: [] },
+  extract: { deed: "Extract rows from", traits: ["explains_delay", "runs_long"] },
   tool: { deed: "Use the page's tool", traits: ["commits_field", "explains_delay"] },
   navigate: { deed: "Open", traits: ["leaves_page", "commits_field", "opens_url"] },
   back: { deed: "Go back", traits: ["leaves_page", "commits_field"] },

@@ -7,6 +7,7 @@ import { describe, lastingSelectorOf, locate } from "./act/locate";
 import { hasScrolledAt, markScrolls } from "./act/scroll-marks";
 import { documentCalls } from "./document";
 import { focusedElement } from "./dom";
+import { pagerState } from "./extract/pager";
 import { frameCalls, frameIdOf } from "./frames";
 import { elementAt } from "./model/hit";
 import { forgetLook } from "./model/look";
@@ -41,6 +42,7 @@ export const api = {
   hasScrolledAt,
   callTool,
   vitals,
+  pagerState,
 
   /** Leaves the page as it was found. The refs are kept. */
   standDown: () => {

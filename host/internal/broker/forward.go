@@ -169,6 +169,9 @@ func askedTime(sent *protocol.LinkCall) time.Duration {
 		if op.Is(protocol.ForUser) || op.Path.File != "" {
 			ms += protocol.MaxTimeoutMS
 		}
+		if op.Is(protocol.RunsLong) {
+			ms += protocol.MaxExtractMS
+		}
 		for _, path := range op.Paths {
 			ms += int(sent.Files[path].Size / uploadBytesPerMS)
 		}

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"tabwire/host/internal/rows"
 	"tabwire/protocol"
 	"tabwire/protocol/wire"
 )
@@ -98,6 +99,8 @@ func (l *link) handle(ctx context.Context, request wire.Request) (any, error) {
 	case protocol.LinkWriteFile:
 		wire.Release(ctx)
 		return withParams(request, l.writeFile)
+	case protocol.LinkCSV:
+		return withParams(request, rows.ForReply)
 	case protocol.LinkPDFText:
 		wire.Release(ctx)
 		return withParams(request, func(p protocol.LinkPDFParams) (protocol.LinkPDFResult, error) { return l.broker.readPDF(ctx, p) })

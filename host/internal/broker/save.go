@@ -11,11 +11,15 @@ import (
 	"strings"
 	"sync"
 
+	"tabwire/host/internal/rows"
 	"tabwire/protocol"
 )
 
 // converters make a file, by its ending, of what an op streamed. Any other file is saved as it came.
-var converters = map[string]func(dst io.Writer, spool io.ReadSeeker) error{}
+var converters = map[string]func(dst io.Writer, spool io.ReadSeeker) error{
+	".csv":  rows.WriteCSV,
+	".json": rows.WriteJSON,
+}
 
 // Keeper holds the files of a caller that reaches no local ones.
 type Keeper interface {

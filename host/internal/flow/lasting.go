@@ -48,6 +48,9 @@ func (x *exporter) op(op protocol.Op, step protocol.Step) map[string]any {
 	if shown != "" {
 		args["ref_visible"] = x.selector(op, shown, step.Selector, step.Target)
 	}
+	if holdsRef.MatchString(op.Next) {
+		args["next"] = x.gap("the next of %s is a ref, %q; write a selector", op.Op, op.Next)
+	}
 	if to != "" {
 		args["to"] = x.selector(op, to, step.ToSelector, to)
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // selectorArgs are the arguments that are read as a ref or a selector.
-var selectorArgs = []string{"ref", "selector", "to", "ref_visible"}
+var selectorArgs = []string{"ref", "selector", "to", "ref_visible", "next"}
 
 // slot is a single value that holds templates. Filled, it is always one string.
 type slot struct {

@@ -3,6 +3,7 @@ import { Adjusting } from "./adjust";
 import { Selecting, Ticking } from "./choice";
 import { Dragging } from "./drag";
 import { Dropdown } from "./dropdown";
+import { Extracting } from "./extract";
 import { Keying } from "./key";
 import { Bystanding, Clicking, Hovering, Pointing } from "./pointer";
 import { Wheeling } from "./scroll";
@@ -23,6 +24,7 @@ export const HANDS = {
   adjust: Adjusting,
   key: Keying,
   upload: Uploading,
+  extract: Extracting,
 };
 
 export type HandName = keyof typeof HANDS;

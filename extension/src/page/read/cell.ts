@@ -13,9 +13,10 @@ type Marker = (seen: Seen, reader: Reader) => boolean;
 
 const tick = (state: boolean | "mixed"): string => (state === "mixed" ? "(mixed)" : state ? "✓" : "☐");
 
-export function cellText(cell: Seen, mark?: Marker): string {
+/** `whole` is for a cell that may itself be a control. */
+export function cellText(cell: Seen, mark?: Marker, whole = false): string {
   const reader = new CellReader(mark);
-  if (cell.element.hasAttribute("aria-checked")) reader.element(cell);
+  if (whole || cell.element.hasAttribute("aria-checked")) reader.element(cell);
   else walkInside(cell, reader);
   return readable(reader.pieces);
 }

@@ -7,9 +7,9 @@ import { extentOf } from "./grid-extent";
 import type { Piece, Words } from "./layout";
 import { type Reader, walkInside } from "./walk";
 
-const CELLS = new Set(["cell", "columnheader", "gridcell", "rowheader", "td", "th"]);
-const ROWS = new Set(["row", "tr"]);
-const GRIDS = new Set(["grid", "table", "treegrid"]);
+export const CELLS = new Set(["cell", "columnheader", "gridcell", "rowheader", "td", "th"]);
+export const ROWS = new Set(["row", "tr"]);
+export const GRIDS = new Set(["grid", "table", "treegrid"]);
 /** A row that holds one of these lays out a page rather than data. */
 const LAYOUT_CONTENT = "table,h1,h2,h3,h4,iframe,pre,[role=row]";
 /** A grid that pins or recycles its rows draws far fewer than this. */
@@ -38,7 +38,7 @@ export interface Grid {
 
 export const isRow = (item: Grid["items"][number]): item is GridRow => "cells" in item;
 
-interface Cell {
+export interface Cell {
   seen: Seen;
   text: string;
   /** Its `aria-colindex`, or 0. */
@@ -57,8 +57,9 @@ interface Part {
 type Item = Part | Seen | Words;
 
 const isPart = (item: Item): item is Part => "cells" in item;
-const kindOf = (element: Element): string => element.getAttribute("role") || element.localName;
-const numberIn = (element: Element, name: string): number => Math.max(0, Number(element.getAttribute(name)) || 0);
+export const kindOf = (element: Element): string => element.getAttribute("role") || element.localName;
+export const numberIn = (element: Element, name: string): number =>
+  Math.max(0, Number(element.getAttribute(name)) || 0);
 
 interface GridOptions {
   readCell?(cell: Seen): string;
@@ -138,19 +139,30 @@ class RowFinder implements Reader {
     const index =
       numberIn(element, "aria-rowindex") || (found[0] && numberIn(found[0].element, "aria-rowindex")) || undefined;
     if (!found.length && !index) return undefined;
-    const cells = (found.length ? found : [seen])
-      .map((cell) => ({
-        seen: cell,
-        text: (this.options.readCell ?? cellText)(cell),
-        column: numberIn(cell.element, "aria-colindex"),
-      }))
-      .filter((cell) => cell.text || !cell.seen.absent);
+    const cells = readCells(found.length ? found : [seen], this.options.readCell);
     for (const { text } of cells) this.room -= text.length + " | ".length * Number(text !== "");
     const last = found.at(-1)?.element;
     const header =
       last !== undefined && ["th", "columnheader"].includes(kindOf(last)) && last.getAttribute("scope") !== "row";
     return { seen, others: [], cells, index, header };
   }
+}
+
+const readCells = (cells: Seen[], read: (cell: Seen) => string = cellText): Cell[] =>
+  cells
+    .map((seen) => ({ seen, text: read(seen), column: numberIn(seen.element, "aria-colindex") }))
+    .filter((cell) => cell.text || !cell.seen.absent);
+
+/** The cells of one row, in their order on the screen, given the elements that draw it. */
+export function cellsOfRow(parts: Seen[]): Cell[] {
+  const cells: Cell[] = [];
+  for (const part of parts) {
+    const found = cellsIn(part);
+    const own = readCells(found.length || parts.length > 1 ? found : [part]);
+    cells.push(...own.filter((cell) => !cells.some((other) => isCopy(cell, other))));
+  }
+  if (parts.length === 1 && parts[0]?.display === "table-row") return cells;
+  return inCellOrder(cells, parts[0]?.style.direction === "rtl");
 }
 
 /** The cells of a row, through the boxes that group them. Text beside them counts as a cell too. */

@@ -25,6 +25,7 @@ import { dialog } from "./dialog";
 import { drag } from "./drag";
 import { Effects } from "./effects";
 import { emulate, mock } from "./emulate";
+import { extract } from "./extract";
 import { handoff } from "./handoff";
 import { key } from "./key";
 import { back, forward, navigate, reload } from "./navigate";
@@ -52,6 +53,7 @@ const OPS: Record<Op["op"], Perform> = {
   key,
   upload,
   scroll,
+  extract,
   tool,
   navigate,
   back,
@@ -142,7 +144,7 @@ export async function runBatch(work: Work, ops: Op[], bare = false): Promise<Act
     const line = step.ok ? step.text : [`${step.op} failed`, ...effects.notes].join("; ");
     if (bare || (!step.ok && ops.length === 1 && !effects.notes.length)) return bare && /; /.test(line) ? [line] : [];
     // Only a failure refers to ops by their numbers.
-    return [failure && ops.length > 1 ? `${index + 1}. ${line}` : line];
+    return [failure && ops.length > 1 ? `${index + 1}. ${line}` : line, ...(effects.answers.get(step) ?? [])];
   });
   let changed = effects.changed;
   let page: PageResult | undefined;

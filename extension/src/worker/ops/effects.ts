@@ -1,7 +1,7 @@
 // What ops set off. Each kind of effect has its own watch; this starts and ends them together, and follows the work from tab to tab.
 
 import type { Changes } from "../../page/watch/changes";
-import type { Op } from "../../protocol.gen";
+import type { Op, Step } from "../../protocol.gen";
 import { opIs } from "../../shared/ops";
 import type { Tab } from "../tab/tab";
 import { ignore, within } from "../time";
@@ -23,6 +23,8 @@ const CATCH_UP_MS = 2000;
 export class Effects {
   /** What the current op has to add to its line. */
   notes: string[] = [];
+  /** What follows an op's line in the reply, and is no part of its step. */
+  readonly answers = new Map<Step, string[]>();
   stillLoading = false;
   /** Set by what changes the page for certain: a navigation, a move to another tab. */
   changed = false;

@@ -42,7 +42,7 @@ export class Running {
   readonly action: Action;
   readonly step: Step;
   /** When the wait for the op's element ends. */
-  readonly until: number;
+  until: number;
   /** Set when the input had to be made up in the page. */
   untrusted = false;
   private announced = false;
