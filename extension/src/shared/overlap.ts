@@ -33,11 +33,11 @@ const SLACK_PX = 2;
 const LEAST_IN_TAIL = 3;
 const MOST_IN_TAIL = 40;
 
-export const isBlank = (cells: Cells): boolean => cells.values().every((text) => !text);
+export const isBlank = (cells: Cells): boolean => [...cells.values()].every((text) => !text);
 
 /** A grid may draw only some of the columns that were taken. */
 export const agrees = (now: Cells, taken: Cells): boolean =>
-  isBlank(now) ? isBlank(taken) : now.entries().every(([key, text]) => !text || text === taken.get(key));
+  isBlank(now) ? isBlank(taken) : [...now].every(([key, text]) => !text || text === taken.get(key));
 
 export const isAt = (a: Place, b: Place): boolean =>
   a.index && b.index ? a.index === b.index : Math.abs(a.y - b.y) <= SLACK_PX && Math.abs(a.x - b.x) <= SLACK_PX;
@@ -68,7 +68,7 @@ export function overlapOf(tail: Mark[], drawn: Window, likely = -1): Overlap | u
   // A row whose figures are live is known by a text that no other has.
   const isOnlyIn = (row: number, [key, text]: [string, string]) =>
     text !== "" && all.every((each) => (drawn.cellsOf(each).get(key) === text) === (each === row));
-  const isKnown = expected !== undefined && anchor.cells.entries().some((cell) => isOnlyIn(expected, cell));
+  const isKnown = expected !== undefined && [...anchor.cells].some((cell) => isOnlyIn(expected, cell));
   return isKnown ? { last: expected, doubt: "changed" } : undefined;
 }
 

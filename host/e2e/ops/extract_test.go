@@ -135,6 +135,14 @@ textOf = (n) => n < loaded ? "row " + n : (window.asked ??= setTimeout(() => dra
 		tab.TryAct(extract("", "path", "part.csv")).Refused("not_applied").Has("stopped after only", "saved to", "were replaced")
 		harness.TextReply(t, savedAs(t, "part.csv")).Has("text\nrow 0\nrow 1\n").Lacks("other")
 	})
+	t.Run("a list that only hears the wheel is turned", func(t *testing.T) {
+		tab := open(t, `<ul id="box" style="height: 200px; overflow: hidden; line-height: 20px"></ul><script>
+let at = 30;
+const draw = () => box.innerHTML = Array.from({length: 10}, (_, n) => "<li>row " + (at + n)).join("");
+draw();
+box.onwheel = ({deltaY}) => draw(at = Math.max(0, Math.min(50, at + Math.ceil(deltaY / 25))))</script>`)
+		wantCSV(t, tab.Act(extract("")), "text\n"+lines(60, func(n int) string { return fmt.Sprint("row ", n) })).Lacks("NOT known")
+	})
 	t.Run("a feed that grows is followed", func(t *testing.T) {
 		tab := open(t, `<ul id="feed"></ul><div id="end" style="height: 9px"></div><script>
 const more = () => { for (let n = 0; n < 60 && feed.children.length < 200; n++) feed.innerHTML += "<li>post " + feed.children.length };

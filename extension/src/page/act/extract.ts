@@ -11,6 +11,7 @@ import type { Column, Line, Source } from "../extract/source";
 import { scrollersOf, Track } from "../extract/track";
 import { aroundOf, type Bookmark, digestOf, keepsItsKeys, MOST_COMPARED } from "../extract/turning";
 import { awaitsMore, isLoading } from "../extract/unfinished";
+import { FAR_TURN } from "../extract/wheel";
 import { pageRoot } from "../read/walk";
 import { judgingOnce } from "../sight/visibility";
 import { afterOwnScroll, beforeOwnScroll } from "../watch/changes";
@@ -81,6 +82,8 @@ export class Extracting extends Hand<ExtractArgs> {
 
   /** Puts the scrolling back. */
   finish(): void {
+    const { cursor } = this.harvest;
+    if (cursor.wheel) cursor.scrollBy(-FAR_TURN);
     this.track.restore();
     afterOwnScroll();
   }

@@ -6,6 +6,7 @@ import { judgingOnce } from "../sight/visibility";
 import type { Pace } from "./pace";
 import { type Drawn, isPlaced, type Line, MOST_RECYCLED, rectOfLine, type Source } from "./source";
 import { FAR, scrollersOf, type Track, viewOf } from "./track";
+import type { Wheel } from "./wheel";
 
 export class Cursor {
   /** The last rows that were taken. */
@@ -16,6 +17,8 @@ export class Cursor {
   drawn: Drawn = { head: [], before: [], body: [], after: [] };
   /** The boxes that scroll the rows, innermost first. */
   boxes: Element[] = [];
+  /** Set for a list that only the wheel moves. */
+  wheel: Wheel | undefined;
   private drawnAt = -1;
   /** The share of a move that is made. A list that scales its bar moves further than it is scrolled. */
   private stride = 1;
@@ -37,8 +40,26 @@ export class Cursor {
     // A pinned pane may only follow the one that scrolls.
     const choices = parts?.map((part) => scrollersOf(part, "y")) ?? [];
     const isBarred = ([box]: Element[]) => box && getComputedStyle(box).overflowY !== "hidden";
-    if (parts) this.boxes = choices.find(isBarred) ?? choices[0] ?? [];
+    if (parts) this.boxes = this.wheel ? [this.wheel.box] : (choices.find(isBarred) ?? choices[0] ?? []);
     return body;
+  }
+
+  private get offset(): number {
+    return this.wheel?.offset ?? this.boxes[0]?.scrollTop ?? 0;
+  }
+
+  /** Returns whether the list moved, or may have. */
+  scrollBy(distance: number): boolean {
+    const { body } = this.drawn;
+    this.wheel?.turn(body[body.length >> 1], distance);
+    return this.wheel !== undefined || this.track.by(this.boxes[0], distance);
+  }
+
+  /** Which rows are drawn where in their box. */
+  glance(): string {
+    const ends = [this.look()[0], this.drawn.body.at(-1)].flatMap((line) => line ?? []);
+    const placeOf = (line: Line) => Math.round(rectOfLine(line).top - this.view.top);
+    return JSON.stringify(ends.map((line) => [line.index, placeOf(line), line.parts[0].textContent]));
   }
 
   get view(): DOMRect {
@@ -48,11 +69,11 @@ export class Cursor {
   placeOf(line: Line): Place {
     const [{ left, top, height }, { view }, [box]] = [rectOfLine(line), this, this.boxes];
     const x = this.source.kind === "list" ? left - view.left + (box?.scrollLeft ?? 0) : 0;
-    return { x, y: top - view.top + (box?.scrollTop ?? 0), height, index: line.index };
+    return { x, y: top - view.top + this.offset, height, index: line.index };
   }
 
   isInView({ y, height }: Place): boolean {
-    const top = y - (this.boxes[0]?.scrollTop ?? 0);
+    const top = y - this.offset;
     return top + height > 0 && top < this.view.height;
   }
 
@@ -97,13 +118,13 @@ export class Cursor {
     const anchor = this.tail.at(-1) ?? start;
     if (!anchor || !box) return false;
     const { height } = this.view;
-    const top = Math.max(this.tail[0]?.y ?? anchor.y, anchor.y + anchor.height - height / 2) - box.scrollTop;
-    const overscan = ahead && this.virtual && start ? box.scrollTop - start.y : 0;
+    const top = Math.max(this.tail[0]?.y ?? anchor.y, anchor.y + anchor.height - height / 2) - this.offset;
+    const overscan = ahead && this.virtual && start ? this.offset - start.y : 0;
     const lead = overscan > 0 && overscan < 2 * height && !this.gapBefore(this.drawn.body[1] ?? (first as Line));
     const distance = top + (lead ? overscan : 0);
-    const from = box.scrollTop;
-    const moved = distance > 0 && this.track.by(box, Math.ceil(distance * this.stride));
-    if (moved) this.lastMove = box.scrollTop - from;
+    const from = this.offset;
+    const moved = distance > 0 && this.scrollBy(Math.ceil(distance * this.stride));
+    if (moved) this.lastMove = this.offset - from;
     return moved;
   }
 
@@ -111,17 +132,17 @@ export class Cursor {
   retreat(): boolean {
     this.lastMove /= 2;
     this.stride = Math.max(this.stride * 0.8, 0.02);
-    return this.track.by(this.boxes[0], -this.lastMove);
+    return this.scrollBy(-this.lastMove);
   }
 
   toEnd(): boolean {
-    return this.boxes.map((box) => this.track.move(box, { top: FAR })).includes(true);
+    return !this.wheel && this.boxes.map((box) => this.track.move(box, { top: FAR })).includes(true);
   }
 
   /** Whether the boxes round the rows keep much more room below the last than anything fills. */
   hasRoomForMore(): boolean {
     const last = this.drawn.body.at(-1);
-    if (!last) return false;
+    if (!last || this.wheel) return false;
     const [box] = this.boxes;
     const { bottom, height } = rectOfLine(last);
     const isEmpty = (at: Element | null): boolean => !at || (!at.textContent?.trim() && isEmpty(at.nextElementSibling));

@@ -11,6 +11,7 @@ import { Sweep } from "./sweep";
 import { Table } from "./table";
 import type { Track } from "./track";
 import { awaitsMore, isLoading, Signs } from "./unfinished";
+import { FAR_TURN, Wheel } from "./wheel";
 
 const BATCH_ROWS = 500;
 const MOST_RETREATS = 8;
@@ -63,10 +64,32 @@ export class Harvest {
 
   /** Goes to the first row. A list that loads earlier rows there moves away from its start again. */
   async *rewind(): Paced {
+    if (yield* this.takesWheel()) {
+      for (let moves = 0; moves < MOST_REWINDS; moves++) if (!(yield* this.wheelMoves(-FAR_TURN))) return;
+      throw new Failure("limit", "the list keeps moving, so its first row was not reached");
+    }
     for (let moves = 0; this.cursor.look() && this.cursor.rewind(); moves++) {
       if (moves === MOST_REWINDS) throw new Failure("limit", "the list keeps loading earlier rows, so it has no first");
       yield* this.pace.moved(true);
     }
+  }
+
+  private async *wheelMoves(distance: number): Paced<boolean> {
+    const before = this.cursor.glance();
+    this.cursor.scrollBy(distance);
+    yield* this.pace.moved(true);
+    return this.cursor.glance() !== before;
+  }
+
+  private async *takesWheel(): Paced<boolean> {
+    const { cursor } = this;
+    const wheel = Wheel.around(cursor.look());
+    if (!wheel) return false;
+    const { box } = wheel;
+    cursor.wheel = wheel;
+    const moves = (yield* this.wheelMoves(box.clientHeight)) || (yield* this.wheelMoves(-box.clientHeight));
+    if (!moves) cursor.wheel = undefined;
+    return moves;
   }
 
   /** Learns the columns. */
@@ -220,6 +243,9 @@ export class Harvest {
         if (taken.some((row) => isLoading(row.line, row.cells))) this.doubts.add(DOUBTS.loading);
         if (cursor.virtual && taken.some((row) => isBlank(row.cells))) this.doubts.add(DOUBTS.blank);
         cursor.pass(taken);
+        // How far the wheel moved a list shows only in rows that differ.
+        if (cursor.wheel && cursor.tail.length * first.height > 0.8 * cursor.view.height)
+          this.doubts.add(DOUBTS.guessed);
         yield { taken, part: "body" };
         const moved = taken.length < BATCH_ROWS && cursor.advance(taken.length === lines.length);
         if (moved || this.sweep?.needed) yield* pace.moved();

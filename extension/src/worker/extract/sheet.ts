@@ -33,8 +33,8 @@ export class Sheet {
 
   constructor(private readonly outlet: Outlet) {}
 
-  get width(): number {
-    return this.order.length;
+  get names(): string[] {
+    return this.order.map((key) => this.slots.get(key)?.name ?? "");
   }
 
   /** `sameNames` is for a table, whose columns go by their places. */

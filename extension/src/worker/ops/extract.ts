@@ -1,6 +1,7 @@
 // The op extract: all rows of a table, grid or list, over all its pages, to a file or into the reply.
 import { DefaultMaxRows, type Extracted } from "../../protocol.gen";
 import { Failure, failsAs } from "../../shared/failure";
+import { clip, quote } from "../../shared/text";
 import { Listing } from "../extract/listing";
 import { Paging, type Stop } from "../extract/paging";
 import { Sheet } from "../extract/sheet";
@@ -103,7 +104,7 @@ export const extract: Perform = async (running) => {
   const links = op.as === "links";
   const what = links
     ? counted(sheet.count, "link")
-    : `${counted(sheet.count, "row")} of ${counted(sheet.width, "column")}`;
+    : `${counted(sheet.count, "row")} of ${counted(sheet.names.length, "column")}`;
   const from = links && !running.namesElement ? "the page" : name;
   const took = `${what} from ${paging ? `${counted(pages, "page")} of ` : ""}${from}`;
   if (failure)
@@ -113,7 +114,9 @@ export const extract: Perform = async (running) => {
     `stopped ${sheet.full ? FULL[sheet.full] : stop.why}`,
     doubts.length > 0 && `NOT known to be all: ${doubts.join(", and ")}`,
     !links && listing.found.others,
-    saved,
+    saved && sheet.names.some(Boolean)
+      ? `${saved} with the columns ${quote(clip(sheet.names.join(", "), 150))}`
+      : saved,
   ]
     .filter(Boolean)
     .join("; ");
