@@ -25,7 +25,7 @@ var sessionTools = []Method{
 	{
 		Name: MethodSessionOpen, Result: SessionPageResult{}, Params: SessionOpenParams{},
 		Projection: Projection{Tool: MethodNavigate, Omits: []string{"new_tab", "tabId", "session"}},
-		Description: "Start a fresh, signed-out headless browser. Returns the session id and the page's " +
+		Description: "Start a headless browser, signed out unless profile names a saved sign-in. Returns the session id and the page's " +
 			"accessibility tree with refs. The other session tools take that session, " +
 			"and an element as ref or Playwright selector.",
 	},
@@ -118,6 +118,7 @@ type SessionOpenParams struct {
 	URL         string    `json:"url,omitempty" help:"http, https or about:blank. A bare host gets a scheme"`
 	RecordVideo bool      `json:"record_video,omitempty" help:"Keep a video of each tab"`
 	Trace       bool      `json:"trace,omitempty" help:"Keep a Playwright trace"`
+	Profile     string    `json:"profile,omitempty" help:"A saved sign-in to use and keep up. A new name makes one"`
 	Viewport    *Viewport `json:"viewport,omitempty" help:"In CSS pixels"`
 	View        string    `json:"view,omitempty" enum:"snapshot,table" help:"How its replies show the page. Default snapshot"`
 }

@@ -57,6 +57,8 @@ export type Kind =
   | "page_crashed"
   | "parse_error"
   | "paused"
+  | "profile_in_use"
+  | "profile_unusable"
   | "restricted_page"
   | "run_lost"
   | "save_refused"

@@ -59,7 +59,7 @@ func newRoot() *cobra.Command {
 	for _, cmd := range []*cobra.Command{
 		browserCommand(), callCommand(), doctorCommand(), flowCommand(), historyCommand(), installCommand(), mcpCommand(),
 		runCommand(), serveCommand(), serviceCommand(), sessionsCommand(), tokenCommand(), uiCommand(), uninstallCommand(),
-		pauseCommand(), resumeCommand(), versionCommand(), skillCommand(),
+		pauseCommand(), profileCommand(), resumeCommand(), versionCommand(), skillCommand(),
 	} {
 		cmd.GroupID = cmp.Or(cmd.GroupID, groupManage)
 		root.AddCommand(cmd)

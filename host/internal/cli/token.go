@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tabwire/host/internal/profiles"
 	"tabwire/host/internal/tokens"
 	"tabwire/protocol/endpoint"
 )
@@ -23,7 +24,7 @@ func tokenCommand() *cobra.Command {
 			Args: cobra.NoArgs, RunE: withTokens(listTokens),
 		},
 		&cobra.Command{
-			Use: "revoke NAME", Short: "Make a token stop working at once",
+			Use: "revoke NAME", Short: "Make a token stop working at once, and delete its saved sign-ins",
 			Args: cobra.ExactArgs(1), RunE: withTokens(revokeToken),
 		},
 	)
@@ -70,6 +71,13 @@ func revokeToken(cmd *cobra.Command, store *tokens.Store, args []string) error {
 	token, err := store.Revoke(args[0])
 	if err != nil {
 		return err
+	}
+	paths, err := endpoint.Default()
+	if err == nil {
+		err = profiles.For(paths, token.ID).DeleteAll()
+	}
+	if err != nil {
+		return fmt.Errorf("the token is revoked, but its saved sign-ins are left: %w", err)
 	}
 	return printResult(cmd, fmt.Sprintf("Revoked the token of %s.", token.Name), token)
 }

@@ -148,7 +148,7 @@ func (x *exporter) action(t *trail, action records.Action) {
 	case action.Outcome == records.Unknown:
 		x.lost(t)
 	case action.Tool == protocol.MethodSessionOpen:
-		t.opened = x.add(t, "open", action.Tool, x.kept(args, "url", "viewport", "view", "dialog", "dialog_text"))
+		t.opened = x.add(t, "open", action.Tool, x.kept(args, "url", "profile", "viewport", "view", "dialog", "dialog_text"))
 		t.arrive(t.opened, action.TabID)
 	case action.Outcome == records.Refused:
 	case action.Ops != nil || action.Tool == protocol.MethodAssert:

@@ -92,7 +92,7 @@ func (s *Session) launchOptions() launcher.Options {
 	}
 }
 
-// stopBrowser kills rather than asks: there is no profile worth saving, and no page may hold it up.
+// stopBrowser kills rather than asks: nothing in its folder is worth saving, and no page may hold it up.
 func (s *Session) stopBrowser() {
 	if s.process != nil {
 		s.process.Kill()

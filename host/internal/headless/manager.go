@@ -121,7 +121,7 @@ func (m *Manager) latest(matches func(*Session) bool) *Session {
 }
 
 // admit gives a new session its place and its record, or refuses it.
-func (m *Manager) admit(call *broker.Call, params *protocol.SessionOpenParams) (*Session, error) {
+func (m *Manager) admit(call *broker.Call, params *protocol.SessionOpenParams, signIn *profile) (*Session, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.stopped {
@@ -138,6 +138,7 @@ func (m *Manager) admit(call *broker.Call, params *protocol.SessionOpenParams) (
 		return nil, fmt.Errorf("cannot start the session's record: %w", err)
 	}
 	s := newSession(m, record, call.Run, params)
+	s.profile = signIn
 	m.sessions = append(m.sessions, s)
 	m.mean(s)
 	return s, nil
@@ -203,6 +204,12 @@ const tokenMark = " (token "
 // TokenRun names a token's run for the broker. It holds the token's id, so that
 // a token made later under the same name inherits no session.
 func TokenRun(token tokens.Token) string { return token.Name + tokenMark + token.ID + ")" }
+
+// tokenIDOf is empty for a run of the account's own.
+func tokenIDOf(run *broker.Run) string {
+	_, rest, _ := strings.Cut(run.Token, tokenMark)
+	return strings.TrimSuffix(rest, ")")
+}
 
 // keyOf outlasts a restart of the service wherever the run does.
 func keyOf(run *broker.Run) string {

@@ -37,6 +37,8 @@ type Session struct {
 	view    string
 	opened  time.Time
 	refused refusals
+	// profile is nil unless it was opened with one.
+	profile *profile
 	// started is set once Browser is, for those who do not hold the turn.
 	started atomic.Bool
 
@@ -162,6 +164,7 @@ func (s *Session) tearDown(reason records.Reason, by string) {
 		s.recording.Stop(ctx)
 		cancel()
 	}
+	s.releaseProfile()
 	s.stopBrowser()
 	if reason == records.ReasonDownloads {
 		s.dropPartialDownloads()

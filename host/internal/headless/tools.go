@@ -36,7 +36,9 @@ func (m *Manager) serve(ctx context.Context, call *broker.Call) (any, error) {
 		if call.Method == protocol.MethodSessionExportTrace {
 			return s.exportTrace(ctx)
 		}
-		return s.forward(ctx, call)
+		result, err := s.forward(ctx, call)
+		s.saveProfile(ctx, result, err)
+		return result, err
 	})
 }
 
@@ -49,8 +51,13 @@ func (m *Manager) open(ctx context.Context, call *broker.Call, params *protocol.
 	if _, err := launcher.Find(m.Config.Chrome); err != nil {
 		return nil, protocol.Errorf(protocol.KindNoBrowser, "%v", err)
 	}
-	s, err := m.admit(call, params)
+	signIn, err := m.holdProfile(ctx, call.Run, params.Profile)
 	if err != nil {
+		return nil, err
+	}
+	s, err := m.admit(call, params, signIn)
+	if err != nil {
+		signIn.release()
 		return nil, err
 	}
 	usable := false
@@ -75,6 +82,7 @@ func (m *Manager) open(ctx context.Context, call *broker.Call, params *protocol.
 			return nil, err
 		}
 		result, err := s.forward(ctx, call)
+		s.saveProfile(ctx, result, err)
 		usable = err == nil
 		if failure := protocol.AsError(err); failure != nil && failure.Data.Kind == protocol.KindDialogOpen {
 			usable = true
@@ -83,7 +91,7 @@ func (m *Manager) open(ctx context.Context, call *broker.Call, params *protocol.
 		} else if failure != nil && ctx.Err() == nil {
 			return nil, &protocol.Error{
 				Message: failure.Message + "; no session is left open",
-				Data:    protocol.ErrorData{Kind: failure.Data.Kind, URL: failure.Data.URL},
+				Data:    protocol.ErrorData{Kind: failure.Data.Kind, URL: failure.Data.URL, Text: s.profile.allNotices()},
 			}
 		}
 		return result, err
@@ -93,6 +101,9 @@ func (m *Manager) open(ctx context.Context, call *broker.Call, params *protocol.
 func (s *Session) start(ctx context.Context, call *broker.Call) error {
 	m := s.manager
 	if err := s.startBrowser(ctx, call.Settings.SessionAllow); err != nil {
+		return err
+	}
+	if err := s.bindProfile(ctx); err != nil {
 		return err
 	}
 	m.Log.Info("session opened", "session", s.ID, "run", s.Run.ID, "took", time.Since(s.opened))

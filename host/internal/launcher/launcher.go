@@ -84,7 +84,7 @@ func Start(ctx context.Context, o Options) (*Browser, error) {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
-		if errors.Is(err, errPipeClosed) {
+		if errors.Is(err, ErrGone) {
 			return nil, b.explainEarlyExit(o)
 		}
 		return nil, err
@@ -125,7 +125,7 @@ func spawn(executable string, o Options, heard func(output []byte)) (*Browser, e
 // equip writes the extension's files while the browser is still starting, then loads them.
 func (b *Browser) equip(ctx context.Context, o Options) error {
 	if o.ExtensionDir == "" {
-		return b.pipe.call(ctx, "Browser.getVersion", struct{}{})
+		return b.Call(ctx, "", "Browser.getVersion", nil, nil)
 	}
 	host := o.HostPath
 	if host == "" {
@@ -147,7 +147,7 @@ func (b *Browser) equip(ctx context.Context, o Options) error {
 func (b *Browser) LoadExtension(ctx context.Context, dir string) error {
 	path, err := filepath.Abs(dir)
 	if err == nil {
-		err = b.pipe.call(ctx, "Extensions.loadUnpacked", map[string]string{"path": path})
+		err = b.Call(ctx, "", "Extensions.loadUnpacked", map[string]string{"path": path}, nil)
 	}
 	if err != nil {
 		return fmt.Errorf("%s did not load the extension in %s: %w", b.cmd.Path, dir, err)

@@ -9,7 +9,8 @@ import (
 	"sync"
 )
 
-var errPipeClosed = errors.New("the browser closed its DevTools pipe")
+// ErrGone is the answer of a browser that has exited.
+var ErrGone = errors.New("the browser closed its DevTools pipe")
 
 // ends are one side's ends of the two pipes.
 type ends struct{ in, out *os.File }
@@ -19,12 +20,34 @@ func (e ends) close() {
 	_ = e.in.Close()
 }
 
-// pipe speaks the DevTools protocol, one call at a time, as JSON that ends in a zero byte.
+// Event is a DevTools event, of the browser itself or of a session that is attached to one of its targets.
+type Event struct {
+	Method    string
+	SessionID string
+	Params    json.RawMessage
+}
+
+// Refusal is the browser's answer to a command that it would not do.
+type Refusal struct{ Message string }
+
+func (r *Refusal) Error() string { return r.Message }
+
+type message struct {
+	Event
+	ID     int
+	Result json.RawMessage
+	Error  *Refusal
+}
+
+// pipe speaks the DevTools protocol, as JSON that ends in a zero byte.
 type pipe struct {
 	ends
-	turn   sync.Mutex
-	reader *bufio.Reader
-	lastID int
+	closed chan struct{}
+
+	mu      sync.Mutex
+	lastID  int
+	waiting map[int]chan<- message
+	hear    func(Event)
 }
 
 func newPipe() (*pipe, ends, error) {
@@ -37,49 +60,72 @@ func newPipe() (*pipe, ends, error) {
 		ends{browserIn, out}.close()
 		return nil, ends{}, err
 	}
-	return &pipe{ends: ends{in, out}, reader: bufio.NewReader(in)}, ends{browserIn, browserOut}, nil
+	p := &pipe{ends: ends{in, out}, closed: make(chan struct{}), waiting: map[int]chan<- message{}}
+	go p.read()
+	return p, ends{browserIn, browserOut}, nil
 }
 
-func (p *pipe) call(ctx context.Context, method string, params any) error {
-	answered := make(chan error, 1)
-	go func() { answered <- p.exchange(method, params) }()
-	select {
-	case err := <-answered:
-		return err
-	case <-ctx.Done():
-		return context.Cause(ctx)
+func (p *pipe) read() {
+	defer close(p.closed)
+	for reader := bufio.NewReader(p.in); ; {
+		data, err := reader.ReadBytes(0)
+		var m message
+		if err != nil || json.Unmarshal(data[:len(data)-1], &m) != nil {
+			return
+		}
+		p.mu.Lock()
+		answer, hear := p.waiting[m.ID], p.hear
+		p.mu.Unlock()
+		if answer != nil {
+			answer <- m
+		} else if m.Method != "" && hear != nil {
+			hear(m.Event)
+		}
 	}
 }
 
-func (p *pipe) exchange(method string, params any) error {
-	p.turn.Lock()
-	defer p.turn.Unlock()
+// Listen sets who hears the browser's events, in their order. It must not wait for a Call.
+func (b *Browser) Listen(hear func(Event)) {
+	b.pipe.mu.Lock()
+	defer b.pipe.mu.Unlock()
+	b.pipe.hear = hear
+}
+
+// Call sends a DevTools command to a session, or with none to the browser itself. Params and result may be nil.
+func (b *Browser) Call(ctx context.Context, session, method string, params, result any) error {
+	p, answer := b.pipe, make(chan message, 1)
+	p.mu.Lock()
 	p.lastID++
-	request, err := json.Marshal(map[string]any{"id": p.lastID, "method": method, "params": params})
+	id := p.lastID
+	p.waiting[id] = answer
+	p.mu.Unlock()
+	defer func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		delete(p.waiting, id)
+	}()
+	request, err := json.Marshal(struct {
+		ID      int    `json:"id"`
+		Session string `json:"sessionId,omitempty"`
+		Method  string `json:"method"`
+		Params  any    `json:"params,omitempty"`
+	}{id, session, method, params})
 	if err != nil {
 		return err
 	}
-	if _, err := p.out.Write(append(request, 0)); err != nil {
-		return errPipeClosed
-	}
-	for {
-		message, err := p.reader.ReadBytes(0)
-		if err != nil {
-			return errPipeClosed
+	// A browser that hangs takes nothing, and one that has gone is noticed by the reader.
+	go func() { _, _ = p.out.Write(append(request, 0)) }()
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-p.closed:
+		return ErrGone
+	case m := <-answer:
+		if m.Error != nil {
+			return m.Error
+		} else if result == nil {
+			return nil
 		}
-		var reply struct {
-			ID    int
-			Error *struct{ Message string }
-		}
-		if err := json.Unmarshal(message[:len(message)-1], &reply); err != nil {
-			return err
-		}
-		if reply.ID != p.lastID {
-			continue
-		}
-		if reply.Error != nil {
-			return errors.New(reply.Error.Message)
-		}
-		return nil
+		return json.Unmarshal(m.Result, result)
 	}
 }

@@ -85,13 +85,30 @@ func (s *Store) Revoke(name string) (Token, error) {
 	err := s.change(func(f *file) error {
 		i := f.index(strings.TrimSpace(name))
 		if i < 0 {
-			return fmt.Errorf("no token is named %q; `tabwire token list` shows the names", name)
+			return notNamed(name)
 		}
 		revoked = f.Tokens[i].Token
 		f.Tokens = slices.Delete(f.Tokens, i, i+1)
 		return nil
 	})
 	return revoked, err
+}
+
+// Named finds a token by its name.
+func (s *Store) Named(name string) (Token, error) {
+	f, err := s.read()
+	if err != nil {
+		return Token{}, err
+	}
+	i := f.index(strings.TrimSpace(name))
+	if i < 0 {
+		return Token{}, notNamed(name)
+	}
+	return f.Tokens[i].Token, nil
+}
+
+func notNamed(name string) error {
+	return fmt.Errorf("no token is named %q; `tabwire token list` shows the names", name)
 }
 
 // List returns the tokens, oldest first.

@@ -1,0 +1,143 @@
+// An origin's IndexedDB, to and from the form that it has in Playwright's storageState.
+import { decode, encode, isPlain, Unsavable } from "./values";
+
+/** The most JSON that an origin's databases may make. */
+const MOST_CHARS = 32 << 20;
+/** Records are fetched this many at a time, so that a huge store is given up before it fills the memory. */
+const BATCH = 200;
+/** An upgrade that waits for another tab holds up every reader. */
+const OPEN_MS = 1000;
+
+interface Keyed {
+  name: string;
+  keyPath?: string;
+  keyPathArray?: string[];
+}
+
+type Row = Partial<Record<"key" | "keyEncoded" | "value" | "valueEncoded", unknown>>;
+
+interface Store extends Keyed {
+  autoIncrement: boolean;
+  indexes: (Keyed & { multiEntry: boolean; unique: boolean })[];
+  records: Row[];
+}
+
+export interface Database {
+  name: string;
+  version: number;
+  stores: Store[];
+}
+
+const resultOf = <T>(request: IDBRequest<T>): Promise<T> =>
+  new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+
+const keyed = ({ name, keyPath }: IDBObjectStore | IDBIndex): Keyed =>
+  keyPath === null ? { name } : typeof keyPath === "string" ? { name, keyPath } : { name, keyPathArray: keyPath };
+
+const partOf = (row: Row, part: "key" | "value"): unknown => (part in row ? row[part] : decode(row[`${part}Encoded`]));
+
+/** All of it goes in with the upgrade that makes the database, so a failure leaves none behind. */
+export async function restoreDatabase({ name, version, stores }: Database): Promise<void> {
+  if ((await indexedDB.databases()).some((there) => there.name === name)) return;
+  const rows = new Map<Store, [value: unknown, key: unknown][]>();
+  for (const store of stores) {
+    const decoded = (store.records ?? []).map((row) => Promise.all([partOf(row, "value"), partOf(row, "key")]));
+    rows.set(store, await Promise.all(decoded));
+  }
+  const request = indexedDB.open(name, version);
+  request.onupgradeneeded = () => {
+    for (const [saved, pairs] of rows) {
+      const keyPath = saved.keyPathArray ?? saved.keyPath;
+      const store = request.result.createObjectStore(saved.name, { keyPath, autoIncrement: saved.autoIncrement });
+      for (const index of saved.indexes ?? [])
+        store.createIndex(index.name, index.keyPathArray ?? index.keyPath ?? "", index);
+      for (const [value, key] of pairs) store.add(value, key as IDBValidKey | undefined);
+    }
+  };
+  (await resultOf(request)).close();
+}
+
+class TooLarge extends Error {}
+
+class Reader {
+  room = MOST_CHARS;
+
+  constructor(private readonly report: (problem: string) => void) {}
+
+  async database(name: string): Promise<Database> {
+    const request = indexedDB.open(name);
+    // The site has just deleted it, and must not find an empty one in its place.
+    request.onupgradeneeded = () => request.transaction?.abort();
+    const opening = resultOf(request).then((opened) => {
+      opened.onversionchange = () => opened.close();
+      return opened;
+    });
+    try {
+      const database = await Promise.race([opening, new Promise<never>((_, late) => setTimeout(late, OPEN_MS))]);
+      const stores: Store[] = [];
+      for (const store of database.objectStoreNames) stores.push(await this.store(database, store));
+      return { name, version: database.version, stores };
+    } finally {
+      opening.then((opened) => opened.close()).catch(() => {});
+    }
+  }
+
+  private async store(database: IDBDatabase, name: string): Promise<Store> {
+    const begin = () => database.transaction(name).objectStore(name);
+    const store = begin();
+    const indexes = [...store.indexNames]
+      .map((index) => store.index(index))
+      .map((index) => ({ ...keyed(index), multiEntry: index.multiEntry, unique: index.unique }));
+    const records: Row[] = [];
+    for (let range: IDBKeyRange | undefined; ; ) {
+      const batch = begin();
+      const [keys, values] = await Promise.all([
+        resultOf(batch.getAllKeys(range, BATCH)),
+        resultOf(batch.getAll(range, BATCH)),
+      ]);
+      for (const [at, value] of values.entries())
+        records.push(...(await this.row(store.keyPath === null ? { key: keys[at], value } : { value })));
+      if (keys.length < BATCH) return { ...keyed(store), autoIncrement: store.autoIncrement, indexes, records };
+      range = IDBKeyRange.lowerBound(keys.at(-1), true);
+    }
+  }
+
+  private async row(parts: { key?: unknown; value: unknown }): Promise<Row[]> {
+    const row: Record<string, unknown> = {};
+    try {
+      for (const [part, value] of Object.entries(parts)) {
+        if (isPlain(value)) row[part] = value;
+        else row[`${part}Encoded`] = await encode(value, MOST_CHARS);
+      }
+    } catch (error) {
+      if (!(error instanceof Unsavable)) throw error;
+      this.report(`a record in IndexedDB holds ${error.message}, which cannot be kept`);
+      return [];
+    }
+    this.room -= JSON.stringify(row).length;
+    if (this.room < 0) throw new TooLarge();
+    return [row];
+  }
+}
+
+/** Not `complete` if one was being upgraded or deleted. A database that is too large is left out whole. */
+export async function readDatabases(
+  report: (problem: string) => void,
+): Promise<{ databases: Database[]; complete: boolean }> {
+  const reader = new Reader(report);
+  const databases: Database[] = [];
+  for (const { name = "" } of await indexedDB.databases()) {
+    const { room } = reader;
+    try {
+      databases.push(await reader.database(name));
+    } catch (error) {
+      if (!(error instanceof TooLarge)) return { databases, complete: false };
+      reader.room = room;
+      report(`its IndexedDB passes ${MOST_CHARS >> 20} MB, so a database is not kept`);
+    }
+  }
+  return { databases, complete: true };
+}
