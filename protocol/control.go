@@ -95,6 +95,8 @@ type HelloParams struct {
 	Resume string `json:"resume,omitempty"`
 	// Tools holds this connection to the listed tools, by name or by a pattern such as browser.*.
 	Tools []string `json:"tools,omitempty"`
+	// AnswerMS is the time within which each tool call is answered, with what ran, unless an op asks for longer.
+	AnswerMS int `json:"answer_ms,omitempty" min:"6000" max:"3600000"`
 	// Trace and Video record the tabs that this connection drives in the user's browser.
 	Trace bool `json:"trace,omitempty"`
 	Video bool `json:"video,omitempty"`

@@ -14,6 +14,7 @@ const (
 	MaxTimeoutMS       = 60_000
 	TabWaitMS          = 3_000
 	SessionWaitMS      = 15_000
+	MCPAnswerMS        = 54_000
 	BatchBudgetMS      = 50_000
 	MaxScreenshotSide  = 2_000
 	MaxScreenshotBytes = 700_000

@@ -135,6 +135,8 @@ type LinkCall struct {
 	View string `json:"view" enum:"table,snapshot"`
 	// Scope is a ref or selector whose subtree browser_observe shows.
 	Scope string `json:"scope,omitempty"`
+	// StopMS, unless zero, is how long the call may work before it must say how far it got.
+	StopMS int `json:"stop_ms,omitempty"`
 	// WaitMS is how long an op waits for its element by default.
 	WaitMS    int  `json:"wait_ms"`
 	AllowEval bool `json:"allow_eval,omitempty"`

@@ -127,6 +127,7 @@ export const MaxChars = 100000;
 export const MaxTimeoutMS = 60000;
 export const TabWaitMS = 3000;
 export const SessionWaitMS = 15000;
+export const MCPAnswerMS = 54000;
 export const BatchBudgetMS = 50000;
 export const MaxScreenshotSide = 2000;
 export const MaxScreenshotBytes = 700000;
@@ -257,6 +258,8 @@ export interface LinkCall {
   view: "table" | "snapshot";
   /** Scope is a ref or selector whose subtree browser_observe shows. */
   scope?: string;
+  /** StopMS, unless zero, is how long the call may work before it must say how far it got. */
+  stop_ms?: number;
   /** WaitMS is how long an op waits for its element by default. */
   wait_ms: number;
   allow_eval?: boolean;

@@ -28,6 +28,18 @@ export function stopCalls(failure: Failure): void {
   for (const controller of inFlight.values()) controller.abort(failure);
 }
 
+/** How long after its deadline a call is cut off: first in an op, and then in showing the page. */
+const OVERTIME_MS = [1000, 2800];
+
+function cutOff(work: Work, controller: AbortController): void {
+  const failure = new Failure(
+    "timeout",
+    "the call's time ran out meanwhile; look at the page, and go on in another call",
+  );
+  controller.abort(failure);
+  work.interrupt(failure);
+}
+
 /** `ready` gives the promise that the browser is set up for calls. */
 export function serveCalls(ready: () => Promise<void>): void {
   for (const [method, tool] of Object.entries(TOOLS)) {
@@ -35,6 +47,8 @@ export function serveCalls(ready: () => Promise<void>): void {
       const controller = new AbortController();
       const work = new Work(call, controller.signal);
       inFlight.set(call.id, controller);
+      const { stop_ms } = call;
+      const overtime = stop_ms ? OVERTIME_MS.map((ms) => setTimeout(() => cutOff(work, controller), stop_ms + ms)) : [];
       try {
         await ready();
         if (isPaused() && method !== protocol.MethodStatus) throw pausedFailure();
@@ -45,6 +59,7 @@ export function serveCalls(ready: () => Promise<void>): void {
           ? error
           : new ShownFailure(message, { kind, tabId: work.tabId });
       } finally {
+        overtime.forEach(clearTimeout);
         if (inFlight.get(call.id) === controller) inFlight.delete(call.id);
         work.leave();
       }

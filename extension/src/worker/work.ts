@@ -44,6 +44,8 @@ export class Work {
   /** What the reply must say first, such as that the popup has closed. */
   readonly notes: string[] = [];
   readonly maxChars: number;
+  /** When the call must stop working and say how far it got. */
+  readonly deadline: number;
   private current: Tab | undefined;
   private endTurn: (() => void) | undefined;
   private actions = 0;
@@ -53,6 +55,12 @@ export class Work {
     readonly signal: AbortSignal,
   ) {
     this.maxChars = (call.args as CommonArgs).max_chars || DefaultMaxChars;
+    this.deadline = Date.now() + (call.stop_ms || Number.POSITIVE_INFINITY);
+  }
+
+  /** Ends a wait on the page, unless the tab has gone on to another call. */
+  interrupt(failure: Failure): void {
+    if (this.endTurn && this.current?.call === this.call) this.current.interrupt(failure);
   }
 
   get tab(): Tab {

@@ -28,6 +28,8 @@ type Caller struct {
 	Tools []string
 	// Trace and Video ask for the tabs that it drives in the user's browser to be recorded.
 	Trace, Video bool
+	// AnswerMS, unless zero, is how long it waits for a tool's answer.
+	AnswerMS int
 }
 
 // Call is one validated call.
@@ -37,6 +39,8 @@ type Call struct {
 	// Params points to the method's params struct.
 	Params  any
 	Started time.Time
+	// deadline is nil for a caller who waits as long as it takes.
+	deadline *deadline
 	// Keeper takes the files that a token's call saves.
 	Keeper Keeper
 	// Progress, if set before the call is forwarded, hears of each op as it starts and ends. The next op waits for it.
@@ -78,10 +82,10 @@ func (b *Broker) TokenCaller(owner string) *Caller {
 	defer b.mu.Unlock()
 	for _, run := range b.runs {
 		if run.Token == owner {
-			return &Caller{Run: run, Settings: b.config.Run}
+			return &Caller{Run: run, Settings: b.config.Run, AnswerMS: protocol.MCPAnswerMS}
 		}
 	}
-	return &Caller{Run: b.addRun(&Run{Name: owner, Token: owner}), Settings: b.config.Run}
+	return &Caller{Run: b.addRun(&Run{Name: owner, Token: owner}), Settings: b.config.Run, AnswerMS: protocol.MCPAnswerMS}
 }
 
 // Call validates and serves one call. The error is a *protocol.Error.
@@ -112,6 +116,10 @@ func (b *Broker) Call(ctx context.Context, caller *Caller, method string, params
 	defer context.AfterFunc(caller.Run.ctx, func() { cancel(context.Cause(caller.Run.ctx)) })()
 
 	call := &Call{Caller: caller, Method: method, Params: decoded, Started: time.Now()}
+	if caller.AnswerMS > 0 && row.Family != protocol.FamilyControl {
+		call.deadline = newDeadline(call, cancel)
+		defer call.deadline.timer.Stop()
+	}
 	var result json.RawMessage
 	serve := func() { result, err = b.serve(ctx, row, call) }
 	if row.Family == protocol.FamilyControl || method == protocol.MethodStatus {
@@ -119,7 +127,7 @@ func (b *Broker) Call(ctx context.Context, caller *Caller, method string, params
 	} else if refusal := b.unlessPaused(cancel, serve); refusal != nil {
 		err = refuse(refusal)
 	}
-	if why, stopped := errors.AsType[*protocol.Error](context.Cause(ctx)); stopped && errors.Is(err, context.Canceled) {
+	if why, stopped := errors.AsType[*protocol.Error](context.Cause(ctx)); stopped && protocol.IsKind(err, protocol.KindCancelled) {
 		err = why
 	}
 	failure := protocol.AsError(err)

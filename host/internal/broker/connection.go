@@ -152,7 +152,7 @@ func (c *connection) introduce(hello *protocol.HelloParams) error {
 	if run.Key != "" {
 		b.save()
 	}
-	c.caller = &Caller{Run: run, Cwd: hello.Cwd, Settings: settings, Tools: hello.Tools, Trace: hello.Trace, Video: hello.Video}
+	c.caller = &Caller{Run: run, Cwd: hello.Cwd, Settings: settings, Tools: hello.Tools, Trace: hello.Trace, Video: hello.Video, AnswerMS: hello.AnswerMS}
 	return nil
 }
 

@@ -75,6 +75,7 @@ func (br *Browser) Forward(
 		if err := br.aim(call.Run, &sent); err != nil {
 			return nil, err
 		}
+		call.deadline.share(&sent)
 		result, err := l.exchange(ctx, method, &sent, flight{files, call.Progress})
 		if errors.Is(err, wire.ErrNotSent) && !retried {
 			l.detach()
@@ -149,31 +150,21 @@ func (l *link) exchange(ctx context.Context, method string, sent *protocol.LinkC
 
 // askedTime is the longest that a call may rightly spend on waits of its own.
 func askedTime(sent *protocol.LinkCall) time.Duration {
-	const uploadBytesPerMS = 500
 	ms := 0
-	add := func(wait *int) {
-		if wait != nil {
-			ms += *wait
-		}
-	}
 	if assert, ok := sent.Args.(*protocol.AssertParams); ok {
-		add(assert.TimeoutMS)
+		ms += msOf(assert.TimeoutMS)
 	}
 	ops := opsOf(sent.Args)
 	if len(ops) > 1 {
 		ms += protocol.BatchBudgetMS
 	}
 	for _, op := range ops {
-		add(op.TimeoutMS)
-		add(op.MS)
+		ms += msOf(op.TimeoutMS) + msOf(op.MS) + uploadMS(sent, op)
 		if op.Is(protocol.ForUser) || op.Path.File != "" {
 			ms += protocol.MaxTimeoutMS
 		}
 		if op.Is(protocol.RunsLong) {
 			ms += protocol.MaxExtractMS
-		}
-		for _, path := range op.Paths {
-			ms += int(sent.Files[path].Size / uploadBytesPerMS)
 		}
 	}
 	return time.Duration(ms) * time.Millisecond

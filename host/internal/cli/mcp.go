@@ -36,7 +36,7 @@ func mcpCommand() *cobra.Command {
 				return usageErrorf("--tools is empty; give tabs, sessions, all or tool names")
 			}
 			hello := config.ClientHello()
-			hello.Trace, hello.Video = trace, video
+			hello.Trace, hello.Video, hello.AnswerMS = trace, video, protocol.MCPAnswerMS
 			if hello.Run = cmp.Or(run, hello.Run); hello.Run == "" {
 				// It has a name so that it can be joined again after a restart of the service.
 				hello.Run, hello.Own = "mcp-"+strings.ToLower(rand.Text()[:10]), true

@@ -55,7 +55,9 @@ func handler(caller Caller, method string) mcp.ToolHandler {
 		if client := request.ClientInfo(); client != nil {
 			ctx = context.WithValue(ctx, clientNameKey{}, client.Name)
 		}
+		stop := reportProgress(ctx, request)
 		result, err := caller(ctx, method, request.Params.Arguments)
+		stop()
 		if err != nil {
 			return failure(err), nil
 		}

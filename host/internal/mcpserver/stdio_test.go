@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -19,6 +20,10 @@ const statusCall = `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"nam
 
 // serveInput runs a server on a fake clock, over all of the input, with calls that take the given time.
 func serveInput(t *testing.T, input string, callTime time.Duration) (output string, err error) {
+	return serveReader(t, func() io.Reader { return strings.NewReader(input) }, callTime)
+}
+
+func serveReader(t *testing.T, input func() io.Reader, callTime time.Duration) (output string, err error) {
 	synctest.Test(t, func(t *testing.T) {
 		caller := Caller(func(ctx context.Context, _ string, _ json.RawMessage) (any, error) {
 			select {
@@ -29,7 +34,7 @@ func serveInput(t *testing.T, input string, callTime time.Duration) (output stri
 			}
 		})
 		var out strings.Builder
-		err = New(caller, offering(t, "tabs")).Run(t.Context(), Stdio(strings.NewReader(input), &out))
+		err = New(caller, offering(t, "tabs")).Run(t.Context(), Stdio(input(), &out))
 		output = out.String()
 	})
 	return output, err
@@ -70,5 +75,19 @@ func TestStdioAnswersABatchAsOneWhereTheVersionHasThem(t *testing.T) {
 	var answers []struct{ ID int }
 	if err != nil || len(lines) != 3 || json.Unmarshal([]byte(lines[2]), &answers) != nil || fmt.Sprint(answers) != "[{0} {0} {3} {2}]" {
 		t.Errorf("got %v and\n%s", err, output)
+	}
+}
+
+func TestALongCallReportsProgressIfAsked(t *testing.T) {
+	for call, want := range map[string]int{statusCall: 0, strings.Replace(statusCall, `"name"`, `"_meta":{"progressToken":"p"},"name"`, 1): 2} {
+		output, err := serveReader(t, func() io.Reader {
+			open, hangUp := io.Pipe()
+			time.AfterFunc(time.Minute, func() { _ = hangUp.Close() })
+			return io.MultiReader(strings.NewReader(handshake+call+"\n"), open)
+		}, 2*progressInterval+time.Second)
+		before, after, answered := strings.Cut(output, "answered")
+		if err != nil || !answered || strings.Count(before, `"progressToken":"p"`) != want || strings.Contains(after, "progress") {
+			t.Errorf("got %v and\n%s", err, output)
+		}
 	}
 }

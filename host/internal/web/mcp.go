@@ -27,20 +27,21 @@ func MCP(store *tokens.Store, call TokenCaller) http.Handler {
 		if !ok {
 			return nil, protocol.Errorf(protocol.KindForbidden, "this call carries no token")
 		}
+		ctx, cancel := untilCancelled(ctx)
+		defer cancel()
 		return call(ctx, token, method, params)
 	}
 	server := mcpserver.New(caller, mcpserver.Options{Tools: protocol.MethodsOf(protocol.FamilySessions), RequireSession: true})
 	// Stateless, because the token is the run: each request stands alone, with its own context.
-	return requireToken(store, mcp.NewStreamableHTTPHandler(
+	return requireToken(store, &cancels{next: mcp.NewStreamableHTTPHandler(
 		func(*http.Request) *mcp.Server { return server },
 		&mcp.StreamableHTTPOptions{
-			Stateless:                    true,
-			PropagateRequestCancellation: true,
-			MaxRequestBodyBytes:          protocol.MaxRequestBytes,
+			Stateless:           true,
+			MaxRequestBodyBytes: protocol.MaxRequestBytes,
 			// The server's guard has judged Host, and knows the name in TABWIRE_HTTP_ADDR.
 			DisableLocalhostProtection: true,
 		},
-	))
+	)})
 }
 
 func requireToken(store *tokens.Store, next http.Handler) http.Handler {

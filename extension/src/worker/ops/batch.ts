@@ -12,6 +12,7 @@ import { Failure } from "../../shared/failure";
 import { opIs } from "../../shared/ops";
 import { asFailure, ShownFailure } from "../link";
 import { tellObservers } from "../observers";
+import { TOP } from "../tab/frames";
 import { lapseWords, refuseLapsed } from "../tab/lapses";
 import { ignore } from "../time";
 import { newTextLine, toldIn } from "../view/new-text";
@@ -129,6 +130,8 @@ export async function runBatch(work: Work, ops: Op[], bare = false): Promise<Act
   let failure: Failure | undefined;
   try {
     for (const op of ops) {
+      if (Date.now() >= work.deadline)
+        throw new Failure("limit", "the call's time is up; send the rest in another call");
       if (Date.now() - began > budget)
         throw new Failure("limit", `the batch passed its limit of ${budget / 1000} s; send the rest in another call`);
       budget = Math.max(budget, op.timeout_ms ?? 0, op.ms ?? 0);
@@ -150,7 +153,11 @@ export async function runBatch(work: Work, ops: Op[], bare = false): Promise<Act
   let page: PageResult | undefined;
   try {
     if (failure && NO_PAGE.test(failure.kind)) await effects.report(false).catch(ignore);
-    else if (work.tab.closed)
+    else if (failure && Date.now() >= work.deadline && work.tab.loading.pending.has(TOP)) {
+      // A page that is on its way cannot be read in the time that is left.
+      await effects.report(false).catch(ignore);
+      lead.push("still loading");
+    } else if (work.tab.closed)
       page = resultOf(work, { url: "", title: "" }, [...lead, "page changed", `tab ${work.tab.id} has closed`]);
     else {
       const reporting = effects.report(!opIs(ops[steps.length - 1], "leaves_page"));

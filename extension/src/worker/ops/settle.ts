@@ -41,7 +41,7 @@ export async function settle(
   const { tab } = work;
   const { loading, requests } = tab;
   const began = Date.now();
-  const lastEnd = began + Math.max(NAVIGATION_MS, timeoutMs);
+  const lastEnd = Math.min(began + Math.max(NAVIGATION_MS, timeoutMs), Math.max(work.deadline, began + SLICE_MS));
   let end = began + Math.max(WORK_MS, timeoutMs);
   let commits = marks.commits;
   let readyAt: number | undefined;
