@@ -59,6 +59,7 @@ var coercions = []struct{ method, given, want string }{
 		MethodAct, `{"ops":{"op":"emulate","reduced_motion":"Reduce","offline":false,"permissions":"Camera, microphone"}}`,
 		`{"ops":[{"op":"emulate","reduced_motion":true,"offline":false,"permissions":["camera","microphone"]}]}`,
 	},
+	{MethodAct, `{"ops":{"op":"drag","path":"1,2 3,4"}}`, `{"ops":[{"op":"drag","x":1,"y":2,"path":[{"x":3,"y":4}]}]}`},
 	{MethodAct, `{"ops":{"op":"mock","url":"*","body":{"a":[1]}}}`, `{"ops":[{"op":"mock","url":"*","body":"{\"a\":[1]}"}]}`},
 	{MethodHello, `{"settings":{"A": true,"B":null,"C":"c"}}`, `{"settings":{"A":"true","C":"c"}}`},
 	{MethodSessionFill, `{"ref":"e1","value":""}`, `{"value":"","ref":"e1"}`},
@@ -119,6 +120,10 @@ var refusals = []struct{ method, given, want string }{
 	{MethodAct, `{"ops":{"op":"mock","status":500}}`, "mock needs url"},
 	{MethodAct, `{"ops":{"op":"mock","url":"*","status":500,"abort":true}}`, "takes only one of"},
 	{MethodAct, `{"ops":{"op":"mock","url":"*","headers":{"A":"1\r\nB: 2"}}}`, "a value of one line"},
+	{MethodAct, `{"ops":{"op":"drag","path":[{"x":1,"y":2}]}}`, "needs a point to move to"},
+	{MethodAct, `{"ops":{"op":"hover","x":1}}`, "needs both x and y"},
+	{MethodAct, `{"ops":{"op":"scroll","ref":"e1","x":1,"y":1}}`, "only one of ref, selector, x/y"},
+	{MethodAct, `{"ops":{"op":"click","ref":"e1","count":2,"hold_ms":500}}`, "only one of count, hold_ms"},
 	{MethodAct, `{"ops":{"op":"dialog"}}`, "dialog needs accept"},
 	{MethodAct, `{"ops":{"op":"wait","ms":60001}}`, "ops[0].ms must be at most 60000"},
 	{MethodAct, `{"ops":[` + strings.Repeat(`{"op":"back"},`, MaxOps) + `{}]}`, "more than the limit of 100"},
@@ -187,7 +192,7 @@ func TestRulesCoverTheOps(t *testing.T) {
 
 // companions are what an argument needs beside it, and samples are for those that take only some values of their type.
 var (
-	companions = map[string][]string{"status": {"url"}, "abort": {"url"}}
+	companions = map[string][]string{"status": {"url"}, "abort": {"url"}, "x": {"y"}, "y": {"x"}}
 	samples    = map[string]any{
 		"reset": true, "abort": true, "permissions": []string{"camera"}, "headers": map[string]string{"X-Total": "7"},
 		"geolocation": Geolocation{Latitude: -33.9, Longitude: 151.2},
@@ -212,6 +217,9 @@ func validOp(t *rapid.T) map[string]any {
 		if slices.Contains(names, arg.Name) {
 			op[arg.Name] = validValue(t, arg)
 		}
+	}
+	if op["path"] != nil && rule.Saves == nil {
+		op["path"] = []Point{{1, 2}, {3.5, 4}}
 	}
 	return op
 }

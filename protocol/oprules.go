@@ -53,8 +53,11 @@ func (op *Op) check() error {
 			return fmt.Errorf("%s does not take %q; it takes %s", op.Op, name, strings.Join(takes, ", "))
 		}
 	}
+	if err := op.settlePath(rule); err != nil {
+		return err
+	}
 	for _, choices := range rule.Needs {
-		if err := exactlyOne(given, choices); err != nil {
+		if err := exactlyOne(givenArgs(op), choices); err != nil {
 			return fmt.Errorf("%s %w", op.Op, err)
 		}
 	}
@@ -67,12 +70,18 @@ func (op *Op) check() error {
 	switch {
 	case op.Ref != "" && op.Selector != "":
 		return fmt.Errorf("%s takes only one of ref, selector", op.Op)
+	case (op.X == nil) != (op.Y == nil):
+		return fmt.Errorf("%s needs both x and y", op.Op)
+	case op.X != nil && op.Ref+op.Selector != "":
+		return fmt.Errorf("%s takes only one of ref, selector, x/y", op.Op)
+	case op.HoldMS > 0 && op.Count > 1:
+		return fmt.Errorf("%s takes only one of count, hold_ms", op.Op)
 	case op.Text != nil && strings.TrimSpace(*op.Text) == "" && !rule.Is(EntersText):
 		return fmt.Errorf("%s needs a text that is not blank", op.Op)
 	case op.Paths != nil && (len(op.Paths) == 0 || slices.Contains(op.Paths, "")):
 		return fmt.Errorf("%s needs paths that name at least one file, with none empty", op.Op)
 	}
-	return cmp.Or(op.Path.settle(rule), op.settlePermissions(), op.checkMock(op.URL))
+	return cmp.Or(op.settlePermissions(), op.checkMock(op.URL))
 }
 
 func (p *AssertParams) check() error { return exactlyOne(givenArgs(p), assertArgs) }

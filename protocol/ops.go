@@ -17,6 +17,7 @@ type Op struct {
 	Count       int            `json:"count,omitempty" min:"0" max:"3" help:"2 for a double click"`
 	Button      string         `json:"button,omitempty" enum:"left,right,middle" help:"Default left"`
 	Modifiers   []string       `json:"modifiers,omitempty" enum:"Alt,Control,Meta,Shift,Mod" help:"Keys to hold. Mod is Command on macOS and Control elsewhere"`
+	HoldMS      int            `json:"hold_ms,omitempty" limit:"wait" help:"How long to keep the button down"`
 	X           *float64       `json:"x,omitempty" help:"From the left of the last screenshot"`
 	Y           *float64       `json:"y,omitempty" help:"From the top of the last screenshot"`
 	To          string         `json:"to,omitempty" help:"The ref to drop on"`

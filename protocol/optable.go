@@ -60,7 +60,8 @@ var OpCommonArgs = []string{"timeout_ms", "dialog", "dialog_text"}
 
 var (
 	elementArgs = []string{"ref", "selector"}
-	clickArgs   = []string{"count", "button", "modifiers"}
+	clickArgs   = []string{"count", "button", "modifiers", "hold_ms"}
+	startArgs   = []string{"ref", "selector", "x/y"}
 	assertArgs  = []string{"contains", "url_includes", "ref_visible"}
 )
 
@@ -68,9 +69,9 @@ var (
 var OpRules = []OpRule{
 	{
 		Name: "click", Needs: [][]string{elementArgs}, Takes: clickArgs, Traits: []Trait{Presses},
-		Guide: "el [count, button, modifiers]", Deed: "Click",
+		Guide: "el [count, button, modifiers, hold_ms]", Deed: "Click",
 		Words: "ELEMENT", Short: "Click an element, by ref or selector",
-		Doc: "Clicks at a free point of the element. `count` 2 is a double click.",
+		Doc: "Clicks at a free point of the element. `count` 2 is a double click, and `hold_ms` a long press.",
 	},
 	{
 		Name: "click_text", Needs: [][]string{{"text"}}, Takes: clickArgs, Traits: []Trait{Presses},
@@ -81,17 +82,23 @@ var OpRules = []OpRule{
 		Name: "click_xy", Needs: [][]string{{"x"}, {"y"}}, Takes: clickArgs, Traits: []Trait{Presses},
 		Guide: "x y (screenshot pixels)", Deed: "Click a point",
 		Words: "X Y", Short: "Click at a point of the last screenshot",
-		Doc:    "Clicks at a point in the last screenshot's pixels.",
-		Replay: "presses a point, whatever is there; name the element if it has a selector",
+		Doc: "Clicks at a point in the last screenshot's pixels, or in the viewport's if there is none.",
 	},
 	{
-		Name: "hover", Needs: [][]string{elementArgs}, Guide: "el", Deed: "Hover over",
-		Words: "ELEMENT", Short: "Move the pointer over an element", Doc: "Moves the pointer over the element.",
+		Name: "hover", Needs: [][]string{startArgs}, Guide: "el|x y", Deed: "Hover over",
+		Words: "ELEMENT", Short: "Move the pointer over an element", Doc: "Moves the pointer over the element, or to a point.",
 	},
 	{
-		Name: "drag", Needs: [][]string{elementArgs, {"to", "to_text", "dx/dy"}}, Traits: []Trait{Presses},
-		Guide: "el to (a ref)|to_text|dx dy", Deed: "Drag", Words: "ELEMENT [TO]", Short: "Drag an element",
-		Doc: "Drags to a ref, to a text or by a distance: HTML drag-and-drop, pointer-driven lists and sliders.",
+		Name: "drag", Needs: [][]string{startArgs, {"to", "to_text", "dx/dy", "path"}}, Traits: []Trait{Presses},
+		Guide: `el|x y to (a ref)|to_text|dx dy|path ("x,y x,y …")`, Deed: "Drag",
+		Words: "[ELEMENT] [TO]", Short: "Drag an element, or from a point",
+		Doc: "Drags to a ref, to a text, by a distance or through the points of `path`, a list of `{x, y}` whose first " +
+			"will do as the start: HTML drag-and-drop, pointer-driven lists, sliders and drawings.",
+	},
+	{
+		Name: "select_text", Needs: [][]string{{"text"}}, Takes: elementArgs, Traits: []Trait{Presses},
+		Guide: "text [el]", Deed: "Select text", Words: "TEXT [ELEMENT]", Short: "Select words, as a drag over them would",
+		Doc: "Selects whole words, on the page or in a field. The tab line then shows the selection.",
 	},
 	{
 		Name: "type", Needs: [][]string{{"text"}}, Takes: elementArgs, Traits: []Trait{EntersText},
@@ -122,9 +129,9 @@ var OpRules = []OpRule{
 		Doc: "Gives files to an input, its label, a button that opens a chooser, or a drop zone.",
 	},
 	{
-		Name: "scroll", Takes: []string{"dy", "dx", "ref", "selector"}, Guide: "dy dx [el]", Deed: "Scroll",
+		Name: "scroll", Takes: []string{"dy", "dx", "ref", "selector", "x", "y"}, Guide: "dy dx [el|x y]", Deed: "Scroll",
 		Words: "[DY] [ELEMENT]", Short: "Scroll the page or a box",
-		Doc: "Turns the wheel over the element, or else over whatever really scrolls, and reports the real distance.",
+		Doc: "Turns the wheel over the element or the point, or else over whatever really scrolls, and reports the real distance.",
 	},
 	{
 		Name: "extract", Takes: []string{"ref", "selector", "as", "next", "max_rows", "path"}, Saves: []string{".csv", ".json"},

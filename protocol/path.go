@@ -47,6 +47,20 @@ func decodePath(dst *Path, raw []byte, name string) error {
 
 var writtenPoint = regexp.MustCompile(`^\s*(-?[\d.]+)\s*,\s*(-?[\d.]+)(?:[\s;]+|$)`)
 
+// settlePath also starts an op that has no other start at the first of its points.
+func (op *Op) settlePath(rule OpRule) error {
+	if err := op.Path.settle(rule); err != nil || op.Path.Points == nil {
+		return err
+	}
+	if points := op.Path.Points; len(points) > 0 && op.Ref+op.Selector == "" && op.X == nil && op.Y == nil {
+		op.X, op.Y, op.Path.Points = &points[0].X, &points[0].Y, points[1:]
+	}
+	if len(op.Path.Points) == 0 {
+		return fmt.Errorf("the path of %s needs a point to move to, besides its start", op.Op)
+	}
+	return nil
+}
+
 // settle makes the path the kind that its op takes.
 func (p *Path) settle(rule OpRule) error {
 	if len(rule.Saves) > 0 {

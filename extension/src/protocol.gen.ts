@@ -408,6 +408,7 @@ export interface Op extends Emulation, Mock {
     | "click_xy"
     | "hover"
     | "drag"
+    | "select_text"
     | "type"
     | "select"
     | "check"
@@ -433,6 +434,7 @@ export interface Op extends Emulation, Mock {
   count?: number;
   button?: "left" | "right" | "middle";
   modifiers?: ("Alt" | "Control" | "Meta" | "Shift" | "Mod")[];
+  hold_ms?: number;
   x?: number;
   y?: number;
   to?: string;
@@ -836,6 +838,7 @@ export const OpRows: Record<string, { deed: string; traits: Trait[] }> = {
   click_xy: { deed: "Click a point", traits: ["presses"] },
   hover: { deed: "Hover over", traits: [] },
   drag: { deed: "Drag", traits: ["presses"] },
+  select_text: { deed: "Select text", traits: ["presses"] },
   type: { deed: "Type in", traits: ["enters_text"] },
   select: { deed: "Choose in", traits: ["chooses"] },
   check: { deed: "Set", traits: [] },

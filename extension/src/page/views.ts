@@ -10,6 +10,7 @@ import { forgetLook, type LookOptions, look } from "./model/look";
 import { confirmShown, type Shown, show } from "./model/showing";
 import { survey, wasInferred } from "./model/survey";
 import { forgetWalk, walk } from "./model/walk";
+import { shownSelection } from "./selection";
 import { judgingOnce } from "./sight/visibility";
 import { snapshotTree } from "./snapshot/tree";
 import { documentToken } from "./token";
@@ -56,7 +57,9 @@ function snapshot(run: string, options: SnapshotOptions): Snapshot | number {
 }
 
 function withAbout<T extends object>(answer: T | number) {
-  return typeof answer === "number" ? { document: documentToken, roots: answer } : { ...answer, ...about() };
+  return typeof answer === "number"
+    ? { document: documentToken, roots: answer }
+    : { ...answer, ...about(), selected: shownSelection() };
 }
 
 export const viewCalls = {

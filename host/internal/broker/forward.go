@@ -150,6 +150,7 @@ func (l *link) exchange(ctx context.Context, method string, sent *protocol.LinkC
 
 // askedTime is the longest that a call may rightly spend on waits of its own.
 func askedTime(sent *protocol.LinkCall) time.Duration {
+	const msPerPoint = 100
 	ms := 0
 	if assert, ok := sent.Args.(*protocol.AssertParams); ok {
 		ms += msOf(assert.TimeoutMS)
@@ -159,7 +160,7 @@ func askedTime(sent *protocol.LinkCall) time.Duration {
 		ms += protocol.BatchBudgetMS
 	}
 	for _, op := range ops {
-		ms += msOf(op.TimeoutMS) + msOf(op.MS) + uploadMS(sent, op)
+		ms += msOf(op.TimeoutMS) + msOf(op.MS) + uploadMS(sent, op) + op.HoldMS + len(op.Path.Points)*msPerPoint
 		if op.Is(protocol.ForUser) || op.Path.File != "" {
 			ms += protocol.MaxTimeoutMS
 		}

@@ -99,7 +99,8 @@ func (s slot) args() []string {
 func (s slot) isNumber() bool { return s.word == "DY" }
 
 func (s slot) givenIn(op arguments) bool {
-	return slices.ContainsFunc(s.args(), func(name string) bool { return op[name] != nil })
+	atPoint := s.word == "ELEMENT" && (op["x"] != nil || op["y"] != nil)
+	return atPoint || slices.ContainsFunc(s.args(), func(name string) bool { return op[name] != nil })
 }
 
 // fill gives the words to the arguments that no flag has given. An optional one takes a word only if one is to spare.

@@ -62,6 +62,9 @@ func (x *exporter) op(op protocol.Op, step protocol.Step) map[string]any {
 	if rule, _ := protocol.LookupOp(op.Op); rule.Replay != "" {
 		x.note("%s %s", op.Op, rule.Replay)
 	}
+	if op.X != nil || op.Path.Points != nil {
+		x.note("%s goes to a point, whatever is there; name the element if it has a selector", op.Op)
+	}
 	if op.Paths != nil {
 		x.note("%s needs the same files at %q", op.Op, op.Paths)
 	}

@@ -1,7 +1,9 @@
 // The hand of the op `drag`, in the frame of what is dragged and in that of its goal.
 import type { Point } from "../../shared/geometry";
 import { sleep } from "../../shared/sleep";
-import { parentOf } from "../dom";
+import { closest, parentOf } from "../dom";
+import { elementAt } from "../model/hit";
+import { selectedText } from "../selection";
 import { inputInHand, onMutations } from "../watch/mutations";
 import { nextFrame } from "../watch/quiet";
 import { dropPoint } from "./aim";
@@ -26,10 +28,26 @@ function stateOf(element: Element): string {
   return JSON.stringify([element.isConnected, Math.round(x), Math.round(y), value]);
 }
 
-export class Dragging extends Hand {
-  private before: string | undefined;
-  private dropped = false;
+export interface Dragged {
+  moved: boolean;
+  dropped: boolean;
   /** Whether the page changed as it handled the release. What the pointer's passing shows, such as a tooltip, is no answer. */
+  answered: boolean;
+  /** Whether anything changed from the press on. */
+  followed: boolean;
+  /** Whether the browser took a finger's move for scrolling. */
+  swiped: boolean;
+  /** A canvas answers a drag only in its pixels. */
+  canvas: boolean;
+}
+
+/** What is dragged is the op's element, or else whatever lies at a point. */
+export class Dragging extends Hand<Point | undefined> {
+  private start: { element: Element; state: string; selected: string } | undefined;
+  private pressed = false;
+  private followed = false;
+  private swiped = false;
+  private dropped = false;
   private answered = false;
 
   /** The goal is brought into view first, so the worker does the aiming. */
@@ -43,7 +61,13 @@ export class Dragging extends Hand {
       this.dropped ||= type === "drop";
       this.scene.tell({ arrived: true });
     });
+    hear(["pointerdown", "pointercancel"], this.scene.signal, ({ type, pointerType }) => {
+      this.pressed = true;
+      this.swiped = type === "pointercancel" && pointerType === "touch";
+      if (this.swiped) this.scene.tell({ arrived: true });
+    });
     onMutations((records) => {
+      this.followed ||= this.pressed;
       const rebuilt = records.some(({ attributeName }) => attributeName !== "class");
       this.answered ||= rebuilt && /^(pointerup|mouseup)$/.test(inputInHand() ?? "");
     }, this.scene.signal);
@@ -62,18 +86,26 @@ export class Dragging extends Hand {
     for (const end = performance.now() + LONGEST_SLIDE_MS; isSliding() && performance.now() < end; ) await nextFrame();
   }
 
-  noteStart(): void {
-    this.before = stateOf(this.target.element);
+  guardAnywhere(): void {
+    this.guardPress("anywhere");
   }
 
-  /** A canvas answers a drag only in its pixels. */
-  finish(): { moved: boolean; dropped: boolean; answered: boolean; canvas: boolean } {
-    const element = this.scene.target?.element;
+  /** Returns whether it takes a mouse, as HTML drag-and-drop does. */
+  noteStart(): boolean {
+    const element = this.args ? elementAt(this.args) : this.target.element;
+    if (element) this.start = { element, state: stateOf(element), selected: selectedText() };
+    return element !== null && closest(element, (at) => at.getAttribute("draggable") === "true") !== null;
+  }
+
+  finish(): Dragged {
+    const { start, dropped, answered, swiped } = this;
     return {
-      moved: element !== undefined && stateOf(element) !== this.before,
-      dropped: this.dropped,
-      answered: this.answered,
-      canvas: element instanceof HTMLCanvasElement,
+      moved: start !== undefined && stateOf(start.element) !== start.state,
+      dropped,
+      answered,
+      followed: this.followed || (start !== undefined && selectedText() !== start.selected),
+      swiped,
+      canvas: start?.element instanceof HTMLCanvasElement,
     };
   }
 }

@@ -71,13 +71,16 @@ export class PressGuard {
   constructor(
     private readonly mark: Mark,
     private readonly scene: Scene,
+    private readonly holdMs: number,
   ) {
+    // A long press is meant to change the page before its release.
+    this.reacted = holdMs > 0;
     if (typeof mark !== "string") {
       const face = faceOf(mark.element);
       this.aimed = { held: mark, face, top: face.surface.getBoundingClientRect().top };
     }
     const { signal } = this.lifting;
-    const expiry = setTimeout(() => this.lifting.abort(), EXPIRY_MS);
+    const expiry = setTimeout(() => this.lifting.abort(), EXPIRY_MS + holdMs);
     signal.addEventListener("abort", () => clearTimeout(expiry));
     scene.signal.addEventListener("abort", () => this.lifting.abort(), { signal });
     // Touch listeners cost the page a repaint, so they come only with a finger.
@@ -87,6 +90,7 @@ export class PressGuard {
       signal,
       (event) => this.check(event),
     );
+    if (holdMs) hear(["pointerup", "pointercancel"], signal, () => scene.tell({ arrived: true }));
     hear(["gotpointercapture"], signal, (event) => {
       [this.captor] = event.composedPath();
     });
@@ -122,7 +126,7 @@ export class PressGuard {
 
   private pressOutcome(): Verdict["press"] {
     const { aimed, byLeaving, byPress } = this;
-    if (this.touches.some((touch) => touch.defaultPrevented)) return "answered";
+    if (this.holdMs || this.touches.some((touch) => touch.defaultPrevented)) return "answered";
     if (!aimed || !this.reacted) return "lost";
     if (byLeaving && !byPress) return "displaced";
     const { element, surface } = aimed.face;
@@ -175,6 +179,7 @@ export class PressGuard {
       if (type !== "pointerdown" && this.reacted && !controlAround(target) && !CLICK.test(type)) return;
     }
     this.stopped = true;
+    if (this.holdMs) this.scene.tell({ withheld: true });
     withhold(event);
   }
 

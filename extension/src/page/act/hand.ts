@@ -49,9 +49,9 @@ export abstract class Hand<Args = undefined> {
     return aimed;
   }
 
-  protected guardPress(mark: Mark): void {
+  protected guardPress(mark: Mark, holdMs = 0): void {
     this.guard?.end();
-    this.guard = new PressGuard(mark, this.scene);
+    this.guard = new PressGuard(mark, this.scene, holdMs);
   }
 
   /** What came of the guarded press. The guard is lifted. */

@@ -5,6 +5,7 @@ import { Dragging } from "./drag";
 import { Dropdown } from "./dropdown";
 import { Extracting } from "./extract";
 import { Keying } from "./key";
+import { Marking } from "./mark";
 import { Bystanding, Clicking, Hovering, Pointing } from "./pointer";
 import { Wheeling } from "./scroll";
 import { Typing } from "./type";
@@ -16,6 +17,7 @@ export const HANDS = {
   bystand: Bystanding,
   hover: Hovering,
   drag: Dragging,
+  mark: Marking,
   scroll: Wheeling,
   check: Ticking,
   select: Selecting,

@@ -16,12 +16,13 @@ import { queryAll } from "../selectors/query";
 import { judgingOnce } from "../sight/visibility";
 import { watchActivity } from "../watch/changes";
 import { heldBy, hold } from "./handles";
+import { stretchesOf } from "./stretches";
 import { bestMatches, refuseRepeats, wordMatches } from "./words";
 
 const MOST_LISTED = 8;
 
 /** What the op means to do, which decides the control that a label or a wrapper stands for. */
-export type Purpose = "any" | "click" | "type" | "select" | "check" | "upload";
+export type Purpose = "any" | "click" | "type" | "select" | "check" | "upload" | "words";
 
 export interface Query {
   ref?: number;
@@ -83,6 +84,7 @@ export function locate(run: string, query: Query): Location {
 }
 
 function locateWords(run: string, text: string, purpose: Purpose): Location {
+  if (purpose === "words") return locateStretch(run, text);
   const matches = bestMatches(wordMatches(text), text);
   const elements = [...new Set(matches.map(({ element }) => retarget(element, purpose)))];
   const [[match], [element]] = [matches, elements];
@@ -93,6 +95,16 @@ function locateWords(run: string, text: string, purpose: Purpose): Location {
   const held = heldBy(handle);
   if (match.words.length) held.words = match.words;
   return { found: located(handle, ledgerOf(run).refOf(element), held.identity.label) };
+}
+
+/** The hand finds the words in it again, and refuses them if they stand there twice. */
+function locateStretch(run: string, text: string): Location {
+  const elements = [...new Set(stretchesOf(text).map(({ element }) => element))];
+  const [element] = elements;
+  if (!element) return { missing: "none" };
+  if (elements.length > 1) return { several: show(run, elements.slice(0, MOST_LISTED)), count: elements.length };
+  const handle = hold(element);
+  return { found: located(handle, ledgerOf(run).refOf(element), heldBy(handle).identity.label) };
 }
 
 function located(handle: string, ref: number | undefined, label: string): Located {
@@ -111,7 +123,7 @@ function located(handle: string, ref: number | undefined, label: string): Locate
 const worksHidden = (element: Element, purpose: Purpose): boolean =>
   (purpose === "upload" && isFileInput(element)) || (purpose === "select" && element instanceof HTMLSelectElement);
 
-const SUITS: Record<Exclude<Purpose, "any">, (element: Element) => boolean> = {
+const SUITS: Record<Exclude<Purpose, "any" | "words">, (element: Element) => boolean> = {
   click: (element) => declaredKind(element) === "click" && element.childElementCount < 12,
   type: (element) => declaredKind(element) === "fill" || hasEditContext(element),
   select: (element) => declaredKind(element) === "select",
@@ -120,7 +132,7 @@ const SUITS: Record<Exclude<Purpose, "any">, (element: Element) => boolean> = {
 };
 
 function retarget(element: Element, purpose: Purpose): Element {
-  if (purpose === "any") return element;
+  if (purpose === "any" || purpose === "words") return element;
   const suits = SUITS[purpose];
   if (suits(element)) return element;
   if (purpose === "click") {

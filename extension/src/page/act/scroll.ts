@@ -71,7 +71,7 @@ function isSurface(element: Element): boolean {
   );
 }
 
-export class Wheeling extends Hand<{ dx: number | undefined; dy: number | undefined }> {
+export class Wheeling extends Hand<{ dx: number | undefined; dy: number | undefined; at?: Point }> {
   private readonly axis: Axis = this.args.dx && !this.args.dy ? "x" : "y";
   private box: Element | undefined;
   private distance = { dx: 0, dy: 0 };
@@ -86,9 +86,12 @@ export class Wheeling extends Hand<{ dx: number | undefined; dy: number | undefi
     return false;
   }
 
-  /** With no distance, it goes down by most of a screen. */
   async arm(): Promise<Turn> {
     const { axis, args } = this;
+    if (args.at) {
+      this.box = holderOf(elementAt(args.at) ?? document.documentElement, axis);
+      return this.turnAt(args.at);
+    }
     const named = this.scene.target && faceOf(this.scene.target.element).surface;
     if (named && isFrame(named)) return { frame: hold(named) };
     const box = named ? (scrollerFilling(named, axis) ?? holderOf(named, axis)) : mainScroller(walk().scrollers, axis);
@@ -99,6 +102,12 @@ export class Wheeling extends Hand<{ dx: number | undefined; dy: number | undefi
     const middle = elementAt(centreOf(viewport()));
     if (!point && !named && middle && isFrame(middle)) return { frame: hold(middle) };
     if (!point) return { cover: middle ? mention(this.scene.run, coverOf(named ?? box) ?? middle) : undefined };
+    return this.turnAt(point);
+  }
+
+  /** With no distance, it goes down by most of a screen. */
+  private async turnAt(point: Point): Promise<Turn> {
+    const { args, box } = this;
     const screen = Math.round(0.8 * Math.min(box?.clientHeight ?? innerHeight, heightOf(viewport())));
     this.distance = { dx: args.dx ?? 0, dy: args.dy ?? (args.dx === undefined ? screen : 0) };
     await this.listen(point);

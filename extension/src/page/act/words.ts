@@ -2,7 +2,7 @@
 import { Failure } from "../../shared/failure";
 import { centreOf, encloses, intersect, isEmpty, pointAt } from "../../shared/geometry";
 import { clip, fold, quote, squash } from "../../shared/text";
-import { ancestorsOf, closest } from "../dom";
+import { ancestorsOf, closest, contains } from "../dom";
 import { declaredKind } from "../model/controls";
 import { elementAt, type Face, freePoint, type Reach, reaches } from "../model/hit";
 import { wasInferred } from "../model/survey";
@@ -51,13 +51,18 @@ function matchesIn(element: Element, pattern: RegExp, search: TextSearch): WordM
     .map(({ index, 0: written }) => ({ element, words: rangesIn(own, index, index + written.length) }));
 }
 
-/** Every place where the text is shown as whole words, in any letter case. */
-export function wordMatches(text: string): WordMatch[] {
-  const search = new TextSearch();
+export function patternFor(text: string): RegExp {
   const parts = squash(text).split(" ");
-  const pattern = new RegExp(parts.map((part) => part.replace(/[$()*+./?[\\\]^{|}]/g, "\\$&")).join("\\s+"), "giu");
+  return new RegExp(parts.map((part) => part.replace(/[$()*+./?[\\\]^{|}]/g, "\\$&")).join("\\s+"), "giu");
+}
+
+/** Every place where the text is shown as whole words, in any letter case. */
+export function wordMatches(text: string, root?: Element): WordMatch[] {
+  const search = new TextSearch(root);
+  const pattern = patternFor(text);
   const found = new Map<Element, WordMatch[]>();
   const bears = (element: Element) =>
+    (!root || contains(root, element)) &&
     Boolean(found.set(element, matchesIn(element, pattern, search)).get(element)?.length);
   return bearersOf(search, text, MOST_BEARERS, bears).flatMap((element) => found.get(element) ?? []);
 }

@@ -97,3 +97,16 @@ export async function aimAt(
     await sleep(60);
   }
 }
+
+/** Where a point of the exchange's frame lies in the top viewport. A frame that is out of view is brought in. */
+export async function placeOf(exchange: Exchange, inner: Point, name: string): Promise<Point> {
+  const { running, tab, frame } = exchange;
+  let outer = await pointInTop(running.work, frame, inner);
+  if ("point" in outer) return outer.point;
+  await beforeScrollingIn(exchange);
+  await (await passageTo(tab.frames, frame)).reveal(inner);
+  await afterScrollingIn(exchange);
+  outer = await pointInTop(running.work, frame, inner);
+  if ("point" in outer) return outer.point;
+  throw outOfReach(name, outer.cover);
+}

@@ -34,6 +34,7 @@ import { type Perform, Running } from "./running";
 import { evaluate, tool } from "./scripted";
 import { scroll } from "./scroll";
 import { select } from "./select";
+import { selectText } from "./select-text";
 import { type } from "./type";
 import { moveOn } from "./uncommitted";
 import { upload } from "./upload";
@@ -48,6 +49,7 @@ const OPS: Record<Op["op"], Perform> = {
   click_xy: clickPoint,
   hover,
   drag,
+  select_text: selectText,
   type,
   select,
   check,
@@ -134,7 +136,7 @@ export async function runBatch(work: Work, ops: Op[], bare = false): Promise<Act
         throw new Failure("limit", "the call's time is up; send the rest in another call");
       if (Date.now() - began > budget)
         throw new Failure("limit", `the batch passed its limit of ${budget / 1000} s; send the rest in another call`);
-      budget = Math.max(budget, op.timeout_ms ?? 0, op.ms ?? 0);
+      budget = Math.max(budget, op.timeout_ms ?? 0, op.ms ?? 0, op.hold_ms ?? 0);
       await runOp(work, op, effects, steps);
     }
   } catch (error) {

@@ -1,18 +1,32 @@
 // The ops that press and point: click, click_text, click_xy and hover.
-import { Failure } from "../../shared/failure";
 import type { Point } from "../../shared/geometry";
-import { descend } from "../descend";
-import { TOP } from "../tab/frames";
-import { memoryOf } from "../view/refs";
+import type { Clicking } from "../driver/driver";
 import { mentioned } from "./aiming";
-import { Slipped, unlessClosed, unlessGone } from "./exchange";
+import { type Exchange, Slipped, unlessClosed, unlessGone } from "./exchange";
+import { armAt, spotOf, unreceivedAt } from "./point";
 import { clearFor, clickOn, takenUnchecked } from "./pointer";
 import type { Aimed, Perform, Running } from "./running";
+import { waitUntil } from "./settle";
 
 function verbOf({ op }: Running): string {
   const keys = op.modifiers?.length ? `${op.modifiers.join("+")}+` : "";
   const times = op.count === 2 ? "double-" : op.count && op.count > 2 ? `${op.count}× ` : "";
-  return `${keys}${times}${op.button && op.button !== "left" ? `${op.button}-` : ""}clicked`;
+  return `${keys}${times}${op.button && op.button !== "left" ? `${op.button}-` : ""}${op.hold_ms ? "pressed" : "clicked"}`;
+}
+
+/** A hold ends early if the page has gone. */
+function pressOf(exchange: Exchange<"click" | "point">): Clicking {
+  const { work, op } = exchange.running;
+  const { hold_ms: ms } = op;
+  return ms ? { ...op, hold: () => waitUntil(work, Date.now() + ms, () => exchange.left) } : op;
+}
+
+/** The click that follows a long press is as a person's would be, so the line is of the press. */
+function heldLine({ running, receipt }: Exchange<"click" | "point">, what: string): string {
+  const line = `${verbOf(running)} ${what} for ${running.op.hold_ms} ms`;
+  if (receipt.arrived) return line;
+  if (receipt.withheld) return `${line}; another control came under the pointer, and was kept from the release`;
+  return `${verbOf(running)} ${what} and held; the page moved on before it heard the release`;
 }
 
 async function clickTarget({ exchange, target, point }: Aimed<"click">): Promise<string> {
@@ -21,67 +35,60 @@ async function clickTarget({ exchange, target, point }: Aimed<"click">): Promise
   // The browser opens these tabs by itself, with no word from the page.
   if (target.link && (op.button === "middle" || op.modifiers?.some((key) => key !== "Alt")))
     running.effects.opened.expect();
-  return (await clickOn(exchange, target, op, point))
+  const clicked = await clickOn(exchange, target, pressOf(exchange), point);
+  if (op.hold_ms) return heldLine(exchange, target.name);
+  return clicked
     ? `${verbOf(running)} ${target.name}`
     : `pressed ${target.name}; the page reacted to the press, so no click followed`;
 }
 
-export const click: Perform = (running) => running.on("click", undefined, { purpose: "click" }, clickTarget);
+export const click: Perform = (running) => running.on("click", running.op.hold_ms, { purpose: "click" }, clickTarget);
 
 export const clickText: Perform = (running) =>
-  running.on("click", undefined, { purpose: "click", naming: { text: running.op.text ?? "" } }, clickTarget);
-
-const staleScreenshot = (): Failure =>
-  new Failure("stale_ref", "the page has scrolled or changed since the last screenshot; take another first");
+  running.on("click", running.op.hold_ms, { purpose: "click", naming: { text: running.op.text ?? "" } }, clickTarget);
 
 export const clickPoint: Perform = async (running) => {
   const { work, op } = running;
-  const { frames } = work.tab;
-  const now = await frames.call(TOP, "about");
-  const shot = memoryOf(work).screenshot;
-  const facts = ["document", "scrollX", "scrollY", "width", "height"] as const;
-  if (shot && facts.some((fact) => shot[fact] !== now[fact])) throw staleScreenshot();
-  const scale = shot?.scale ?? 1;
-  const point = { x: now.left + (op.x ?? 0) * scale, y: now.top + (op.y ?? 0) * scale };
-  if (point.x < now.left || point.y < now.top || point.x >= now.left + now.width || point.y >= now.top + now.height) {
-    throw new Failure(
-      "invalid_params",
-      `${op.x}, ${op.y} is outside the ${Math.round(now.width / scale)} by ${Math.round(now.height / scale)} view; give a point in the screenshot`,
-    );
-  }
-  const { commits } = work.tab.loading;
-  const { frame, found: under, points } = await descend(work, point);
-  await work.tab.requireDriver();
-  for (const [each, inner] of shot ? points : []) {
-    if (await frames.call(each, "hasScrolledAt", work.call.run, inner)) throw staleScreenshot();
-  }
-  await running.announce();
-  const { exchange } = await running.within(frame, "point", undefined);
-  if (work.tab.loading.commits > commits) throw staleScreenshot();
-  const place = `at ${op.x}, ${op.y}`;
-  await clearFor(exchange, point, `the page ${place}`);
-  await work.tab.driver.input.click(point, op).catch(unlessClosed);
+  const spot = await spotOf(running);
+  const { exchange } = await armAt(running, spot, "point", op.hold_ms);
+  const place = `at ${spot.written}`;
+  await clearFor(exchange, spot.point, `the page ${place}`);
+  await work.tab.driver.input.click(spot.point, pressOf(exchange)).catch(unlessClosed);
   const asked = exchange.ask("whatWasPressed").catch(unlessGone);
-  const [verdict, pressed = under] = await Promise.all([exchange.settling(exchange.ask("verdict")), asked]);
+  const [verdict, pressed = spot.under] = await Promise.all([exchange.settling(exchange.ask("verdict")), asked]);
   const { presses, clicks } = exchange.receipt;
   const on = pressed ? ` on ${mentioned(pressed)}` : "";
+  if (presses && op.hold_ms) return heldLine(exchange, place + on);
   if (clicks) return `${verbOf(running)} ${place}${on}`;
   if (verdict?.unchecked) throw takenUnchecked(`the click ${place}`);
+  if (verdict?.press === "answered") return `pressed ${place}${on}; the page took the touch, so no click followed`;
   if (presses) return `pressed ${place}${on}, but no click followed: it is disabled, or it changed at the press`;
-  if (!under?.embeds) throw await exchange.unreceived(`the click ${place}`, verdict !== undefined);
-  throw new Failure(
-    "outcome_unknown",
-    `the click ${place} went into ${mentioned(under)}, whose inside cannot be read; take a screenshot to see what it did`,
-  );
+  throw await unreceivedAt(exchange, spot, `the click ${place}`, verdict !== undefined);
 };
 
+async function moveTo(exchange: Exchange<"hover">, point: Point, name: string) {
+  await exchange.tab.requireDriver();
+  await clearFor(exchange, point, name);
+  await exchange.tab.driver.input.move(point);
+  return exchange.settling(exchange.ask("finish"));
+}
+
+async function hoverAtPoint(running: Running): Promise<string> {
+  const spot = await spotOf(running);
+  const { exchange } = await armAt(running, spot, "hover", spot.inner);
+  const outcome = await moveTo(exchange, spot.point, `the page at ${spot.written}`);
+  if (!exchange.receipt.arrived)
+    throw await unreceivedAt(exchange, spot, `the move to ${spot.written}`, outcome !== undefined);
+  const under = outcome?.under ?? spot.under;
+  return `hovered at ${spot.written}${under ? ` over ${mentioned(under)}` : ""}`;
+}
+
 export const hover: Perform = (running) =>
-  running.on("hover", undefined, { purpose: "click", evenDisabled: true }, async ({ exchange, target, point }) => {
-    await exchange.tab.requireDriver();
-    await clearFor(exchange, point as Point, target.name);
-    await exchange.tab.driver.input.move(point as Point);
-    const outcome = await exchange.settling(exchange.ask("finish"));
-    if (exchange.receipt.arrived) return `hovered over ${target.name}`;
-    if (outcome?.strayed) throw new Slipped(target.name);
-    throw await exchange.unreceived(`the move to ${target.name}`, outcome !== undefined);
-  });
+  running.namesElement
+    ? running.on("hover", undefined, { purpose: "click", evenDisabled: true }, async ({ exchange, target, point }) => {
+        const outcome = await moveTo(exchange, point as Point, target.name);
+        if (exchange.receipt.arrived) return `hovered over ${target.name}`;
+        if (outcome?.strayed) throw new Slipped(target.name);
+        throw await exchange.unreceived(`the move to ${target.name}`, outcome !== undefined);
+      })
+    : hoverAtPoint(running);

@@ -6,7 +6,7 @@ import { type Clicking, LockedOut } from "../driver/driver";
 import { tellObservers } from "../observers";
 import { ignore, sleep } from "../time";
 import { aimAt, type Mark } from "./aiming";
-import { type Exchange, Slipped, unlessClosed } from "./exchange";
+import { type Exchange, Slipped, unlessClosed, unlessGone } from "./exchange";
 
 export const takenUnchecked = (input: string): Failure =>
   new Failure(
@@ -21,6 +21,9 @@ export async function clearFor(exchange: Exchange, point: Point, name: string): 
   await tellObservers((observer) => observer.input?.(action, point));
   if (exchange.leaving) throw new Slipped(name);
 }
+
+const isPlain = ({ count, modifiers, button = "left", hold }: Clicking): boolean =>
+  (count || 1) === 1 && !modifiers?.length && button === "left" && !hold;
 
 /**
  * Clicks the element and nothing else, and settles. Returns false if the press did its work before a click could
@@ -53,7 +56,7 @@ export async function clickOn(exchange: Exchange, mark: Mark, how: Clicking = {}
   }
   if (verdict.clicks >= wanted) return true;
   if (verdict.unchecked) throw takenUnchecked(`the click on ${name}`);
-  if (lockedOut && !verdict.stopped && wanted === 1 && !how.modifiers?.length && (how.button ?? "left") === "left") {
+  if (lockedOut && !verdict.stopped && isPlain(how)) {
     running.untrusted = true;
     await exchange.settling(exchange.ask("imitateClick", mark.handle, verdict.presses > 0));
     return true;
@@ -74,4 +77,49 @@ export async function clickOn(exchange: Exchange, mark: Mark, how: Clicking = {}
     "not_applied",
     `${name} changed between press and release, so the click was withheld; see what the press alone did before trying again`,
   );
+}
+
+/** The points after `from`, at even distances. */
+export const stepsBetween = (from: Point, to: Point, steps: number): Point[] =>
+  Array.from({ length: steps }, (_, index) => ({
+    x: from.x + ((to.x - from.x) * (index + 1)) / steps,
+    y: from.y + ((to.y - from.y) * (index + 1)) / steps,
+  }));
+
+interface Grip {
+  from: Point;
+  name: string;
+  byMouse: boolean;
+  /** The error for a press that the frame did not hear. */
+  unheard?: (answered: boolean) => Promise<Failure>;
+}
+
+/**
+ * Presses where the hand's guard expects it, makes the moves once that has landed, and lets go whatever happens.
+ * Returns whether the page made it an HTML drag-and-drop.
+ */
+export async function dragging(
+  exchange: Exchange,
+  { from, name, byMouse, unheard = (answered) => exchange.unreceived(`the press on ${name}`, answered) }: Grip,
+  moves: (moveTo: (point: Point) => Promise<void>) => Promise<void>,
+): Promise<boolean> {
+  await clearFor(exchange, from, name);
+  const grab = exchange.tab.driver.input.grab(from, byMouse);
+  let dropped = false;
+  try {
+    await grab.pressed;
+    const verdict = await exchange.ask("verdict").catch(unlessGone);
+    if (verdict?.stopped && !verdict.presses) throw new Slipped(name);
+    if (!verdict?.presses) throw await unheard(verdict !== undefined);
+    await moves(async (point) => {
+      exchange.running.work.signal.throwIfAborted();
+      if (exchange.leaving)
+        throw new Failure("not_applied", `the page began to leave while ${name} was dragged; look at it`);
+      await grab.moveTo(point);
+    });
+    dropped = true;
+  } finally {
+    await grab.release(dropped);
+  }
+  return grab.carriesData;
 }

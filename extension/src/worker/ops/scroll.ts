@@ -1,12 +1,11 @@
 // Scrolling, by a real wheel over what is to move.
 import type { Scrolled } from "../../page/act/scroll";
 import { Failure } from "../../shared/failure";
-import type { Point } from "../../shared/geometry";
 import { closedFrame } from "../descend";
 import { TOP } from "../tab/frames";
-import { passageTo } from "../tab/reveal";
-import { afterScrollingIn, beforeScrollingIn, mentioned, outOfReach, pointInTop } from "./aiming";
+import { mentioned, outOfReach, placeOf } from "./aiming";
 import { type Exchange, unlessGone } from "./exchange";
+import { armAt, spotOf } from "./point";
 import { clearFor } from "./pointer";
 import type { Armed, Perform } from "./running";
 
@@ -25,19 +24,6 @@ function lineOf({ running: { op } }: Exchange<"scroll">, { box, taken }: Scrolle
     "not_applied",
     `${turned}, but its box stayed ${where}; it may snap back, so try a longer distance`,
   );
-}
-
-/** Where the turn lies in the top viewport. A frame that is out of view is brought in. */
-async function placeOf(exchange: Exchange<"scroll">, inner: Point, name: string): Promise<Point> {
-  const { running, tab, frame } = exchange;
-  let outer = await pointInTop(running.work, frame, inner);
-  if ("point" in outer) return outer.point;
-  await beforeScrollingIn(exchange);
-  await (await passageTo(tab.frames, frame)).reveal(inner);
-  await afterScrollingIn(exchange);
-  outer = await pointInTop(running.work, frame, inner);
-  if ("point" in outer) return outer.point;
-  throw outOfReach(name, outer.cover);
 }
 
 async function turnWheel({ exchange, ready }: Armed<"scroll">, name?: string): Promise<string> {
@@ -79,6 +65,15 @@ export const scroll: Perform = async (running) => {
     return running.on("scroll", args, { purpose: "any", evenDisabled: true }, (aimed) =>
       turnWheel(aimed, aimed.target.name),
     );
+  if (running.op.x !== undefined) {
+    const spot = await spotOf(running, true);
+    if (spot.under?.embeds)
+      throw new Failure(
+        "not_actionable",
+        `the inside of ${mentioned(spot.under)} cannot be measured; scroll beside it`,
+      );
+    return turnWheel(await armAt(running, spot, "scroll", { ...args, at: spot.inner }), `what is at ${spot.written}`);
+  }
   await running.announce();
   return turnWheel(await running.within(TOP, "scroll", args));
 };

@@ -38,6 +38,7 @@ export interface Sight {
   about: About;
   scroll: [number, number];
   tools: string[];
+  selected: string;
   rows: Placed[];
   more: number;
   lists: string[];
@@ -141,7 +142,7 @@ export async function gather(work: Work, { find, text, mayRepeat = false }: Gath
           ? tab.driver.rendering.looking(mayRepeat, (again) => look(asking, again))
           : look(asking),
       );
-    const { items, more, lists, scroll, lines, tools, repeated, ...about } = await knowingFrames(
+    const { items, more, lists, scroll, lines, tools, selected, repeated, ...about } = await knowingFrames(
       work,
       frame,
       ask,
@@ -149,7 +150,7 @@ export async function gather(work: Work, { find, text, mayRepeat = false }: Gath
     );
     const group = parent && groupOf(work, frame, about, parent.about, parent.group);
     const topView = view ?? screenOf(about);
-    const sight: Sight = { about, scroll, tools, rows: [], more, lists, lines, closed: [] };
+    const sight: Sight = { about, scroll, tools, selected, rows: [], more, lists, lines, closed: [] };
     const children = await Promise.all(items.map((item) => (isFrameFacts(item) ? lookIntoChild(item) : undefined)));
 
     async function lookIntoChild(facts: ChildFrame): Promise<Sight | undefined> {
@@ -177,6 +178,7 @@ export async function gather(work: Work, { find, text, mayRepeat = false }: Gath
         });
       } else if (child) {
         sight.more += child.more;
+        sight.selected ||= child.selected;
         for (const part of ["rows", "lists", "lines", "closed"] as const) sight[part].push(...(child[part] as never[]));
       } else if (!isEmpty(item.box))
         sight.closed.push({ host: siteAllowed(work.call, `http://${item.host}`) ? item.host : "(denied site)" });
@@ -185,7 +187,17 @@ export async function gather(work: Work, { find, text, mayRepeat = false }: Gath
   }
 
   const sight = await steadily(work, () => lookInto(TOP, UNMOVED)).catch(
-    ifBlank<Sight>({ about: BLANK, scroll: [0, 0], tools: [], rows: [], more: 0, lists: [], lines: [], closed: [] }),
+    ifBlank<Sight>({
+      about: BLANK,
+      scroll: [0, 0],
+      tools: [],
+      selected: "",
+      rows: [],
+      more: 0,
+      lists: [],
+      lines: [],
+      closed: [],
+    }),
   );
   memoryOf(work).frames = [...new Set(entered)].slice(0, MOST_WATCHED_FRAMES);
   return sight;

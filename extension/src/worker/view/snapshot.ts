@@ -15,7 +15,7 @@ import {
   steadily,
 } from "./gather";
 import { giveRefs, memoryOf } from "./refs";
-import { tabLine, titleLine } from "./table";
+import { selectionWords, tabLine, titleLine } from "./table";
 
 const LEAST_FRAME_ROOM = 150;
 
@@ -32,6 +32,7 @@ export async function renderSnapshot(
   { room, find, root, changesOnly }: SnapshotOptions,
 ): Promise<{ text: string; about: About }> {
   const entered: number[] = [];
+  let selection = "";
 
   async function treeOf(
     frame: number,
@@ -50,7 +51,8 @@ export async function renderSnapshot(
     let answer = await knowingFrames(work, frame, ask(maxChars), (snapshot) => snapshot.frames);
     // A page that fills the budget by itself leaves a part of it to its frames.
     if (answer.frames.length && answer.text.length > 0.7 * maxChars) answer = await ask(Math.floor(0.7 * maxChars))();
-    const { text, shown, frames, ...about } = answer;
+    const { text, shown, frames, selected, ...about } = answer;
+    selection ||= selected;
     await giveRefs(
       work,
       shown.map((each) => ({ frame, shown: each })),
@@ -89,7 +91,7 @@ export async function renderSnapshot(
   const top = root && root.frame !== TOP ? await work.tab.frames.call(TOP, "about") : about;
   const memory = memoryOf(work);
   memory.frames = entered.slice(0, MOST_WATCHED_FRAMES);
-  const head = [titleLine(work, top), tabLine(work)];
+  const head = [titleLine(work, top), tabLine(work, ...selectionWords(work, selection))];
   const shown = shownTree(top.document, head, lines);
   const change = changesOnly ? treeChange(memory.table, shown) : undefined;
   // A part of the tree is indented otherwise, and so is nothing to compare with.

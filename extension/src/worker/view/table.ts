@@ -31,6 +31,9 @@ export function titleLine(work: Work, { title, url }: Pick<About, "title" | "url
 export const tabLine = ({ tab }: Work, ...facts: string[]): string =>
   [`tab ${tab.id}`, ...facts, ...tab.overrides.words()].join(" · ");
 
+export const selectionWords = ({ tab }: Work, selected: string): string[] =>
+  selected ? [`selected ${quote(tab.logs.secrets.hide(selected))}`] : [];
+
 function bodyOf(row: Row, repeats: boolean): string {
   const context = row.context && (repeats || row.repeats || !row.label) ? ` in ${quote(row.context)}` : "";
   const marks = PLACES[row.place] + (row.covered ? " ⊘ covered" : "") + (row.draggable ? " ⇄ draggable" : "");
@@ -69,7 +72,10 @@ export async function renderTable(
   const keyOf = ({ group, shown }: Placed) => `${group?.name}\n${shown.label}`;
   const labels = Map.groupBy(sight.rows, keyOf);
   const bodies = new Map(sight.rows.map((row) => [row, bodyOf(row.shown, labels.get(keyOf(row))?.length !== 1)]));
-  const head = [titleLine(work, sight.about), tabLine(work, `scroll ${sight.scroll.join("/")}`)];
+  const head = [
+    titleLine(work, sight.about),
+    tabLine(work, `scroll ${sight.scroll.join("/")}`, ...selectionWords(work, sight.selected)),
+  ];
   const toolLines = fitting(sight.tools, room / 3, 3).map((tool) => `  ${tool}`);
   const tools = sight.tools.length ? ["page tools:", ...toolLines] : [];
   const lists = sight.lists.map((list) =>
