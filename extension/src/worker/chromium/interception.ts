@@ -31,9 +31,11 @@ export class Interception {
   }
 
   private become(claims: Claim[]): Promise<unknown> {
-    const before = stateFor(this.claims);
+    const before = this.claims;
     this.claims = claims;
-    return this.cdp.change(before, stateFor(claims));
+    // A page that has crashed or was discarded answers these only once it is loaded again.
+    this.cdp.change(detoursFor(before), detoursFor(claims)).catch(ignore);
+    return this.cdp.change(pausingFor(before), pausingFor(claims));
   }
 
   setUp(sessionId: string | undefined): Promise<unknown> {
@@ -55,12 +57,17 @@ export class Interception {
   }
 }
 
-function stateFor(claims: Claim[]): Setting[] {
-  const any = (want: keyof Claim) => claims.some((claim) => claim[want]);
-  const patterns = claims.map(({ pattern }) => pattern);
+function detoursFor(claims: Claim[]): Setting[] {
   return [
-    ["Network.setBypassServiceWorker", { bypass: any("pastWorkers") }],
-    ["Network.setCacheDisabled", { cacheDisabled: any("pastCache") }],
-    claims.length ? ["Fetch.enable", { patterns, handleAuthRequests: any("signIns") }] : ["Fetch.disable", {}],
+    ["Network.setBypassServiceWorker", { bypass: claims.some(({ pastWorkers }) => pastWorkers) }],
+    ["Network.setCacheDisabled", { cacheDisabled: claims.some(({ pastCache }) => pastCache) }],
   ];
 }
+
+function pausingFor(claims: Claim[]): Setting[] {
+  const patterns = claims.map(({ pattern }) => pattern);
+  const handleAuthRequests = claims.some(({ signIns }) => signIns);
+  return [claims.length ? ["Fetch.enable", { patterns, handleAuthRequests }] : ["Fetch.disable", {}]];
+}
+
+const stateFor = (claims: Claim[]): Setting[] => [...detoursFor(claims), ...pausingFor(claims)];

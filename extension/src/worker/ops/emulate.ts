@@ -5,6 +5,7 @@ import { clip, quote } from "../../shared/text";
 import { state } from "../state";
 import { TOP } from "../tab/frames";
 import { emulationWords } from "../tab/overrides";
+import type { Tab } from "../tab/tab";
 import { ignore } from "../time";
 import type { Perform, Running } from "./running";
 
@@ -46,13 +47,18 @@ function wanted({ op, work }: Running): Emulation {
   return permissions ? { ...emulation, permissions: [...new Set(permissions)] } : emulation;
 }
 
+async function reach(tab: Tab): Promise<void> {
+  tab.dialogs.refuse();
+  if (tab.crashed) throw tab.crashFailure();
+  await tab.requireDriver();
+}
+
 export const emulate: Perform = async (running) => {
   const { work, op, effects } = running;
   const { tab } = work;
   const before = tab.overrides.emulation;
   const emulation = op.reset ? {} : wanted(running);
-  tab.dialogs.refuse();
-  await tab.requireDriver();
+  await reach(tab);
   const page = await tab.frames.call(TOP, "about").catch(ignore);
   await (page ? running.begin() : running.announce());
   await tab.overrides.emulate(emulation);
@@ -85,8 +91,7 @@ export const mock: Perform = async (running) => {
   const shown = (text: string) => quote(clip(tab.logs.secrets.address(text), 200));
   if (reset && glob !== undefined && !mocks.globs.includes(glob))
     throw new Failure("not_found", `no mock has that url; the tab has ${mocks.globs.map(shown).join(", ") || "none"}`);
-  tab.dialogs.refuse();
-  await tab.requireDriver();
+  await reach(tab);
   await running.announce();
   if (reset) mocks.remove(glob);
   else mocks.add(glob ?? "", { status, body, headers, abort });
