@@ -84,7 +84,7 @@ export class ConsoleEntry implements Entry {
     const lines = passages.flatMap(({ text, frames }, index) => [
       `${index ? " " : this.level} ${quote(clip(text, MOST_CHARS))}`,
       ...frames.slice(0, MOST_FRAMES).flatMap((frame) => {
-        const code = frame === culprit && frame.original?.code?.trim();
+        const code = frame === culprit && !isLibrary(frame) && frame.original?.code?.trim();
         const shown = code ? [`    ${quote(clip(this.secrets.hide(clip(code, MOST_CHARS), "prose"), 200))}`] : [];
         return [`  at ${this.written(frame)}`, ...shown];
       }),

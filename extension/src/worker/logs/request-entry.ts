@@ -141,7 +141,8 @@ export class RequestEntry implements Entry {
     const { response, ended } = this;
     if (!got) {
       if (this.redirected || (ended && !response)) return "none";
-      if (!ended) return "not complete yet, or the page has not read it";
+      if (!ended)
+        return response ? "still coming, or unread by the page, which keeps it from the browser too" : "none yet";
       return (ended.size ?? 0) > MAX_BODY ? "too large to show" : "not kept by the browser, as after leaving the page";
     }
     if (!got.body) return "empty";
