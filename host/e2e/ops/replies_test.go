@@ -15,7 +15,7 @@ func TestAReplyHoldsOnlyTheChange(t *testing.T) {
 }
 
 func TestAClockIsNoChangeAndAShortToastIsNewText(t *testing.T) {
-	tab := open(t, `<p id="clock"></p><p style="animation: spin 1s infinite">*</p><style>@keyframes spin { to { rotate: 1turn } }</style>
+	tab := open(t, `<p id="clock"></p><p style="width: 1em; animation: spin 1s infinite">*</p><style>@keyframes spin { to { rotate: 1turn } }</style>
 <button>Nothing</button>
 <button onclick="const toast = document.createElement('p'); toast.append('Saved!'); this.after(toast); setTimeout(() => toast.remove(), 80)">Save</button>
 <script>ticks = 0; setInterval(() => { clock.textContent = "Tick " + ++ticks; fetch("/") }, 50)</script>`)
