@@ -50,7 +50,7 @@ var tabTools = []Method{
 	},
 	{
 		Name: MethodLogs, Family: FamilyTabs, Params: LogsParams{}, Result: PageResult{}, ReadOnly: true,
-		Description: "What the tab logged (with source-mapped stacks), fetched or downloaded while driven.",
+		Description: "What the tab logged, fetched or downloaded while driven.",
 	},
 }
 
@@ -78,7 +78,7 @@ func (b *Budget) ReplyBudget() *Budget { return b }
 
 // PageText is the argument of the tools that may load a page. Without it, a load brings the gist of the text in view.
 type PageText struct {
-	Text *bool `json:"text,omitempty" doc:"All visible text, or none. Default: some after a load"`
+	Text *bool `json:"text,omitempty" help:"All the text in view, or none. Default: its gist after a load"`
 }
 
 // StatusParams are the arguments of browser_status.
@@ -153,7 +153,7 @@ type AssertParams struct {
 // LogsParams are the arguments of browser_logs.
 type LogsParams struct {
 	Kind    string `json:"kind,omitempty" enum:"console,network,downloads,vitals" help:"Which log. Default console"`
-	Request string `json:"request,omitempty" doc:"An id such as r12: its headers, bodies and timing"`
+	Request string `json:"request,omitempty" doc:"An id like r12, for its bodies"`
 	Find    string `json:"find,omitempty" help:"Return only what matches"`
 	OnTab
 	Budget

@@ -68,7 +68,9 @@ export class TabRecording {
     this.requests?.onEvent(event);
     if (this.requests && event.type === "request" && event.request.page) notePageRequest(this.tab, event.request.url);
     if (event.type !== "console" || !this.requests) return;
-    const { line } = event;
+    const { line, source } = event;
+    // The browser's own messages may name a denied site that the page only asked for.
+    if (source?.sites.some((site) => !siteAllowed(this.call, site))) return;
     const time = Date.now();
     reportWhenReady(this.origin, async () => ((await this.sites.isClear()) ? { time, console: line } : undefined));
   }
