@@ -52,6 +52,6 @@ export async function liveView({ run, tab: asked }: LinkTabParams): Promise<Link
   if (isPaused() && !state.session) return { tab: id, stale: "Tabwire is paused" };
   const tab = knownTab(id);
   if (!tab?.attached || !(state.session || tab.call?.run === run))
-    return { tab: id, stale: "the agent is not driving its tab just now" };
+    return { tab: id, stale: "the agent has let go of its tab" };
   return { tab: id, ...(await view(tab, info)) };
 }

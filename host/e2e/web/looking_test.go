@@ -14,6 +14,9 @@ import (
 	"tabwire/protocol/endpoint"
 )
 
+// hurry shortens the pauses between a page's refreshes and pictures, which are most of a test's time.
+const hurry = `{ const wait = setTimeout; window.setTimeout = (work, ms) => wait(work, ms / 4) }`
+
 // watch opens a page in a window of this size, and fails the test if its console shows an error or a warning.
 func watch(t *testing.T, link string, width, height int) page {
 	p := visit(t, shared(t), link)
@@ -42,6 +45,8 @@ func watch(t *testing.T, link string, width, height int) page {
 			t.Errorf("the console shows %s", complaint)
 		}
 	})
+	p.input.Send("Page.enable", nil, nil)
+	p.input.Send("Page.addScriptToEvaluateOnNewDocument", args{"source": hurry, "runImmediately": true}, nil)
 	p.resize(width, height)
 	return p
 }
