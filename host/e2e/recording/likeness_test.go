@@ -3,9 +3,10 @@ package recording_test
 import (
 	"fmt"
 	"net/http"
-	"strings"
+	"regexp"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"tabwire/host/e2e/harness"
 )
@@ -17,7 +18,7 @@ const styled = `<title>Styled</title>
 	<img id="red" src="img?access_code=crimson"><img id="blue" src="img?access_code=navyblue"><img id="led" src="moved">
 	<p id="early">Early</p><p id="own">Own</p><p id="linked">Linked</p><p id="imported">Imported</p><p id="behind">Behind</p>
 	<button onclick="inline.sheet.cssRules[0].style.color = 'rgb(2, 2, 2)'; linked.cssRules[1].style.color = 'rgb(3, 3, 3)'">Edit</button>
-	<a target="_blank" href="away?first=1">Away</a>
+	<a target="_blank" href="away?first=1">Away</a><button onclick="open('slow', 'popup', 'width=400')">Pop</button>
 	<form target="_blank" method="post" action="sent"><input name="note" value="teapot"><input name="token" value="s3cr3t" type="hidden"><button>Send</button></form>
 	<script>
 		const linked = document.styleSheets[1];
@@ -41,6 +42,11 @@ func styledSite(t *testing.T) (site *harness.Site, loads *atomic.Int32) {
 		loads.Add(1)
 		_, _ = fmt.Fprint(w, `<h1>Sent</h1>`)
 	})
+	// The driver attaches while this one is on its way, and hears of it too.
+	site.HandleFunc("/slow", func(w http.ResponseWriter, _ *http.Request) {
+		time.Sleep(300 * time.Millisecond)
+		_, _ = fmt.Fprint(w, `<h1>Popped</h1>`)
+	})
 	// Each picture is as wide as its code is long.
 	site.HandleFunc("/img", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "image/svg+xml")
@@ -58,13 +64,14 @@ func TestTheViewerShowsWhatThePageShowed(t *testing.T) {
 	s.act(harness.Click("text=Edit")).Decode(&first)
 	s.act(harness.Click("text=Away")).Has("Arrived")
 	s.Call("browser.act", args{"tabId": first.TabID, "ops": []args{harness.Click("text=Send")}}).Has("Sent")
+	s.Call("browser.act", args{"tabId": first.TabID, "ops": []args{harness.Click("text=Pop")}}).Has("Popped")
 	trace := s.close().Trace.Path
 
 	content := unzip(t, trace)
 	expect(t, "the trace", content, []string{"note=teapot"}, []string{"crimson", "navyblue", "ochre", "vert", "s3cr3t"})
-	for method, path := range map[string]string{"GET": "/arrived", "POST": "/sent"} {
-		if count := strings.Count(content, fmt.Sprintf(`"method":%q,"queryString":[],"url":%q`, method, site.URL(path))) +
-			strings.Count(content, fmt.Sprintf(`"text":""},"queryString":[],"url":%q`, site.URL(path))); count != 1 {
+	for path, method := range map[string]string{"/arrived": "GET", "/sent": "POST", "/slow": "GET"} {
+		entry := regexp.MustCompile(fmt.Sprintf(`"method":%q,.*"url":%q},"response"`, method, site.URL(path)))
+		if count := len(entry.FindAllString(content, -1)); count != 1 {
 			t.Errorf("the trace has %s %s %d times", method, path, count)
 		}
 	}

@@ -88,15 +88,23 @@ func (s *Store) Create(r Record) (Record, error) {
 
 // Get reads a record. Any text is safe as id.
 func (s *Store) Get(id string) (Record, error) {
+	r, err := s.current(id)
+	if err == nil && r.Version == 1 {
+		_, err = s.readLog(&r) // For its pages.
+	}
+	return r, err
+}
+
+// current also reads the log of a record that another process has open, since its file lags behind that.
+func (s *Store) current(id string) (Record, error) {
 	r, err := s.load(id)
-	// The file of an open record lags behind its log, and version 1 lists no pages.
-	if err == nil && (r.IsOpen() && !s.isLive(id) || r.Version == 1) {
+	if err == nil && r.IsOpen() && !s.isLive(id) {
 		_, err = s.readLog(&r)
 	}
 	return r, err
 }
 
-// List reads every record that this version can, newest first.
+// List reads every record that this version can, newest first. Those of version 1 come without their pages.
 func (s *Store) List() ([]Record, error) {
 	entries, err := os.ReadDir(s.dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -104,7 +112,7 @@ func (s *Store) List() ([]Record, error) {
 	}
 	list := make([]Record, 0, len(entries))
 	for _, entry := range entries {
-		if r, err := s.Get(entry.Name()); err == nil {
+		if r, err := s.current(entry.Name()); err == nil {
 			list = append(list, r)
 		} else if !errors.Is(err, ErrNotFound) {
 			slog.Warn("skipping a record", "id", entry.Name(), "error", err)

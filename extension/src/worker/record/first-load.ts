@@ -1,6 +1,7 @@
 // The first request of a tab that a page opens, which is under way before the driver can attach.
 
 import type { LinkCall, RecordedRequest } from "../../protocol.gen";
+import type { RequestStarted } from "../driver/events";
 import { isSessionBrowser } from "../session";
 import { siteAllowed } from "../sites";
 import { TOP } from "../tab/frames";
@@ -8,22 +9,37 @@ import { knownTab, tabsOpened } from "../tab/registry";
 import type { Tab } from "../tab/tab";
 import { report } from "./report";
 
-/** For each opened tab whose first load is still to be reported, the addresses that its driver did hear of. */
-const owed = new WeakMap<Tab, Set<string>>();
+interface FirstLoad {
+  over: boolean;
+  /** The addresses that the driver has told of. */
+  heard: Set<string>;
+  /** When each hop ended that was reported from here. */
+  reported: Map<string, number>;
+}
+
+const firstLoads = new WeakMap<Tab, FirstLoad>();
 let watching = false;
 
-export const notePageRequest = (tab: Tab, url: string): void => void owed.get(tab)?.add(url);
+/** Whether a request that the driver tells of is in the trace already. It may hear of a first load early, late or never. */
+export function isReported(tab: Tab, { request, time }: RequestStarted): boolean {
+  // So early, the driver may not know which frame is the top one.
+  const load = request.kind === "document" ? firstLoads.get(tab) : undefined;
+  if (load && !load.over) load.heard.add(request.url);
+  return time < (load?.reported.get(request.url) ?? 0);
+}
 
 export function watchFirstLoads(isTraced: (call: LinkCall) => boolean): void {
   if (watching) return;
   watching = true;
-  tabsOpened.listen((_, tab) => void (tab.call?.trace && owed.set(tab, new Set())));
+  tabsOpened.listen((_, tab) => {
+    if (tab.call?.trace) firstLoads.set(tab, { over: false, heard: new Set(), reported: new Map() });
+  });
   if (isSessionBrowser) followPageRequests(isTraced);
 }
 
 /** In the user's browser there is only what the page knows of its own load: no redirect, header or body. */
 export async function recallFirstLoad(tab: Tab, call: LinkCall): Promise<void> {
-  if (isSessionBrowser || !owed.delete(tab)) return;
+  if (isSessionBrowser || !firstLoads.delete(tab)) return;
   const [load, entry] = await Promise.all([tab.frames.call(TOP, "ownLoad"), tab.driver.navigation.entry(0)]);
   if (!load?.request.url.startsWith("http") || !siteAllowed(call, load.request.url)) return;
   const request = { ...load.request, type: "document", method: entry?.byForm ? "FORM" : "GET" };
@@ -58,12 +74,13 @@ function followPageRequests(isTraced: (call: LinkCall) => boolean): void {
     const { requestId, tabId, timeStamp, statusCode = 0, statusLine, responseHeaders, redirectUrl, error } = ended;
     const hop = open.get(requestId);
     const tab = knownTab(tabId);
-    const heard = tab && owed.get(tab);
+    const load = tab && firstLoads.get(tab);
     open.delete(requestId);
-    if (tab && !redirectUrl) owed.delete(tab);
-    const call = tab?.call;
-    if (!hop || !heard || !call || !isTraced(call)) return;
-    if (heard.has(hop.request.url) || !siteAllowed(call, hop.request.url)) return;
+    if (!hop || !tab?.call || !load || load.over) return;
+    const { call } = tab;
+    load.over = !redirectUrl;
+    if (!isTraced(call) || load.heard.has(hop.request.url) || !siteAllowed(call, hop.request.url)) return;
+    load.reported.set(hop.request.url, timeStamp);
     const type = responseHeaders?.find(({ name }) => /^content-type$/i.test(name))?.value;
     const request = {
       ...hop.request,

@@ -6,7 +6,7 @@ import { siteAllowed } from "../sites";
 import type { Tab } from "../tab/tab";
 import { ignore } from "../time";
 import { Filmstrip } from "./filmstrip";
-import { notePageRequest, recallFirstLoad } from "./first-load";
+import { isReported, recallFirstLoad } from "./first-load";
 import { type Origin, report, reportWhenReady } from "./report";
 import { Requests } from "./requests";
 import { Screencast } from "./screencast";
@@ -65,8 +65,7 @@ export class TabRecording {
 
   private onEvent(event: DriverEvent): void {
     if (event.type === "committed") this.sites.notePage(event.url);
-    this.requests?.onEvent(event);
-    if (this.requests && event.type === "request" && event.request.page) notePageRequest(this.tab, event.request.url);
+    if (event.type !== "request" || !isReported(this.tab, event)) this.requests?.onEvent(event);
     if (event.type !== "console" || !this.requests) return;
     const { line, source } = event;
     // The browser's own messages may name a denied site that the page only asked for.
