@@ -149,7 +149,7 @@ type LinkCall struct {
 	// Trace and Video ask for the driven tabs to be recorded.
 	Trace bool `json:"trace,omitempty"`
 	Video bool `json:"video,omitempty"`
-	// Progress asks for LinkProgress as each op starts and ends.
+	// Progress asks for LinkProgress as the ops go.
 	Progress bool `json:"progress,omitempty"`
 }
 

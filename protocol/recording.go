@@ -19,7 +19,7 @@ type LinkRecordFlushParams struct {
 	Stop bool   `json:"stop,omitempty"`
 }
 
-// LinkProgressParams say that an op of a batch is about to act or, with Step, that it has ended.
+// LinkProgressParams say that an op of a batch is at work on an element or, with Step, that it has ended.
 type LinkProgressParams struct {
 	Call  string `json:"call"`
 	Index int    `json:"index"`

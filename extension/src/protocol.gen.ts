@@ -272,7 +272,7 @@ export interface LinkCall {
   /** Trace and Video ask for the driven tabs to be recorded. */
   trace?: boolean;
   video?: boolean;
-  /** Progress asks for LinkProgress as each op starts and ends. */
+  /** Progress asks for LinkProgress as the ops go. */
   progress?: boolean;
 }
 
@@ -537,7 +537,7 @@ export interface LinkRecordFlushParams {
   stop?: boolean;
 }
 
-/** LinkProgressParams say that an op of a batch is about to act or, with Step, that it has ended. */
+/** LinkProgressParams say that an op of a batch is at work on an element or, with Step, that it has ended. */
 export interface LinkProgressParams {
   call: string;
   index: number;

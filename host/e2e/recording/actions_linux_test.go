@@ -2,6 +2,7 @@ package recording_test
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -86,7 +87,7 @@ func TestAKillInMidBatchKeepsTheStepsTheLengthAndTheCaption(t *testing.T) {
 	expect(t, "the export", exported.Stdout+exported.Stderr, []string{"text: ada", "got no further than its wait"}, []string{"Leave"})
 }
 
-func TestARunThatEndsInMidBatchSaysHowFarItGot(t *testing.T) {
+func TestARunThatIsPausedInMidBatchSaysHowFarItGot(t *testing.T) {
 	stack := harness.Start(t, harness.Options{})
 	agent := stack.Connect(t)
 	agent.Call("hello", args{"trace": true})
@@ -96,8 +97,9 @@ func TestARunThatEndsInMidBatchSaysHowFarItGot(t *testing.T) {
 	agent.Navigate(site.URL("/door"))
 	agent.Act(harness.Click("text=In"))
 	dir, over := startWaiting(t, stack.Home, agent, "browser_act")
-	agent.Close()
+	stack.CLI(t, "pause")
 	<-over
+	agent.Close()
 	awaitRecord(t, dir, "the record to close", func(r records.Record) bool { return !r.IsOpen() })
 	expect(t, "the record", shown(t, stack.Home, dir), append(cutOffInItsWait, `browser_navigate refused adress: (hidden)`), nil)
 	firstRequest := `"method":"GET","queryString":[{"name":"from","value":"door"}]`
@@ -134,6 +136,10 @@ func TestLostActionsAreOwnedUpTo(t *testing.T) {
 			t.Errorf("the export passed: %s", exported.Stdout)
 		}
 		expect(t, "the export", exported.Stdout, append(kept, "has lost actions here", "todo"), nil)
+		replayed := s.home.CLI(t, "run", harness.WriteFile(t, filepath.Join(t.TempDir(), "job.yaml"), exported.Stdout))
+		if replayed.Code == 0 || !strings.Contains(replayed.Stderr, "todo") {
+			t.Errorf("the flow with a hole gave %+v", replayed)
+		}
 	}
 	s.act(harness.Click("text=One"))
 	limitFiles(0)
@@ -146,4 +152,20 @@ func TestLostActionsAreOwnedUpTo(t *testing.T) {
 	expect(t, "the reply", s.close().Text, []string{notice}, nil)
 	expectGap("One", "Three")
 	harness.TextReply(t, shown(t, s.home, folder(t, s.home))).Has(notice).Matches(`"One".* missing .*"Three"`)
+}
+
+func TestASlowOpIsNamedBeforeItEnds(t *testing.T) {
+	site := harness.Serve(t, harness.Pages{"/": `<button id="pay" onclick="location = '/never'">Pay now</button>`})
+	site.HandleFunc("/never", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+	s := open(t, site.URL("/"))
+	over := make(chan struct{})
+	go func() {
+		defer close(over)
+		s.Try("browser.click", args{"selector": "#pay", "timeout_ms": 60_000})
+	}()
+	dir := folder(t, s.home)
+	harness.Eventually(t, "the click's element", func() bool { return strings.Contains(shown(t, s.home, dir), `running click e1 "Pay now"`) })
+	s.home.CLI(t, "sessions", "close", s.id)
+	<-over
+	harness.TextReply(t, shown(t, s.home, dir)).Has(`cut off click e1 "Pay now"`)
 }

@@ -43,12 +43,14 @@ type Call struct {
 	deadline *deadline
 	// Keeper takes the files that a token's call saves.
 	Keeper Keeper
-	// Progress, if set before the call is forwarded, hears of each op as it starts and ends. The next op waits for it.
+	// Progress, if set before the call is forwarded, hears how far a batch has got. The next op waits for it.
 	Progress func(protocol.LinkProgressParams)
 
 	// Browser is where the call was last forwarded, if anywhere, and Outcome comes from that browser's answer.
 	Browser *Browser
 	Outcome
+	// Cancelled says that the call was stopped from outside, whatever kind of error names the cause.
+	Cancelled bool
 }
 
 // Outcome is what the service reads of a browser's answer.
@@ -127,7 +129,8 @@ func (b *Broker) Call(ctx context.Context, caller *Caller, method string, params
 	} else if refusal := b.unlessPaused(cancel, serve); refusal != nil {
 		err = refuse(refusal)
 	}
-	if why, stopped := errors.AsType[*protocol.Error](context.Cause(ctx)); stopped && protocol.IsKind(err, protocol.KindCancelled) {
+	call.Cancelled = protocol.IsKind(err, protocol.KindCancelled)
+	if why, stopped := errors.AsType[*protocol.Error](context.Cause(ctx)); stopped && call.Cancelled {
 		err = why
 	}
 	failure := protocol.AsError(err)

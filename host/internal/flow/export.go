@@ -175,8 +175,8 @@ func (x *exporter) action(t *trail, action records.Action) {
 
 // lost adds a step that cannot run in the place of actions that the record has lost.
 func (x *exporter) lost(t *trail) {
-	ops := x.gap("the record has lost actions here (`tabwire sessions show %s` says why); write their ops, or remove this step", t.ID)
-	x.add(t, "missing", t.tool(protocol.MethodAct), map[string]any{"ops": ops})
+	op := x.gap("the record has lost actions here (`tabwire sessions show %s` says why); write their ops, or remove this step", t.ID)
+	x.add(t, "missing", t.tool(protocol.MethodAct), map[string]any{"ops": []any{map[string]any{"op": op}}})
 }
 
 func (x *exporter) navigate(t *trail, action records.Action, args map[string]any, tab int) {

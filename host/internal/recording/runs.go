@@ -62,6 +62,9 @@ func (r *Recorder) endCall(call *broker.Finished) {
 	if call.Err != nil {
 		result.Error, result.ErrorKind = call.Err.Message, call.Err.Data.Kind
 	}
+	if call.Cancelled {
+		result.ErrorKind = protocol.KindCancelled
+	}
 	entry.End(result)
 }
 

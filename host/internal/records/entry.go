@@ -66,7 +66,7 @@ func (e *Entry) waryFrom(index int) *mask.Masker {
 	return e.masker.With(typed...)
 }
 
-// Progress writes the start or the end of an op.
+// Progress writes the element or the end of an op.
 func (e *Entry) Progress(p protocol.LinkProgressParams) {
 	if e == nil {
 		return
@@ -77,7 +77,7 @@ func (e *Entry) Progress(p protocol.LinkProgressParams) {
 	if e.ended || p.Index != len(a.Steps) || p.Index >= len(a.Ops) {
 		return
 	}
-	l := line{Event: opStarted, Index: p.Index, Time: time.Now()}
+	l := line{Event: opAimed, Index: p.Index, Time: time.Now()}
 	if p.Step == nil {
 		a.Target, l.Target = p.Target, e.masker.Unusual(p.Target)
 	} else {

@@ -16,11 +16,12 @@ import (
 type event string
 
 const (
-	// callStarted has the call with all its ops. Their text is hidden, since any may be bound for a password field.
+	// callStarted has the call with all its ops, and starts the first.
+	// Their text is hidden, since any may be bound for a password field.
 	callStarted event = "start"
-	// opStarted has the op's Target.
-	opStarted event = "op_start"
-	// opEnded has one op, its step and the page after it.
+	// opAimed has the Target of an op that is taking its time.
+	opAimed event = "op_target"
+	// opEnded has one op, its step and any page that it led to. It starts the next.
 	opEnded event = "op_end"
 	// callEnded has the whole call, and replaces its earlier lines. It is the only line of version 1.
 	callEnded event = ""
@@ -117,7 +118,7 @@ func (a *Action) take(l line) {
 		*a = l.Action
 	case l.Index != len(a.Steps) || l.Index >= len(a.Ops):
 		// An earlier line is lost, so this one has no place.
-	case l.Event == opStarted:
+	case l.Event == opAimed:
 		a.Target = l.Target
 	case l.Event == opEnded && len(l.Ops) == 1 && len(l.Steps) == 1:
 		a.Ops[l.Index] = l.Ops[0]

@@ -2,7 +2,7 @@
 // user's browser, did. A record is one private folder:
 //
 //	record.json    who, when, why it closed, pages, refusals, notices and recordings
-//	actions.jsonl  a line as each call and each op starts, and as it ends
+//	actions.jsonl  a line as each call starts, as each op gives way to the next, and as the call ends
 //	incomplete     an empty file, if the disk refused one of those lines
 //
 // Recordings and downloads live beside them, and go when the record goes.
