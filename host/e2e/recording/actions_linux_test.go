@@ -137,7 +137,7 @@ func TestLostActionsAreOwnedUpTo(t *testing.T) {
 		}
 		expect(t, "the export", exported.Stdout, append(kept, "has lost actions here", "todo"), nil)
 		replayed := s.home.CLI(t, "run", harness.WriteFile(t, filepath.Join(t.TempDir(), "job.yaml"), exported.Stdout))
-		if replayed.Code == 0 || !strings.Contains(replayed.Stderr, "todo") {
+		if replayed.Code == 0 || !strings.Contains(replayed.Stderr, "no step ran") {
 			t.Errorf("the flow with a hole gave %+v", replayed)
 		}
 	}

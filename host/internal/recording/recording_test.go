@@ -129,7 +129,7 @@ func TestALaterSegmentHoldsTheAssetsThatItShows(t *testing.T) {
 
 	b.expect(b.unzip("trace-1.zip"), []string{"first", "other-pixels"}, []string{"second"})
 	b.expect(b.unzip(last.Name),
-		[]string{"second", "site-rules", "dot-pixels", `"http://a.test/img/dot.png?sig=(hidden)1"`, `url("img/dot.png?sig=(hidden)1#x")`},
+		[]string{"second", "site-rules", "dot-pixels", `"http://a.test/img/dot.png?sig=(hidden)2"`, `url("img/dot.png?sig=(hidden)2#x")`},
 		[]string{"first", "other-pixels", "t0ken", "s1gn"})
 	if entries, _ := os.ReadDir(b.path()); len(entries) != 3 {
 		t.Errorf("want the record and two traces, got %v", entries)
