@@ -91,7 +91,7 @@ func TestARunThatIsPausedInMidBatchSaysHowFarItGot(t *testing.T) {
 	stack := harness.Start(t, harness.Options{})
 	agent := stack.Connect(t)
 	agent.Call("hello", args{"trace": true})
-	agent.Try("browser_navigate", args{"adress": "a.test"}).Refused("invalid_params")
+	agent.Try("browser_navigate", args{"link": "a.test"}).Refused("invalid_params")
 	site := signInSite(t)
 	site.Add("/door", `<a target="_blank" href="/?from=door">In</a>`)
 	agent.Navigate(site.URL("/door"))
@@ -101,7 +101,7 @@ func TestARunThatIsPausedInMidBatchSaysHowFarItGot(t *testing.T) {
 	<-over
 	agent.Close()
 	awaitRecord(t, dir, "the record to close", func(r records.Record) bool { return !r.IsOpen() })
-	expect(t, "the record", shown(t, stack.Home, dir), append(cutOffInItsWait, `browser_navigate refused adress: (hidden)`), nil)
+	expect(t, "the record", shown(t, stack.Home, dir), append(cutOffInItsWait, `browser_navigate refused link: (hidden)`), nil)
 	firstRequest := `"method":"GET","queryString":[{"name":"from","value":"door"}]`
 	expect(t, "the trace", unzip(t, filepath.Join(dir, "trace-1.zip")), []string{firstRequest}, nil)
 }

@@ -145,7 +145,7 @@ func (r *Record) visit(url, title string) {
 	}
 	// Copies of the record share the list.
 	others := slices.DeleteFunc(slices.Clone(r.Pages), func(p Page) bool { return p == page || p == Page{URL: page.URL} })
-	r.Pages = append(others[max(0, len(others)-MaxPages+1):], page)
+	r.Pages = slices.Concat(others[max(0, len(others)-MaxPages+1):], []Page{page})
 }
 
 // markIncomplete gives the notice for lost lines, once.
