@@ -33,6 +33,9 @@ type Op struct {
 	As          string         `json:"as,omitempty" enum:"table,links" help:"What to extract. Default table"`
 	Next        string         `json:"next,omitempty" help:"The selector of what to click for the next page, or for more rows"`
 	MaxRows     int            `json:"max_rows,omitempty" min:"0" help:"The most rows to take. Default 10,000"`
+	FullPage    bool           `json:"full_page,omitempty" help:"All that the page or the element scrolls"`
+	Labels      *bool          `json:"labels,omitempty" help:"Draw refs. Default true, but false with a path"`
+	Styles      []string       `json:"styles,omitempty" help:"CSS properties to report, in place of the usual few"`
 	Name        string         `json:"name,omitempty" help:"A name under page tools"`
 	Input       map[string]any `json:"input,omitempty" help:"The page tool's arguments"`
 	URL         string         `json:"url,omitempty" help:"http, https or about:blank. A bare host gets a scheme. For a mock, a glob"`
@@ -68,4 +71,6 @@ type Step struct {
 	// Value is what the op found out, as JSON. It is for the caller, and is never stored.
 	Value json.RawMessage `json:"value,omitempty"`
 	File  *SavedFile      `json:"file,omitempty"`
+	// Picture is one that was not saved to a file. It is never stored either.
+	Picture *Picture `json:"picture,omitempty"`
 }

@@ -53,6 +53,8 @@ const (
 	AnswersDialog Trait = "answers_dialog"
 	// SetsUp changes how the tab treats any page, so the op after it decides how the batch begins.
 	SetsUp Trait = "sets_up"
+	// Pictures puts a picture in the reply unless it has a path, and may scroll for a long while to take it.
+	Pictures Trait = "pictures"
 )
 
 // OpCommonArgs are taken by every op.
@@ -175,6 +177,22 @@ var OpRules = []OpRule{
 		Doc: "Checks as `browser_assert` does. A failure stops the batch.",
 	},
 	{
+		Name: "screenshot", Takes: []string{"ref", "selector", "full_page", "labels", "path"},
+		Saves: []string{".png", ".jpg", ".jpeg"}, Traits: []Trait{OnlyLooks, Pictures},
+		Guide: "[el full_page path]", Deed: "Take a picture",
+		Doc: "Takes a picture as `browser_screenshot` does: for the reply, or at full size to a PNG or JPEG file.",
+	},
+	{
+		Name: "pdf", Needs: [][]string{{"path"}}, Saves: []string{".pdf"}, Traits: []Trait{OnlyLooks},
+		Guide: "path", Deed: "Save as PDF", Words: "PATH", Short: "Print the page to a PDF file",
+		Doc: "Prints the page to a file.",
+	},
+	{
+		Name: "inspect", Needs: [][]string{elementArgs}, Takes: []string{"styles"}, Traits: []Trait{OnlyLooks},
+		Guide: "el [styles]", Deed: "Inspect", Words: "ELEMENT [STYLES...]", Short: "Show an element's box, markup and computed styles",
+		Doc: "Gives an element's box, attributes, markup and computed styles, even if it is hidden.",
+	},
+	{
 		Name: "dialog", Needs: [][]string{{"accept"}}, Takes: []string{"text"}, Traits: []Trait{EntersText, AnswersDialog, ExplainsDelay},
 		Guide: "accept [text] (one already open)", Deed: "Answer a dialog",
 		Words: "accept|dismiss [TEXT]", Short: "Answer an open dialog",
@@ -182,10 +200,11 @@ var OpRules = []OpRule{
 		Replay: "answers one that is open by then; put a wait before it if the page opens it late",
 	},
 	{
-		Name: "eval", Needs: [][]string{{"script"}}, Traits: []Trait{ExplainsDelay},
-		Guide: "script (where allowed)", Deed: "Run a script",
-		Words: "SCRIPT", Short: "Run a script in the page, where allowed",
-		Doc: "Runs a script in the page: in sessions, or with `TABWIRE_ALLOW_EVAL`.",
+		Name: "eval", Needs: [][]string{{"script"}}, Takes: elementArgs, Traits: []Trait{ExplainsDelay},
+		Guide: "script [el: element] (where allowed)", Deed: "Run a script",
+		Words: "SCRIPT [ELEMENT]", Short: "Run a script in the page, where allowed",
+		Doc: "Runs a script in the page: in sessions, or with `TABWIRE_ALLOW_EVAL`. It sees the op's element as `element`, " +
+			"and the step's `value` holds its result.",
 	},
 	{
 		Name: "emulate", Needs: [][]string{{emulationArgs, "reset"}}, Traits: []Trait{SetsUp, ExplainsDelay},

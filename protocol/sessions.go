@@ -75,7 +75,7 @@ var sessionTools = []Method{
 	{
 		Name: MethodSessionScreenshot, Result: SessionScreenshotResult{}, ReadOnly: true,
 		Projection:  Projection{Tool: MethodScreenshot},
-		Description: "A picture of a session's viewport.",
+		Description: "A picture of a session.",
 	},
 	{
 		Name: MethodSessionTabs, Result: SessionTabsResult{}, Destructive: true,
@@ -99,12 +99,6 @@ var sessionTools = []Method{
 // InSession is the argument of every tool that works in an open session.
 type InSession struct {
 	Session string `json:"session,omitempty" help:"Default: the run's latest open session. Required over HTTP"`
-}
-
-// Element names an element by ref or by selector.
-type Element struct {
-	Ref      string `json:"ref,omitempty" help:"An element, by its ref"`
-	Selector string `json:"selector,omitempty" help:"An element, by a Playwright selector"`
 }
 
 // Viewport is a size in CSS pixels.

@@ -42,7 +42,7 @@ var tabTools = []Method{
 	},
 	{
 		Name: MethodScreenshot, Family: FamilyTabs, Params: ScreenshotParams{}, Result: ScreenshotResult{}, ReadOnly: true,
-		Description: "A picture of the viewport. Only for when the table falls short, as with a canvas or layout.",
+		Description: "A picture, for when the table falls short, as with a canvas or layout.",
 	},
 	{
 		Name: MethodAssert, Family: FamilyTabs, Params: AssertParams{}, Result: AssertResult{}, ReadOnly: true,
@@ -67,6 +67,12 @@ type OnTab struct {
 
 // NamedTab is the tab that a call names, or 0.
 func (o OnTab) NamedTab() int { return o.TabID }
+
+// Element names an element by ref or by selector.
+type Element struct {
+	Ref      string `json:"ref,omitempty" help:"An element, by its ref"`
+	Selector string `json:"selector,omitempty" help:"An element, by a Playwright selector"`
+}
 
 // Budget is the argument of every tool that returns page text.
 type Budget struct {
@@ -121,6 +127,8 @@ type ObserveParams struct {
 type ReadParams struct {
 	Find   string `json:"find,omitempty" doc:"Return only the sections that match"`
 	Offset *int   `json:"offset,omitempty" min:"0" doc:"Continue a cut reply"`
+	Links  bool   `json:"links,omitempty" help:"Follow each link with its address"`
+	Element
 	OnTab
 	Budget
 }
@@ -136,7 +144,9 @@ type ActParams struct {
 
 // ScreenshotParams are the arguments of browser_screenshot.
 type ScreenshotParams struct {
-	Labels *bool `json:"labels,omitempty" doc:"Draw refs (default true)"`
+	Labels   *bool `json:"labels,omitempty" doc:"Draw refs (default true)"`
+	FullPage bool  `json:"full_page,omitempty" help:"All that the page or the element scrolls"`
+	Element
 	OnTab
 }
 
@@ -179,13 +189,10 @@ type ActResult struct {
 	Downloads []string `json:"downloads,omitempty"`
 }
 
-// ScreenshotResult carries the viewport as a base64 JPEG.
+// ScreenshotResult is the answer of browser_screenshot.
 type ScreenshotResult struct {
 	PageResult
-	Data     string `json:"data"`
-	MimeType string `json:"mimeType"`
-	Width    int    `json:"width"`
-	Height   int    `json:"height"`
+	Picture
 }
 
 // AssertResult is the answer of browser_assert. A failed check is a result, not an error.

@@ -9,8 +9,11 @@ import { documentCalls } from "./document";
 import { focusedElement } from "./dom";
 import { pagerState } from "./extract/pager";
 import { frameCalls, frameIdOf } from "./frames";
+import { inspect } from "./inspect";
 import { elementAt } from "./model/hit";
 import { forgetLook } from "./model/look";
+import { sceneryCalls } from "./picture/scenery";
+import { stageCalls } from "./picture/stage";
 import { readingCalls } from "./read/calls";
 import { domSnapshot } from "./record/dom-snapshot";
 import { ownLoad } from "./record/own-load";
@@ -32,6 +35,9 @@ export const api = {
   ...quietCalls,
   ...batchCalls,
   ...exchangeCalls,
+  ...stageCalls,
+  ...sceneryCalls,
+  inspect,
   locate,
   lastingSelectorOf,
   focused: (run: string) => describe(run, focusedElement()),

@@ -64,6 +64,13 @@ export const grown = ({ left, top, right, bottom }: Box, by: number): Box => ({
   bottom: bottom + by,
 });
 
+export const shifted = ({ left, top, right, bottom }: Box, { x, y }: Point): Box => ({
+  left: left + x,
+  top: top + y,
+  right: right + x,
+  bottom: bottom + y,
+});
+
 type Triple = [number, number, number];
 
 /** Where a box's own coordinates lie in outer ones: a projective matrix, by rows, since CSS has perspective. */

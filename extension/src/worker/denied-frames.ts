@@ -5,7 +5,7 @@ import { rulesOf, siteAllowed } from "./sites";
 import { skipFrame, TOP } from "./tab/frames";
 import type { Work } from "./work";
 
-async function hasDeniedFrame({ call, tab }: Work): Promise<boolean> {
+export async function hasDeniedFrame({ call, tab }: Work): Promise<boolean> {
   if (Object.values(rulesOf(call)).every((list) => !list.length)) return false;
   const frames = (await chrome.webNavigation.getAllFrames({ tabId: tab.id })) ?? [];
   return frames.some(({ url, documentLifecycle }) => documentLifecycle === "active" && !siteAllowed(call, url));

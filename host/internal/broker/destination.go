@@ -37,7 +37,7 @@ func (r *fileRules) destinationOf(given string) (destination, error) {
 	var missing []string
 	for {
 		// With a separator at its end, a link would be followed.
-		bare := cmp.Or(strings.TrimRight(known, `/`+string(filepath.Separator)), known)
+		bare := cmp.Or(strings.TrimRightFunc(known, func(r rune) bool { return r == '/' || r == filepath.Separator }), known)
 		if _, err := os.Lstat(bare); err == nil {
 			break
 		} else if !errors.Is(err, fs.ErrNotExist) {

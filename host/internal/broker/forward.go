@@ -161,7 +161,7 @@ func askedTime(sent *protocol.LinkCall) time.Duration {
 	}
 	for _, op := range ops {
 		ms += msOf(op.TimeoutMS) + msOf(op.MS) + uploadMS(sent, op) + op.HoldMS + len(op.Path.Points)*msPerPoint
-		if op.Is(protocol.ForUser) || op.Path.File != "" {
+		if op.Is(protocol.ForUser) || op.Is(protocol.Pictures) || op.Path.File != "" {
 			ms += protocol.MaxTimeoutMS
 		}
 		if op.Is(protocol.RunsLong) {

@@ -78,7 +78,7 @@ type slot struct {
 func (f shortForm) slots() []slot {
 	var slots []slot
 	for word := range strings.FieldsSeq(f.Words) {
-		slots = append(slots, slot{strings.Trim(word, "[]."), word[0] == '[', strings.HasSuffix(word, "...")})
+		slots = append(slots, slot{strings.Trim(word, "[]."), word[0] == '[', strings.Contains(word, "...")})
 	}
 	return slots
 }

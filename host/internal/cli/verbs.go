@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -45,8 +44,8 @@ var verbs = map[string]verb{
 		example: `  tabwire act '[{"op":"type","ref":"e7","text":"teapot"},{"op":"key","key":"Enter"}]'`,
 	},
 	protocol.MethodScreenshot: {
-		words: "FILE", args: cobra.ExactArgs(1), short: "Save the viewport as a JPEG", run: runScreenshot,
-		example: "  tabwire screenshot page.jpg --labels=false",
+		words: "FILE", args: cobra.ExactArgs(1), short: "Save a picture of the view, an element or the whole page", run: runScreenshot,
+		example: "  tabwire screenshot page.jpg --labels=false\n  tabwire screenshot page.png --full-page",
 	},
 	protocol.MethodAssert: {
 		short: "Check the page, and exit 1 if the check fails", example: "  tabwire assert --contains 'Order placed'",
@@ -147,8 +146,16 @@ func runAct(cmd *cobra.Command, given arguments, words []string) error {
 
 func runScreenshot(cmd *cobra.Command, given arguments, words []string) error {
 	path := words[0]
-	if extension := strings.ToLower(filepath.Ext(path)); extension != ".jpg" && extension != ".jpeg" {
-		return usageErrorf("a screenshot is a JPEG, so give a file that ends in .jpg or .jpeg")
+	ending := strings.ToLower(filepath.Ext(path))
+	if rule, _ := protocol.LookupOp("screenshot"); !slices.Contains(rule.Saves, ending) {
+		return usageErrorf("a screenshot is a PNG or a JPEG, so give a file that ends in %s", strings.Join(rule.Saves, ", "))
+	}
+	// Only the op saves a picture that is too large for a reply, or a PNG.
+	if ending == ".png" || given["full_page"] == "true" {
+		call := arguments{"ops": []arguments{given}, "tabId": given["tabId"]}
+		delete(given, "tabId")
+		given["op"], given["path"] = "screenshot", path
+		return callAndPrint(cmd, protocol.MethodAct, call)
 	}
 	raw, err := checkedCall(cmd, protocol.MethodScreenshot, given)
 	if err != nil {
@@ -158,12 +165,8 @@ func runScreenshot(cmd *cobra.Command, given arguments, words []string) error {
 	if err := json.Unmarshal(raw, &result); err != nil {
 		return err
 	}
-	image, err := base64.StdEncoding.DecodeString(result.Data)
-	if err != nil {
-		return err
-	}
 	// The picture may show a signed-in account.
-	if err := os.WriteFile(path, image, 0o600); err != nil {
+	if err := os.WriteFile(path, result.Bytes(), 0o600); err != nil {
 		return fmt.Errorf("cannot save the screenshot: %w", err)
 	}
 	return printResult(cmd, result.Text+"\nsaved to "+path, raw)

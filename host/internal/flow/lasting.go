@@ -68,6 +68,9 @@ func (x *exporter) op(op protocol.Op, step protocol.Step) map[string]any {
 	if op.Paths != nil {
 		x.note("%s needs the same files at %q", op.Op, op.Paths)
 	}
+	if op.Path.File != "" {
+		x.note("%s saves %q, and fails if a file from an earlier run is still there", op.Op, op.Path.File)
+	}
 	return args
 }
 

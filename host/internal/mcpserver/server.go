@@ -76,24 +76,34 @@ func contentOf(result any) ([]mcp.Content, error) {
 		return nil, err
 	}
 	var reply struct {
-		Text     string `json:"text"`
-		Data     []byte `json:"data"`
-		MimeType string `json:"mimeType"`
+		Text  string          `json:"text"`
+		Steps []protocol.Step `json:"steps"`
+		protocol.Picture
 	}
 	if err := json.Unmarshal(raw, &reply); err != nil {
 		return nil, err
 	}
-	content := []mcp.Content{&mcp.TextContent{Text: reply.Text}}
-	if len(reply.Data) > 0 {
-		content = append(content, &mcp.ImageContent{Data: reply.Data, MIMEType: reply.MimeType})
+	return withPictures(reply.Text, append(reply.Steps, protocol.Step{Picture: &reply.Picture})), nil
+}
+
+func withPictures(text string, steps []protocol.Step) []mcp.Content {
+	content := []mcp.Content{&mcp.TextContent{Text: text}}
+	for _, step := range steps {
+		if picture := step.Picture; picture != nil && len(picture.Data) > 0 {
+			content = append(content, &mcp.ImageContent{Data: picture.Bytes(), MIMEType: picture.MimeType})
+		}
 	}
-	return content, nil
+	return content
 }
 
 func failure(err error) *mcp.CallToolResult {
 	text := err.Error()
-	if known, ok := errors.AsType[*protocol.Error](err); ok && known.Data.Text != "" {
-		text += "\n" + known.Data.Text
+	var data protocol.ErrorData
+	if known, ok := errors.AsType[*protocol.Error](err); ok {
+		data = known.Data
 	}
-	return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: text}}}
+	if data.Text != "" {
+		text += "\n" + data.Text
+	}
+	return &mcp.CallToolResult{IsError: true, Content: withPictures(text, data.Steps)}
 }

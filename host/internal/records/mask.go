@@ -31,7 +31,7 @@ func masked(masker *mask.Masker, action Action) Action {
 	for i, step := range action.Steps {
 		step.Text, step.Target = wary.Text(step.Text), masker.Unusual(step.Target)
 		step.Selector, step.ToSelector = masker.Unusual(step.Selector), masker.Unusual(step.ToSelector)
-		step.Value, step.File = nil, nil
+		step.Value, step.File, step.Picture = nil, nil, nil
 		action.Steps[i] = step
 	}
 	action.Error, action.Title, action.URL = wary.Text(action.Error), masker.Text(action.Title), masker.URL(action.URL)

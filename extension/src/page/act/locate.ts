@@ -31,6 +31,8 @@ export interface Query {
   purpose: Purpose;
   /** Set when only presence matters, so that several matches are no error. */
   anyMatch?: boolean;
+  /** Set when a hidden element will do, if none that shows matches. */
+  evenHidden?: boolean;
 }
 
 export interface Located {
@@ -56,7 +58,7 @@ export function locate(run: string, query: Query): Location {
   if (query.ref !== undefined) {
     if (!ledger.has(query.ref)) return { missing: "unknown" };
     const resolved = ledger.resolve(query.ref);
-    if (!resolved || !hasSurface(resolved.element))
+    if (!resolved || !(query.evenHidden || hasSurface(resolved.element)))
       return { missing: resolved ? "hidden" : "gone", label: ledger.labelOf(query.ref) };
     // Once a batch is under way, a new subject is the batch's own doing.
     if (query.purpose !== "any" && watchActivity() === undefined)
@@ -74,7 +76,9 @@ export function locate(run: string, query: Query): Location {
   ];
   const usable = shown.length
     ? shown
-    : matches.map((match) => retarget(match, query.purpose)).filter((match) => worksHidden(match, query.purpose));
+    : matches
+        .map((match) => retarget(match, query.purpose))
+        .filter((match) => query.evenHidden || worksHidden(match, query.purpose));
   const [first] = usable;
   if (!first) return { missing: matches.length ? "hidden" : "none" };
   if (usable.length > 1 && !query.anyMatch)

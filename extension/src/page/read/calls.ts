@@ -1,5 +1,6 @@
 // What the worker can ask of a frame's text.
 
+import { elementOf } from "../act/handles";
 import { about } from "../document";
 import { markingFrames } from "../frames";
 import type { ProseRequest } from "./need";
@@ -8,7 +9,7 @@ import { showsText } from "./shown";
 
 function prose(request: ProseRequest) {
   const { frames, mark } = markingFrames();
-  return { ...readProse(mark, request), frames, ...about() };
+  return { ...readProse(mark, request, request.root ? elementOf(request.root) : undefined), frames, ...about() };
 }
 
 export const readingCalls = { prose, showsText };

@@ -5,11 +5,9 @@ import { isField, isFileInput, isToggle } from "../model/controls";
 import { isEditorInlet, surfaceOf } from "../model/surface";
 import type { Seen } from "../sight/visibility";
 import { fieldValue } from "../snapshot/describe";
+import type { Marker } from "./inline";
 import { EDGE, GAP, type Piece, readable, words } from "./layout";
 import { type Reader, walkElement, walkInside } from "./walk";
-
-/** Adds an element in a way of its own, and says whether it did. */
-type Marker = (seen: Seen, reader: Reader) => boolean;
 
 const tick = (state: boolean | "mixed"): string => (state === "mixed" ? "(mixed)" : state ? "✓" : "☐");
 

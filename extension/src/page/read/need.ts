@@ -14,6 +14,9 @@ export interface ProseRequest {
   find?: string | undefined;
   offset?: number | undefined;
   maxChars?: number;
+  /** The handle of the one element to read. */
+  root?: string | undefined;
+  links?: boolean | undefined;
 }
 
 /** A page with fewer elements is always read whole. */

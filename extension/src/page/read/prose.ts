@@ -11,7 +11,7 @@ import { type Block, TERM_LEVEL } from "./block";
 import { CANVAS_MARK, isTellingCanvas, rowsBehind } from "./canvas";
 import { cellText } from "./cell";
 import { type GridRow, isRow, readGrid } from "./grid";
-import { markInline } from "./inline";
+import { type Marker, markInline, markInlineAndLinks } from "./inline";
 import { EDGE, GAP, type Piece, readable, trimLines } from "./layout";
 import { listingKind } from "./listing";
 import { Need, type ProseRequest, type Zone } from "./need";
@@ -28,11 +28,12 @@ export interface Prose {
   unread: number;
 }
 
-export function readProse(frameMark: (frame: Element) => string, request: ProseRequest): Prose {
-  const fragment = fragmentTarget();
-  const need = new Need(request, fragment !== null);
-  const writer = new ProseWriter(frameMark, fragment, need);
-  const root = pageRoot();
+export function readProse(frameMark: (frame: Element) => string, request: ProseRequest, part?: Element): Prose {
+  const fragment = part ? null : fragmentTarget();
+  // A part has its own extent, and a link's address is not where a search of the source looks.
+  const need = new Need(part || (request.links && request.find) ? {} : request, fragment !== null);
+  const writer = new ProseWriter(frameMark, fragment, need, request.links ? markInlineAndLinks : markInline);
+  const root = part ?? pageRoot();
   if (root) writer.element(seenOf(root));
   writer.endBlock();
 
@@ -75,6 +76,7 @@ class ProseWriter implements Reader {
     private readonly frameMark: (frame: Element) => string,
     private readonly target: Element | null,
     private readonly need: Need,
+    private readonly mark: Marker,
   ) {}
 
   get done(): boolean {
@@ -155,7 +157,7 @@ class ProseWriter implements Reader {
       if (seen.shows && !isPassword(element) && !isEditorInlet(element))
         this.writeCode(trimLines(element.value), "textarea");
     } else {
-      return !(this.mode === "code" && element.localName === "code") && markInline(seen, this);
+      return !(this.mode === "code" && element.localName === "code") && this.mark(seen, this);
     }
     return true;
   }
@@ -287,7 +289,7 @@ class ProseWriter implements Reader {
     const target = this.target && contains(seen.element, this.target) ? this.target : undefined;
     this.endBlock();
     const { items, extent } = readGrid(seen, {
-      readCell: (cell) => cellText(cell, markInline),
+      readCell: (cell) => cellText(cell, this.mark),
       limit: this.need.room(this.zone),
       spares: (row) => this.need.spares(row),
     });

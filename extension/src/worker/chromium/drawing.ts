@@ -7,6 +7,8 @@ import type { Debugger } from "./debugger";
 /** A screencast that is never acknowledged sends three frames, and has the tab drawn for as long as it runs. */
 const TINY_SCREENCAST = { format: "jpeg", quality: 1, maxWidth: 16, maxHeight: 16 };
 
+const PIECE_BYTES = 2 << 20;
+
 /** The tab that is surely on screen. Any other window may be hidden behind another program's. */
 let frontTab: number | undefined;
 
@@ -23,9 +25,24 @@ export class Drawing implements Pictures {
     this.cdp.send("Page.startScreencast", TINY_SCREENCAST).catch(ignore);
   }
 
-  async take(quality: number): Promise<string> {
-    const params = { format: "jpeg", quality, optimizeForSpeed: true };
+  async take(quality?: number): Promise<string> {
+    const params = { ...(quality ? { format: "jpeg", quality } : { format: "png" }), optimizeForSpeed: true };
     return (await this.cdp.send("Page.captureScreenshot", params)).data;
+  }
+
+  async print(write: (piece: Uint8Array) => Promise<void>, ms: number): Promise<void> {
+    const { cdp } = this;
+    const params = { printBackground: true, preferCSSPageSize: true, transferMode: "ReturnAsStream" };
+    const { stream: handle } = await cdp.send("Page.printToPDF", params, undefined, ms);
+    try {
+      for (let ended = false; !ended; ) {
+        const { data, base64Encoded, eof } = await cdp.send("IO.read", { handle, size: PIECE_BYTES });
+        await write(base64Encoded ? Uint8Array.fromBase64(data) : new TextEncoder().encode(data));
+        ended = eof;
+      }
+    } finally {
+      cdp.command("IO.close", { handle }).catch(ignore);
+    }
   }
 
   /** A tab has one screencast, and this one keeps it drawn as well. */

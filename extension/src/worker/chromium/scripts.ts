@@ -1,12 +1,22 @@
 // Scripts in a page's own world: the agent's, and our hook.
 import { cached } from "../../shared/cached";
 import { HOOK_BINDING, HOOK_EVENT, type HookMessage, type HookReport } from "../../shared/hook-events";
-import type { Scripts } from "../driver/driver";
+import type { ScriptOutcome, Scripts } from "../driver/driver";
 import type { Hooked } from "../driver/events";
 import { ignore } from "../time";
 import type { Debugger, DebuggerEvent } from "./debugger";
 import type { Provenance } from "./provenance";
 import type { World, Worlds } from "./worlds";
+
+/** Writes a result in the page. The debugger's own copy would be `{}` for a date, a rectangle, a map or an element. */
+const AS_JSON = `function () {
+  return JSON.stringify(this, (_, value) => {
+    if (typeof value === "bigint" || value instanceof Error || value instanceof RegExp) return String(value);
+    if (value instanceof Map) return Object.fromEntries(value);
+    if (value instanceof Node) return "<" + value.nodeName.toLowerCase() + ">";
+    return value !== null && typeof value === "object" && Symbol.iterator in value ? Array.from(value) : value;
+  });
+}`;
 
 /** The page can call the hook's binding too. */
 function parse(payload: string): HookReport | undefined {
@@ -28,27 +38,58 @@ export class PageScripts implements Scripts {
     private readonly provenance: Provenance,
   ) {}
 
-  async run(document: string | undefined, script: string, ms: number) {
+  async run(
+    { document, handle }: { document?: string; handle?: string },
+    script: string,
+    ms: number,
+  ): Promise<ScriptOutcome> {
     const { cdp, worlds } = this;
     // Naming the context keeps the script from running in a page that replaced the one just checked.
     const world = document ? await worlds.mainWorldOf(document) : worlds.mainWorldIn(this.provenance.topFrame);
     if (!world) return "gone";
+    const { sessionId } = world;
     const compiles = async (expression: string) => {
       const params = { expression, sourceURL: "", persistScript: false };
-      return !(await cdp.send("Runtime.compileScript", params)).exceptionDetails;
+      return !(await cdp.send("Runtime.compileScript", params, sessionId)).exceptionDetails;
     };
     // An expression, which may be a function to call; or statements; or the body of a function.
-    const forms = [
-      `(async () => (${script.replace(/;\s*$/, "")}\n))().then((value) => (typeof value === "function" ? value() : value))`,
-      `{${script}\n}`,
-    ];
+    const called = `typeof value === "function" ? value(${handle ? "element" : ""}) : value`;
+    const forms = [`(async () => (${script.replace(/;\s*$/, "")}\n))().then((value) => ${called})`, `{${script}\n}`];
     let expression = `(async () => {${script}\n})()`;
     for (const form of forms.toReversed()) if (await compiles(form)) expression = form;
-    const how = { uniqueContextId: world.uniqueId, awaitPromise: true, returnByValue: true, userGesture: true };
-    const params = { ...how, expression, timeout: ms };
-    const { result, exceptionDetails: thrown } = await cdp.send("Runtime.evaluate", params, undefined, ms + 1000);
-    if (!thrown) return { json: result.unserializableValue ?? JSON.stringify(result.value) ?? "undefined" };
-    return { threw: thrown.exception?.description?.split("\n")[0] ?? String(thrown.exception?.value ?? thrown.text) };
+    if (document && handle) {
+      const lent = await this.lend(document, handle, world);
+      if (!lent) return "gone";
+      expression = `{const element = ${lent}; void delete ${lent};\n${expression}}`;
+    }
+    const objectGroup = "eval";
+    const how = { uniqueContextId: world.uniqueId, awaitPromise: true, userGesture: true, objectGroup };
+    try {
+      let answer = await cdp.send("Runtime.evaluate", { ...how, expression, timeout: ms }, sessionId, ms + 1000);
+      const { objectId, value, unserializableValue } = answer.result;
+      if (!answer.exceptionDetails) {
+        if (!objectId) return { json: unserializableValue ?? JSON.stringify(value) ?? "undefined" };
+        answer = await cdp.send("Runtime.callFunctionOn", { objectId, functionDeclaration: AS_JSON }, sessionId);
+      }
+      const { result, exceptionDetails: thrown } = answer;
+      if (!thrown) return { json: result.value ?? "undefined" };
+      return { threw: thrown.exception?.description?.split("\n")[0] ?? String(thrown.exception?.value ?? thrown.text) };
+    } finally {
+      cdp.command("Runtime.releaseObjectGroup", { objectGroup }, sessionId).catch(ignore);
+    }
+  }
+
+  /** Puts a held element in the page's own world, and returns the expression for it there. */
+  private async lend(document: string, handle: string, main: World): Promise<string | undefined> {
+    const { cdp, worlds } = this;
+    const own = await worlds.of(document);
+    const held = own && (await worlds.evaluate(own, `tabwire.elementOf(${JSON.stringify(handle)})`));
+    if (!own || held?.subtype !== "node") return undefined;
+    const { node } = await cdp.send("DOM.describeNode", { objectId: held.objectId }, own.sessionId);
+    worlds.release(own, held);
+    const lent = `globalThis["${crypto.randomUUID()}"]`;
+    await worlds.callOnNode(main, node.backendNodeId, `${lent} = this;`);
+    return lent;
   }
 
   tellHooks(message: HookMessage): void {

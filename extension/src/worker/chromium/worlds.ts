@@ -90,8 +90,8 @@ export class Worlds {
     return (await this.callOnNode(world, backendNodeId, "return tabwire.hold(this);")) as string;
   }
 
-  /** Calls a function of the content script with a node that the debugger named as `this`. */
-  private async callOnNode(world: World, backendNodeId: number, body: string): Promise<unknown> {
+  /** Runs code in a world, with a node that the debugger named as `this`. */
+  async callOnNode(world: World, backendNodeId: number, body: string): Promise<unknown> {
     const node = { backendNodeId, executionContextId: world.id };
     const { object } = await this.cdp.send("DOM.resolveNode", node, world.sessionId);
     const call = { objectId: object.objectId, functionDeclaration: `function () { ${body} }` };

@@ -153,10 +153,13 @@ export interface Offer {
   end(): void;
 }
 
+/** `json` is the result as text. JSON has no form for some, such as `undefined` and `NaN`. */
+export type ScriptOutcome = { json: string } | { threw: string } | "gone";
+
 /** Scripts in the page's own world. */
 export interface Scripts {
-  /** Runs a script in that document or nowhere, or else in a blank page. `json` is its result as text. */
-  run(document: string | undefined, script: string, ms: number): Promise<{ json: string } | { threw: string } | "gone">;
+  /** Runs a script in that document or nowhere, or else in a blank page. It sees a held element as `element`. */
+  run(where: { document?: string; handle?: string }, script: string, ms: number): Promise<ScriptOutcome>;
   tellHooks(message: HookMessage): void;
 }
 
@@ -169,8 +172,10 @@ export interface Frame {
 }
 
 export interface Pictures {
-  /** The viewport as a JPEG in base64. */
-  take(quality: number): Promise<string>;
+  /** The viewport in base64: a JPEG, or with no quality a PNG. */
+  take(quality?: number): Promise<string>;
+  /** Prints the page as a PDF, and hands that over in pieces. */
+  print(write: (piece: Uint8Array) => Promise<void>, ms: number): Promise<void>;
   /** Gives pictures as the page changes, and always one at once, until `stopFilming` or the next call. */
   film(most: { width: number; height: number }, show: (frame: Frame) => void): Promise<unknown>;
   stopFilming(): void;

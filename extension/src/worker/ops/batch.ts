@@ -28,8 +28,10 @@ import { Effects } from "./effects";
 import { emulate, mock } from "./emulate";
 import { extract } from "./extract";
 import { handoff } from "./handoff";
+import { inspect } from "./inspect";
 import { key } from "./key";
 import { back, forward, navigate, reload } from "./navigate";
+import { pdf, screenshot } from "./picture";
 import { type Perform, Running } from "./running";
 import { evaluate, tool } from "./scripted";
 import { scroll } from "./scroll";
@@ -64,6 +66,9 @@ const OPS: Record<Op["op"], Perform> = {
   reload,
   wait,
   assert,
+  screenshot,
+  pdf,
+  inspect,
   dialog,
   eval: evaluate,
   emulate,
@@ -106,7 +111,9 @@ async function runOp(work: Work, op: Op, effects: Effects, steps: Step[]): Promi
     step.target &&= work.tab.logs.secrets.unusual(step.target);
     steps.push(step);
     await running.announce();
-    await tellObservers((observer) => observer.afterOp?.(running.action, { ...step, value: undefined }));
+    await tellObservers((observer) =>
+      observer.afterOp?.(running.action, { ...step, value: undefined, picture: undefined }),
+    );
   }
 }
 

@@ -5,6 +5,7 @@ import type { About } from "../../page/api";
 import { Failure } from "../../shared/failure";
 import type { Point } from "../../shared/geometry";
 import { descend } from "../descend";
+import { pointInViewport } from "../picture/points";
 import { type Answer, TOP } from "../tab/frames";
 import { memoryOf } from "../view/refs";
 import type { Work } from "../work";
@@ -39,16 +40,6 @@ export async function screenAsSeen(work: Work, evenScrolled = false): Promise<Ab
   if (facts.some((fact) => shot[fact] !== now[fact]) || (!evenScrolled && hasScrolled(shot, now)))
     throw staleScreenshot();
   return now;
-}
-
-export function pointInViewport(work: Work, { x, y }: Point, now: About): Point {
-  const scale = memoryOf(work).screenshot?.scale ?? 1;
-  if (x < 0 || y < 0 || x * scale >= now.width || y * scale >= now.height)
-    throw new Failure(
-      "invalid_params",
-      `${x}, ${y} is outside the ${Math.round(now.width / scale)} by ${Math.round(now.height / scale)} view; give a point in the screenshot`,
-    );
-  return { x: now.left + x * scale, y: now.top + y * scale };
 }
 
 /** Where the op's x and y lie, and what is there. */

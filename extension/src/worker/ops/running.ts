@@ -15,7 +15,16 @@ import { aimAt } from "./aiming";
 import type { Effects } from "./effects";
 import { Exchange, Slipped } from "./exchange";
 import { waitUntil } from "./settle";
-import { findTarget, lastingSelectorOf, type Naming, named, queryInTop, type Target, writtenAs } from "./target";
+import {
+  findNamed,
+  findTarget,
+  lastingSelectorOf,
+  type Naming,
+  named,
+  queryInTop,
+  type Target,
+  writtenAs,
+} from "./target";
 
 /** Does the op and returns its line in the reply. */
 export type Perform = (running: Running) => Promise<string>;
@@ -91,6 +100,14 @@ export class Running {
       const selector = await lastingSelectorOf(this.work, target).catch(skipFrame);
       if (selector) this.step.selector = selector;
     }
+  }
+
+  /** Finds the op's element, if it names one, for an op that gives it no input. */
+  async lookAt(evenHidden = false): Promise<Target | undefined> {
+    const { ref, selector } = this.op;
+    const target = await findNamed(this.work, { ref, selector }, this.until, evenHidden);
+    if (target) await this.noteTarget(target);
+    return target;
   }
 
   /** Finds the op's element and acts on it, finding it anew if it slips away before any input is sent. */

@@ -7,11 +7,13 @@ import { ifBlank } from "../view/gather";
 import type { Work } from "../work";
 import type { Perform } from "./running";
 import { waitUntil } from "./settle";
+import { giveValue } from "./value";
 
 const SCRIPT_MS = 15_000;
 /** The browser keeps what a tool threw from its caller, and tells only the console. */
 const TOOL_THREW = /^WebMCP tool execution failed: (?:Uncaught )?(.*)/s;
 const CONSOLE_MS = 300;
+const NO_JSON = /^(undefined|NaN|-?Infinity|-?\d+n)$/;
 
 export const tool: Perform = async (running) => {
   const { work, op } = running;
@@ -67,11 +69,12 @@ export const evaluate: Perform = async (running) => {
       "eval is off in the user's browser; use the other ops, or ask the user to set TABWIRE_ALLOW_EVAL=1",
     );
   await tab.requireDriver();
-  const about = await tab.frames.call(TOP, "about").catch(ifBlank(undefined));
-  await running.begin();
+  const target = await running.lookAt(true);
+  const about = await tab.frames.call(target?.frame ?? TOP, "about").catch(ifBlank(undefined));
+  await running.begin(target?.frame);
   if (!about) await refuseBlank(work);
   const result = await tab.driver.scripts
-    .run(about?.document, op.script ?? "", op.timeout_ms || SCRIPT_MS)
+    .run({ document: about?.document, handle: target?.handle }, op.script ?? "", op.timeout_ms || SCRIPT_MS)
     .catch((error) => {
       if (error instanceof Failure && error.kind !== "page_blocked") throw error;
       throw new Failure(
@@ -87,6 +90,7 @@ export const evaluate: Perform = async (running) => {
     );
   }
   await running.settle();
-  const value = tab.logs.secrets.hide(result.json);
+  const hide = (text: string) => tab.logs.secrets.hide(text);
+  const value = NO_JSON.test(result.json) ? hide(result.json) : giveValue(running, JSON.parse(result.json), hide);
   return `eval returned ${clip(value.replace(/[\u0085\u2028\u2029]/g, " "), work.maxChars / 2)}`;
 };

@@ -25,6 +25,7 @@ interface Wanted {
   until: number;
   /** Whether a disabled element will do. */
   evenDisabled?: boolean;
+  evenHidden?: boolean;
   anyMatch?: boolean;
 }
 
@@ -87,6 +88,12 @@ export async function findTarget(work: Work, naming: Naming, wanted: Wanted): Pr
   return target;
 }
 
+/** The element to look at, if one is named. Nothing is done to it, so it may be disabled. */
+export async function findNamed(work: Work, { ref, selector }: Naming, until: number, evenHidden = false) {
+  if ((ref ?? selector) === undefined) return undefined;
+  return findTarget(work, { ref, selector }, { purpose: "any", until, evenDisabled: true, evenHidden });
+}
+
 function absence(written: string, { missing, label }: Extract<Location, { missing: string }>): Failure {
   const named = label ? `${written} ${quote(clip(label, 60))}` : written;
   if (missing === "unknown")
@@ -122,11 +129,11 @@ async function ambiguity(
 async function seek(
   work: Work,
   { ref, selector, text }: Naming,
-  { purpose, anyMatch = false }: Wanted,
+  { purpose, anyMatch = false, evenHidden = false }: Wanted,
 ): Promise<Sought> {
   const locate = async (frame: number, query: Omit<Query, "purpose">, use = purpose): Promise<Sought> => {
     const location = await work.tab.frames
-      .call(frame, "locate", work.call.run, { ...query, purpose: use, anyMatch })
+      .call(frame, "locate", work.call.run, { ...query, purpose: use, anyMatch, evenHidden })
       .catch((error): Location => {
         if (!(error instanceof Unreadable) || (frame === TOP && !error.blank)) throw error;
         return { missing: query.ref === undefined ? "none" : "unknown" };

@@ -70,7 +70,7 @@ export class Frames {
     return this.deliver(frame, { name, args, rules: rulesOf(call) }, waitMs) as Promise<Answer<N>>;
   }
 
-  housekeep<N extends "introduce" | "evictForeignFrames" | "close">(
+  housekeep<N extends "introduce" | "evictForeignFrames" | "close" | "endStage" | "endPrint">(
     frame: number,
     name: N,
     ...args: Parameters<PageApi[N]>

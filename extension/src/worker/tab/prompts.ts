@@ -19,6 +19,7 @@ interface Prompt extends Named {
 export class Prompts {
   readonly app: AppPrompt;
   private asked: Prompt[] = [];
+  private printing = false;
 
   constructor(private readonly tab: Attachable & { driver: Driver; chooser: Chooser; signIn: SignIn }) {
     this.app = new AppPrompt(tab, () => this.takesInput());
@@ -76,6 +77,16 @@ export class Prompts {
     return prompt.from.tell({ id: prompt.id, verdict: "drop" });
   }
 
+  /** The page cannot tell printing to a file from the print dialog. */
+  async whilePrinting(print: () => Promise<void>): Promise<void> {
+    this.printing = true;
+    try {
+      await print();
+    } finally {
+      this.printing = false;
+    }
+  }
+
   /** From now on the page's prompts are the user's, and none is held back. */
   handOver(): void {
     this.tab.driver.scripts.tellHooks("end");
@@ -94,6 +105,7 @@ export class Prompts {
   }
 
   private reported({ id, kind, state, scheme }: PromptReport, from: Hooked): void {
+    if (this.printing && kind === "print" && state === "open") return;
     const prompt = { id, kind, from, scheme: readableScheme(this.tab, scheme, from.source) };
     const { policy } = this.tab.dialogs;
     if (state === "held") this.decide(prompt);

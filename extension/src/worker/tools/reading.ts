@@ -2,7 +2,7 @@
 import type { AssertParams, AssertResult, ObserveParams, PageResult, ReadParams } from "../../protocol.gen";
 
 import { judge } from "../ops/conditions";
-import { findTarget, lastingSelectorOf } from "../ops/target";
+import { findNamed, lastingSelectorOf } from "../ops/target";
 import { skipFrame, TOP } from "../tab/frames";
 import { BLANK, ifBlank, steadily } from "../view/gather";
 import { resultOf, showPage } from "../view/page";
@@ -20,9 +20,7 @@ export async function observe(work: Work, { find, text, view }: ObserveParams): 
   await begin(work);
   return work.looking({ op: "observe" }, async () => {
     const { scope, wait_ms } = work.call;
-    const root = scope
-      ? await findTarget(work, { ref: scope }, { purpose: "any", until: Date.now() + wait_ms, evenDisabled: true })
-      : undefined;
+    const root = await findNamed(work, { ref: scope }, Date.now() + wait_ms);
     return showPage(work, await loadingNote(work), {
       find: find?.trim() || undefined,
       text,
@@ -35,7 +33,10 @@ export async function observe(work: Work, { find, text, view }: ObserveParams): 
 
 export async function read(work: Work, params: ReadParams): Promise<PageResult> {
   await begin(work);
-  return work.looking({ op: "read" }, () => showProse(work, [], params));
+  const { ref, selector } = params;
+  return work.looking({ op: "read", ref, selector }, async () =>
+    showProse(work, [], params, await findNamed(work, params, Date.now() + work.call.wait_ms)),
+  );
 }
 
 export async function assert(work: Work, params: AssertParams): Promise<AssertResult> {

@@ -74,15 +74,19 @@ async function fromViewer({ tab }: Work, frame: number, reason: string): Promise
   return { blocks, start: 0, note: `PDF, with its pages not told apart, since ${reason}${cut}` };
 }
 
-async function readPdf(work: Work, frame: number, url: string): Promise<PdfProse> {
-  const { tab } = work;
+/** The file that a frame shows, in base64. It fails as `load_failed`, with a reason, if that cannot be had again. */
+export async function fetchShownPdf({ tab }: Work, frame: number, url: string): Promise<string> {
   // Its address alone might give another document.
   const entry = () => tab.driver.navigation.entry(0).catch(ignore);
   if (tab.loading.wasPosted(url) ?? (frame === TOP && tab.loading.mayBePost(await entry())))
-    return fromViewer(work, frame, "it came of a form, which is not sent again");
+    throw new Failure("load_failed", "it came of a form, which is not sent again");
+  return tab.frames.callFor(FETCH_MS, frame, "fetchPdf", FETCH_MS);
+}
+
+async function readPdf(work: Work, frame: number, url: string): Promise<PdfProse> {
   let data: string;
   try {
-    data = await tab.frames.callFor(FETCH_MS, frame, "fetchPdf", FETCH_MS);
+    data = await fetchShownPdf(work, frame, url);
   } catch (error) {
     if (!(error instanceof Failure && error.kind === "load_failed")) throw error;
     return fromViewer(work, frame, error.message);

@@ -5,6 +5,7 @@ import type { ProseRequest } from "../../page/read/need";
 import { pageOfProse } from "../../page/read/page";
 import type { PageResult } from "../../protocol.gen";
 import { FRAME_MARK_LINE } from "../../shared/marks";
+import type { Target } from "../ops/target";
 import { skipFrame, TOP } from "../tab/frames";
 import type { Work } from "../work";
 import { BLANK, ifBlank, knowingFrames, steadily } from "./gather";
@@ -42,7 +43,9 @@ async function proseOf(work: Work, frame: number, request: ProseRequest, depth =
       if (index === undefined) return [block];
       const frameId = frames[Number(index)]?.frameId;
       const child =
-        frameId === undefined || depth > 8 ? undefined : await proseOf(work, frameId, {}, depth + 1).catch(skipFrame);
+        frameId === undefined || depth > 8
+          ? undefined
+          : await proseOf(work, frameId, { links: request.links }, depth + 1).catch(skipFrame);
       return child?.blocks ?? [];
     }),
   );
@@ -53,11 +56,16 @@ async function proseOf(work: Work, frame: number, request: ProseRequest, depth =
 export async function showProse(
   work: Work,
   lead: string[],
-  { find, offset }: { find?: string | undefined; offset?: number | undefined },
+  { find, offset, links }: Pick<ProseRequest, "find" | "offset" | "links">,
+  part?: Target,
 ): Promise<PageResult> {
-  const { blocks, start, unread, about, note } = await steadily(work, () =>
-    proseOf(work, TOP, { find, offset, maxChars: work.maxChars }),
+  const frame = part?.frame ?? TOP;
+  const prose = await steadily(work, () =>
+    proseOf(work, frame, { find, offset, links, root: part?.handle, maxChars: work.maxChars }),
   ).catch(ifBlank<Prose>({ blocks: [], start: 0, about: BLANK }));
+  const { blocks, start, unread } = prose;
+  const about = frame === TOP ? prose.about : await work.tab.frames.call(TOP, "about");
+  const note = prose.note ?? (part && `${blocks.length ? "only" : "no text shows in"} ${part.name}`);
   memoryOf(work).seenLoad = work.tab.loading.commits;
   const head = [...lead, titleLine(work, about), ...(note ? [`[${note}]`] : [])];
   const page = { url: about.url, title: about.title };

@@ -1,8 +1,10 @@
 // Ref numbers: asking the service for new ones, and remembering which frame has which.
 
+import type { About } from "../../page/api";
 import type { Shown } from "../../page/model/showing";
 import { LinkReserve, type LinkReserveResult, WrittenRefPattern } from "../../protocol.gen";
 import { cached } from "../../shared/cached";
+import type { Point } from "../../shared/geometry";
 import { link } from "../link";
 import { TOP } from "../tab/frames";
 import type { Tab } from "../tab/tab";
@@ -13,6 +15,18 @@ import type { ShownTable } from "./change";
 const MOST_REMEMBERED = 5000;
 const WRITTEN_REF = new RegExp(`^${WrittenRefPattern}$`, "i");
 
+/** What the points of a picture mean. */
+export interface Pictured extends Pick<About, "document" | "scrollX" | "scrollY" | "width" | "height"> {
+  /** A point of the screen is `origin` plus the picture's point times `scale`. */
+  origin: Point;
+  scale: number;
+  size: { width: number; height: number };
+  /** Set if the page was scrolled or changed for the picture, so that none of its points can be used. */
+  altered: boolean;
+  /** The call that took it, if it is framed unlike the one before. */
+  unseenIn?: string;
+}
+
 /** What a run was last shown of a tab. */
 interface Memory {
   frameOfRef: Map<number, number>;
@@ -22,7 +36,7 @@ interface Memory {
   table?: ShownTable | undefined;
   /** The tab's count of documents when it was last shown a page whole. */
   seenLoad?: number;
-  screenshot?: { document: string; scale: number; scrollX: number; scrollY: number; width: number; height: number };
+  screenshot?: Pictured;
 }
 
 const memories = new WeakMap<Tab, Map<string, Memory>>();

@@ -1,0 +1,66 @@
+// One picture of the viewport, with what must be drawn over it.
+import type { About } from "../../page/api";
+import { type Box, boxOutward, intersect, isEmpty } from "../../shared/geometry";
+import { deniedBoxes } from "../denied-frames";
+import { skipFrame, TOP } from "../tab/frames";
+import { BLANK, gather, ifBlank, knowingFrames, MOST_FRAMES, steadily } from "../view/gather";
+import { giveRefs } from "../view/refs";
+import { refOf } from "../view/table";
+import type { Work } from "../work";
+import type { Label } from "./labels";
+
+const QUALITY = 90;
+
+export interface Taking {
+  labels: boolean;
+  lossless: boolean;
+}
+
+/** Boxes are in the top viewport. */
+export interface Shot {
+  image: Blob;
+  about: About;
+  labels: Label[];
+  denied: Box[];
+  passwords: Box[];
+}
+
+/** Where passwords show in the clear, through every frame in view. `scrolled` first waits for each to be drawn. */
+export async function surveyScenery(work: Work, scrolled: boolean): Promise<Box[]> {
+  let entered = 0;
+  async function passwordsIn(frame: number): Promise<Box[]> {
+    let waits = scrolled;
+    const ask = () =>
+      work.tab.frames.callFor(2000, frame, "scenery", waits).finally(() => {
+        waits = false;
+      });
+    const { passwords, frames } = await knowingFrames(work, frame, ask, (scenery) => scenery.frames);
+    const inner = frames.map(async ({ frameId, at, box }) => {
+      const boxes = frameId === undefined || ++entered > MOST_FRAMES ? [] : await passwordsIn(frameId).catch(skipFrame);
+      return boxes?.map((each) => intersect(boxOutward(each, at), box)) ?? [];
+    });
+    return [...passwords, ...(await Promise.all(inner)).flat()].filter((box) => !isEmpty(box));
+  }
+  return steadily(work, () => passwordsIn(TOP)).catch(ifBlank([]));
+}
+
+export async function shoot(work: Work, { labels, lossless }: Taking): Promise<Shot> {
+  const { tab } = work;
+  const sight = labels ? await gather(work) : undefined;
+  const [passwords, denied] = [await surveyScenery(work, false), await deniedBoxes(work)];
+  const data = await tab.driver.pictures.take(lossless ? undefined : QUALITY);
+  // Asking again holds the picture to the site rules, had the page moved on meanwhile.
+  const about = await steadily(work, () => tab.frames.call(TOP, "about")).catch(ifBlank(BLANK));
+  // A frame may have come or moved while the picture was taken.
+  denied.push(...(await deniedBoxes(work)));
+  const rows = sight?.about.document === about.document ? sight.rows : [];
+  const inView = rows.filter(({ shown }) => !shown.place && !shown.covered && !isEmpty(shown.box));
+  await giveRefs(work, inView);
+  return {
+    image: new Blob([Uint8Array.fromBase64(data)]),
+    about,
+    labels: inView.map((row) => ({ ref: refOf(row), box: row.shown.box })),
+    denied,
+    passwords,
+  };
+}
