@@ -179,7 +179,7 @@ var OpRules = []OpRule{
 	{
 		Name: "screenshot", Takes: []string{"ref", "selector", "full_page", "labels", "path"},
 		Saves: []string{".png", ".jpg", ".jpeg"}, Traits: []Trait{OnlyLooks, Pictures},
-		Guide: "[el full_page path]", Deed: "Take a picture",
+		Guide: "[el full_page labels path]", Deed: "Take a picture",
 		Doc: "Takes a picture as `browser_screenshot` does: for the reply, or at full size to a PNG or JPEG file.",
 	},
 	{

@@ -141,7 +141,7 @@ func TestSelect(t *testing.T) {
 func TestScreenshotIsImageContent(t *testing.T) {
 	session := connect(t, offering(t, "all"), func(ctx context.Context, method string, raw json.RawMessage) (any, error) {
 		text := ClientName(ctx) + " " + method + " " + string(raw)
-		return protocol.ScreenshotResult{PageResult: protocol.PageResult{Text: text}, Data: "/9j/", MimeType: "image/jpeg"}, nil
+		return protocol.ScreenshotResult{PageResult: protocol.PageResult{Text: text}, Picture: protocol.Picture{Data: "/9j/", MimeType: "image/jpeg"}}, nil
 	})
 	result, err := session.CallTool(t.Context(), &mcp.CallToolParams{
 		Name: "browser__screenshot", Arguments: map[string]any{"labels": "false"},

@@ -67,6 +67,20 @@ function portOf(box: Element): Box {
   return { left, top, right: left + box.clientWidth, bottom: top + box.clientHeight };
 }
 
+function scrollTo(box: Element, { x, y }: Point): void {
+  if (!(isPage(box) && isPanned())) {
+    box.scrollTo({ left: x, top: y, behavior: "instant" });
+    return;
+  }
+  // A script pans a phone's screen only by scrolling something into view, so the root's margins make it that place.
+  const [root, now, margins] = [document.documentElement, scrollOf(box), new Overrides()];
+  const [own, place] = [root.getBoundingClientRect(), shifted(viewport(), { x: x - now.x, y: y - now.y })];
+  const sides = [own.top - place.top, place.right - own.right, place.bottom - own.bottom, own.left - place.left];
+  margins.set(root, { scrollMargin: sides.map((side) => `${side}px`).join(" "), scrollPadding: "0px" });
+  root.scrollIntoView({ block: "start", inline: "start", behavior: "instant" });
+  margins.clear();
+}
+
 class Stage {
   private readonly scrollers: Element[];
   private readonly places: (readonly [Element, Point])[];
@@ -100,7 +114,8 @@ class Stage {
     const port = portOf(element);
     const { x, y } = travelOf(element, isPage(element) ? (document.body ?? element) : element)?.[0] ?? { x: 0, y: 0 };
     const [left, top] = isPage(element) ? [x, y] : [port.left + x, port.top + y];
-    const across = scrolls(element, "x") || (isPage(element) && isPanned()) ? { left, right: left + element.scrollWidth } : port;
+    const across =
+      scrolls(element, "x") || (isPage(element) && isPanned()) ? { left, right: left + element.scrollWidth } : port;
     const bottom = Math.max(port.bottom, top + element.scrollHeight);
     return boxOutward({ ...across, top, bottom }, ownPlacement(element));
   }
@@ -125,7 +140,7 @@ class Stage {
       const top = own.top < port.top - 0.5 || own.bottom > port.bottom + 0.5 ? Math.floor(own.top - port.top) : 0;
       if (left || top) {
         this.unsnapped.set(isPage(scroller) ? document.documentElement : scroller, { scrollSnapType: "none" });
-        scroller.scrollBy({ left, top, behavior: "instant" });
+        scrollTo(scroller, { x: before.x + left, y: before.y + top });
       }
       const by = { x: scrollLeft - scroller.scrollLeft, y: scrollTop - scroller.scrollTop };
       const after = scrollOf(scroller);
@@ -156,8 +171,8 @@ class Stage {
 
   end(): void {
     this.cleared.clear();
-    for (const [box, { x: left, y: top }] of this.places)
-      if (this.moved.has(box)) box.scrollTo({ left, top, behavior: "instant" });
+    for (const [box, place] of this.places)
+      if (this.moved.has(box)) scrollTo(box, place);
     this.unsnapped.clear();
     forgetWalk();
   }

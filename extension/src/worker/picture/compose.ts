@@ -72,7 +72,10 @@ export async function compose({ width, height, pieces, margins = [] }: Layout, s
     const image = await createImageBitmap(shot.image);
     const { left, top } = shot.about;
     const density = image.width / (shot.about.width || image.width);
-    const [source, target] = [rounded(boxOutward(from, placedAt(-left * density, -top * density, density))), placed(from)];
+    const [source, target] = [
+      rounded(boxOutward(from, placedAt(-left * density, -top * density, density))),
+      placed(from),
+    ];
     pen.drawImage(image, ...spanOf(source), ...spanOf(target));
     image.close();
     for (const box of [...shot.denied, ...shot.passwords].map((each) => grown(each, 1 / shrink)))
