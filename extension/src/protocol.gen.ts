@@ -423,6 +423,9 @@ export interface Op extends Emulation, Mock {
     | "reload"
     | "wait"
     | "assert"
+    | "screenshot"
+    | "pdf"
+    | "inspect"
     | "dialog"
     | "eval"
     | "emulate"
@@ -450,6 +453,9 @@ export interface Op extends Emulation, Mock {
   as?: "table" | "links";
   next?: string;
   max_rows?: number;
+  full_page?: boolean;
+  labels?: boolean;
+  styles?: string[];
   name?: string;
   input?: Record<string, unknown>;
   url?: string;
@@ -482,6 +488,8 @@ export interface Step {
   /** Value is what the op found out, as JSON. It is for the caller, and is never stored. */
   value?: unknown;
   file?: SavedFile;
+  /** Picture is one that was not saved to a file. It is never stored either. */
+  picture?: Picture;
 }
 
 /** Trait is something that an op may do, and that the code round it allows for. */
@@ -497,6 +505,7 @@ export type Trait =
   | "only_looks"
   | "opens_url"
   | "outlasts_tab"
+  | "pictures"
   | "presses"
   | "runs_long"
   | "sets_up";
@@ -522,6 +531,16 @@ export interface LinkPDFResult {
   total: number;
   /** Fault says why there are no pages. */
   fault?: "encrypted" | "damaged";
+}
+
+export const MaxReplyPictures = 8;
+
+/** Picture is a JPEG in base64. */
+export interface Picture {
+  data: string;
+  mimeType: string;
+  width: number;
+  height: number;
 }
 
 /** LinkRecord is a notification from the extension with LinkRecordParams. */
@@ -690,6 +709,12 @@ export interface OnTab {
   tabId?: number;
 }
 
+/** Element names an element by ref or by selector. */
+export interface Element {
+  ref?: string;
+  selector?: string;
+}
+
 /** Budget is the argument of every tool that returns page text. */
 export interface Budget {
   max_chars?: number;
@@ -728,9 +753,10 @@ export interface ObserveParams extends OnTab, Budget {
 }
 
 /** ReadParams are the arguments of browser_read. */
-export interface ReadParams extends OnTab, Budget {
+export interface ReadParams extends Element, OnTab, Budget {
   find?: string;
   offset?: number;
+  links?: boolean;
 }
 
 /** ActParams are the arguments of browser_act. */
@@ -740,8 +766,9 @@ export interface ActParams extends PageText, OnTab, Budget {
 }
 
 /** ScreenshotParams are the arguments of browser_screenshot. */
-export interface ScreenshotParams extends OnTab {
+export interface ScreenshotParams extends Element, OnTab {
   labels?: boolean;
+  full_page?: boolean;
 }
 
 /** AssertParams are the arguments of browser_assert. */
@@ -775,13 +802,8 @@ export interface ActResult extends PageResult {
   downloads?: string[];
 }
 
-/** ScreenshotResult carries the viewport as a base64 JPEG. */
-export interface ScreenshotResult extends PageResult {
-  data: string;
-  mimeType: string;
-  width: number;
-  height: number;
-}
+/** ScreenshotResult is the answer of browser_screenshot. */
+export interface ScreenshotResult extends PageResult, Picture {}
 
 /** AssertResult is the answer of browser_assert. A failed check is a result, not an error. */
 export interface AssertResult extends PageResult {
@@ -853,6 +875,9 @@ export const OpRows: Record<string, { deed: string; traits: Trait[] }> = {
   reload: { deed: "Reload", traits: ["leaves_page", "commits_field"] },
   wait: { deed: "Wait", traits: ["only_looks", "checks", "explains_delay", "outlasts_tab"] },
   assert: { deed: "Check the page", traits: ["only_looks", "checks", "explains_delay"] },
+  screenshot: { deed: "Take a picture", traits: ["only_looks", "pictures"] },
+  pdf: { deed: "Save as PDF", traits: ["only_looks"] },
+  inspect: { deed: "Inspect", traits: ["only_looks"] },
   dialog: { deed: "Answer a dialog", traits: ["enters_text", "answers_dialog", "explains_delay"] },
   eval: { deed: "Run a script", traits: ["explains_delay"] },
   emulate: { deed: "Emulate", traits: ["sets_up", "explains_delay"] },

@@ -171,8 +171,7 @@ class Stage {
 
   end(): void {
     this.cleared.clear();
-    for (const [box, place] of this.places)
-      if (this.moved.has(box)) scrollTo(box, place);
+    for (const [box, place] of this.places) if (this.moved.has(box)) scrollTo(box, place);
     this.unsnapped.clear();
     forgetWalk();
   }
