@@ -184,7 +184,7 @@ func TestRulesCoverTheOps(t *testing.T) {
 	}
 	for _, name := range slices.Concat(names, used) {
 		// Its name in the schema is all that a model needs of timeout_ms, and of what is emulated.
-		if name != "timeout_ms" && !slices.Contains(strings.Split(emulationArgs, "/"), name) && !strings.Contains(OpsGuide, name) {
+		if name != "timeout_ms" && !slices.Contains(strings.Split(emulationArgs, "/"), name) && !strings.Contains(OpGuide+OpsGuide, name) {
 			t.Errorf("OpsGuide does not mention %s", name)
 		}
 	}

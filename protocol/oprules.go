@@ -10,15 +10,18 @@ import (
 	"unicode/utf8"
 )
 
+// OpGuide teaches a model what all ops share. It stands apart from OpsGuide, since clients cut a long description.
+const OpGuide = `Name an element (el) by ref, or by Playwright selector (text=, label=, role=, CSS), ` +
+	`which waits for it and so can cross pages. ` +
+	`A confirm or prompt that an op sets off is dismissed unless it has dialog:"accept" [dialog_text].`
+
 // OpsGuide teaches a model the ops.
 var OpsGuide = func() string {
 	var ops []string
 	for _, rule := range OpRules {
 		ops = append(ops, strings.TrimSpace(rule.Name+" "+rule.Guide))
 	}
-	return `Name an element (el) by ref, or by Playwright selector (text=, label=, role=, CSS), ` +
-		`which waits for it and so can cross pages. Ops: ` + strings.Join(ops, "; ") +
-		`. A confirm or prompt that an op sets off is dismissed unless it has dialog:"accept" [dialog_text].`
+	return strings.Join(ops, "; ")
 }()
 
 // Is reports whether the op has a trait.

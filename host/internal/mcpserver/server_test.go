@@ -101,7 +101,7 @@ func TestEachGuideStandsOnceInAnySelection(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, guide := range []string{protocol.TableGuide, protocol.OpsGuide} {
+		for _, guide := range []string{protocol.TableGuide, protocol.OpsGuide, protocol.OpGuide} {
 			if n := bytes.Count(list, []byte(guide[:20])); n != 1 {
 				t.Errorf("%s: %q stands %d times", pattern, guide[:20], n)
 			}

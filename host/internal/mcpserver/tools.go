@@ -47,9 +47,9 @@ func describe(options Options) []*mcp.Tool {
 	for i, m := range options.Tools {
 		schema, description := m.Schema(), m.Description
 		if ops := schema.Properties["ops"]; ops != nil {
-			ops.Description = protocol.OpsGuide
+			ops.Description, ops.Items.Description = protocol.OpsGuide, protocol.OpGuide
 			if m.Name != protocol.MethodAct && offers(options.Tools, protocol.MethodAct) {
-				ops.Description = "As in " + protocol.MethodAct
+				ops.Description, ops.Items.Description = "As in "+protocol.MethodAct, ""
 			}
 		}
 		if !tableExplained && slices.Contains(tableTools, m.Name) {
