@@ -1,12 +1,12 @@
 // An origin's IndexedDB, to and from the form that it has in Playwright's storageState.
-import { decode, encode, isPlain, Unsavable } from "./values";
+import { decode, encode, isPlain, type Unread, Unsavable } from "./values";
 
 /** The most JSON that an origin's databases may make. */
 const MOST_CHARS = 32 << 20;
 /** Records are fetched this many at a time, so that a huge store is given up before it fills the memory. */
 const BATCH = 200;
 /** An upgrade that waits for another tab holds up every reader. */
-const OPEN_MS = 1000;
+const OPEN_MS = 3000;
 
 interface Keyed {
   name: string;
@@ -62,82 +62,96 @@ export async function restoreDatabase({ name, version, stores }: Database): Prom
 
 class TooLarge extends Error {}
 
-class Reader {
-  room = MOST_CHARS;
+type Report = (problem: string) => void;
 
-  constructor(private readonly report: (problem: string) => void) {}
+/** Reads one database in one transaction, so that its stores agree with each other. */
+class Reader implements Unread {
+  chars = 0;
+  readonly later: Unread["later"] = [];
+
+  constructor(
+    private readonly room: number,
+    private readonly report: Report,
+  ) {}
 
   async database(name: string): Promise<Database> {
     const request = indexedDB.open(name);
     // The site has just deleted it, and must not find an empty one in its place.
     request.onupgradeneeded = () => request.transaction?.abort();
-    const opening = resultOf(request).then((opened) => {
-      opened.onversionchange = () => opened.close();
-      return opened;
-    });
+    const opening = resultOf(request);
+    const tooLate = new Promise<never>((_, fail) => setTimeout(fail, OPEN_MS, new DOMException("", "TimeoutError")));
     try {
-      const database = await Promise.race([opening, new Promise<never>((_, late) => setTimeout(late, OPEN_MS))]);
+      const database = await Promise.race([opening, tooLate]);
+      const names = [...database.objectStoreNames];
       const stores: Store[] = [];
-      for (const store of database.objectStoreNames) stores.push(await this.store(database, store));
+      if (names.length) {
+        const transaction = database.transaction(names);
+        // It closes once the transaction ends, so the site's own upgrade need not wait any longer.
+        database.close();
+        for (const store of names) stores.push(await this.store(transaction.objectStore(store)));
+      }
+      for (const fill of this.later) await fill();
       return { name, version: database.version, stores };
     } finally {
       opening.then((opened) => opened.close()).catch(() => {});
     }
   }
 
-  private async store(database: IDBDatabase, name: string): Promise<Store> {
-    const begin = () => database.transaction(name).objectStore(name);
-    const store = begin();
+  private async store(store: IDBObjectStore): Promise<Store> {
     const indexes = [...store.indexNames]
       .map((index) => store.index(index))
       .map((index) => ({ ...keyed(index), multiEntry: index.multiEntry, unique: index.unique }));
     const records: Row[] = [];
     for (let range: IDBKeyRange | undefined; ; ) {
-      const batch = begin();
       const [keys, values] = await Promise.all([
-        resultOf(batch.getAllKeys(range, BATCH)),
-        resultOf(batch.getAll(range, BATCH)),
+        resultOf(store.getAllKeys(range, BATCH)),
+        resultOf(store.getAll(range, BATCH)),
       ]);
       for (const [at, value] of values.entries())
-        records.push(...(await this.row(store.keyPath === null ? { key: keys[at], value } : { value })));
+        records.push(...this.row(store.keyPath === null ? { key: keys[at], value } : { value }));
       if (keys.length < BATCH) return { ...keyed(store), autoIncrement: store.autoIncrement, indexes, records };
       range = IDBKeyRange.lowerBound(keys.at(-1), true);
     }
   }
 
-  private async row(parts: { key?: unknown; value: unknown }): Promise<Row[]> {
+  private row(parts: { key?: unknown; value: unknown }): Row[] {
     const row: Record<string, unknown> = {};
     try {
       for (const [part, value] of Object.entries(parts)) {
         if (isPlain(value)) row[part] = value;
-        else row[`${part}Encoded`] = await encode(value, MOST_CHARS);
+        else row[`${part}Encoded`] = encode(value, this);
       }
     } catch (error) {
       if (!(error instanceof Unsavable)) throw error;
       this.report(`a record in IndexedDB holds ${error.message}, which cannot be kept`);
       return [];
     }
-    this.room -= JSON.stringify(row).length;
-    if (this.room < 0) throw new TooLarge();
+    this.chars += JSON.stringify(row).length;
+    if (this.chars > this.room) throw new TooLarge();
     return [row];
   }
 }
 
-/** Not `complete` if one was being upgraded or deleted. A database that is too large is left out whole. */
-export async function readDatabases(
-  report: (problem: string) => void,
-): Promise<{ databases: Database[]; complete: boolean }> {
-  const reader = new Reader(report);
+/** These are not read again while the site is in use, since each try would hold up a reply. */
+const tooLarge = new Set<string>();
+
+async function readAll(report: Report): Promise<Database[]> {
   const databases: Database[] = [];
+  let room = MOST_CHARS;
   for (const { name = "" } of await indexedDB.databases()) {
-    const { room } = reader;
+    if (tooLarge.has(name)) continue;
+    const reader = new Reader(room, report);
     try {
       databases.push(await reader.database(name));
+      room -= reader.chars;
     } catch (error) {
-      if (!(error instanceof TooLarge)) return { databases, complete: false };
-      reader.room = room;
+      if (!(error instanceof TooLarge)) throw error;
+      tooLarge.add(name);
       report(`its IndexedDB passes ${MOST_CHARS >> 20} MB, so a database is not kept`);
     }
   }
-  return { databases, complete: true };
+  return databases;
 }
+
+/** A database that is too large is left out whole. The second try is for one that the site deleted meanwhile. */
+export const readDatabases = (report: Report): Promise<Database[]> => readAll(report).catch(() => readAll(report));

@@ -37,9 +37,12 @@ async function read(databasesWritten: boolean): Promise<object> {
   const problems = new Set<string>();
   const changes: Saved = {};
   if (isNews("databases", await indexedDB.databases()) || databasesWritten) {
-    const { databases, complete } = await readDatabases((problem) => problems.add(problem));
-    if (complete) changes.indexedDB = databases;
-    else told.delete("databases");
+    try {
+      changes.indexedDB = await readDatabases((problem) => problems.add(problem));
+    } catch (error) {
+      told.delete("databases");
+      problems.add(`its IndexedDB could not be read (${nameOf(error)}), so the latest changes there may not be kept`);
+    }
   }
   const names = Array.from({ length: localStorage.length }, (_, index) => localStorage.key(index) ?? "");
   const items = names.sort().map((name) => ({ name, value: localStorage.getItem(name) ?? "" }));

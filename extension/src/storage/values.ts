@@ -56,7 +56,13 @@ const base64 = (buffer: ArrayBufferLike, offset?: number, length?: number): stri
 
 const bytesOf = (text: string): ArrayBuffer => Uint8Array.fromBase64(text).buffer;
 
-async function encodeLeaf(value: unknown, mostBytes: number): Promise<Tagged> {
+/** Files and keys can be read only later, which would end a transaction. Each of `later` fills one of them in. */
+export interface Unread {
+  chars: number;
+  later: (() => Promise<unknown>)[];
+}
+
+function encodeLeaf(value: unknown, unread: Unread): Tagged {
   for (const [v, constant] of Object.entries(CONSTANTS)) if (Object.is(value, constant)) return { v } as Tagged;
   if (typeof value === "bigint") return { bi: String(value) };
   if (value instanceof Date) return { d: value.toJSON() };
@@ -67,15 +73,19 @@ async function encodeLeaf(value: unknown, mostBytes: number): Promise<Tagged> {
     if (value instanceof View)
       return { ta: { b: base64(value.buffer, value.byteOffset, value.byteLength), k } } as Tagged;
   if (value instanceof Blob) {
-    if (value.size > mostBytes) throw new Unsavable("a very large file");
     const { type, name, lastModified } = value as File;
-    return { blob: { b: base64(await value.arrayBuffer()), type, name, lastModified } };
+    const blob = { b: "", type, name, lastModified };
+    unread.chars += (value.size * 4) / 3;
+    unread.later.push(async () => Object.assign(blob, { b: base64(await value.arrayBuffer()) }));
+    return { blob };
   }
   const kind = Object.prototype.toString.call(value).slice("[object ".length, -1);
   if (kind !== "CryptoKey") throw new Unsavable(`a ${kind}`);
-  const key = value as CryptoKey;
-  if (!key.extractable) throw new Unsavable("a key that the site has tied to this browser");
-  return { key: { jwk: await crypto.subtle.exportKey("jwk", key), algorithm: key.algorithm, usages: key.usages } };
+  const { extractable, algorithm, usages } = value as CryptoKey;
+  if (!extractable) throw new Unsavable("a key that the site has tied to this browser");
+  const key = { jwk: {}, algorithm, usages };
+  unread.later.push(async () => Object.assign(key.jwk, await crypto.subtle.exportKey("jwk", value as CryptoKey)));
+  return { key };
 }
 
 function membersOf(value: unknown): [tag: string, members: unknown[]] | undefined {
@@ -86,15 +96,13 @@ function membersOf(value: unknown): [tag: string, members: unknown[]] | undefine
 }
 
 /** Containers are numbered from 1 as they are met, and one that is met again is given by its number. */
-export async function encode(value: unknown, mostBytes: number, met = new Map<unknown, number>()): Promise<unknown> {
+export function encode(value: unknown, unread: Unread, met = new Map<unknown, number>()): unknown {
   if (isScalar(value)) return value;
   if (met.has(value)) return { ref: met.get(value) };
   const [tag, members] = membersOf(value) ?? [];
-  if (!members) return encodeLeaf(value, mostBytes);
+  if (!members) return encodeLeaf(value, unread);
   met.set(value, met.size + 1);
-  const encoded: unknown[] = [tag];
-  for (const member of members) encoded.push(await encode(member, mostBytes, met));
-  return encoded;
+  return [tag, ...members.map((member) => encode(member, unread, met))];
 }
 
 function decodeLeaf({ v, bi, d, r, e, ab, ta, blob, key }: Tagged): unknown {

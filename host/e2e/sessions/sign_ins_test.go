@@ -45,6 +45,7 @@ func TestAProfileKeepsEveryKindOfSignIn(t *testing.T) {
 	agent.Call("browser.act", batch(
 		script(`navigator.serviceWorker.register("/worker.js").then(() => navigator.serviceWorker.ready).then(() => first)`),
 		script(`signIn("ada")`), frame("old"), goTo(elsewhere), script(`signIn("bob")`),
+		script(`void (document.cookie = "part=1; Secure; SameSite=None; Partitioned")`),
 		script(`crypto.subtle.generateKey({name: "AES-GCM", length: 128}, true, ["encrypt"])
 			.then((key) => put("loose", [key, new File(["tea"], "a.txt")], "more"))`),
 		script(`crypto.subtle.generateKey({name: "AES-GCM", length: 128}, false, ["encrypt"]).then((key) => put("loose", key, "tied"))`),
@@ -63,7 +64,8 @@ func TestAProfileKeepsEveryKindOfSignIn(t *testing.T) {
 	agent.Call("browser.open", args{"url": site.URL("/"), "profile": "work"})
 	agent.Call("browser.act", batch(script("first"), goTo(elsewhere), script("first"),
 		script(`get("loose", "more").then(async ([key, file]) => [key.algorithm.name, file.name, await file.text()].join())`),
-	)).Has("cookies=ada/ local=undefined db=undefined", harness.SignedInToVault("bob"), "AES-GCM,a.txt,tea")
+		script(`cookieStore.get("part").then((cookie) => "partitioned=" + cookie.partitioned)`),
+	)).Has("partitioned=true", "cookies=ada/ local=undefined db=undefined", harness.SignedInToVault("bob"), "AES-GCM,a.txt,tea")
 
 	// A change that the page makes between calls is kept too.
 	agent.Call("browser.act", batch(script(`void setTimeout(() => put("loose", "by itself", "late"), 1500)`)))
@@ -91,15 +93,21 @@ func TestAProfileKeepsEveryKindOfSignIn(t *testing.T) {
 
 func TestATokenHasProfilesOfItsOwn(t *testing.T) {
 	site, service := harness.ServeVault(t), serveHTTP(t, anyLoopbackPort)
+	// Its record is encoded as earlier versions of Playwright do.
 	state := func(name string) string {
 		return harness.WriteFile(t, filepath.Join(service.Work, name+".json"), `{"cookies": [
 			{"name": "session", "value": "`+name+`", "url": "`+site.URL("/")+`"},
-			{"name": "__Host-bad", "value": "x", "domain": ".example.test", "path": "/"}]}`)
+			{"name": "__Host-bad", "value": "x", "domain": ".example.test", "path": "/"}],
+			"origins": [{"origin": "`+site.URL("")+`", "indexedDB": [{"name": "auth", "version": 3, "stores": [
+				{"name": "users", "indexes": [{"name": "by mail", "keyPathArray": ["host", "mail"]}], "records": [
+					{"key": 1, "valueEncoded": {"id": 1, "o": [{"k": "host", "v": "h"}, {"k": "mail", "v": "m"},
+						{"k": "name", "v": {"id": 2, "a": ["older", {"bi": "7"}]}}]}}]},
+				{"name": "loose"}]}]}]}`)
 	}
 	ci, other := service.token(t, "ci"), service.token(t, "other")
 	service.CLI(t, "profile", "import", "work", state("account"))
 	service.CLI(t, "profile", "import", "--token", "ci", "work", state("robot"))
-	for token, want := range map[string]string{ci: "cookies=robot/", other: "cookies=/"} {
+	for token, want := range map[string]string{ci: "cookies=robot/ local=undefined db=older,7", other: "cookies=/"} {
 		bot := harness.TypeScriptMCPOverHTTP(t, service.url(), token)
 		opened := bot.Call("browser.open", args{"url": site.URL("/"), "profile": "work"})
 		if token == ci {

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tabwire/protocol"
+	"tabwire/protocol/client"
 	"tabwire/protocol/endpoint"
 )
 
@@ -13,9 +14,20 @@ func pauseCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "pause", Short: "Stop every run and session until you resume", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return callAndPrint(cmd, protocol.MethodPause, protocol.Empty{})
+			var result protocol.TextResult
+			if err := callInNoRun(cmd, protocol.MethodPause, &result); err != nil {
+				return err
+			}
+			return printResult(cmd, result.Text, result)
 		},
 	}
+}
+
+// callInNoRun cannot be refused for this shell's settings, or for the limits of a run.
+func callInNoRun(cmd *cobra.Command, method string, result any) error {
+	service := client.New(client.Options{})
+	defer service.Close()
+	return service.Call(cmd.Context(), method, protocol.Empty{}, result)
 }
 
 func resumeCommand() *cobra.Command {
@@ -36,7 +48,7 @@ func resume(cmd *cobra.Command, _ []string) error {
 	}
 	// Being asked makes the service look for the marker now.
 	var info protocol.ServiceInfo
-	if err := callService(cmd, protocol.MethodServiceInfo, protocol.Empty{}, &info); err != nil {
+	if err := callInNoRun(cmd, protocol.MethodServiceInfo, &info); err != nil {
 		return err
 	}
 	if info.Paused {
