@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
 )
@@ -18,9 +17,6 @@ var injected = []string{"page", "hook"}
 // Files returns the whole extension, keyed by slash-separated path: everything in static/,
 // and <name>.js for each src/<name>/main.ts.
 func Files() (map[string][]byte, error) { return assemble(sources, Build()) }
-
-// StorageScript is src/storage, which the service itself runs in a browser, to write and read a site's storage.
-var StorageScript = sync.OnceValues(func() ([]byte, error) { return bundle(sources, "src/storage/script.ts", Build(), true) })
 
 func assemble(tree fs.FS, build string) (map[string][]byte, error) {
 	static, err := fs.Sub(tree, "static")

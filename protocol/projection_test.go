@@ -25,7 +25,7 @@ func source(m Method) []Arg {
 func TestAnArgumentOfOneFamilyIsInTheOther(t *testing.T) {
 	// Every difference between the families stands here: what a session tool lacks (-), or has besides (+).
 	differences := map[string]string{
-		MethodSessionOpen:        "+record_video +trace +view +viewport -new_tab -session -tabId",
+		MethodSessionOpen:        "+profile +record_video +trace +view +viewport -new_tab -session -tabId",
 		MethodSessionSnapshot:    "+ref +selector",
 		MethodSessionFill:        "+value -text",
 		MethodSessionTabs:        "-browser",

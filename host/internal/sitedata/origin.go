@@ -2,6 +2,7 @@ package sitedata
 
 import (
 	"context"
+	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +13,11 @@ import (
 	"tabwire/extension"
 	"tabwire/host/internal/profiles"
 )
+
+//go:embed script/*.ts
+var scriptFiles embed.FS
+
+var storageScript = sync.OnceValues(func() ([]byte, error) { return extension.Bundle(scriptFiles, "script/main.ts") })
 
 // origin reaches one origin's storage through a hidden, empty page of that origin. The site's own pages
 // would not do: they navigate away, hang and open dialogs.
@@ -28,7 +34,7 @@ type origin struct {
 	target, session string
 }
 
-// answer is what the functions of extension/src/storage give.
+// answer is what the functions of script/main.ts give.
 type answer struct {
 	profiles.Origin
 	Problems []string
@@ -78,7 +84,7 @@ func (o *origin) withPage(ctx context.Context, last bool, work func(context.Cont
 
 func (o *origin) openPage(ctx context.Context) error {
 	s := o.sites
-	script, err := extension.StorageScript()
+	script, err := storageScript()
 	if err != nil {
 		return err
 	}
