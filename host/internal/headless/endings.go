@@ -57,7 +57,7 @@ func (e *endings) add(latest ending) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	kept := e.file.Endings[max(0, len(e.file.Endings)+1-maxEndings):]
-	e.file.Version, e.file.Endings = endingsVersion, append(kept, latest)
+	e.file.Version, e.file.Endings = endingsVersion, slices.Concat(kept, []ending{latest})
 	return disk.WriteJSON(e.path, e.file)
 }
 

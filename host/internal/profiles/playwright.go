@@ -21,7 +21,10 @@ var errNoStorageState = errors.New(`it is no storageState, which is a JSON objec
 
 type importedCookie struct {
 	Cookie
-	URL string `json:"url"`
+	// Either may be empty, but not left out.
+	Name  *string `json:"name"`
+	Value *string `json:"value"`
+	URL   string  `json:"url"`
 }
 
 // Import reads Playwright's storageState. The notes say what it left out. No error quotes a value.
@@ -47,7 +50,7 @@ func Import(data []byte, now time.Time) (state State, notes []string, err error)
 	for i, imported := range file.Cookies {
 		cookie, err := imported.cookie()
 		if err != nil {
-			return State{}, nil, fmt.Errorf("cookie %d (%.60q) %w", i+1, cookie.Name, err)
+			return State{}, nil, fmt.Errorf("cookie %d %w", i+1, err)
 		}
 		if !cookie.Expired(now) {
 			state.Cookies = append(state.Cookies, cookie)
@@ -79,6 +82,10 @@ func (c Cookie) Expired(now time.Time) bool {
 
 func (c importedCookie) cookie() (Cookie, error) {
 	cookie := c.Cookie
+	if c.Name == nil || c.Value == nil {
+		return cookie, errors.New(`needs a "name" and a "value"`)
+	}
+	cookie.Name, cookie.Value = *c.Name, *c.Value
 	if address, ok := webAddress(c.URL); ok && cookie.Domain == "" {
 		cookie.Domain, cookie.Secure = address.Hostname(), address.Scheme == "https"
 		cookie.Path, _ = path.Split(address.Path)

@@ -83,7 +83,7 @@ func (k *keyring) prepare(port uint16) error {
 	case k.file.Port == 0:
 		k.file.Port = port
 	default:
-		k.file.Later = append(later[max(0, len(later)+1-maxLaterPorts):], port)
+		k.file.Later = slices.Concat(later[max(0, len(later)+1-maxLaterPorts):], []uint16{port})
 	}
 	if err := disk.WriteJSON(k.path, k.file); err != nil {
 		// A full disk is just when someone needs the page, to delete recordings.
