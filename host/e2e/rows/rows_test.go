@@ -1,4 +1,5 @@
-package flows
+// Package rows runs flows over the rows of a CSV file, and judges them by what the application saved.
+package rows
 
 import (
 	"encoding/csv"
@@ -15,6 +16,21 @@ import (
 	"tabwire/host/e2e/harness"
 	"tabwire/host/internal/must"
 )
+
+type args = harness.Args
+
+func TestMain(m *testing.M) { harness.Main(m) }
+
+// cli runs a command that must end with this status. It sets no time limit, which fifty rows could pass under load.
+func cli(t *testing.T, home *harness.Home, status int, words ...string) harness.Reply {
+	t.Helper()
+	command := home.Command(t, words...)
+	output, _ := command.CombinedOutput()
+	if t.Logf("%s\n%s", command, output); command.ProcessState.ExitCode() != status {
+		t.Fatalf("it ended with %v, want %d", command.ProcessState, status)
+	}
+	return harness.TextReply(t, string(output))
+}
 
 // guestList is an application that saves the names which accept lets through.
 type guestList struct {
@@ -89,7 +105,7 @@ func TestAnExportedJobRunsOverFiftyRowsAndAgainForTheOneThatFailed(t *testing.T)
 	tabs := func() int { return strings.Count(agent.Call("browser_tabs", nil).Text, "\n") }
 	tabsBefore := tabs()
 
-	cli(t, stack.Home, 0, "flow", "export", recordsOf(t, stack.Home)[0].ID, "-o", "flow.yaml", "--var", "name=Ada King").
+	cli(t, stack.Home, 0, "flow", "export", "go-test", "-o", "flow.yaml", "--var", "name=Ada King").
 		Has("contains follows the variable name too")
 	rows := "\uFEFFTable;NAME\r\n"
 	for _, name := range names {
@@ -98,13 +114,10 @@ func TestAnExportedJobRunsOverFiftyRowsAndAgainForTheOneThatFailed(t *testing.T)
 	harness.WriteFile(t, filepath.Join(stack.Work, "rows.csv"), rows)
 	cli(t, stack.Home, 0, append(overRows, "--check")...).Has("50 of 50 rows would run")
 
-	// Under load, fifty rows outlast the patience of cli.
-	first := stack.Command(t, overRows...)
-	output, _ := first.CombinedOutput()
-	harness.TextReply(t, string(output)).Has("rows.csv:62: failed at step assert-2", "[########################] 50/50 rows", "49 of 50 rows ok, 1 failed")
+	cli(t, stack.Home, 1, overRows...).Has("rows.csv:62: failed at step assert-2", "[########################] 50/50 rows", "49 of 50 rows ok, 1 failed")
 	site.want(t, slices.Delete(slices.Clone(names), unlucky, unlucky+1)...)
-	if statuses := statusesIn(t, stack.Home, ';'); first.ProcessState.ExitCode() != 1 || len(statuses) != 50 || statuses[unlucky] != "failed" {
-		t.Errorf("it ended with %v, and the results say %q", first.ProcessState, statuses)
+	if statuses := statusesIn(t, stack.Home, ';'); len(statuses) != 50 || statuses[unlucky] != "failed" {
+		t.Errorf("the results say %q", statuses)
 	}
 
 	cli(t, stack.Home, 0, overRows...).Has("50 of 50 rows ok (49 from before)")
@@ -129,9 +142,10 @@ func TestARowThatWasKilledIsNotRunAgain(t *testing.T) {
 		}
 		return true
 	})
-	home := newHome(t, site.Addr())
+	home := harness.NewHome(t, "TABWIRE_SESSION_ALLOW="+site.Addr())
+	home.Serve(t)
 	harness.WriteFile(t, filepath.Join(home.Work, "rows.csv"), "name\nBo\nCy\n")
-	writeFlow(t, home, `vars: { name: }
+	harness.WriteFile(t, filepath.Join(home.Work, "flow.yaml"), `vars: { name: }
 steps:
   - { tool: browser.open, with: { url: "`+site.URL("/")+`" } }
   - { tool: browser.fill, with: { selector: label=Name, value: "{{ vars.name }}" } }
