@@ -31,6 +31,13 @@ test("input is held to the schema at every depth", () => {
     assert.equal(problemWith(input, order), problem);
 });
 
+test("what a schema does not forbid is passed on", () => {
+  const inner = { properties: { ratio: { type: "float" }, note: { type: "string", nullable: true } } };
+  const schema = { properties: { open: inner, shut: { ...inner, additionalProperties: false } } };
+  assert.equal(problemWith({ open: { ratio: 0.5, note: null, more: 1 } }, schema), undefined);
+  assert.equal(problemWith({ shut: { more: 1 } }, schema), "does not take shut.more");
+});
+
 test("a schema of nonsense breaks neither", () => {
   const odd = [null, 1, "x", [], [null], { a: null }, true];
   for (const key of ["type", "enum", "oneOf", "items", "required", "properties", "const", "description"])

@@ -6,6 +6,7 @@ export interface Schema {
   title?: string;
   description?: string;
   const?: unknown;
+  nullable?: unknown;
   enum?: unknown[];
   oneOf?: Schema[];
   anyOf?: Schema[];
@@ -18,6 +19,7 @@ export interface Schema {
 
 const MOST_CHOICES = 12;
 const MOST_DEPTH = 4;
+const TYPES = ["string", "number", "integer", "boolean", "object", "array", "null"];
 
 export const word = (text: string): string => (/^[\w.-]{1,64}$/.test(text) ? text : quote(clip(text, 64)));
 const listOf = <T>(value: T[] | undefined): T[] => (Array.isArray(value) ? value : []);
@@ -60,15 +62,22 @@ function hasType(value: unknown, type: string): boolean {
   return type === (value === null ? "null" : Array.isArray(value) ? "array" : typeof value);
 }
 
-/** The browser passes any input on unchecked. An argument that is not listed is taken for a slip, unless the schema allows it. */
+/** A type that JSON Schema does not have, such as "float", says nothing. */
+const admits = (type: string, value: unknown): boolean => !TYPES.includes(type) || hasType(value, type);
+
+/**
+ * The browser passes any input on unchecked. An argument that is not listed is taken for a slip, unless the schema
+ * allows it. Inside an argument, only the schema's word forbids one.
+ */
 export function problemWith(value: unknown, schema: Schema | undefined, path = "", depth = 0): string | undefined {
   if (!isObject(schema as unknown) || !schema || depth > 2 * MOST_DEPTH) return undefined;
+  if (value === null && schema.nullable) return undefined;
   const choices = "const" in schema ? [schema.const] : listOf(schema.enum);
   const branches = branchesOf(schema);
   // A branch lists only its own part of an object's arguments.
   const fits = (branch: Schema) => !problemWith(value, { additionalProperties: true, ...branch }, path, depth + 1);
   if (
-    (schema.type && ![schema.type].flat().some((type) => hasType(value, type))) ||
+    (schema.type && ![schema.type].flat().some((type) => admits(type, value))) ||
     (choices.length && typeof value !== "object" && !choices.includes(value)) ||
     (branches.length && !branches.some(fits))
   )
@@ -80,7 +89,7 @@ export function problemWith(value: unknown, schema: Schema | undefined, path = "
   const absent = listOf(schema.required).find((name) => value[name] === undefined);
   if (absent !== undefined) return `needs ${word(inside(absent))}`;
   const { properties, additionalProperties, patternProperties } = schema;
-  const open = !properties || additionalProperties || patternProperties || branches.length;
+  const open = !properties || (additionalProperties ?? path !== "") || patternProperties || branches.length;
   return Object.entries(value)
     .map(([name, inner]) => {
       if (properties && Object.hasOwn(properties, name))
