@@ -125,3 +125,56 @@ func TestWhateverTheBrowserTakesForHTTPPassesTheGateway(t *testing.T) {
 		agent.Call("browser.navigate", args{"url": "http://" + server.Addr().String() + path}).Has(`heading "Odd"`)
 	}
 }
+
+func TestAPlainSiteIsUsedAsWithNoGateway(t *testing.T) {
+	site := harness.Serve(t, harness.Pages{"/": "<h1>Plain</h1>"})
+	site.HandleFunc("/count", func(w http.ResponseWriter, r *http.Request) {
+		size, _ := io.Copy(io.Discard, r.Body)
+		_, _ = fmt.Fprintf(w, "%d bytes", size)
+	})
+	site.HandleFunc("/peer", func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, r.RemoteAddr) })
+	site.HandleFunc("/hinted", func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(http.StatusEarlyHints)
+		_, _ = io.WriteString(w, "after hints")
+	})
+	site.HandleFunc("/events", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/event-stream")
+		_, _ = io.WriteString(w, "data: while open\n\n")
+		_ = http.NewResponseController(w).Flush()
+		<-r.Context().Done()
+	})
+	site.HandleFunc("/early", func(w http.ResponseWriter, _ *http.Request) {
+		conn, _, _ := http.NewResponseController(w).Hijack()
+		_, _ = io.WriteString(conn, "HTTP/1.1 413 No\r\nContent-Length: 9\r\nConnection: close\r\n\r\ntoo large")
+		_ = conn.Close()
+	})
+	begun := make(chan struct{}, 1)
+	site.HandleFunc("/begun", func(http.ResponseWriter, *http.Request) { begun <- struct{}{} })
+	site.HandleFunc("/torn", func(w http.ResponseWriter, _ *http.Request) {
+		conn, _, _ := http.NewResponseController(w).Hijack()
+		_, _ = io.WriteString(conn, "HTTP/1.0 200 OK\r\nContent-Type: text/csv\r\n\r\nhalf of it")
+		<-begun
+		_, _ = conn.(*net.TCPConn).SetLinger(0), conn.Close()
+	})
+	agent := serve(t, allowing(site)).Dial(t)
+	agent.Call("browser.open", args{"url": site.URL("/")})
+	const upload = `{method: "POST", body: new Uint8Array(20e6)}`
+	for script, want := range map[string]string{
+		`fetch("/count", ` + upload + `).then((r) => r.text())`:                            "20000000 bytes",
+		`fetch("/early", ` + upload + `).then((r) => r.text())`:                            "too large",
+		`fetch("/hinted").then((r) => r.text())`:                                           "after hints",
+		`new Promise((r) => new EventSource("/events").onmessage = (e) => r(e.data))`:      "while open",
+		`fetch("/torn").then((r) => (fetch("/begun"), r.text())).catch(() => "broke off")`: "broke off",
+		`(async () => { const peers = new Set(); for (let i = 0; i < 20; i++) peers.add(await (await fetch("/peer")).text());
+			return peers.size < 10 ? "kept alive" : peers.size })()`: "kept alive",
+	} {
+		agent.Call("browser.act", eval(script)).Has(want)
+	}
+}
+
+func TestAProxyThatIsDownIsNamedWithTheWayOut(t *testing.T) {
+	proxy := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
+	t.Cleanup(proxy.Close)
+	serve(t, "HTTPS_PROXY="+proxy.URL).Dial(t).Try("browser.open", args{"url": "https://shop.onion/"}).
+		Refused("load_failed").Has("gave no answer", "TABWIRE_PROXY").Lacks("its server is up")
+}

@@ -2,12 +2,15 @@ package egress
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"testing"
+	"testing/iotest"
 
 	"pgregory.net/rapid"
 )
@@ -75,4 +78,16 @@ func awaitedNow() *atomic.Bool {
 
 func parse(head string) (*request, error) {
 	return readRequest(bufio.NewReader(strings.NewReader(head)))
+}
+
+func TestAResetTearsOnlyAnAnswerThatMayBeIncomplete(t *testing.T) {
+	for rest, want := range map[string]error{
+		"": errTorn, "\r\nContent-Length: 2\r\n\r\nx": errTorn, "\r\nA: b\r\n\r\nContent-Length: 1": errTorn,
+		"\r\nA: b\r\nContent-Length: 1\r\n\r\nx": nil, "\ntransfer-encoding: chunked\n\n0\n\n": nil,
+	} {
+		site := io.MultiReader(strings.NewReader("HTTP/1.1 200 OK"+rest), iotest.ErrReader(syscall.ECONNRESET))
+		if err := passAnswers(io.Discard, site, awaitedNow()); !errors.Is(err, want) {
+			t.Errorf("%q ended with %v", rest, err)
+		}
+	}
 }

@@ -23,6 +23,8 @@ type Failure struct {
 	Refused, Final bool
 	// Exception is what TABWIRE_SESSION_ALLOW would need, for a refusal that is not final.
 	Exception string
+	// Proxied marks a fault of the network's proxy, whose Reason ends with the next step.
+	Proxied bool
 }
 
 // failureLog holds the latest failure of each address, oldest first.
@@ -50,7 +52,7 @@ func describe(address string, err error) Failure {
 		failure.Reason, failure.Refused, failure.Final = refusal.Reason, true, refusal.Final
 		failure.Exception = cmp.Or(refusal.Range, address)
 	} else if _, ok := errors.AsType[*proxyError](err); ok {
-		return failure
+		failure.Proxied = true
 	} else if dns, ok := errors.AsType[*net.DNSError](err); ok {
 		failure.Reason = "its name could not be resolved (" + dns.Err + ")"
 	} else if op, ok := errors.AsType[*net.OpError](err); ok {

@@ -61,12 +61,14 @@ func ParseProxy(text string) (*url.URL, error) {
 // proxyError keeps a fault of the proxy from being taken for the site's.
 type proxyError struct{ error }
 
+const changeProxy = "the user can set TABWIRE_PROXY to one that works, or to off"
+
 func refusedBy(through *url.URL, status int) error {
 	if status == http.StatusProxyAuthRequired {
 		return &proxyError{fmt.Errorf("the proxy %s wants a user and password, or did not take those given; "+
 			"the user can set TABWIRE_PROXY=%s://USER:PASSWORD@%[1]s", through.Host, through.Scheme)}
 	}
-	return &proxyError{fmt.Errorf("the proxy %s answered %d %s", through.Host, status, http.StatusText(status))}
+	return &proxyError{fmt.Errorf("the proxy %s answered %d %s; check the address, and that the network allows it", through.Host, status, http.StatusText(status))}
 }
 
 func proxyField(through *url.URL) string {
@@ -99,7 +101,7 @@ func dialThrough(ctx context.Context, address string, r *request) (route, error)
 		}
 	}
 	if err != nil {
-		return route{}, &proxyError{fmt.Errorf("the proxy %s failed (%w)", through.Host, err)}
+		return route{}, &proxyError{fmt.Errorf("the proxy %s failed (%w); %s", through.Host, err, changeProxy)}
 	}
 	if way.proxy == nil || !r.tunnels() {
 		return way, nil
@@ -117,7 +119,7 @@ func openTunnel(ctx context.Context, way route, address string) error {
 	// Nothing is read past the answer, since the browser speaks first in a tunnel.
 	response, err := http.ReadResponse(bufio.NewReader(way), &http.Request{Method: http.MethodConnect}) //nolint:bodyclose // The body is the tunnel.
 	if err != nil {
-		return &proxyError{fmt.Errorf("the proxy %s gave no answer (%w)", way.proxy.Host, err)}
+		return &proxyError{fmt.Errorf("the proxy %s gave no answer (%w); %s", way.proxy.Host, err, changeProxy)}
 	}
 	if response.StatusCode/100 != 2 {
 		return refusedBy(way.proxy, response.StatusCode)

@@ -101,6 +101,9 @@ func (s *Session) explainLoad(failure *protocol.Error, since time.Time) string {
 	switch {
 	case !found:
 		return ""
+	case cause.Proxied:
+		failure.Message = fmt.Sprintf("the page at %.*q did not load: %s", maxAddress, cause.Address, cause.Reason)
+		return cause.Address
 	case !cause.Refused:
 		failure.Message = fmt.Sprintf("the page at %.*q did not load: %s; check the address, and that its server is up",
 			maxAddress, cause.Address, cause.Reason)
