@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/tailscale/hujson"
@@ -22,14 +21,15 @@ type settingsFile struct {
 	fresh bool
 }
 
-func serverEntry(binary string) string {
+func entryJSON(binary string) string {
 	return fmt.Sprintf(`{"command": %s, "args": ["mcp"]}`, []byte(hujson.String(binary)))
 }
 
+func leftAlone(path string, fault error) error {
+	return fmt.Errorf("%s is left as it is: %w; correct it and try again", path, fault)
+}
+
 func readSettings(path string) (*settingsFile, error) {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target // A link into the user's own repository of settings stays one.
-	}
 	data, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -43,21 +43,25 @@ func readSettings(path string) (*settingsFile, error) {
 		err = errors.New("it holds no object")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s is left as it is: %w; correct it and try again", path, err)
+		return nil, leftAlone(path, err)
 	}
 	return f, nil
 }
 
 func (f *settingsFile) save() error { return writeFile(f.path, slices.Concat(f.lead, f.root.Pack())) }
 
-// command is what the server's entry runs, and whether there is such an entry.
-func (f *settingsFile) command(list string) (command string, listed bool) {
-	if value := f.root.Find("/" + list + "/" + serverName + "/command"); value != nil {
-		if text, ok := value.Value.(hujson.Literal); ok {
-			_ = json.Unmarshal(text, &command)
-		}
+func (f *settingsFile) entry(list string) *serverEntry {
+	found := f.root.Find("/" + list + "/" + serverName)
+	if found == nil {
+		return nil
 	}
-	return command, f.root.Find("/"+list+"/"+serverName) != nil
+	plain, entry := found.Clone(), &serverEntry{}
+	plain.Standardize()
+	// An entry of another shape is someone else's.
+	if found.Find("/command") == nil || json.Unmarshal(plain.Pack(), entry) != nil {
+		return &serverEntry{}
+	}
+	return entry
 }
 
 // point makes an entry run binary, and keeps whatever else the user gave it.
@@ -67,13 +71,13 @@ func (f *settingsFile) point(list, binary string) {
 
 // insert reports whether it had to make the list too.
 func (f *settingsFile) insert(list, binary string) (madeList bool, err error) {
-	parent, name, text := f.root.Find("/"+list), serverName, serverEntry(binary)
+	parent, name, text := f.root.Find("/"+list), serverName, entryJSON(binary)
 	if madeList = parent == nil; madeList {
 		parent, name, text = &f.root, list, fmt.Sprintf("{%q: %s}", serverName, text)
 	}
 	object, ok := parent.Value.(*hujson.Object)
 	if !ok {
-		return false, fmt.Errorf("%s is left as it is: its %q is no object; correct it and try again", f.path, list)
+		return false, leftAlone(f.path, fmt.Errorf("its %q is no object", list))
 	}
 	value, err := hujson.Parse([]byte(" " + text))
 	member := hujson.ObjectMember{Name: hujson.Value{Value: hujson.String(name)}, Value: value}
@@ -111,6 +115,11 @@ func dropMember(from *hujson.Value, name string) (left int) {
 			next = &object.Members[i+1].Name.BeforeExtra
 		}
 		*next = slices.Concat(before, *next)
+	}
+	// The library writes a comma after a last value that has anything behind it, and most clients refuse that comma.
+	if i > 0 && i == len(object.Members)-1 && object.Members[i].Value.AfterExtra == nil {
+		last := &object.Members[i-1].Value
+		object.AfterExtra, last.AfterExtra = slices.Concat(last.AfterExtra, object.AfterExtra), nil
 	}
 	object.Members = slices.Delete(object.Members, i, i+1)
 	return len(object.Members)

@@ -3,8 +3,6 @@ package installer
 import (
 	"bytes"
 	"context"
-	_ "embed"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -15,11 +13,6 @@ import (
 	"time"
 )
 
-// Skill teaches an agent that has a shell the command line.
-//
-//go:embed skill/tabwire/SKILL.md
-var Skill string
-
 // clientPatience is long, since a client's command starts the whole client.
 const clientPatience = 2 * time.Minute
 
@@ -29,68 +22,84 @@ type registration struct {
 	// MadeFile and MadeList are set for what the client's settings lacked, and so lose again.
 	MadeFile bool `json:"made_file,omitempty"`
 	MadeList bool `json:"made_list,omitempty"`
+	// Command is the binary that the client was given, and Skill the checksum of its skill as written.
+	Command string `json:"command,omitempty"`
+	Skill   string `json:"skill,omitempty"`
+}
+
+// serverEntry is what a client runs as its server of Tabwire's name.
+type serverEntry struct {
+	Command string
+	Args    []string
+}
+
+// runsTabwire is false for no entry, and for a script of the user's that only has a like name.
+func (e *serverEntry) runsTabwire(made registration) bool {
+	return e != nil && slices.Contains(e.Args, "mcp") &&
+		(made.Command != "" && e.Command == made.Command || strings.HasPrefix(strings.ToLower(filepath.Base(e.Command)), serverName))
 }
 
 // runClient runs one of a client's own commands.
-func (m *Machine) runClient(command string, args ...string) ([]byte, error) {
+func (m *Machine) runClient(command string, args ...string) error {
 	ctx, cancel := context.WithTimeout(context.Background(), clientPatience)
 	defer cancel()
 	words := append(strings.Fields(command), args...)
 	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
-	var complaint bytes.Buffer
 	// Away from any project, whose own settings a client would read too.
-	cmd.Dir, cmd.Stderr, cmd.WaitDelay = m.dir(), &complaint, time.Second
-	output, err := cmd.Output()
+	cmd.Dir, cmd.WaitDelay = m.dir(), time.Second
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("`%s` failed: %w", strings.Join(words, " "), withOutput(err, output))
+	}
+	return nil
+}
+
+func withOutput(err error, output []byte) error {
+	if output = bytes.TrimSpace(output); len(output) > 0 {
+		return fmt.Errorf("%w: %s", err, output)
+	}
+	return err
+}
+
+// settingsPath follows a link, so that one into the user's own repository of settings stays a link.
+func (m *Machine) settingsPath(c agentClient) string {
+	if target, err := filepath.EvalSymlinks(c.settings(m)); err == nil {
+		return target
+	}
+	return c.settings(m)
+}
+
+// entryIn gives nil if the client knows no server of Tabwire's name.
+func (m *Machine) entryIn(c agentClient) (*serverEntry, error) {
+	if c.readsTOML() {
+		return readTOMLEntry(m.settingsPath(c))
+	}
+	file, err := readSettings(m.settingsPath(c))
 	if err != nil {
-		return nil, fmt.Errorf("`%s` failed: %w %s", strings.Join(words, " "), err, bytes.TrimSpace(complaint.Bytes()))
+		return nil, err
 	}
-	return output, nil
-}
-
-// registeredCommand is what the client runs as Tabwire, and whether it knows a server of that name.
-func (m *Machine) registeredCommand(c agentClient) (command string, listed bool, err error) {
-	if c.show == "" {
-		file, err := readSettings(c.settings(m))
-		if err != nil {
-			return "", false, err
-		}
-		command, listed = file.command(c.list)
-		return command, listed, nil
-	}
-	output, err := m.runClient(c.show)
-	if _, unknown := errors.AsType[*exec.ExitError](err); unknown {
-		return "", false, nil
-	} else if err != nil {
-		return "", false, err
-	}
-	var entry struct{ Transport struct{ Command string } }
-	err = json.Unmarshal(output, &entry)
-	return entry.Transport.Command, true, err
-}
-
-func isTabwire(command string) bool {
-	return strings.HasPrefix(strings.ToLower(filepath.Base(command)), serverName)
+	return file.entry(c.list), nil
 }
 
 func (m *Machine) register(made *registration, binary string, report *Report) error {
 	c, _ := clientNamed(made.Client)
-	command, listed, err := m.registeredCommand(c)
+	entry, err := m.entryIn(c)
 	switch {
 	case err != nil:
-	case listed && command == binary:
-	case listed && !isTabwire(command):
-		err = fmt.Errorf("it has a server %q that is not this program; rename or remove that one", serverName)
-	case c.show != "" || c.add != "" && !listed:
-		_, err = m.runClient(c.add, binary, "mcp")
+	case entry == nil && c.add != "":
+		err = m.addByCommand(c, binary)
+	case entry != nil && entry.Command == binary && slices.Contains(entry.Args, "mcp"):
+	case entry != nil && !entry.runsTabwire(*made):
+		err = fmt.Errorf("%s has a server %q that does not run `tabwire mcp`; rename or remove that one", c.settings(m), serverName)
+	case c.readsTOML():
+		if err = pointTOML(m.settingsPath(c), binary); err == nil {
+			report.wrote(m.settingsPath(c))
+		}
 	default:
 		err = m.writeEntry(c, made, binary, report)
 	}
-	if errors.Is(err, exec.ErrNotFound) {
-		err = fmt.Errorf("%w; install it, or put it on your PATH", err)
-	}
-	if err == nil && c.skills != nil {
-		err = writeFile(m.skillPath(c), []byte(Skill))
-		report.wrote(m.skillPath(c))
+	if err == nil {
+		made.Command = binary
+		err = m.writeSkill(c, made, report)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot set up %s: %w", c.name, err)
@@ -99,53 +108,61 @@ func (m *Machine) register(made *registration, binary string, report *Report) er
 	return nil
 }
 
+func (m *Machine) addByCommand(c agentClient, binary string) error {
+	if err := m.runClient(c.add, binary, "mcp"); errors.Is(err, exec.ErrNotFound) {
+		return fmt.Errorf("%w; install it, or put it on your PATH", err)
+	} else if err != nil {
+		return err
+	}
+	entry, err := m.entryIn(c)
+	if err == nil && entry == nil {
+		return fmt.Errorf("`%s` did not add it to %s; look for it in the client's own list", c.add, c.settings(m))
+	}
+	return err
+}
+
 func (m *Machine) writeEntry(c agentClient, made *registration, binary string, report *Report) error {
-	file, err := readSettings(c.settings(m))
+	file, err := readSettings(m.settingsPath(c))
 	if err != nil {
 		return err
 	}
-	if _, listed := file.command(c.list); listed {
+	if file.entry(c.list) != nil {
 		file.point(c.list, binary)
 	} else if made.MadeList, err = file.insert(c.list, binary); err != nil {
 		return err
 	}
 	made.MadeFile = made.MadeFile || file.fresh
-	report.wrote(file.path)
-	return file.save()
-}
-
-func (m *Machine) skillPath(c agentClient) string {
-	return filepath.Join(c.skills(m), serverName, "SKILL.md")
+	if err = file.save(); err == nil {
+		report.wrote(file.path)
+	}
+	return err
 }
 
 func (m *Machine) unregisterClient(made registration, report *Report) error {
 	c, _ := clientNamed(made.Client)
-	command, _, err := m.registeredCommand(c)
-	if err == nil && isTabwire(command) {
+	entry, err := m.entryIn(c)
+	if entry.runsTabwire(made) {
 		if c.remove != "" {
-			_, err = m.runClient(c.remove)
+			err = m.runClient(c.remove)
 		} else {
 			err = m.dropEntry(c, made)
 		}
 		if err == nil {
 			report.Removed = append(report.Removed, "the server in "+c.name)
 		}
+	} else if entry != nil {
+		report.Notes = append(report.Notes, fmt.Sprintf("Kept the server %q in %s, which does not run `tabwire mcp`.", serverName, c.settings(m)))
 	}
 	if errors.Is(err, exec.ErrNotFound) {
 		report.Notes = append(report.Notes, fmt.Sprintf("%s is not on your PATH. If you still have it, run `%s`.", c.name, c.remove))
 	} else if err != nil {
 		return fmt.Errorf("cannot take Tabwire out of %s: %w", c.name, err)
 	}
-	if c.skills == nil {
-		return nil
-	}
-	err = report.remove(m.skillPath(c))
-	_ = removeIfEmpty(filepath.Dir(m.skillPath(c))) && removeIfEmpty(c.skills(m)) && removeIfEmpty(filepath.Dir(c.skills(m)))
-	return err
+	return m.removeSkill(c, made, report)
 }
 
 func (m *Machine) dropEntry(c agentClient, made registration) error {
-	file, err := readSettings(c.settings(m))
+	file, err := readSettings(m.settingsPath(c))
 	if err != nil {
 		return err
 	}
@@ -170,8 +187,8 @@ func (m *Machine) registerClients(r *receipt, chosen []agentClient, report *Repo
 			r.Clients = slices.Delete(r.Clients, i, i+1)
 		}
 		if !asked {
-			if _, listed, err := m.registeredCommand(c); err == nil && !listed || errors.Is(err, exec.ErrNotFound) {
-				failures = append(failures, m.unregisterClient(made, report)) // The user has taken it out.
+			if entry, err := m.entryIn(c); err == nil && !entry.runsTabwire(made) {
+				failures = append(failures, m.unregisterClient(made, report)) // The user has taken it out, or over.
 				continue
 			}
 		}
@@ -211,13 +228,13 @@ func (d *doctor) checkClients(context.Context) Finding {
 	for _, made := range d.receipt.Clients {
 		c, _ := clientNamed(made.Client)
 		again := fmt.Sprintf("Run `tabwire install --client %s`.", c.id)
-		switch command, listed, err := d.registeredCommand(c); {
+		switch entry, err := d.entryIn(c); {
 		case err != nil:
 			return broken("Mend that, then run `tabwire install`.", "%s cannot be checked: %v", c.name, err)
-		case !listed:
+		case !entry.runsTabwire(made):
 			return broken(again+" If you took it out on purpose, run `tabwire install`.", "%s no longer lists Tabwire", c.name)
-		case !sameFile(command, d.receipt.Binary):
-			return broken(again, "%s starts %q, not %s", c.name, command, d.receipt.Binary)
+		case !sameFile(entry.Command, d.receipt.Binary):
+			return broken(again, "%s starts %q, not %s", c.name, entry.Command, d.receipt.Binary)
 		}
 		names = append(names, c.name)
 	}

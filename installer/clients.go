@@ -18,9 +18,7 @@ type agentClient struct {
 	id, name string
 	// add and remove are the client's own commands, if it has them. The server's command line follows add.
 	add, remove string
-	// show prints the server's entry as JSON, where the settings are not JSON themselves.
-	show string
-	// settings is the JSON file, and list its member that holds the servers.
+	// settings is its file. If that is JSON, list is the member that holds the servers.
 	settings func(m *Machine) string
 	list     string
 	// skills is the folder of the client's skills, if it reads any.
@@ -35,12 +33,12 @@ var agentClients = []agentClient{
 	},
 	{
 		id: "codex", name: "Codex",
-		add: "codex mcp add tabwire --", remove: "codex mcp remove tabwire", show: "codex mcp get tabwire --json",
-		skills: inHome(".agents/skills"),
+		add: "codex mcp add tabwire --", remove: "codex mcp remove tabwire",
+		settings: movable("CODEX_HOME", ".codex", "config.toml"), skills: inHome(".agents/skills"),
 	},
 	{
+		// Its own command writes the other servers back with their $VARIABLES filled in, secrets included.
 		id: "gemini", name: "Gemini CLI", list: "mcpServers",
-		add: "gemini mcp add --scope user tabwire", remove: "gemini mcp remove --scope user tabwire",
 		settings: movable("GEMINI_CLI_HOME", "", ".gemini/settings.json"), skills: movable("GEMINI_CLI_HOME", "", ".gemini/skills"),
 	},
 	{id: "cursor", name: "Cursor", list: "mcpServers", settings: inHome(".cursor/mcp.json"), skills: inHome(".cursor/skills")},
@@ -50,6 +48,8 @@ var agentClients = []agentClient{
 		settings: func(m *Machine) string { return filepath.Join(m.appsDir(), "Code", "User", "mcp.json") },
 	},
 }
+
+func (c agentClient) readsTOML() bool { return c.list == "" }
 
 const claudeDesktop = "claude-desktop"
 
@@ -112,7 +112,7 @@ func (m *Machine) clientSetup(binary string) string {
 		if c.add != "" {
 			text += fmt.Sprintf("  %s\n    %s %s mcp\n", c.name, c.add, shellWord(m.OS, binary))
 		} else {
-			text += fmt.Sprintf("  %s, in %s\n    {%q: {%q: %s}}\n", c.name, c.settings(m), c.list, serverName, serverEntry(binary))
+			text += fmt.Sprintf("  %s, in %s\n    {%q: {%q: %s}}\n", c.name, c.settings(m), c.list, serverName, entryJSON(binary))
 		}
 	}
 	return text

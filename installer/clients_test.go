@@ -46,7 +46,7 @@ func TestAClientsFileGainsOneEntryAndIsThenAsItWas(t *testing.T) {
 		a.install(t, Options{Clients: []string{" Cursor"}})
 		a.install(t, Options{Clients: []string{"cursor"}})
 		after := read(t, path)
-		if command, _, err := a.registeredCommand(agentClients[3]); command != a.binary || strings.Count(after, `"args"`) != 1 {
+		if entry, err := a.entryIn(agentClients[3]); !entry.runsTabwire(registration{}) || entry.Command != a.binary || strings.Count(after, `"args"`) != 1 {
 			t.Errorf("%q became %q: %v", before, after, err)
 		}
 		if json.Valid([]byte(before)) && !json.Valid([]byte(after)) {
@@ -61,7 +61,8 @@ func TestAClientsFileGainsOneEntryAndIsThenAsItWas(t *testing.T) {
 
 func TestAFileThatCannotTakeTheEntryIsLeftAlone(t *testing.T) {
 	a := newAccount(t, linux)
-	for _, text := range []string{`{"a":`, "[]", `{"mcpServers":[]}`, `{"mcpServers":{"tabwire":{"url":"http://localhost/"}}}`} {
+	for _, text := range []string{`{"a":`, "[]", `{"mcpServers":[]}`, `{"mcpServers":{"tabwire":{"url":"http://localhost/"}}}`,
+		`{"mcpServers":{"tabwire":{"command":"/opt/tabwire-with-my-settings.sh"}}}`} {
 		path := put(t, filepath.Join(a.Home, ".cursor/mcp.json"), text)
 		if _, err := a.Install(Options{Binary: a.binary, Clients: []string{"cursor"}}); err == nil || read(t, path) != text {
 			t.Errorf("%s became %s: %v", text, read(t, path), err)
@@ -71,7 +72,7 @@ func TestAFileThatCannotTakeTheEntryIsLeftAlone(t *testing.T) {
 
 func TestAMovedBinaryIsFollowedAndTheUsersAdditionsStay(t *testing.T) {
 	a := newAccount(t, macOS)
-	kept := put(t, filepath.Join(a.Home, "dotfiles/mcp.json"), `{"servers":{"x":{},"tabwire":{"command":"tabwire","env":{"A":"b"}}}}`)
+	kept := put(t, filepath.Join(a.Home, "dotfiles/mcp.json"), `{"servers":{"x":{},"tabwire":{"command":"tabwire","args":["mcp"],"env":{"A":"b"}}}}`)
 	link := filepath.Join(a.BrowsersDir, "Code/User/mcp.json")
 	must(t, os.MkdirAll(filepath.Dir(link), 0o700))
 	must(t, os.Symlink(kept, link))
@@ -81,10 +82,66 @@ func TestAMovedBinaryIsFollowedAndTheUsersAdditionsStay(t *testing.T) {
 
 	a.binary = put(t, filepath.Join(a.Home, "new/tabwire"), "#!/bin/sh\n")
 	a.install(t, Options{})
-	wantText(t, read(t, kept), a.binary+`","env":{"A":"b"}`)
+	wantText(t, read(t, kept), a.binary+`","args":["mcp"],"env":{"A":"b"}`)
 	_, err := a.RemoveClients([]string{"vscode"})
 	if must(t, err); read(t, link) != `{"servers":{"x":{}}}` || !exists(a.receiptPath()) {
 		t.Errorf("got %s", read(t, link))
+	}
+}
+
+func TestAnEntryTakenFromAnyPlaceLeavesJSON(t *testing.T) {
+	a := newAccount(t, linux)
+	rapid.Check(t, func(r *rapid.T) {
+		others := []string{`"a":{}`, `"b":1`}[:rapid.IntRange(0, 2).Draw(r, "others")]
+		members := slices.Insert(others, rapid.IntRange(0, len(others)).Draw(r, "place"), `"tabwire":`+entryJSON("tabwire"))
+		gap := rapid.SampledFrom([]string{"", " ", "\r\n  "})
+		for i := range members {
+			members[i] = gap.Draw(r, "before") + members[i] + gap.Draw(r, "after")
+		}
+		file, err := readSettings(put(t, filepath.Join(a.Home, "mcp.json"), `{"s":{`+strings.Join(members, ",")+"}}"))
+		must(t, err)
+		var left struct{ S map[string]any }
+		if file.drop("s", false); json.Unmarshal(file.root.Pack(), &left) != nil || len(left.S) != len(members)-1 {
+			r.Fatalf("got %s", file.root)
+		}
+	})
+}
+
+func TestCodexFollowsAMovedBinaryAndLosesNothing(t *testing.T) {
+	a := newAccount(t, linux)
+	t.Setenv("PATH", t.TempDir()) // As in a shell that has not loaded the user's Node.
+	const text = "# command = 'x'\r\n[mcp_servers.a]\r\ncommand = 'tabwire'\r\n[mcp_servers.tabwire]\r\n" +
+		"command = 'tabwire' # mine\r\nargs = ['mcp']\r\ndefault_tools_approval_mode = 'approve'\r\n"
+	path := put(t, filepath.Join(a.Home, ".codex/config.toml"), text)
+	a.install(t, Options{Browsers: []string{"chrome"}, Clients: []string{"codex"}})
+	a.binary = put(t, filepath.Join(a.Home, "new/tw"), "#!/bin/sh\n")
+	a.install(t, Options{})
+	if got := read(t, path); got != strings.Replace(text, "'tabwire' #", `"`+a.binary+`" #`, 1) {
+		t.Errorf("got %q", got)
+	}
+	wantText(t, strings.Join(a.uninstall(t, false).Notes, " "), "codex mcp remove tabwire")
+
+	put(t, path, "[mcp_servers")
+	if _, err := a.Install(Options{Binary: a.binary, Clients: []string{"codex"}}); err == nil || !strings.Contains(err.Error(), path) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestOnlyASkillAsTabwireWroteItIsReplacedOrRemoved(t *testing.T) {
+	a := newAccount(t, linux)
+	path, current := filepath.Join(a.Home, ".cursor/skills/tabwire/SKILL.md"), Skill
+	t.Cleanup(func() { Skill = current })
+	Skill = "an earlier release's"
+	a.install(t, Options{Clients: []string{"cursor"}})
+	Skill = current
+	if a.install(t, Options{}); read(t, path) != Skill {
+		t.Errorf("got %q", read(t, path))
+	}
+	put(t, path, "mine")
+	a.install(t, Options{Clients: []string{"cursor"}})
+	wantText(t, strings.Join(a.uninstall(t, false).Notes, " "), "Kept your own "+path)
+	if _, err := a.RemoveClients([]string{"cursor"}); err != nil || read(t, path) != "mine" || exists(a.receiptPath()) {
+		t.Errorf("got %q, %v", read(t, path), err)
 	}
 }
 

@@ -155,9 +155,9 @@ func (m *Machine) Refresh(running string) error {
 	if err != nil {
 		return err
 	}
-	for _, made := range r.Clients {
+	for i, made := range r.Clients {
 		if c, _ := clientNamed(made.Client); c.skills != nil && exists(m.skillPath(c)) {
-			err = errors.Join(err, writeFile(m.skillPath(c), []byte(Skill)))
+			err = errors.Join(err, m.writeSkill(c, &r.Clients[i], &Report{}))
 		}
 	}
 	return errors.Join(err, m.writeExtension(&r, &Report{}))

@@ -69,11 +69,12 @@ func (m *Machine) RemoveClients(names []string) (*Report, error) {
 			return report, OptionError{err}
 		}
 		made := registration{Client: c.id}
-		if i := slices.IndexFunc(r.Clients, func(other registration) bool { return other.Client == c.id }); i >= 0 {
+		i := slices.IndexFunc(r.Clients, func(other registration) bool { return other.Client == c.id })
+		if i >= 0 {
 			made = r.Clients[i]
 			r.Clients = slices.Delete(r.Clients, i, i+1)
 		}
-		if err = m.unregisterClient(made, report); err == nil {
+		if err = m.unregisterClient(made, report); err == nil && i >= 0 {
 			err = m.writeReceipt(r)
 		}
 		if err != nil {

@@ -105,7 +105,11 @@ func TestEachClientDoesAJobOnceSetUpAsInstallPrints(t *testing.T) {
 				call{"browser_act", orderTea}, call{"browser_screenshot", harness.Args{}})
 			home := c.newHome(t, model)
 			printed := home.CLI(t, "install", "--no-service").Stdout
-			shell(t, home, regexp.MustCompile(c.name + `\n\s+(.+)`).FindStringSubmatch(printed)[1])
+			if way := regexp.MustCompile(c.name + `(?:, in (.+))?\n\s+(.+)`).FindStringSubmatch(printed); way[1] == "" {
+				shell(t, home, way[2])
+			} else {
+				harness.WriteFile(t, way[1], strings.Replace(c.own(model.url), "{", strings.TrimSuffix(way[2], "}")+",", 1))
+			}
 			home.Serve(t)
 			home.Launch(t, harness.Options{})
 			home.AwaitBrowsers(t, 1)
@@ -121,6 +125,9 @@ func TestEachClientDoesAJobOnceSetUpAsInstallPrints(t *testing.T) {
 	}
 }
 
+// keyedServer opens settings with a server whose secret must stay a variable.
+const keyedServer = `{"mcpServers": {"other": {"command": "true", "env": {"KEY": "$GEMINI_API_KEY"}}},`
+
 func TestEachClientIsSetUpAndLeftAgainByOneCommand(t *testing.T) {
 	for _, c := range realClients {
 		t.Run(c.id, func(t *testing.T) {
@@ -132,6 +139,9 @@ func TestEachClientIsSetUpAndLeftAgainByOneCommand(t *testing.T) {
 			settings := func() harness.Reply {
 				return harness.TextReply(t, string(must.Get(os.ReadFile(filepath.Join(home.Dir, c.settings)))))
 			}
+			if c.id == "gemini" {
+				harness.WriteFile(t, filepath.Join(home.Dir, c.settings), strings.Replace(c.own(model.url), "{", keyedServer, 1))
+			}
 			tabwire("install --no-service --client " + c.id).Has(c.name + " has Tabwire")
 			settings().Has(harness.Binary(t), "kept")
 			shell(t, home, c.ask).Has(lastWords)
@@ -141,7 +151,7 @@ func TestEachClientIsSetUpAndLeftAgainByOneCommand(t *testing.T) {
 			home.CLI(t, "service", "stop")
 			tabwire("doctor").Matches(`ok +clients +registered with ` + c.name)
 			tabwire("uninstall").Has("the server in "+c.name, "SKILL.md")
-			settings().Has("kept").Lacks(harness.Binary(t))
+			settings().Has("kept").Lacks(harness.Binary(t), `"KEY": "scripted"`)
 		})
 	}
 }
