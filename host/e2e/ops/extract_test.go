@@ -137,11 +137,13 @@ textOf = (n) => n < loaded ? "row " + n : (window.asked ??= setTimeout(() => dra
 	})
 	t.Run("a list that only hears the wheel is turned", func(t *testing.T) {
 		tab := open(t, `<ul id="box" style="height: 200px; overflow: hidden; line-height: 20px"></ul><script>
-let at = 30;
-const draw = () => box.innerHTML = Array.from({length: 10}, (_, n) => "<li>row " + (at + n)).join("");
+let at = 30, label = (n) => n;
+const draw = () => box.innerHTML = Array.from({length: 10}, (_, n) => "<li>row " + label(at + n)).join("");
 draw();
 box.onwheel = ({deltaY}) => draw(at = Math.max(0, Math.min(50, at + Math.ceil(deltaY / 25))))</script>`)
 		wantCSV(t, tab.Act(extract("")), "text\n"+lines(60, func(n int) string { return fmt.Sprint("row ", n) })).Lacks("NOT known")
+		tab.Eval(`label = (n) => Math.min(n, 45), draw()`)
+		tab.Act(extract("", "max_rows", 100)).Has("stopped at its end; NOT known to be all: equal rows")
 	})
 	t.Run("a feed that grows is followed", func(t *testing.T) {
 		tab := open(t, `<ul id="feed"></ul><div id="end" style="height: 9px"></div><script>
@@ -166,6 +168,17 @@ func TestExtractJoinsColumnsThatAreDrawnOnlyInView(t *testing.T) {
 })()</script>`)
 	wantCSV(t, tab.Act(extract("")), "c0,c1,c2,c3,c4,c5,c6,c7,c8,c9,c10,c11\n"+
 		lines(30, func(n int) string { return fmt.Sprintf("%[1]d,x,x,x,x,%[1]d,x,x,x,x,%[1]d,x", n+1) }))
+}
+
+func TestExtractKeepsTheHeaderOfAnEmptyTable(t *testing.T) {
+	tab := open(t, `<table><tr><th>Name<th>Age</table><p style="height: 300vh">`)
+	wantCSV(t, tab.Act(briefly(extract(""))), "Name,Age\n").Has("extracted 0 rows of 2 columns", "page did NOT change")
+}
+
+func TestExtractNamesAColumnByTheHeaderAboveIt(t *testing.T) {
+	tab := open(t, `<table role="grid"><tr><th aria-colindex="1">Name<th aria-colindex="2">Age
+<tr><td aria-colindex="4">Oak<td aria-colindex="5">90</table>`)
+	wantCSV(t, tab.Act(extract("")), "Name,Age\nOak,90\n")
 }
 
 func TestAllOfA12PageTableIsSavedInTwoCalls(t *testing.T) {

@@ -15,11 +15,14 @@ import { FAR_TURN } from "../extract/wheel";
 import { pageRoot } from "../read/walk";
 import { judgingOnce } from "../sight/visibility";
 import { afterOwnScroll, beforeOwnScroll } from "../watch/changes";
+import { nextFrame } from "../watch/quiet";
 import { Hand } from "./hand";
 import { elementOf } from "./handles";
 
 /** A virtual list draws no fewer rows than this, if it has them. */
 const SURELY_DRAWN = 5;
+/** How long a list with no rows is given to get some. */
+const EMPTY_MS = 1500;
 
 export interface ExtractArgs {
   handle?: string | undefined;
@@ -36,6 +39,7 @@ export interface Batch {
   rows: string[][];
   /** Rows before and after the body may stand on every page. */
   part: Taken["part"];
+  doubts: string[];
 }
 
 export interface PageEnd {
@@ -46,7 +50,7 @@ export interface PageEnd {
 }
 
 /** `page` comes before its rows: a digest of them, or "grown" if they follow the last page's, or else why there are none. */
-export type Told = Pause | Batch | { page: string | { not: "unchanged" | "empty" } } | { end: PageEnd };
+export type Told = Pause | Batch | { page: string | { not: "unchanged" | "empty" } } | PageEnd;
 
 export class Extracting extends Hand<ExtractArgs> {
   private readonly track = new Track();
@@ -81,10 +85,11 @@ export class Extracting extends Hand<ExtractArgs> {
   }
 
   /** Puts the scrolling back. */
-  finish(): void {
+  async finish(): Promise<void> {
     const { cursor } = this.harvest;
     if (cursor.wheel) cursor.scrollBy(-FAR_TURN);
     this.track.restore();
+    await nextFrame();
     afterOwnScroll();
   }
 
@@ -99,13 +104,13 @@ export class Extracting extends Hand<ExtractArgs> {
       return;
     }
     if (turn === "turned") yield* harvest.rewind();
-    if (!args.earlier) yield* pace.settle();
+    if (!args.earlier) yield* this.awaitFirstRow();
     const body = cursor.look();
     const began = args.earlier ? 1 : currentPage(source.root, body);
     yield { page: turn === "grown" ? turn : this.digest(body) };
     yield* harvest.survey();
-    if (args.links) yield this.looseLinks("before");
-    else if (turn === "turned") yield* this.inBatches(harvest.takeFixed("before"));
+    yield args.links ? this.looseLinks("before") : this.batchOf([], "before");
+    if (!args.links && turn === "turned") yield* this.inBatches(harvest.takeFixed("before"));
     yield* this.inBatches(harvest.takeBody());
     if (args.links) yield this.looseLinks("after");
     else yield* this.inBatches(harvest.takeFixed("after"));
@@ -117,7 +122,18 @@ export class Extracting extends Hand<ExtractArgs> {
       this.hasMoreAcross(drawn.body) && "it also scrolls sideways, where it drew no cards",
     ].filter((doubt) => typeof doubt === "string");
     const declared = args.links ? 0 : source.declared(drawn) - drawn.head.length;
-    yield { end: { doubts, declared, bookmark: this.bookmark(cursor.look()) } };
+    yield { doubts, declared, bookmark: this.bookmark(cursor.look()) };
+  }
+
+  private async *awaitFirstRow(): Paced {
+    const { pace, harvest, args } = this;
+    yield* pace.settle();
+    if (!args.links) yield* pace.until(() => harvest.cursor.look().length > 0, Math.min(EMPTY_MS, args.patienceMs));
+    yield* pace.until(() => !this.onlyLoads(harvest.cursor.look()), args.patienceMs);
+  }
+
+  private onlyLoads([line, other]: Line[]): boolean {
+    return line !== undefined && !other && judgingOnce(() => isLoading(line, this.source.read(line)));
   }
 
   private async *inBatches(taking: Paced<void, Taken>): Paced<void, Told> {
@@ -144,7 +160,12 @@ export class Extracting extends Hand<ExtractArgs> {
     // A column that only a placeholder had is none.
     const isReal = ({ key, name }: Column) => (name && this.source.kind !== "list") || rows.some((row) => row.get(key));
     const columns = this.args.links ? LINK_COLUMNS : this.source.columns().filter(isReal);
-    return { columns, part, rows: rows.map((cells) => columns.map(({ key }) => cells.get(key) ?? "")) };
+    return {
+      columns,
+      part,
+      doubts: [...this.harvest.doubts],
+      rows: rows.map((cells) => columns.map(({ key }) => cells.get(key) ?? "")),
+    };
   }
 
   /** The links that are in no row of the list. */
@@ -187,9 +208,7 @@ export class Extracting extends Hand<ExtractArgs> {
     const { cursor } = this.harvest;
     const body = cursor.look();
     const first = this.firstOf(body);
-    const [line] = body;
-    const waits = line && judgingOnce(() => body.length === 1 && isLoading(line, this.source.read(line)));
-    if (!first.length || waits) return "empty";
+    if (!first.flat().some(Boolean) || this.onlyLoads(body)) return "empty";
     const goOn = (): "grown" | "unchanged" | "turned" => {
       cursor.tail = bookmark.tail.map((mark) => ({ ...mark, cells: new Map(mark.cells) }));
       [cursor.taken, cursor.virtual] = [bookmark.length, bookmark.virtual];

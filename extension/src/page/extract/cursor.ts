@@ -51,13 +51,13 @@ export class Cursor {
   /** Returns whether the list moved, or may have. */
   scrollBy(distance: number): boolean {
     const { body } = this.drawn;
-    this.wheel?.turn(body[body.length >> 1], distance);
+    this.wheel?.turn(body[body.length >> 1], distance, this.glance());
     return this.wheel !== undefined || this.track.by(this.boxes[0], distance);
   }
 
   /** Which rows are drawn where in their box. */
   glance(): string {
-    const ends = [this.look()[0], this.drawn.body.at(-1)].flatMap((line) => line ?? []);
+    const ends = [this.drawn.body[0], this.drawn.body.at(-1)].flatMap((line) => line ?? []);
     const placeOf = (line: Line) => Math.round(rectOfLine(line).top - this.view.top);
     return JSON.stringify(ends.map((line) => [line.index, placeOf(line), line.parts[0].textContent]));
   }
@@ -80,6 +80,7 @@ export class Cursor {
   /** Where among the drawn rows the last one that was taken is. */
   overlap(): Overlap | undefined {
     const { body } = this.drawn;
+    this.wheel?.checkTurn(() => this.glance());
     const read = new Map<number, Cells>();
     const placeOf = (row: number) => this.placeOf(body[row] as Line);
     const cellsOf = (row: number) => cached(read, row, () => this.source.read(body[row] as Line));

@@ -6,9 +6,9 @@ import { type Piece, readable } from "../read/layout";
 import { flowsInline, walkElement, walkInside } from "../read/walk";
 import type { Seen } from "../sight/visibility";
 
-const WHOLE = "input,select,textarea,progress,meter,pre,table,svg,[aria-checked],[aria-valuenow]";
+const WHOLE = "h1,h2,h3,h4,h5,h6,p,input,select,textarea,progress,meter,pre,table,svg,[aria-checked],[aria-valuenow]";
 /** Classes that lay out or colour, and so say nothing of what an element holds. */
-const STYLING = /^(text|font|bg|col|flex|grid|row|d|w|h|[mp][trblxyse]?|css|sc|jsx?|is|has)(-|$)|[\d:[]/;
+const STYLING = /^(text|font|bg|col|flex|grid|row|css|jsx|has|btn|small|muted)(-|$)|^[a-z]{1,2}-|[\d:[]/;
 const TAG_NAMES: Record<string, string> = { time: "time", a: "link text", button: "button", input: "value" };
 
 /** The first class is most often the one that says what a thing is, and the others its state. */

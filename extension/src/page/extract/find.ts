@@ -12,6 +12,7 @@ import { isHeader, rowsIn } from "./table-rows";
 
 const MOST_SAMPLES = 8;
 const MOST_WEIGHED = 40;
+const MOST_PIECES = 40;
 const NO_CARDS = /^(p|br|h\d|b|i|em|strong|code|td|th|dt|dd|option|svg|pre|label)\./;
 const FURNITURE = "nav,header,footer,aside,[role=navigation],[role=menu],[role=tablist],[role=toolbar]";
 const SOME_GRID = "table,[role=table],[role=grid],[role=treegrid]";
@@ -92,10 +93,10 @@ function weightOf({ step, members, repeats }: Kin): number {
   const total = (part: "characters" | "pieces") => members.reduce((sum, member) => sum + member[part], 0);
   const largest = members.reduce((most, { characters }) => Math.max(most, characters), 0);
   const even = largest < total("characters") * (members.length > 2 ? 0.7 : 0.8);
-  const built = total("pieces") > 1.3 * members.length;
-  return (
-    total("characters") * members.length ** 0.1 * (built ? 1 : 0.3) * (even ? 1 : 0.1) * (members.length > 2 ? 1 : 0.5)
-  );
+  const pieces = total("pieces") / members.length;
+  // Lone words are fields, and what has very many parts is a section of a document.
+  const built = pieces > MOST_PIECES ? 0.01 : pieces > 1.3 ? 1 : 0.3;
+  return total("characters") * members.length ** 0.1 * built * (even ? 1 : 0.1) * (members.length > 2 ? 1 : 0.5);
 }
 
 /** In the page's order within each kind. `like` is wanted even if it has but one card. */

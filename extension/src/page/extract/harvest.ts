@@ -45,6 +45,9 @@ const DOUBTS = {
   room: "it keeps room for more rows than it drew",
 };
 
+const replaced = () =>
+  new Failure("not_applied", "its rows were replaced while they were read; wait for the page to calm down");
+
 export class Harvest {
   readonly cursor: Cursor;
   readonly doubts = new Set<string>();
@@ -78,6 +81,7 @@ export class Harvest {
     const before = this.cursor.glance();
     this.cursor.scrollBy(distance);
     yield* this.pace.moved(true);
+    this.cursor.look();
     return this.cursor.glance() !== before;
   }
 
@@ -86,8 +90,11 @@ export class Harvest {
     const wheel = Wheel.around(cursor.look());
     if (!wheel) return false;
     const { box } = wheel;
+    const { scrollTop } = box;
     cursor.wheel = wheel;
+    cursor.look();
     const moves = (yield* this.wheelMoves(box.clientHeight)) || (yield* this.wheelMoves(-box.clientHeight));
+    wheel.scrollsBox = box.scrollTop !== scrollTop;
     if (!moves) cursor.wheel = undefined;
     return moves;
   }
@@ -99,7 +106,7 @@ export class Harvest {
     yield* sweep.plan(cursor.look());
     cursor.look();
     const { head } = cursor.drawn;
-    const names = judgingOnce(() => head.map((line) => source.readHead(line)));
+    const names = judgingOnce(() => head.map((line) => source.readHead(line, cursor.drawn.body[0])));
     yield* sweep.complete("head", head, names);
     source.name(names);
     if (sweep.needed) yield* this.pace.moved(true);
@@ -131,6 +138,7 @@ export class Harvest {
   private async *following(): Paced<Line[]> {
     const { cursor, pace } = this;
     for (let retreats = 0; ; ) {
+      if (!this.source.root.isConnected) throw replaced();
       const body = cursor.look();
       const overlap = cursor.overlap();
       if (overlap && (!overlap.doubt || pace.settled)) {
@@ -143,8 +151,7 @@ export class Harvest {
       }
       if (!pace.settled) yield* pace.settle();
       else if (retreats++ < MOST_RETREATS && cursor.retreat()) yield* pace.moved(true);
-      else
-        throw new Failure("not_applied", "its rows were replaced while they were read; wait for the page to calm down");
+      else throw replaced();
     }
   }
 
@@ -244,7 +251,7 @@ export class Harvest {
         if (cursor.virtual && taken.some((row) => isBlank(row.cells))) this.doubts.add(DOUBTS.blank);
         cursor.pass(taken);
         // How far the wheel moved a list shows only in rows that differ.
-        if (cursor.wheel && cursor.tail.length * first.height > 0.8 * cursor.view.height)
+        if (cursor.wheel?.scrollsBox === false && cursor.tail.length * first.height > 0.8 * cursor.view.height)
           this.doubts.add(DOUBTS.guessed);
         yield { taken, part: "body" };
         const moved = taken.length < BATCH_ROWS && cursor.advance(taken.length === lines.length);

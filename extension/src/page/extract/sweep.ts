@@ -106,14 +106,14 @@ export class Sweep {
       this.goTo(stop);
       yield* this.pace.moved(settled || this.pace.patient);
       judgingOnce(() => {
-        const drawn = this.table.drawn()[part];
+        const { body, [part]: drawn } = this.table.drawn();
         for (const [at, row] of rows.entries()) {
           const [was, place] = [lines[at] as Line, places[at] as (typeof places)[number]];
           const line =
             (was.index ? undefined : drawn.find(({ parts }) => parts[0] === was.parts[0])) ??
             drawn.find((each) => isAt(placeOf(each), place));
           if (!line) return void rows.splice(at);
-          const cells = part === "head" ? this.table.readHead(line) : this.table.read(line);
+          const cells = part === "head" ? this.table.readHead(line, body[0]) : this.table.read(line);
           for (const [key, text] of cells) if (!row.get(key)) row.set(key, text);
         }
         return undefined;

@@ -44,6 +44,15 @@ function unnested(cell: Cell): Cell[] {
     .map((leaf) => ({ ...leaf, text: [group, leaf.text].filter(Boolean).join(" / ") }));
 }
 
+/** A header belongs to the column that it stands over. Some grids number theirs from the first that they draw. */
+function numberedAs(data: Cell[], header: Cell): Cell {
+  if (!header.column) return header;
+  const { left, right } = header.seen.box;
+  const under = data.filter(({ seen: { box } }) => Math.abs(box.left - left) < 3 && Math.abs(box.right - right) < 3);
+  const fits = under.some(({ column }) => column === header.column);
+  return fits ? header : { ...header, column: under[0]?.column || header.column };
+}
+
 export class Table implements Source {
   readonly kind: Source["kind"];
   numbering: Numbering | undefined;
@@ -68,10 +77,17 @@ export class Table implements Source {
   }
 
   /** A row of filters names nothing, and nor does a title above all the columns. */
-  readHead(line: Line): Cells {
+  readHead(line: Line, below: Line | undefined): Cells {
     const filters = line.previous && line.parts.some((part) => part.querySelector("input:not([type=checkbox]),select"));
     const labelled = line.parts.some((part) => textOf(part, { skip: (each) => each.localName === "select" }));
-    return filters && !labelled ? new Map() : this.spread(line, cellsOf(line).flatMap(unnested), true);
+    if (filters && !labelled) return new Map();
+    const data = below ? cellsOf(below) : [];
+    const headers = cellsOf(line).flatMap(unnested);
+    return this.spread(
+      line,
+      headers.map((header) => numberedAs(data, header)),
+      true,
+    );
   }
 
   /** Takes what `readHead` gave for each row of the head. */

@@ -8,8 +8,11 @@ const MOST_LEVELS = 8;
 const MOST_DRAWN = 300;
 
 export class Wheel {
-  /** How far it has been turned. The list may have moved by less. */
-  offset = 0;
+  /** Set if turning it scrolls the box, which then says exactly how far. */
+  scrollsBox = false;
+  private turned = 0;
+  /** The last turn, with how the list looked before it. */
+  private last: { distance: number; from: string } | undefined;
 
   private constructor(readonly box: Element) {}
 
@@ -26,8 +29,19 @@ export class Wheel {
     return box && box.getBoundingClientRect().bottom < bottom + height ? new Wheel(box) : undefined;
   }
 
+  /** Without a box that scrolls, this is how far it was turned. The list may have moved by less. */
+  get offset(): number {
+    return this.scrollsBox ? this.box.scrollTop : this.turned;
+  }
+
+  /** Takes back a turn that moved nothing, or equal rows at the list's end would pass for new ones for ever. */
+  checkTurn(glance: () => string): void {
+    if (this.last?.from === glance()) this.turned -= this.last.distance;
+    this.last = undefined;
+  }
+
   /** The event is ours, since a real wheel would scroll the page if the list did not take it. */
-  turn(row: Line | undefined, deltaY: number): void {
+  turn(row: Line | undefined, deltaY: number, glance: string): void {
     const { left, top, width, height } = this.box.getBoundingClientRect();
     const where = { clientX: left + width / 2, clientY: top + height / 2 };
     const event = new WheelEvent("wheel", {
@@ -39,6 +53,7 @@ export class Wheel {
       view: window,
     });
     (row?.parts[0].isConnected ? row.parts[0] : this.box).dispatchEvent(event);
-    this.offset += deltaY;
+    this.turned += deltaY;
+    this.last = { distance: deltaY, from: glance };
   }
 }

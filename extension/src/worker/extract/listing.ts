@@ -19,6 +19,7 @@ type Opening = Extract<Told, { page: unknown }>["page"];
 export class Listing {
   found!: Found;
   end: PageEnd | undefined;
+  readonly doubts = new Set<string>();
   /** How long to wait for rows that are on their way. */
   readonly patienceMs: number;
   private exchange!: Exchange<"extract">;
@@ -125,11 +126,13 @@ export class Listing {
   async take(sheet: Sheet, page: number): Promise<void> {
     while (!sheet.full) {
       const told = await this.hear();
-      if ("rows" in told) await sheet.add(told, page, this.found.kind !== "list");
-      else if ("end" in told) {
-        this.end = told.end;
+      if ("page" in told) continue;
+      for (const doubt of told.doubts) this.doubts.add(doubt);
+      if ("bookmark" in told) {
+        this.end = told;
         return;
       }
+      await sheet.add(told, page, this.found.kind !== "list");
     }
   }
 

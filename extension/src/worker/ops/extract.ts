@@ -24,7 +24,6 @@ class Extraction {
   stop: Stop = { why: "at its end" };
   /** What ended it early. The rows up to there are kept. */
   failure: Failure | undefined;
-  readonly doubts = new Set<string>();
   readonly sheet: Sheet;
 
   constructor(
@@ -61,7 +60,6 @@ class Extraction {
       await listing.take(sheet, this.pages + 1);
       if (!sheet.full || sheet.count > count) this.pages++;
       if (sheet.full) break;
-      for (const doubt of listing.end?.doubts ?? []) this.doubts.add(doubt);
       const stop = paging ? await paging.turn(this.pages) : this.stop;
       if (!stop) continue;
       this.stop = stop;
@@ -74,7 +72,7 @@ class Extraction {
   allDoubts(): string[] {
     const declared = this.listing.end?.declared ?? 0;
     const short = !this.sheet.full && declared > this.sheet.count && `it says that it has ${declared} rows`;
-    return [this.stop.doubt, short, ...this.doubts].filter((doubt) => typeof doubt === "string");
+    return [this.stop.doubt, short, ...this.listing.doubts].filter((doubt) => typeof doubt === "string");
   }
 }
 
