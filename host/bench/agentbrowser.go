@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 
@@ -88,3 +89,30 @@ func (d agentBrowser) rowJob(url, row, button string) string {
 func (d agentBrowser) manualJob(url, term string) string {
 	return d.shell(fmt.Sprintf("agent-browser read %s --filter %s | grep -A7 '^%s'", url, term, term))
 }
+
+func (d agentBrowser) bugJob(url, button, dir string) {
+	seen := d.shell(batch("open "+url, "find role button click --name '"+button+"'", "wait --load networkidle",
+		"network requests --status 400-599") + " && agent-browser errors --json")
+	ids := regexp.MustCompile(`\[([\d.]+)\] POST`).FindAllStringSubmatch(seen, -1)
+	if ids == nil {
+		d.t.Fatalf("no request in:\n%.2000s", seen)
+	}
+	d.shell("agent-browser network request " + ids[len(ids)-1][1] + " --json && " + d.sourceSearch(seen, dir))
+	// Its logs outlast the page, and would grow with each round.
+	d.output(d.command("sh", "-c", batch("network requests --clear", "errors --clear")))
+}
+
+func (d agentBrowser) phoneJob(url, file, selector, style string) {
+	d.shell(batch(fmt.Sprintf("set viewport %d %d", phoneWidth, phoneHeight), "set media dark", "open "+url, "wait --load networkidle",
+		"screenshot --full ./"+file, "get styles "+selector) + " | grep '^" + style + "'")
+}
+
+// saveRows leaves the script running and asks until it is done, since one command gives up after 30 s.
+func (d agentBrowser) saveRows(url, script, file string) {
+	d.shell(batch("open "+url, wholePage))
+	d.shell("agent-browser eval --stdin <<'END'\nvoid (" + script + ")().then(text => csv = text)\nEND\n" +
+		"for try in $(seq 900); do agent-browser eval csv >" + file + " 2>&1 && break; sleep 0.1; done; " + unquoted(file))
+}
+
+func (d agentBrowser) gridJob(url, file string)  { d.saveRows(url, gridScript, file) }
+func (d agentBrowser) pagesJob(url, file string) { d.saveRows(url, pagesScript, file) }

@@ -12,6 +12,7 @@ const (
 	serviceGrowthMB = 2
 	heapGrowthMB    = 0.5
 	cpuNoisePercent = 0.5
+	extractGrowthMB = 5
 )
 
 // bar is a target, with what the run made of it.
@@ -97,6 +98,15 @@ func (r *Results) bars() []bar {
 			"%s against %s characters", grouped(float64(s.Large.Characters)), grouped(float64(s.Small.Characters)))
 		add("Observing 30,000 rows against 3,000", "At most 3× slower", s.Large.MS <= 3*s.Small.MS,
 			"%.2f× (%.1f against %.1f ms)", s.Large.MS/s.Small.MS, s.Large.MS, s.Small.MS)
+	}
+	for _, e := range r.Extractions {
+		measure := "Extracting 10,000 rows against 1,000: " + e.Name
+		add(measure, "At most 11× slower", e.Large.MS <= 11*e.Small.MS,
+			"%.1f× (%s against %s ms)", e.Large.MS/e.Small.MS, grouped(e.Large.MS), grouped(e.Small.MS))
+		more := max(e.Large.ServiceMB-e.Small.ServiceMB, e.Large.WorkerMB-e.Small.WorkerMB, e.Large.PageMB-e.Small.PageMB)
+		add("Its peak growth in the service / worker / page", fmt.Sprintf("Each at most %d MB more", extractGrowthMB), more <= extractGrowthMB,
+			"%.1f / %.1f / %.1f against %.1f / %.1f / %.1f MB",
+			e.Large.ServiceMB, e.Large.WorkerMB, e.Large.PageMB, e.Small.ServiceMB, e.Small.WorkerMB, e.Small.PageMB)
 	}
 	if m := r.Memory; m != nil {
 		add("Service memory, idle", "At most 30 MB", m.IdleMB <= 30, "%.1f MB", m.IdleMB)

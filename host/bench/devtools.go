@@ -1,11 +1,14 @@
 package main
 
 import (
+	"fmt"
 	"path/filepath"
+	"strconv"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/host/internal/must"
 )
 
 type devTools struct {
@@ -72,3 +75,32 @@ func (d devTools) manualJob(url, term string) string {
 	d.navigate(url)
 	return d.search("-m1 -A18 " + methodOf(term))
 }
+
+func (d devTools) bugJob(url, button, _ string) {
+	d.call("click", args{"uid": d.ref(d.open(url), button)})
+	number := func(listed, pattern, label string) int {
+		id, err := strconv.Atoi(d.refIn(listed, pattern, label))
+		must.Pass(d.t, err)
+		return id
+	}
+	requests := d.call("list_network_requests", args{"resourceTypes": []string{"fetch"}})
+	d.call("get_network_request", args{"reqid": number(requests, `reqid=(\d+) LABEL`, "POST")})
+	d.call("list_console_messages", args{"types": []string{"error"}, "includeStackTraces": true})
+}
+
+func (d devTools) phoneJob(url, file, selector, style string) {
+	d.call("emulate", args{"viewport": fmt.Sprintf("%dx%dx1", phoneWidth, phoneHeight), "colorScheme": "dark"})
+	d.navigate(url)
+	d.call("take_screenshot", args{"fullPage": true, "filePath": filepath.Join(d.work, file)})
+	d.call("evaluate_script", args{"function": fmt.Sprintf(styleScript, selector, style)})
+}
+
+// saveRows has the result saved as JSON, which is the only ending that the tool gives it.
+func (d devTools) saveRows(url, script, file string) {
+	d.open(url)
+	d.call("evaluate_script", args{"function": script, "filePath": filepath.Join(d.work, "rows.json")})
+	d.shell("mv rows.json " + file + " && " + unquoted(file))
+}
+
+func (d devTools) gridJob(url, file string)  { d.saveRows(url, gridScript, file) }
+func (d devTools) pagesJob(url, file string) { d.saveRows(url, pagesScript, file) }

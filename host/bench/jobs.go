@@ -46,10 +46,14 @@ func (b *bench) measureJobs(t *scope) {
 			}
 			return map[string]sample{j.name: s}
 		})
-		for name, all := range taken {
-			cost, middle := costOf(all[j.name]), median(all[j.name])
-			b.tokens.add(&cost.Tokens, slices.Concat(middle.requests, middle.replies)...)
-			b.results.Jobs.put(j.name, name, cost)
-		}
+		b.putJob(j.name, taken)
+	}
+}
+
+func (b *bench) putJob(job string, taken map[string]samples) {
+	for name, all := range taken {
+		cost, middle := costOf(all[job]), median(all[job])
+		b.tokens.add(&cost.Tokens, slices.Concat(middle.requests, middle.replies)...)
+		b.results.Jobs.put(job, name, cost)
 	}
 }

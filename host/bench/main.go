@@ -29,8 +29,10 @@ type part struct {
 var parts = []part{
 	{"steps", (*bench).measureSteps, false},
 	{"jobs", (*bench).measureJobs, false},
+	{"workbench", (*bench).measureWorkbench, false},
 	{"list", (*bench).measureToolLists, false},
 	{"scale", (*bench).measureScale, true},
+	{"extract", (*bench).measureExtraction, true},
 	{"memory", (*bench).measureMemory, true},
 	{"session", (*bench).measureSessionStart, true},
 	{"idle", (*bench).measureIdleCPU, true},
@@ -47,8 +49,10 @@ type bench struct {
 	options
 	contenders []tool
 	site       *harness.Site
-	tokens     tokenCounter
-	results    *Results
+	// gridPath is that of an AG Grid with so many rows.
+	gridPath func(rows int) string
+	tokens   tokenCounter
+	results  *Results
 }
 
 func main() {
@@ -88,7 +92,7 @@ func parseFlags() (options, error) {
 	}
 	choice(&o.tools, "tools", ids(tools, func(t tool) string { return t.id }))
 	choice(&o.parts, "parts", ids(parts, func(p part) string { return p.id }))
-	choice(&o.pages, "pages", ids(stepPages, func(p stepPage) string { return p.id }))
+	choice(&o.pages, "pages", append(ids(stepPages, func(p stepPage) string { return p.id }), workbenchPages...))
 	flag.IntVar(&o.repeats, "repeats", 11, "most rounds of each measure")
 	flag.IntVar(&o.calls, "calls", 10000, "calls over which to follow memory")
 	flag.StringVar(&o.jsonPath, "json", filepath.Join(".cache", "bench", "results.json"), "where to write the results")
@@ -117,6 +121,7 @@ func ids[T any](list []T, id func(T) string) []string {
 func (b *bench) run(t *scope) {
 	b.contenders = slices.DeleteFunc(slices.Clone(tools), func(one tool) bool { return !slices.Contains(b.tools, one.id) })
 	b.site, b.results = servePages(t), newResults(t, b.contenders)
+	b.gridPath = harness.ServeGrid(t, b.site)
 	var failed []string
 	for _, p := range parts {
 		if !slices.Contains(b.parts, p.id) || p.alone && b.contenders[0].name != tabwireName {

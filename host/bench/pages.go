@@ -53,11 +53,14 @@ func servePages(t testing.TB) *harness.Site {
 		"/form":        render("form.html", 0),
 		"/inbox":       render("inbox.html", 0),
 		"/cards":       render("cards.html", 300),
+		"/table/1000":  render("table.html", 1000),
+		"/table/10000": render("table.html", 10000),
 		"/table/3000":  render("table.html", 3000),
 		"/table/30000": render("table.html", 30000),
 		// A missing icon would add a console error to the replies of the tools that report those.
 		"/favicon.ico": "",
 	})
+	site.HandleFunc("/paged", servePagedTable)
 	site.Mount("/manual/", harness.PythonManual(t))
 	return site
 }

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -93,3 +95,30 @@ func (d playwright) manualJob(url, term string) string {
 	// The match shows only the signature. The entry is the element that holds it.
 	return d.call("browser_snapshot", args{"target": d.refIn(found, `\[ref=(\w+)\]:\s+- LABEL`, "term")})
 }
+
+func (d playwright) bugJob(url, button, dir string) {
+	d.open(url)
+	d.call("browser_click", args{"target": "text=" + button})
+	index := d.refIn(d.call("browser_network_requests", args{"static": false}), `(\d+)\. \[LABEL\]`, "POST")
+	number, err := strconv.Atoi(index)
+	must.Pass(d.t, err)
+	d.call("browser_network_request", args{"index": number, "part": "response-body"})
+	d.shell(d.sourceSearch(d.call("browser_console_messages", args{"level": "error"}), dir))
+}
+
+func (d playwright) phoneJob(url, file, selector, style string) {
+	d.call("browser_run_code_unsafe", args{"code": fmt.Sprintf(`async (page) => {
+await page.setViewportSize({width: %d, height: %d}); await page.emulateMedia({colorScheme: "dark"}); await page.goto(%q);
+const style = await page.locator(%q).evaluate(e => getComputedStyle(e).getPropertyValue(%q));
+await page.screenshot({fullPage: true, path: %q}); return style }`, phoneWidth, phoneHeight, url, selector, style, filepath.Join(d.work, file))})
+}
+
+func (d playwright) saveRows(url, script, file string) {
+	d.open(url)
+	d.observe()
+	d.call("browser_evaluate", args{"function": script, "filename": file})
+	d.shell(unquoted(file))
+}
+
+func (d playwright) gridJob(url, file string)  { d.saveRows(url, gridScript, file) }
+func (d playwright) pagesJob(url, file string) { d.saveRows(url, pagesScript, file) }

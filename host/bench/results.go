@@ -30,6 +30,7 @@ type Results struct {
 	Jobs         Comparisons   `json:"jobs,omitempty"`
 	ToolLists    []*ToolList   `json:"toolLists,omitempty"`
 	Scale        *Scale        `json:"scale,omitempty"`
+	Extractions  []Extraction  `json:"extractions,omitempty"`
 	Memory       *Memory       `json:"memory,omitempty"`
 	SessionStart *SessionStart `json:"sessionStart,omitempty"`
 	IdleCPU      *IdleCPU      `json:"idleCpu,omitempty"`
@@ -69,6 +70,21 @@ type Scale struct {
 type Observation struct {
 	MS         float64 `json:"ms"`
 	Characters int     `json:"characters"`
+}
+
+// Extraction compares taking 1,000 rows of one kind of page with taking 10,000.
+type Extraction struct {
+	Name  string `json:"name"`
+	Small Taking `json:"small"`
+	Large Taking `json:"large"`
+}
+
+// Taking is one size of page. The sizes are how far each grew at its peak.
+type Taking struct {
+	MS        float64 `json:"ms"`
+	ServiceMB float64 `json:"serviceMb"`
+	WorkerMB  float64 `json:"workerMb"`
+	PageMB    float64 `json:"pageMb"`
 }
 
 // Memory follows one run through many calls.

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"tabwire/host/e2e/harness"
@@ -14,7 +16,7 @@ type tabwire struct {
 
 func startTabwire(r *rig) driver {
 	stack := harness.Start(r.t, harness.Options{})
-	r.browser = stack.Browser.DevTools
+	r.browser, r.work = stack.Browser.DevTools, stack.Work
 	return tabwire{r, stack.MCP(r.t, "--tools", "tabs")}
 }
 
@@ -57,4 +59,32 @@ func (d tabwire) rowJob(url, row, button string) string {
 
 func (d tabwire) manualJob(url, term string) string {
 	return d.call("browser_navigate", args{"url": url, "read": true, "find": term})
+}
+
+func (d tabwire) bugJob(url, button, _ string) {
+	seen := d.act(harness.Op("navigate", "", "url", url), harness.Op("click_text", "", "text", button))
+	d.call("browser_logs", args{"request": d.refIn(seen, `(r\d+) LABEL`, "POST")})
+	// The reply's line on the error may have its place already.
+	if !strings.Contains(seen, "src/api.ts:") {
+		d.call("browser_logs", args{})
+	}
+}
+
+func (d tabwire) phoneJob(url, file, selector, style string) {
+	d.act(
+		harness.Op("navigate", "", "url", url),
+		harness.Op("emulate", "", "width", phoneWidth, "height", phoneHeight, "color_scheme", "dark"),
+		harness.Op("screenshot", "", "full_page", true, "path", file),
+		harness.Op("inspect", selector, "styles", []string{style}),
+	)
+}
+
+func (d tabwire) gridJob(url, file string) {
+	d.open(url)
+	d.act(harness.Op("extract", "", "path", file))
+}
+
+func (d tabwire) pagesJob(url, file string) {
+	d.open(url)
+	d.act(harness.Op("extract", "", "next", "text=Next", "path", file))
 }

@@ -30,6 +30,14 @@ type driver interface {
 	formJob(url string) string
 	rowJob(url, row, button string) string
 	manualJob(url, term string) string
+
+	// bugJob presses a button of the application whose sources are in dir, and finds out what went wrong.
+	bugJob(url, button, dir string)
+	// phoneJob saves the whole page as a dark phone shows it, and asks for one style of an element.
+	phoneJob(url, file, selector, style string)
+	// gridJob and pagesJob save all rows as CSV.
+	gridJob(url, file string)
+	pagesJob(url, file string)
 }
 
 // tool is a contender.
@@ -57,12 +65,17 @@ type rig struct {
 	t       *scope
 	home    *harness.Home
 	browser *harness.DevTools
+	// work is the folder in which the tool saves files.
+	work string
 	// forJobs is set when nobody will read the page that follows each action.
 	forJobs bool
 	meter   sample
 }
 
-func newRig(t *scope) *rig { return &rig{t: t, home: harness.NewHome(t)} }
+func newRig(t *scope) *rig {
+	home := harness.NewHome(t)
+	return &rig{t: t, home: home, work: home.Work}
+}
 
 // launchForPeer starts the browser that Tabwire gets, less the extension.
 func (r *rig) launchForPeer() {
