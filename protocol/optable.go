@@ -138,7 +138,7 @@ var OpRules = []OpRule{
 	{
 		Name: "extract", Takes: []string{"ref", "selector", "as", "next", "max_rows", "path"}, Saves: []string{".csv", ".json"},
 		Traits: []Trait{ExplainsDelay, RunsLong},
-		Guide:  "[el, next (selector), as, max_rows, path] (all rows of a table or list)", Deed: "Extract rows from",
+		Guide:  "[el next as max_rows path] (a whole table)", Deed: "Extract rows from",
 		Words: "[ELEMENT]", Short: "Take all rows of a table, grid or list, as CSV or JSON",
 		Doc: "Takes all rows of a table, grid or list of like cards, or with `as` its links. It scrolls a virtual list to its end, " +
 			"and clicks `next` until that is gone or disabled. It saves CSV or JSON to `path`, or else answers with CSV.",

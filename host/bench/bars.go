@@ -103,8 +103,12 @@ func (r *Results) bars() []bar {
 		measure := "Extracting 10,000 rows against 1,000: " + e.Name
 		add(measure, "At most 11× slower", e.Large.MS <= 11*e.Small.MS,
 			"%.1f× (%s against %s ms)", e.Large.MS/e.Small.MS, grouped(e.Large.MS), grouped(e.Small.MS))
-		more := max(e.Large.ServiceMB-e.Small.ServiceMB, e.Large.WorkerMB-e.Small.WorkerMB, e.Large.PageMB-e.Small.PageMB)
-		add("Its peak growth in the service / worker / page", fmt.Sprintf("Each at most %d MB more", extractGrowthMB), more <= extractGrowthMB,
+		more := max(e.Large.ServiceMB-e.Small.ServiceMB, e.Large.WorkerMB-e.Small.WorkerMB)
+		judged := "The first two"
+		if e.Virtual {
+			more, judged = max(more, e.Large.PageMB-e.Small.PageMB), "Each"
+		}
+		add("Its peak growth in the service / worker / page", fmt.Sprintf("%s at most %d MB more", judged, extractGrowthMB), more <= extractGrowthMB,
 			"%.1f / %.1f / %.1f against %.1f / %.1f / %.1f MB",
 			e.Large.ServiceMB, e.Large.WorkerMB, e.Large.PageMB, e.Small.ServiceMB, e.Small.WorkerMB, e.Small.PageMB)
 	}

@@ -15,18 +15,19 @@ const (
 // measureExtraction takes each size in a browser of its own, so that the smaller has not grown the heaps for the larger.
 func (b *bench) measureExtraction(t *scope) {
 	for _, page := range []struct {
-		name string
-		path func(rows int) string
+		name    string
+		virtual bool
+		path    func(rows int) string
 	}{
-		{"a table", func(rows int) string { return fmt.Sprint("/table/", rows) }},
-		{"AG Grid", b.gridPath},
+		{"a table", false, func(rows int) string { return fmt.Sprint("/table/", rows) }},
+		{"AG Grid", true, b.gridPath},
 	} {
 		take := func(rows int) Taking {
 			own := t.child()
 			defer own.end()
 			return b.takeRows(own, b.site.URL(page.path(rows)), rows)
 		}
-		b.results.Extractions = append(b.results.Extractions, Extraction{page.name, take(1000), take(10_000)})
+		b.results.Extractions = append(b.results.Extractions, Extraction{page.name, page.virtual, take(1000), take(10_000)})
 	}
 }
 

@@ -74,9 +74,11 @@ type Observation struct {
 
 // Extraction compares taking 1,000 rows of one kind of page with taking 10,000.
 type Extraction struct {
-	Name  string `json:"name"`
-	Small Taking `json:"small"`
-	Large Taking `json:"large"`
+	Name string `json:"name"`
+	// Virtual is false for a page that draws all its rows, whose heap grows with the elements that are read.
+	Virtual bool   `json:"virtual"`
+	Small   Taking `json:"small"`
+	Large   Taking `json:"large"`
 }
 
 // Taking is one size of page. The sizes are how far each grew at its peak.
