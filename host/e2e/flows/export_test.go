@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"sync/atomic"
 	"testing"
 
@@ -121,4 +122,20 @@ func TestARunInTheUsersBrowserReplaysAcrossTabs(t *testing.T) {
   - { tool: browser_assert, with: { contains: Refunded } }
   - { tool: browser_act, with: { ops: { op: click, selector: text=Pay } } }`)).Has("flow.yaml:3: step 2 failed: FAIL")
 	site.want(t)
+}
+
+func TestAPointInAnElementsPictureReplaysAtTheSamePlace(t *testing.T) {
+	site := serveLedger(t, harness.Pages{"/": `<canvas width="200" height="100" style="margin: 150px; background: teal"
+		onclick="did(event.offsetX + ',' + event.offsetY)"></canvas>`})
+	home := newHome(t, site.Addr())
+	agent := home.MCP(t)
+	agent.Call("browser.open", args{"url": site.URL("/"), "trace": true})
+	agent.Call("browser.act", args{"ops": []args{harness.Op("screenshot", ""), harness.Op("inspect", "canvas")}})
+	agent.Call("browser.screenshot", args{"selector": "canvas"})
+	agent.Call("browser.act", args{"ops": harness.Op("click_xy", "", "x", 60, "y", 40)})
+	agent.Call("browser.close", nil)
+	clicked := slices.Clone(site.entries)
+	exportLatest(t, home).Lacks("inspect", "{op: screenshot}")
+	cli(t, home, 0, "run", "flow.yaml")
+	site.want(t, clicked[0], clicked[0])
 }

@@ -47,6 +47,8 @@ type trail struct {
 	target, replaying int
 	// keys gives the step whose result names a tab, and urls what the tab last showed.
 	keys, urls map[int]string
+	// pictures gives each tab's last screenshot, unless a step takes it already.
+	pictures map[int]*performed
 }
 
 // Export turns what was done into tool steps. It leaves out what failed, and what only looked.
@@ -60,7 +62,7 @@ func Export(name string, sources []Source, vars Vars) (Exported, error) {
 	var events []event
 	sessions := 0
 	for _, source := range sources {
-		t := &trail{Source: source, keys: map[int]string{}, urls: map[int]string{}}
+		t := &trail{Source: source, keys: map[int]string{}, urls: map[int]string{}, pictures: map[int]*performed{}}
 		when := source.Opened
 		for _, action := range records.Fold(source.Calls) {
 			// A lost action has no time, and keeps its place after the one before.
@@ -160,6 +162,8 @@ func (x *exporter) action(t *trail, action records.Action) {
 	case action.Error != "":
 	case action.Tool == t.tool(protocol.MethodNavigate):
 		x.navigate(t, action, args, tab)
+	case action.Tool == t.tool(protocol.MethodScreenshot):
+		t.pictures[action.TabID] = pictureOf(action)
 	case action.Tool != t.tool(protocol.MethodTabs):
 	case args["action"] == "new":
 		t.arrive(x.add(t, "tab", action.Tool, x.kept(args, "action", "url", "browser")), action.TabID)
@@ -202,23 +206,21 @@ func (x *exporter) batch(t *trail, action records.Action, tab int) {
 	for ran < min(len(ops), len(action.Steps)) && action.Steps[ran].OK {
 		ran++
 	}
-	var kept []int
-	for i := range ran {
-		if !onlyLooked(ops[i]) {
-			kept = append(kept, i)
-		}
-	}
+	kept, picture := t.needed(ops[:ran], action, tab)
 	if len(kept) > 0 {
 		if tab == 0 && len(t.keys) == 0 && protocol.Opening(ops).Is(protocol.OpensURL) {
 			x.add(t, "tab", t.tool(protocol.MethodTabs), map[string]any{"action": "new"})
 		} else {
 			x.moveTo(t, tab)
 		}
-		var lasting []any
-		for _, i := range kept {
-			lasting = append(lasting, x.op(ops[i], action.Steps[i]))
+		if picture != nil {
+			x.add(t, picture.Op.Op, t.tool(protocol.MethodAct), map[string]any{"ops": []any{x.op(picture.Op, picture.step)}})
 		}
-		t.arrive(x.add(t, ops[kept[len(kept)-1]].Op, t.tool(protocol.MethodAct), map[string]any{"ops": lasting}), action.TabID)
+		var lasting []any
+		for _, each := range kept {
+			lasting = append(lasting, x.op(each.Op, each.step))
+		}
+		t.arrive(x.add(t, kept[len(kept)-1].Op.Op, t.tool(protocol.MethodAct), map[string]any{"ops": lasting}), action.TabID)
 	}
 	switch unfinished := action.Outcome == records.CutOff || action.Outcome == records.Running; {
 	case ran == len(ops):

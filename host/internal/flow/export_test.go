@@ -115,6 +115,33 @@ func TestExportKeepsANavigationButNotItsReading(t *testing.T) {
 	mustParse(t, strings.Replace(exported.YAML, "new_tab: true", "read: true, find: price", 1))
 }
 
+func TestExportLeavesOutOpsThatOnlyLooked(t *testing.T) {
+	batch := func(done ...protocol.Op) records.Action {
+		return records.Action{Tool: "browser.act", TabID: 1, Ops: done, Steps: slices.Repeat(steps{{OK: true}}, len(done))}
+	}
+	saved := protocol.Op{Op: "screenshot"}
+	saved.Path.File = "receipt.png"
+	exported := export(t, records.KindSession, opened,
+		batch(protocol.Op{Op: "inspect", Ref: "e1"}),
+		batch(protocol.Op{Op: "reload"}, protocol.Op{Op: "screenshot"}, protocol.Op{Op: "wait", Text: new("Paid")}, saved),
+	)
+	wantSteps(t, exported, `{url: 'https://a.example/'}`, `{op: reload}`, `{op: wait, text: Paid}`, `{op: screenshot, path: receipt.png}`)
+}
+
+func TestExportKeepsTheScreenshotThatAPointIsIn(t *testing.T) {
+	point := records.Action{Tool: "browser.act", TabID: 1, Ops: ops{{Op: "click_xy", X: new(1.0), Y: new(2.0)}}, Steps: steps{{OK: true}}}
+	exported := export(t, records.KindSession, opened,
+		records.Action{Tool: "browser.screenshot", TabID: 1},
+		records.Action{Tool: "browser.screenshot", Args: args{"selector": "canvas", "session": "s-1"}, TabID: 1},
+		point, point,
+		records.Action{Tool: "browser.act", TabID: 1, Ops: ops{{Op: "screenshot", Ref: "e1"}}, Steps: steps{{OK: true, Selector: "svg"}}},
+		point,
+	)
+	const click = `{op: click_xy, x: 1, y: 2}`
+	wantSteps(t, exported, `{url: 'https://a.example/'}`, `{op: screenshot, selector: canvas}`, click, click, `{op: screenshot, selector: svg}`, click)
+	mustParse(t, exported.YAML)
+}
+
 func TestExportNamesEachOfSeveralSessions(t *testing.T) {
 	session := func(from, to int64) Source {
 		open, reload := opened, records.Action{Tool: "browser.act", Ops: ops{{Op: "reload"}}, Steps: steps{{OK: true}}, TabID: 1}

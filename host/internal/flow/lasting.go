@@ -24,11 +24,6 @@ var (
 	notVariable = regexp.MustCompile(`[^A-Z0-9]+`)
 )
 
-// onlyLooked spots an op that was there for its reply, which nobody reads in a replay.
-func onlyLooked(op protocol.Op) bool {
-	return op.Is(protocol.OnlyLooks) && !op.Is(protocol.Checks) && op.Path.File == ""
-}
-
 // op returns an op that ran, with selectors for its refs and variables for what the record hid.
 func (x *exporter) op(op protocol.Op, step protocol.Step) map[string]any {
 	var label string
@@ -62,7 +57,7 @@ func (x *exporter) op(op protocol.Op, step protocol.Step) map[string]any {
 	if rule, _ := protocol.LookupOp(op.Op); rule.Replay != "" {
 		x.note("%s %s", op.Op, rule.Replay)
 	}
-	if op.X != nil || op.Path.Points != nil {
+	if goesToPoint(op) {
 		x.note("%s goes to a point, whatever is there; name the element if it has a selector", op.Op)
 	}
 	if op.Paths != nil {
