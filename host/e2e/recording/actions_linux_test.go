@@ -169,3 +169,31 @@ func TestASlowOpIsNamedBeforeItEnds(t *testing.T) {
 	<-over
 	harness.TextReply(t, shown(t, s.home, dir)).Has(`cut off click e1 "Pay now"`)
 }
+
+func TestTheStartOfAPasswordThatWasCutOffStaysHidden(t *testing.T) {
+	site := harness.Serve(t, harness.Pages{"/home": `<button>Leave</button>`, "/": `<form action="/home"><button>Enter</button>
+		<input name="k" type="password" oninput="if (value.length == 9) with (new XMLHttpRequest) open('GET', '/stall', false), send()">`})
+	stalled, stall := make(chan struct{}), make(chan struct{})
+	site.HandleFunc("/stall", func(_ http.ResponseWriter, r *http.Request) {
+		close(stalled)
+		select {
+		case <-stall:
+		case <-r.Context().Done():
+		}
+	})
+	s := open(t, site.URL("/"))
+	over := make(chan struct{})
+	go func() {
+		defer close(over)
+		s.Try("browser.fill", args{"selector": "input", "value": "open-sesame" + strings.Repeat("-said-ali", 10)})
+	}()
+	<-stalled
+	s.home.CLI(t, "pause")
+	<-over
+	close(stall)
+	s.home.CLI(t, "resume")
+
+	s.Call("browser.act", args{"ops": []args{harness.Click("text=Enter"), harness.Click("text=Leave")}}).Has("/home?k=(hidden)\n")
+	s.close()
+	expectNowhere(t, folder(t, s.home), "open-ses")
+}

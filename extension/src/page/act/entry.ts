@@ -124,6 +124,8 @@ export class Entry {
 
   private onEdited(): void {
     if (this.entered >= this.text.length) this.scene.tell({ held: this.held });
+    // Typing may be cut off at any key, and the start of a password is as secret as the whole.
+    if (this.boxes.some(isPassword)) this.scene.tell({ passwords: [this.held] });
   }
 
   private onKeyUp(event: KeyboardEvent): void {

@@ -27,7 +27,9 @@ async function pageOf({ call, tab }: Action): Promise<Pick<LinkProgressParams, "
   if (!url || ![url, ...tab.driver.sites()].every((site) => siteAllowed(call, site))) return {};
   // A page with no title is given its address for one.
   const untitled = !title || (url.includes(title) && title.includes(new URL(url).host));
-  return { tab: tab.id, url, title: untitled ? "" : title };
+  // The tab knows passwords that the record does not, such as one whose op was cut off.
+  const { secrets } = tab.logs;
+  return { tab: tab.id, url: secrets.address(url), title: untitled ? "" : secrets.address(title).toWellFormed() };
 }
 
 export const progress: Observer = {

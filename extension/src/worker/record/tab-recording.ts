@@ -81,7 +81,7 @@ export class TabRecording {
 
   async readTitle(): Promise<void> {
     const info = this.video && (await chrome.tabs.get(this.tab.id).catch(ignore));
-    if (info?.url && this.mayShow(info.url)) this.title = info.title;
+    if (info?.url && this.mayShow(info.url)) this.title = this.tab.logs.secrets.address(info.title ?? "");
   }
 
   async flush(): Promise<void> {
