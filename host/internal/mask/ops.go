@@ -3,6 +3,7 @@ package mask
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -23,12 +24,17 @@ func Typed(op protocol.Op) []string {
 	return texts
 }
 
+// chord is the shape of a key's name with its modifiers. Anything else is text that was meant for `type`.
+var chord = regexp.MustCompile(`(?is)^(?:[a-z]+\+)*(?:.|[a-z]+|(?:f|digit|numpad)\d+)$`)
+
 func withoutTyped(op protocol.Op) (texts []string, without protocol.Op) {
 	if password := signInPassword(op); password != "" {
 		texts = append(texts, password)
 	}
 	if typed := character(op.Key); typed != "" {
 		texts, op.Key = append(texts, typed), Hidden
+	} else if op.Key != "" && !chord.MatchString(op.Key) {
+		texts, op.Key = append(texts, op.Key), Hidden
 	}
 	if op.Text != nil && op.Is(protocol.EntersText) {
 		texts, op.Text = append(texts, *op.Text), new(Hidden)

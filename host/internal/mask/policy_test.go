@@ -86,6 +86,17 @@ func TestAPasswordIsFollowedKeyByKey(t *testing.T) {
 	}
 }
 
+func TestTextGivenAsAKeyIsHiddenAndAKeysNameIsNot(t *testing.T) {
+	for key, hidden := range map[string]bool{
+		"hunter2": true, "Open-sesame!": true, "open sesame": true, "Enter": false, "Mod+Shift+ArrowLeft": false, "F12": false, "Control++": false,
+	} {
+		args, wary := new(Masker).Op(protocol.Op{Op: "key", Key: key}, protocol.Step{})
+		if said := wary.Text("no such key: " + key); (args["key"] == Hidden) != hidden || strings.Contains(said, key) == hidden {
+			t.Errorf("%s: got %v and %s", key, args, said)
+		}
+	}
+}
+
 // TestMain seeds the properties. -rapid.seed=0 makes them random.
 func TestMain(m *testing.M) {
 	_ = flag.Set("rapid.seed", "13")
