@@ -87,6 +87,18 @@ func TestALineThatWouldBeMisreadIsRefusedWithItsNumberAndCure(t *testing.T) {
 	}
 }
 
+func TestAListThatRunsOnToTheNextLineIsRefused(t *testing.T) {
+	for _, file := range []string{
+		"TABWIRE_DENY_SITES=a.example,\n  https://bank.example", "TABWIRE_SESSION_ALLOW=localhost:3000,\r\nlocalhost:4000",
+	} {
+		_, err := read(t.TempDir(), file, nil)
+		if got := fmt.Sprint(err); !strings.Contains(got, "env, line 2: ") || !strings.Contains(got, "put the whole list on one line") {
+			t.Errorf("%q: got %v", file, err)
+		}
+	}
+	must.Get(read(t.TempDir(), "TABWIRE_DENY_SITES=a.example,\n\nEDITOR=vi", nil))
+}
+
 func TestADoubtfulLineIsWarnedOf(t *testing.T) {
 	for file, want := range (variables{
 		"TABWIRE_RETENTION=3m":                                       "deletes recordings after 3 minutes",

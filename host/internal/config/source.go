@@ -76,7 +76,7 @@ var buriedSetting = regexp.MustCompile(`(?i)(?:^|[^\w$/{])((?:TABWIRE|PAWBROWSE)
 // sortOutUnknown refuses a line that may be meant for us, since it would leave a rule silently off.
 // It returns the names of the others.
 func (s *source) sortOutUnknown() (foreign []string) {
-	for _, a := range s.file {
+	for i, a := range s.file {
 		s.reading = s.place(a)
 		known, last := slices.Contains(s.known, a.Name), s.assigned(a.Name)
 		switch buried := buriedSetting.FindStringSubmatch(a.Value); {
@@ -88,12 +88,20 @@ func (s *source) sortOutUnknown() (foreign []string) {
 		case known, slices.Contains(proxyVariables, a.Name):
 		case strings.HasPrefix(a.Name, "TABWIRE") || protocol.Nearest(a.Name, s.known) != "":
 			s.errs = append(s.errs, fmt.Errorf("%s: that is not a setting; %s", s.reading, protocol.Suggest(a.Name, s.known)))
+		case i > 0 && s.runsOn(s.file[i-1]) && a.Line == s.file[i-1].Line+1:
+			s.errs = append(s.errs, fmt.Errorf("%s: a value ends with its line, so this is no part of %s; put the whole list on one line",
+				s.reading, s.file[i-1].Name))
 		default:
 			foreign = append(foreign, a.Name)
 		}
 	}
 	slices.Sort(foreign)
 	return slices.Compact(foreign)
+}
+
+// runsOn spots a list that may go on below, where an item such as localhost:4000 would pass for another program's setting.
+func (s *source) runsOn(a endpoint.Assignment) bool {
+	return slices.Contains(s.known, a.Name) && strings.HasSuffix(a.Value, ",")
 }
 
 // isMisspeltRunVariable spots a real variable such as TABWIRE_DENIED_SITES, where the right name is not set too.
