@@ -125,6 +125,8 @@ var (
 	hashInProse = regexp.MustCompile(`^ #`)
 	curlyQuoted = regexp.MustCompile(`(?s)^[“”„‘’].*[“”‘’]$`)
 	escapedPath = regexp.MustCompile(`^[A-Za-z]:.*[\x00-\x1f\x{85}\x{A0}\x{2028}\x{2029}]`)
+	// strayEscape is what a backslash makes of C:\temp or CORP\ada. Any other tab or line break is likely to be meant.
+	strayEscape = regexp.MustCompile(`(?:^[A-Za-z]:[\x00-\x1f]|\w\w[\a\x08\v\f\x1b\x{85}\x{2028}\x{2029}])[a-z]{2}`)
 	// namingArgs hold a name or an address, where a # with spaces round it is a comment.
 	namingArgs = slices.Concat(selectorArgs, []string{"url", "url_includes", "key", "name", "session", "script", "path", "paths"})
 )
@@ -133,7 +135,8 @@ var (
 func (c *checker) doubt(node *yaml.Node, arg string) {
 	used := fmt.Sprintf("%s will be %.80q", arg, node.Value)
 	switch {
-	case node.Style&yaml.DoubleQuotedStyle != 0 && escapedPath.MatchString(node.Value) && (arg == "paths" || arg == "path"):
+	case node.Style&yaml.DoubleQuotedStyle != 0 &&
+		(strayEscape.MatchString(node.Value) || escapedPath.MatchString(node.Value) && (arg == "paths" || arg == "path")):
 		c.warn(node.Line, "%s, since a backslash in double quotes is an escape; use single quotes", used)
 	case node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 && node.Value == "":
 		c.warn(node.Line, "%s, since | and > start a block of lines; "+quoteCure, used)
