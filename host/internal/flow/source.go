@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"tabwire/host/internal/records"
 	"tabwire/protocol"
@@ -55,7 +56,7 @@ func findRecords(store *records.Store, name string) ([]records.Record, error) {
 	var names []string
 	for _, latest := range list {
 		if latest.RunKey == name || latest.Run == name {
-			return slices.DeleteFunc(list, func(r records.Record) bool { return r.RunKey != latest.RunKey }), nil
+			return recordsOfRun(list, latest.RunKey)
 		}
 		names = append(names, latest.ID, latest.Run)
 	}
@@ -65,4 +66,20 @@ func findRecords(store *records.Store, name string) ([]records.Record, error) {
 	}
 	return nil, fmt.Errorf("there is no record of %.60q, and a run in your browser has one only if it was traced, "+
 		"as by `tabwire mcp --trace`; %s", name, hint)
+}
+
+// sameSpell is how long before a run's first known record another may still be taken for the run's.
+const sameSpell = time.Hour
+
+// recordsOfRun refuses a run that may lack a record, since a damaged one no longer says whose it is. The list is newest first.
+func recordsOfRun(list []records.Record, key string) ([]records.Record, error) {
+	own := slices.DeleteFunc(slices.Clone(list), func(r records.Record) bool { return r.RunKey != key })
+	since := own[len(own)-1].Opened.Add(-sameSpell)
+	for _, record := range list {
+		if record.Damaged && record.Closed.After(since) {
+			return nil, fmt.Errorf("the record of %s is damaged and may be part of that run; "+
+				"export the run's other records by their ids, or delete it on the page that `tabwire ui` opens", record.ID)
+		}
+	}
+	return own, nil
 }
