@@ -48,7 +48,7 @@ func longestWait(sent *protocol.LinkCall) time.Duration {
 		ms = msOf(assert.TimeoutMS)
 	}
 	for _, op := range opsOf(sent.Args) {
-		ms = max(ms, max(msOf(op.TimeoutMS), msOf(op.MS))+uploadMS(sent, op))
+		ms = max(ms, max(msOf(op.TimeoutMS), msOf(op.MS))+op.HoldMS+uploadMS(sent, op))
 		// Its file is of use even to a caller who has stopped waiting.
 		if op.Is(protocol.RunsLong) && op.Path.File != "" {
 			ms = max(ms, protocol.MaxExtractMS)
