@@ -28,7 +28,7 @@ var (
 func TestEmulationReachesFramesAndLaterPagesUntilReset(t *testing.T) {
 	site := harness.Serve(t, harness.Pages{
 		"/":      responsive + `<iframe src="http://frame.test:{{port}}/first"></iframe>`,
-		"/next":  responsive + `<iframe src="http://later.test:{{port}}/second"></iframe>`,
+		"/next":  responsive + `<iframe src="http://later.test:{{port}}/second"></iframe><p style="height: 3000px">`,
 		"/first": `Frame`, "/second": `<script>atLoad = ` + beliefs + `</script>`,
 	})
 	site.HandleFunc("/headers", func(w http.ResponseWriter, r *http.Request) {
@@ -49,6 +49,10 @@ func TestEmulationReachesFramesAndLaterPagesUntilReset(t *testing.T) {
 	frame := s.Browser.Find(t, "later.test")
 	frame.Await(`window.atLoad`)
 	frame.Want(`atLoad`, believed)
+
+	tab.Call("browser_screenshot", args{"full_page": true})
+	tab.Want(beliefs, believed)
+	frame.Want(beliefs, believed)
 
 	tab.TryAct(emulate("timezone", "Mars/Olympus", "width", 500)).Refused("invalid_params").Has("Asia/Tokyo")
 	tab.TryAct(emulate("locale", "german")).Refused("invalid_params").Has("de-DE")
@@ -116,6 +120,13 @@ func TestASessionGrantsPermissionsAndGetsItsOwnViewportBack(t *testing.T) {
 	act(emulate("geolocation", args{"latitude": 0, "longitude": -78.5}), harness.Click("text=Locate"),
 		harness.Op("wait", "", "text", "at 0 -78.5"))
 	act(harness.Op("eval", "", "script", get("/api/x"))).Has("made up")
-	act(emulate("reset", true), standing).Has("ppppp 900 600")
+	act(emulate("device", "phone"), emulate("reset", true), standing, harness.Op("eval", "", "script", `"hovers " + matchMedia("(hover)").matches`)).
+		Has("ppppp 900 600", "hovers true")
 	site.wantReached(t, 0)
+
+	act(emulate("width", 400, "permissions", []string{"camera"}))
+	stack(t).CLI(t, "pause")
+	stack(t).CLI(t, "resume")
+	agent.Try("browser.snapshot", nil).Refused("emulation_ended").Has("emulation and mocks", "paused")
+	act(standing, harness.Op("eval", "", "script", get("/api/x"))).Has("ppppp 900 600", "real")
 }

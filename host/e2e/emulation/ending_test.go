@@ -2,7 +2,6 @@ package emulation
 
 import (
 	"testing"
-	"time"
 
 	"tabwire/host/e2e/harness"
 )
@@ -16,7 +15,7 @@ var shop = harness.Pages{
 // setUp returns a check that the page and its frame are the user's own again.
 func setUp(t *testing.T, agent *harness.Agent, page, frame *harness.Target) (awaitEnd func()) {
 	t.Helper()
-	own, ownScreen := page.Eval(beliefs), harness.JS(page.Eval(screen+`.join()`))
+	own, ownScreen := harness.JS(page.Eval(`JSON.stringify(`+beliefs+`)`)), harness.JS(page.Eval(screen+`.join()`))
 	agent.Act(everything, mock("/api/*", "body", "made up"))
 	for _, each := range []*harness.Target{page, frame} {
 		each.Want(beliefs, believed)
@@ -26,10 +25,7 @@ func setUp(t *testing.T, agent *harness.Agent, page, frame *harness.Target) (awa
 		t.Helper()
 		page.Await(screen + `.join() == ` + ownScreen)
 		for _, each := range []*harness.Target{page, frame} {
-			for end := time.Now().Add(harness.Patience); time.Now().Before(end) && harness.JS(each.Eval(beliefs)) != harness.JS(own); {
-				time.Sleep(20 * time.Millisecond)
-			}
-			each.Want(beliefs, own)
+			each.Await(`JSON.stringify(` + beliefs + `) == ` + own)
 			each.Await(get("/api/x") + `.then(text => text == "real")`)
 		}
 	}
@@ -37,10 +33,11 @@ func setUp(t *testing.T, agent *harness.Agent, page, frame *harness.Target) (awa
 
 func TestTheyEndWithWhatKeepsThemAndTheAgentIsTold(t *testing.T) {
 	s, site := harness.Start(t, harness.Options{Headed: true, Env: options.Env}), serve(t, shop)
+	popup := s.Browser.TabTarget(t, s.Browser.UserOpens(t, "chrome-extension://"+s.Browser.ExtensionID+"/popup.html"))
+	// The page is in front, since a frame learns its color scheme only as the page around it is drawn.
 	agent, id := s.MCP(t), s.Browser.UserOpens(t, site.URL("/"))
 	agent.Call("browser_observe", args{"tabId": id})
 	page, frame := s.Browser.TabTarget(t, id), s.Browser.Find(t, "frame.test")
-	popup := s.Browser.TabTarget(t, s.Browser.UserOpens(t, "chrome-extension://"+s.Browser.ExtensionID+"/popup.html"))
 	press := func(name string) {
 		button := `[...document.querySelectorAll("button")].find(b => b.textContent == "` + name + `")`
 		popup.Await(button)

@@ -58,3 +58,18 @@ func TestAPageThatHearsOnlyFingersIsTappedAndSwiped(t *testing.T) {
 	tab.Act(emulate("device", "phone"), harness.Click("#go"), harness.Check("#box"), harness.Type("#field", "tea"), harness.Op("drag", "#card", "dx", 120))
 	tab.Want(`[taps, box.checked, field.value, card.style.left]`, []any{1, true, "tea", "120px"})
 }
+
+func TestTheUsersZoomChangesNeitherSizesNorAim(t *testing.T) {
+	site := harness.Serve(t, harness.Pages{"/": responsive + wide, "/frame": ``})
+	tab := stack(t).Open(t, site.On("zoomed.test", "/"))
+	zoom := func(factor float64) {
+		stack(t).Browser.Worker(t).Eval(`chrome.tabs.setZoom(` + harness.JS(tab.TabID) + `, ` + harness.JS(factor) + `)`)
+	}
+	zoom(1.5)
+	tab.Act(emulate("width", 600))
+	tab.Want(`innerWidth`, 600)
+	zoom(1.1)
+	tab.Await(`innerWidth == 600 && devicePixelRatio < 1.2`)
+	tab.Act(emulate("device", "phone"), harness.Click("#far"), harness.Op("scroll", "", "dy", 200)).Has("scrolled down 200 px")
+	tab.Want(`[visualViewport.width, ...heard]`, []any{390, "far touch1"})
+}

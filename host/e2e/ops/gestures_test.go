@@ -54,15 +54,27 @@ func TestALongPressLastsAndClicksNothingThatCameUnderIt(t *testing.T) {
 		hold.onpointerup = () => clearTimeout(timer)
 		row.onpointerdown = () => setTimeout(() => menu.hidden = false, 100)
 		menu.onpointerup = menu.onclick = () => deleted = true</script>`)
-	tab.Act(harness.Op("click_text", "", "text", "Hold to send", "hold_ms", 700)).Has("for 700 ms")
+	tab.Act(harness.Op("click_text", "", "text", "Hold to send", "hold_ms", 700)).Has("for 700 ms").Lacks("kept from")
 	tab.Act(harness.Op("click_xy", "", "x", 20, "y", 20, "hold_ms", 700)).Has("for 700 ms")
 	tab.Want(`sent`, 2)
 	tab.Act(harness.Op("click", "#row", "hold_ms", 700)).Has("kept from the release").Row("Delete")
 	tab.Want(`deleted`, false)
 
 	tab.Eval(`menu.hidden = true`)
-	tab.Act(harness.Op("emulate", "", "device", "phone"), harness.Op("click", "#hold", "hold_ms", 1200), harness.Op("click", "#row", "hold_ms", 400))
+	tab.Act(harness.Op("emulate", "", "device", "phone"), harness.Op("click", "#hold", "hold_ms", 1200)).Lacks("kept from")
+	tab.Act(harness.Op("click", "#row", "hold_ms", 400))
 	tab.Want(`[sent, deleted]`, []any{3, false})
+
+	// A press that is cut short is let go, and makes no click.
+	tab.Act(harness.Op("emulate", "", "reset", true))
+	tab.Eval(`clicked = released = false; hold.onclick = () => clicked = true; hold.onpointerup = () => released = true`)
+	answered := make(chan harness.Reply)
+	go func() { answered <- tab.TryAct(harness.Op("click_xy", "", "x", 20, "y", 20, "hold_ms", 60_000)) }()
+	tab.Await(`sent == 4`)
+	tab.Client.Close()
+	<-answered
+	tab.Await(`released`)
+	tab.Want(`clicked`, false)
 }
 
 func TestSelectingText(t *testing.T) {

@@ -31,6 +31,7 @@ func TestTheFirstFailureStopsTheBatch(t *testing.T) {
 	tab.TryAct(first, briefly(harness.Op("assert", "", "contains", "Receipt")), last).Refused("assert_failed")
 	tab.TryAct(briefly(harness.Click("button"))).Refused("ambiguous").Has(tab.Page.Ref("First"), tab.Page.Ref("Last"))
 	tab.TryAct(harness.Op("eval", "", "script", "ran.push(3)")).Refused("forbidden").Has("TABWIRE_ALLOW_EVAL")
+	tab.TryAct(harness.Op("mock", "", "url", "*", "abort", true)).Refused("forbidden").Has("TABWIRE_ALLOW_EVAL")
 	tab.Want("ran", []int{1, 1})
 }
 

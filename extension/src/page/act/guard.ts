@@ -20,6 +20,7 @@ const POINTING = /over|move/;
 const LEAVING_A_FIELD = /^(change|blur|focusout)$/;
 /** The worker lifts the guard, unless a dialog keeps it from the page. The user must not be locked out then. */
 const EXPIRY_MS = 8000;
+const CLOCK_SLACK_MS = 20;
 
 /** Where the press belongs: on an element, on whatever is at its point, or in another frame. */
 export type Mark = Held | "anywhere" | "nowhere";
@@ -53,6 +54,7 @@ export class PressGuard {
   private clicks = 0;
   private stopped = false;
   private pressing = false;
+  private pressedAt = 0;
   /** Set while the page has not changed since the mark was last found to be itself. */
   private vouched = false;
   /** A page that takes a touch for itself gets no click from the browser. */
@@ -165,7 +167,10 @@ export class PressGuard {
     const [deepest] = event.composedPath();
     const under = () => elementAt({ x: event.clientX, y: event.clientY });
     const target = deepest instanceof Element && !shadowOf(deepest) ? deepest : under();
-    if (target && !this.stopped) {
+    if (type === "pointerdown") this.pressedAt = event.timeStamp;
+    // A long press that was cut short is not the short one that the page would take it for.
+    const early = this.holdMs > 0 && type.endsWith("click") && event.timeStamp - this.pressedAt < this.holdMs - CLOCK_SLACK_MS;
+    if (target && !this.stopped && !early) {
       const own = this.aimed?.face.element;
       // A captured pointer sends its events to an ancestor, while it still rests on the mark.
       const captured =
@@ -175,6 +180,8 @@ export class PressGuard {
         this.count(type);
         return;
       }
+      // What is held may count down or take another name meanwhile, and must still hear the release.
+      if (this.holdMs && type.endsWith("up") && hit && this.aimed && reaches(this.aimed.face, hit)) return;
       // Having opened something, the press may end on its backdrop; that is harmless, a control is not.
       if (type !== "pointerdown" && this.reacted && !controlAround(target) && !CLICK.test(type)) return;
     }

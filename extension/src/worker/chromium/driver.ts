@@ -43,7 +43,7 @@ class ChromiumDriver implements Driver {
   private readonly console: Console;
   private readonly events: PageEvents;
   private readonly interception: Interception;
-  private readonly emulating: Emulating;
+  readonly emulating: Emulating;
   private readonly workers: Workers;
   private readonly mouse: TrustedInput;
   private readonly touch: TouchInput;
@@ -61,7 +61,7 @@ class ChromiumDriver implements Driver {
     this.scripts = new PageScripts(cdp, this.worlds, provenance);
     this.events = new PageEvents(tab, this.worlds, provenance);
     this.mouse = new TrustedInput(cdp, this.worlds, this.scripts);
-    this.touch = new TouchInput(cdp, this.worlds, this.scripts);
+    this.touch = new TouchInput(cdp, this.worlds, this.scripts, this.emulating);
     this.navigation = new Navigator(cdp, provenance, this.interception);
     this.requests = new Requests(cdp, provenance, this.interception);
     this.pictures = new Drawing(cdp);
@@ -243,6 +243,9 @@ export const chromium: Browser = {
       // Cancelling the debugging banner means stop.
       if (reason === "canceled_by_user") stopped();
     });
+    chrome.tabs.onZoomChange.addListener(({ tabId, newZoomFactor }) =>
+      drivers.get(tabId)?.emulating.onZoom(newZoomFactor).catch(ignore),
+    );
     followFrontTab(() => [...drivers.values()].map(({ pictures }) => pictures));
   },
 };

@@ -11,10 +11,12 @@ import { grant } from "./permissions";
 const DEVICE_SCALE = 2;
 const PICTURE_MS = 5000;
 
-function screenFor({ width, height, device }: Emulation): Setting {
+/** The user's zoom applies within a window of that size, but not on a device. */
+function screenFor({ width, height, device }: Emulation, zoom = 1): Setting {
   const viewport = state.session;
   // A side of 0 stays the window's.
-  const size = { width: width ?? viewport?.width ?? 0, height: height ?? viewport?.height ?? 0 };
+  const side = (pixels = 0) => Math.ceil(pixels * (device ? 1 : zoom));
+  const size = { width: side(width ?? viewport?.width), height: side(height ?? viewport?.height) };
   if (!size.width && !size.height) return ["Emulation.clearDeviceMetricsOverride", {}];
   if (!device)
     return ["Emulation.setDeviceMetricsOverride", { ...size, deviceScaleFactor: viewport ? 1 : 0, mobile: false }];
@@ -62,6 +64,8 @@ function settingsFor(emulation: Emulation): Setting[] {
 
 export class Emulating {
   current: Emulation = {};
+  /** The tab's zoom, as far as it is known. */
+  zoom = 1;
 
   constructor(private readonly cdp: Debugger) {}
 
@@ -69,7 +73,7 @@ export class Emulating {
     const { cdp, current } = this;
     this.current = emulation;
     await Promise.all([
-      cdp.change([screenFor(current)], [screenFor(emulation)], [undefined]),
+      cdp.change([screenFor(current, this.zoom)], [screenFor(emulation, this.zoom)], [undefined]),
       cdp.change(settingsFor(current), settingsFor(emulation)),
       (current.permissions || emulation.permissions) && grant(cdp.tab.id, emulation.permissions ?? []),
     ]).catch((error) => {
@@ -79,7 +83,16 @@ export class Emulating {
         "another tab of this site shares the page's process, and emulates a locale or time zone there; reset that one first",
       );
     });
+    if (emulation.width || emulation.height) await this.onZoom(await chrome.tabs.getZoom(cdp.tab.id));
+    // The page would keep the scale that fitted its last width.
+    if (emulation.device && emulation.width !== current.width) await cdp.command("Emulation.resetPageScaleFactor");
     if (current.device && !emulation.device) await this.restoreMouse();
+  }
+
+  onZoom(zoom: number): Promise<unknown> {
+    const before = screenFor(this.current, this.zoom);
+    this.zoom = zoom;
+    return this.cdp.change([before], [screenFor(this.current, zoom)], [undefined]);
   }
 
   /** A headless browser's mouse comes from a flag. The end of touch undoes that, and such a picture applies it anew. */
@@ -92,7 +105,8 @@ export class Emulating {
   setUp(sessionId: string | undefined): Promise<unknown> {
     const { cdp, current } = this;
     return Promise.all([
-      sessionId ?? cdp.change([["Emulation.clearDeviceMetricsOverride", {}]], [screenFor(current)], [undefined]),
+      sessionId ??
+        cdp.change([["Emulation.clearDeviceMetricsOverride", {}]], [screenFor(current, this.zoom)], [undefined]),
       cdp.change(settingsFor({}), settingsFor(current), [sessionId]),
     ]);
   }

@@ -45,7 +45,7 @@ export class TrustedInput implements Input {
       mouse(cdp, "mouseReleased", at, { modifiers, button, buttons: 0, clickCount });
     const clicks = () => Array.from({ length: count }, (_, index) => [press(index + 1), release(index + 1)]).flat();
     if (!hold) return this.holding(modifiers, () => [move(), ...clicks()]);
-    // With no count a release makes no click.
+    // The button must come up even when the user has paused.
     const abandon = () =>
       cdp.command("Input.dispatchMouseEvent", { type: "mouseReleased", ...at, button, clickCount: 0 }).catch(ignore);
     return Promise.all([...this.keysDown(modifiers), move(), press(1)])

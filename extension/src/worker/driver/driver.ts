@@ -73,7 +73,7 @@ export interface Clicking {
   count?: number | undefined;
   button?: "left" | "right" | "middle" | undefined;
   modifiers?: string[] | undefined;
-  /** Called once the press has arrived. The release waits for it, and makes no click if it fails. */
+  /** Called once the press has arrived. The release waits for it to end, well or not. */
   hold?: (() => Promise<unknown>) | undefined;
 }
 
