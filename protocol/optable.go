@@ -92,7 +92,7 @@ var OpRules = []OpRule{
 	},
 	{
 		Name: "drag", Needs: [][]string{startArgs, {"to", "to_text", "dx/dy", "path"}}, Traits: []Trait{Presses},
-		Guide: `el|x y to (a ref)|to_text|dx dy|path ("x,y x,y …")`, Deed: "Drag",
+		Guide: `el|x y to (a ref)|to_text|dx dy|path "x,y x,y"`, Deed: "Drag",
 		Words: "[ELEMENT] [TO]", Short: "Drag an element, or from a point",
 		Doc: "Drags to a ref, to a text, by a distance or through the points of `path`, a list of `{x, y}` whose first " +
 			"will do as the start: HTML drag-and-drop, pointer-driven lists, sliders and drawings.",
@@ -208,7 +208,7 @@ var OpRules = []OpRule{
 	},
 	{
 		Name: "emulate", Needs: [][]string{{emulationArgs, "reset"}}, Traits: []Trait{SetsUp, ExplainsDelay},
-		Guide: "device, color_scheme, …|reset", Deed: "Emulate", Short: "Emulate a device, a preference or a place in the tab",
+		Guide: "device etc|reset", Deed: "Emulate", Short: "Emulate a device, a preference or a place in the tab",
 		Doc: "Adds to what the tab emulates, until `reset` or until the tab is released.",
 	},
 	{

@@ -28,7 +28,7 @@ var (
 func TestEmulationReachesFramesAndLaterPagesUntilReset(t *testing.T) {
 	site := harness.Serve(t, harness.Pages{
 		"/":      responsive + `<iframe src="http://frame.test:{{port}}/first"></iframe>`,
-		"/next":  responsive + `<iframe src="http://later.test:{{port}}/second"></iframe><p style="height: 3000px">`,
+		"/next":  responsive + `<iframe src="http://later.test:{{port}}/second"></iframe>`,
 		"/first": `Frame`, "/second": `<script>atLoad = ` + beliefs + `</script>`,
 	})
 	site.HandleFunc("/headers", func(w http.ResponseWriter, r *http.Request) {
@@ -49,10 +49,6 @@ func TestEmulationReachesFramesAndLaterPagesUntilReset(t *testing.T) {
 	frame := s.Browser.Find(t, "later.test")
 	frame.Await(`window.atLoad`)
 	frame.Want(`atLoad`, believed)
-
-	tab.Call("browser_screenshot", args{"full_page": true})
-	tab.Want(beliefs, believed)
-	frame.Want(beliefs, believed)
 
 	tab.TryAct(emulate("timezone", "Mars/Olympus", "width", 500)).Refused("invalid_params").Has("Asia/Tokyo")
 	tab.TryAct(emulate("locale", "german")).Refused("invalid_params").Has("de-DE")

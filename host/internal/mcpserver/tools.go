@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -40,7 +41,7 @@ func offers(tools []protocol.Method, name string) bool {
 }
 
 // describe returns a tool for each of options.Tools. A model pays for the list in every conversation,
-// so the long texts stand once, on a tool that is offered.
+// so the long texts and the ops' lists of values stand once, on a tool that is offered.
 func describe(options Options) []*mcp.Tool {
 	tableExplained := offers(options.Tools, protocol.MethodObserve)
 	tools := make([]*mcp.Tool, len(options.Tools))
@@ -50,6 +51,9 @@ func describe(options Options) []*mcp.Tool {
 			ops.Description, ops.Items.Description = protocol.OpsGuide, protocol.OpGuide
 			if m.Name != protocol.MethodAct && offers(options.Tools, protocol.MethodAct) {
 				ops.Description, ops.Items.Description = "As in "+protocol.MethodAct, ""
+				for _, arg := range ops.Items.Properties {
+					cmp.Or(arg.Items, arg).Enum = nil
+				}
 			}
 		}
 		if !tableExplained && slices.Contains(tableTools, m.Name) {

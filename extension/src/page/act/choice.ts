@@ -43,10 +43,11 @@ export class Ticking extends Hand<{ wanted: boolean }> {
   }
 
   /** The tick is read at once as well, since the click may be sending the page away. */
-  override verdict(): Verdict | undefined {
+  override async verdict(): Promise<Verdict | undefined> {
+    const verdict = await super.verdict();
     const { checked, recycled } = this.tick();
     if (typeof checked === "boolean" && !recycled) this.scene.tell({ checked });
-    return super.verdict();
+    return verdict;
   }
 
   tick(handle?: string): Tick {

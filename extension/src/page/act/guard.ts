@@ -21,6 +21,7 @@ const LEAVING_A_FIELD = /^(change|blur|focusout)$/;
 /** The worker lifts the guard, unless a dialog keeps it from the page. The user must not be locked out then. */
 const EXPIRY_MS = 8000;
 const CLOCK_SLACK_MS = 20;
+const TAP_MS = 1000;
 
 /** Where the press belongs: on an element, on whatever is at its point, or in another frame. */
 export type Mark = Held | "anywhere" | "nowhere";
@@ -102,6 +103,13 @@ export class PressGuard {
       this.vouched = false;
       if (byInput) this.noteReaction(records);
     }, signal);
+  }
+
+  /** The browser makes a click of a touch only once the page has let its end pass. */
+  get awaitsTap(): boolean {
+    const last = this.touches.at(-1);
+    if (last?.type !== "touchend" || this.clicks || this.stopped) return false;
+    return !this.touches.some((touch) => touch.defaultPrevented) && performance.now() - last.timeStamp < TAP_MS;
   }
 
   end(): Verdict {

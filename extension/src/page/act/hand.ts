@@ -1,6 +1,7 @@
 // The page's part in one op. An exchange makes one hand, and all that the op knows in this frame lives and ends with it.
 import { Failure } from "../../shared/failure";
 import type { Receipt } from "../../shared/page-message";
+import { sleep } from "../../shared/sleep";
 import { type Aim, type AimOptions, aim } from "./aim";
 import { type Mark, PressGuard, type Verdict } from "./guard";
 import { type Held, heldBy } from "./handles";
@@ -55,9 +56,10 @@ export abstract class Hand<Args = undefined> {
   }
 
   /** What came of the guarded press. The guard is lifted. */
-  verdict(): Verdict | undefined {
+  async verdict(): Promise<Verdict | undefined> {
     const { guard } = this;
     this.guard = undefined;
+    while (guard?.awaitsTap) await sleep(5);
     return guard?.end();
   }
 

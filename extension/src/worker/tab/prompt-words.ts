@@ -49,12 +49,24 @@ const USERS_WAY = isSessionBrowser
   ? "only a person can answer that, by handoff in the user's own browser"
   : "use the op handoff to have the user answer it";
 
+/** What the op emulate needs to grant it in a session. */
+const GRANTS: Partial<Record<PromptKind, string>> = {
+  location: "geolocation",
+  notifications: 'permissions:["notifications"]',
+  camera: 'permissions:["camera"]',
+  microphone: 'permissions:["microphone"]',
+  clipboard: 'permissions:["clipboard-read"]',
+};
+
+const wayPast = ({ kind }: Named): string =>
+  isSessionBrowser && GRANTS[kind] ? `to grant it, first use the op emulate with ${GRANTS[kind]}` : USERS_WAY;
+
 export const request = ({ kind, scheme }: Named): string =>
   `the page asks ${PROMPTS[kind].asks}${scheme ? ` (${quote(scheme)})` : ""}`;
 
 export function standingWords(prompt: Named): string {
   const { modal, exit = 'dismiss it with the op {"op":"dialog","accept":false}' } = PROMPTS[prompt.kind];
-  return `browser prompt: ${request(prompt)}${modal ? ", and gets no input while that stands" : ""}; ${USERS_WAY}, or ${exit}`;
+  return `browser prompt: ${request(prompt)}${modal ? ", and gets no input while that stands" : ""}; ${wayPast(prompt)}, or ${exit}`;
 }
 
 export function withheldWords(prompt: Named): string {
@@ -66,7 +78,7 @@ export function withheldWords(prompt: Named): string {
 
 export function refusedWords(prompt: Named): string {
   const refused = `${request(prompt)}, which the browser refused`;
-  if (isSessionBrowser) return `${refused}; ${USERS_WAY}`;
+  if (isSessionBrowser) return `${refused}; ${wayPast(prompt)}`;
   const isSetting = PROMPTS[prompt.kind].asks.startsWith("for permission");
   return isSetting ? `${refused}; the user can allow it in the site's settings, by handoff` : refused;
 }
