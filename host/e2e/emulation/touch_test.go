@@ -72,4 +72,6 @@ func TestTheUsersZoomChangesNeitherSizesNorAim(t *testing.T) {
 	tab.Await(`innerWidth == 600 && devicePixelRatio < 1.2`)
 	tab.Act(emulate("device", "phone"), harness.Click("#far"), harness.Op("scroll", "", "dy", 200)).Has("scrolled down 200 px")
 	tab.Want(`[visualViewport.width, ...heard]`, []any{390, "far touch1"})
+	tab.Act(emulate("device", "tablet"))
+	tab.Want(`visualViewport.width`, 820)
 }

@@ -98,7 +98,8 @@ func TestEveryToolAndArgumentIsAccepted(t *testing.T) {
 		}
 		for name, added := range now {
 			// A member of a new object is required only of those who give that.
-			object, _, isMember := strings.Cut(name, ".")
+			dot := strings.LastIndex(name, ".")
+			object, isMember := name[:max(dot, 0)], dot >= 0
 			if _, isNew := now[object]; added.required && (!isMember || !isNew) {
 				t.Errorf("%s now requires %s", words[0], name)
 			}

@@ -191,7 +191,7 @@ func TestASessionNamesPromptsAndGoesOn(t *testing.T) {
 	agent := loopbackSessions(t).Dial(t)
 	agent.Call("browser.open", harness.Args{"url": site.On("localhost", "/")})
 	act := func(ops ...harness.Args) harness.Reply { return agent.Call("browser.act", harness.Args{"ops": ops}) }
-	act(harness.Click("#ask")).Has("location", "user's own browser")
+	act(harness.Click("#ask")).Has("location", "emulate with geolocation")
 	act(harness.Click("#print")).Has("print dialog")
 	act(harness.Op("click", "#app", "dialog", "accept")).Has("open an application", "not shown")
 	act(harness.Click("#passkey")).Has("browser prompt", "passkey")

@@ -177,7 +177,8 @@ export class PressGuard {
     const target = deepest instanceof Element && !shadowOf(deepest) ? deepest : under();
     if (type === "pointerdown") this.pressedAt = event.timeStamp;
     // A long press that was cut short is not the short one that the page would take it for.
-    const early = this.holdMs > 0 && type.endsWith("click") && event.timeStamp - this.pressedAt < this.holdMs - CLOCK_SLACK_MS;
+    const early =
+      this.holdMs > 0 && type.endsWith("click") && event.timeStamp - this.pressedAt < this.holdMs - CLOCK_SLACK_MS;
     if (target && !this.stopped && !early) {
       const own = this.aimed?.face.element;
       // A captured pointer sends its events to an ancestor, while it still rests on the mark.

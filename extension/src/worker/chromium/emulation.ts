@@ -9,7 +9,15 @@ import type { Debugger, Setting } from "./debugger";
 import { grant } from "./permissions";
 
 const DEVICE_SCALE = 2;
-const PICTURE_MS = 5000;
+const DRAWING_MS = 3000;
+/** A page takes its first scale again only at its next layout. This makes one, and leaves no trace. */
+const LAY_OUT = `{
+  const root = document.documentElement;
+  const nudge = root.animate({ paddingBottom: ["1px", "1px"] }, 1000);
+  root.offsetHeight;
+  nudge.cancel();
+  root.offsetHeight;
+}`;
 
 /** The user's zoom applies within a window of that size, but not on a device. */
 function screenFor({ width, height, device }: Emulation, zoom = 1): Setting {
@@ -84,8 +92,7 @@ export class Emulating {
       );
     });
     if (emulation.width || emulation.height) await this.onZoom(await chrome.tabs.getZoom(cdp.tab.id));
-    // The page would keep the scale that fitted its last width.
-    if (emulation.device && emulation.width !== current.width) await cdp.command("Emulation.resetPageScaleFactor");
+    if (emulation.device && emulation.width !== current.width) await this.rescale();
     if (current.device && !emulation.device) await this.restoreMouse();
   }
 
@@ -95,11 +102,22 @@ export class Emulating {
     return this.cdp.change([before], [screenFor(this.current, zoom)], [undefined]);
   }
 
+  /** As it is drawn at its new width, the page takes the scale that shows as much of it as before. */
+  private async rescale(): Promise<void> {
+    const run = (expression: string) =>
+      this.cdp
+        .send("Runtime.evaluate", { expression, awaitPromise: true, silent: true }, undefined, DRAWING_MS)
+        .catch(ignore);
+    await run("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))");
+    await this.cdp.command("Emulation.resetPageScaleFactor");
+    await run(LAY_OUT);
+  }
+
   /** A headless browser's mouse comes from a flag. The end of touch undoes that, and such a picture applies it anew. */
   private async restoreMouse(): Promise<void> {
     if (!navigator.userAgent.includes("Headless")) return;
     const picture = { captureBeyondViewport: true, clip: { x: 0, y: 0, width: 1, height: 1, scale: 1 } };
-    await within(PICTURE_MS, this.cdp.command("Page.captureScreenshot", picture).catch(ignore), ignore);
+    await within(DRAWING_MS, this.cdp.command("Page.captureScreenshot", picture).catch(ignore), ignore);
   }
 
   setUp(sessionId: string | undefined): Promise<unknown> {
