@@ -3,6 +3,8 @@ import { areaOf, type Box, encloses, overlaps } from "./geometry";
 
 /** A tag may lie in its own control if it hides no more than this share of it. */
 const MOST_HIDDEN = 0.2;
+/** In a control of fewer tags' area than this, that is a last resort. */
+const ROOMY = 15;
 /** How many tag heights a tag may stand off from its control. */
 const FARTHEST = 3;
 
@@ -66,7 +68,11 @@ export function placeTags(controls: Tagged[], picture: Box, clutter: (place: Box
 
   // Small controls have the fewest places, and so choose first.
   const bySize = controls.toSorted((a, b) => areaOf(a.box) - areaOf(b.box));
-  for (const control of bySize) place(control, [...within(control), ...beside(control, 0)]);
+  for (const control of bySize) {
+    const roomy = areaOf(control.box) >= ROOMY * control.width * control.height;
+    place(control, [...(roomy ? within(control) : []), ...beside(control, 0)]);
+    if (!tags.has(control)) place(control, within(control));
+  }
   for (let steps = 1; steps <= FARTHEST; steps++)
     for (const control of bySize) if (!tags.has(control)) place(control, beside(control, steps * control.height));
   return controls.map((control) => tags.get(control));

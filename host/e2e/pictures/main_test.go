@@ -27,7 +27,7 @@ func TestMain(m *testing.M) { harness.Main(m) }
 func stack(t *testing.T) *harness.Stack {
 	t.Helper()
 	return harness.Shared(t, harness.Options{
-		Headed: true, Packed: true,
+		Headed: true, Packed: true, Flags: []string{"--window-size=700,900"},
 		Env: []string{"TABWIRE_ALLOW_EVAL=1", "TABWIRE_DENY_SITES=denied.test"},
 	})
 }

@@ -61,6 +61,7 @@ func TestAFullPageShowsEachPartOnce(t *testing.T) {
 			"", "red 50, " + long + ", black 30"},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			path := "/" + strings.ReplaceAll(name, " ", "-")
 			site.Add(path, bare+c.html)
 			tab := stack(t).Open(t, site.URL(path))
@@ -130,6 +131,7 @@ func TestAnElementIsPicturedWhereverItIs(t *testing.T) {
 			"#box", true, long},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			path := "/" + strings.ReplaceAll(name, " ", "-")
 			site.Add(path, bare+c.html)
 			tab := stack(t).Open(t, site.URL(path))
