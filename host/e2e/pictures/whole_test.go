@@ -51,6 +51,9 @@ func TestAFullPageShowsEachPartOnce(t *testing.T) {
 			`<div id="late" style="height: 100px; background: black"></div><script>new IntersectionObserver(([seen]) => seen.isIntersecting &&
 			late.animate({background: "lime"}, {duration: 300, fill: "forwards"}).finished.then(a => a.persist())).observe(late)</script>`,
 			"", long + ", magenta 100, red 100, lime 100"},
+		"grown above": {`<div id="chart" style="background: red"></div>` + bands(long) +
+			`<script>onscroll = () => chart.style.height = "200px"</script>`, "", "red 200, " + long},
+		"scrolled by a script": {bands(long) + `<script>onscroll = () => { onscroll = null; scrollTo(0, 9000) }</script>`, "", long},
 		"another site's frame": {bands(long) + `<iframe loading="lazy" src="http://other.test:{{port}}/red" style="width: 100%; height: 900px"></iframe>`,
 			"", long + ", red 900"},
 		"a box in a shell": {shell + `<main id="m" style="overflow: auto">` + bands(long) + `</main>` + foot,
@@ -68,7 +71,7 @@ func TestAFullPageShowsEachPartOnce(t *testing.T) {
 			tab.Eval(c.before)
 			before := tab.Eval(unmoved)
 			page, reply := saved(t, tab, "", "full_page", true)
-			reply.Lacks("cut")
+			reply.Lacks("cut", "moving", "grey")
 			page.wantColumn(600, c.want)
 			if strings.HasPrefix(c.html, shell) {
 				page.wantColumn(90, "red 50, magenta 2184, black 30")

@@ -26,6 +26,7 @@ import { isPanned, scrollOf, viewport } from "../sight/screen";
 import { seenOf } from "../sight/visibility";
 import { afterOwnScroll, beforeOwnScroll } from "../watch/changes";
 import { nextFrame } from "../watch/quiet";
+import { Landmarks } from "./landmarks";
 import { Overrides } from "./overrides";
 import { clearPinned, scrollersOf } from "./pinned";
 
@@ -55,6 +56,8 @@ export interface StageView {
   foot?: number | undefined;
   /** Whether anything was scrolled or put out of the way. */
   altered: boolean;
+  /** Whether what showed in an earlier view has moved within the subject. */
+  reflowed: boolean;
 }
 
 export const isPage = (box: Element): boolean => box === (document.scrollingElement ?? document.documentElement);
@@ -87,6 +90,7 @@ class Stage {
   private readonly moved = new Set<Element>();
   private readonly unsnapped = new Overrides();
   private readonly cleared = new Overrides();
+  private readonly landmarks = new Landmarks();
 
   constructor(
     private readonly element: Element,
@@ -164,9 +168,11 @@ class Stage {
     const { element, whole, scrollers, moved, subject, open, cleared } = this;
     cleared.clear();
     forgetWalk();
+    const reflowed = this.landmarks.haveMoved(subject);
+    this.landmarks.note(element, subject, intersect(subject, open));
     const foot = clear ? clearPinned({ element, whole, scrollers, moved, subject, open }, cleared) : undefined;
     const at = isFrame(element) ? contentPlacement(element) : UNMOVED;
-    return { subject, open, at, foot, altered: this.hasScrolled || cleared.any };
+    return { subject, open, at, foot, altered: this.hasScrolled || cleared.any, reflowed };
   }
 
   end(): void {

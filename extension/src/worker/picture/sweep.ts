@@ -13,6 +13,7 @@ import { type Shot, shoot, surveyScenery, type Taking } from "./shot";
 
 const LONGEST_SIDE = 50_000;
 const LONGEST_MS = 35_000;
+const MOST_PASSES = 4;
 const FRAME_LOAD_MS = 1500;
 /** A page may grow by this much as it is scrolled, or double. One that grows more is a feed with no end. */
 const MOST_GROWTH = 5000;
@@ -62,6 +63,7 @@ class Stages {
       open: intersect(boxOutward(inner.open, outer.at), intersect(outer.open, outer.subject)),
       foot: inner.foot && boxOutward({ ...inner.open, top: inner.foot }, outer.at).top,
       altered: inner.altered || outer.altered,
+      reflowed: inner.reflowed,
     }));
     this.scale = widthOf(whole.subject) / widthOf((views[0] as StageView).subject);
     return whole;
@@ -93,14 +95,15 @@ class Stages {
 const cornerOf = ({ left, top }: Box) => ({ x: left, y: top });
 const px = (length: number): string => `${Math.round(length)} px`;
 
-async function sweepSubject(
-  work: Work,
-  stages: Stages,
-  first: StageView,
-  taking: Taking,
-  name: string,
-): Promise<Layout> {
-  const until = Date.now() + LONGEST_MS;
+interface Pass extends Taking {
+  name: string;
+  until: number;
+  /** Whether to give up, for another pass, if the page moves under it. */
+  strict: boolean;
+}
+
+async function sweepSubject(work: Work, stages: Stages, first: StageView, pass: Pass): Promise<Layout | "unsteady"> {
+  const { name, until, strict } = pass;
   let whole = heightOf(first.subject);
   const most = Math.min(LONGEST_SIDE, whole + Math.max(whole, MOST_GROWTH));
   const width = Math.min(LONGEST_SIDE, widthOf(first.subject));
@@ -122,11 +125,16 @@ async function sweepSubject(
         else stop = "the rest cannot be scrolled into view";
         break;
       }
-      if (from.top > rest.top + 1 || from.left > rest.left + 1)
-        notes.add("its grey parts cannot be scrolled into view");
+      const skips = from.top > rest.top + 1 || from.left > rest.left + 1;
       from.top = Math.max(open.top, Math.min(from.top, foot ?? from.top));
       const placed = shifted(from, { x: -subject.left, y: -subject.top });
-      pieces.push({ shot: await shoot(work, taking), from, to: cornerOf(placed) });
+      pieces.push({ shot: await shoot(work, pass), from, to: cornerOf(placed) });
+      const after = await stages.view(true);
+      const slid = Math.hypot(after.subject.left - subject.left, after.subject.top - subject.top) > 1;
+      const moved = slid || view.reflowed || after.reflowed;
+      if (strict && (skips || moved)) return "unsteady";
+      if (skips) notes.add("its grey parts cannot be scrolled into view");
+      if (moved) notes.add("the page kept moving, so parts may be missing or doubled; wait, and take another");
       [x, reached] = [placed.right, Math.min(reached, placed.bottom)];
     }
     if (!stop) y = reached;
@@ -171,13 +179,10 @@ function inShell(shell: Shot, opening: Box, content: Layout): Layout {
   };
 }
 
-/** `legible` tells from a picture's size whether labels could be read on it. */
-export async function sweep(
-  work: Work,
-  aimed: Aimed,
-  taking: Taking,
-  legible: (width: number, height: number) => boolean,
-): Promise<Layout | undefined> {
+/** Whether labels could be read on a picture of this size. */
+type Legible = (width: number, height: number) => boolean;
+
+async function sweepOnce(work: Work, aimed: Aimed, pass: Pass, legible: Legible) {
   const stages = new Stages(work);
   try {
     await stages.begin(aimed);
@@ -186,12 +191,22 @@ export async function sweep(
     const isPage = aimed.handle === undefined;
     const fits = widthOf(subject) <= widthOf(open) + 1 && heightOf(subject) <= heightOf(open) + 1;
     if (isPage && fits) return undefined;
-    const how = { ...taking, labels: taking.labels && legible(widthOf(subject), heightOf(subject)) };
+    const how = { ...pass, labels: pass.labels && legible(widthOf(subject), heightOf(subject)) };
     const shot = isPage && stages.boxed ? await shoot(work, how) : undefined;
-    const content = await sweepSubject(work, stages, first, how, aimed.name);
-    if (!shot) return content;
+    const content = await sweepSubject(work, stages, first, how);
+    if (!shot || content === "unsteady") return content;
     return inShell(shot, intersect(open, subject), content);
   } finally {
     await stages.end();
+  }
+}
+
+/** Gives nothing for a whole page that fits the view. */
+export async function sweep(work: Work, aimed: Aimed, taking: Taking, legible: Legible): Promise<Layout | undefined> {
+  const until = Date.now() + LONGEST_MS;
+  for (let passes = 1; ; passes++) {
+    const strict = passes < MOST_PASSES && Date.now() < until - LONGEST_MS / 2;
+    const layout = await sweepOnce(work, aimed, { ...taking, name: aimed.name, until, strict }, legible);
+    if (layout !== "unsteady") return layout && { ...layout, altered: layout.altered || passes > 1 };
   }
 }
