@@ -81,11 +81,11 @@ func TestAFeaturesWarningReachesTheLog(t *testing.T) {
 	settings := newSettings(t)
 	record := filepath.Join(settings.Paths.Data, "records", "s-aaaaaaaaaa")
 	must.Do(os.MkdirAll(record, 0o700))
-	must.Do(os.WriteFile(filepath.Join(record, "record.json"), []byte("{"), 0o600))
+	must.Do(os.WriteFile(filepath.Join(record, "record.json"), []byte(`{"version": 99}`), 0o600))
 	c := client.New(client.Options{Paths: settings.Paths, NoStart: true})
 	defer c.Close()
 	startService(t, settings, c)
-	if log := string(must.Get(os.ReadFile(settings.Paths.Log()))); !strings.Contains(log, "is damaged") {
+	if log := string(must.Get(os.ReadFile(settings.Paths.Log()))); !strings.Contains(log, "a newer Tabwire") {
 		t.Errorf("the log reads:\n%s", log)
 	}
 }
