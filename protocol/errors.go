@@ -106,7 +106,7 @@ var Kinds = []KindRow{
 	{KindSessionClosed, 1402, "The session has closed. The message says why"},
 	{KindSessionLimit, 1403, "Too many sessions are open"},
 	{KindAddressRefused, 1404, "The gateway refused the page's address"},
-	{KindProfileInUse, 1405, "Another session, or a `tabwire profile` command, has the [saved sign-in](sign-ins.md)"},
+	{KindProfileInUse, 1405, "Another session, or a `tabwire profile` command, has the [saved sign-in](sessions.md#saved-sign-ins)"},
 	{KindProfileUnusable, 1406, "The saved sign-in's file is damaged, unreadable or from a newer Tabwire"},
 }
 

@@ -136,7 +136,7 @@ func (b *bench) run(t *scope) {
 		}
 	}
 	b.tokens.count(t)
-	fmt.Print("\n", b.results.markdown())
+	fmt.Print("\n", b.results.markdown(true))
 	data, err := json.MarshalIndent(b.results, "", "  ")
 	must.Pass(t, err)
 	harness.WriteFile(t, b.jsonPath, string(data)+"\n")

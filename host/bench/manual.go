@@ -25,7 +25,7 @@ func writeManual(docs string, results *Results) error {
 	if !found {
 		return fmt.Errorf("%s must hold the lines %q and %q", path, figuresStart, figuresEnd)
 	}
-	figures := "\n![Time and tokens of each step, by tool](performance.svg)\n\n" + results.markdown() + "\n"
+	figures := "\n![Time and tokens of each step, by tool](performance.svg)\n\n" + results.markdown(false) + "\n"
 	return errors.Join(
 		os.WriteFile(filepath.Join(docs, "performance.svg"), []byte(results.svg()), 0o644),
 		os.WriteFile(path, []byte(head+figuresStart+figures+figuresEnd+tail), 0o644),

@@ -16,8 +16,8 @@ var english = message.NewPrinter(language.English)
 // grouped rounds a figure, and puts commas between its thousands.
 func grouped(figure float64) string { return english.Sprintf("%d", int(math.Round(figure))) }
 
-// markdown is the report, for a terminal and for the manual alike.
-func (r *Results) markdown() string {
+// markdown is the report. The manual's gives each measure without its target.
+func (r *Results) markdown(withTargets bool) string {
 	setting := fmt.Sprintf("Measured on %s, with %s", r.Machine, r.Browser)
 	if r.Viewport != "" {
 		setting += " at " + r.Viewport
@@ -51,7 +51,16 @@ func (r *Results) markdown() string {
 	for _, b := range r.bars() {
 		bars = append(bars, []string{b.measure, b.target, b.result, map[bool]string{true: "met", false: "**missed**"}[b.met]})
 	}
-	section("Targets", "", len(bars[0]), bars)
+	if !withTargets {
+		bars = [][]string{{"Measure", "Result"}}
+		for _, b := range r.bars() {
+			// The other tables have the jobs and the tool lists.
+			if !strings.HasPrefix(b.measure, "Tool list") && !slices.ContainsFunc(r.Jobs, func(job *Comparison) bool { return job.Name == b.measure }) {
+				bars = append(bars, []string{b.measure, b.result})
+			}
+		}
+	}
+	section("Overall", "", len(bars[0]), bars)
 	return strings.Join(parts, "\n")
 }
 

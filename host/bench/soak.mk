@@ -1,4 +1,4 @@
-# docs/soak.md explains these targets.
+# docs/development.md explains these targets.
 
 SEED ?= 1
 ACTIONS ?= 5000
