@@ -55,7 +55,7 @@ func (r *Results) markdown(withTargets bool) string {
 		bars = [][]string{{"Measure", "Result"}}
 		for _, b := range r.bars() {
 			// The other tables have the jobs and the tool lists.
-			if !strings.HasPrefix(b.measure, "Tool list") && !slices.ContainsFunc(r.Jobs, func(job *Comparison) bool { return job.Name == b.measure }) {
+			if !strings.HasPrefix(b.measure, "Tool list") && !slices.ContainsFunc(r.Jobs, func(job Comparison) bool { return job.Name == b.measure }) {
 				bars = append(bars, []string{b.measure, b.result})
 			}
 		}
