@@ -205,3 +205,14 @@ draw()</script>`)
 	tab.Act(harness.Op("select", "#find", "values", []string{"green", "blue"})).Has(`still chosen as well: "red";`)
 	tab.Want("chosen", []string{"red", "green", "blue"})
 }
+
+func TestEnterSubmitsAFormThatTakesAnyReleasedKeyForAnEdit(t *testing.T) {
+	site := harness.Serve(t, harness.Pages{"/sent": "<h1>Sent</h1>", "/": `<form action=/sent onkeyup="dirty = true" onsubmit="dirty = false">
+		<input name=name aria-label=Name></form><script>dirty = false; onbeforeunload = (event) => { if (dirty) event.preventDefault() }</script>`})
+	tab := harness.Shared(t, harness.Options{}).Open(t, site.URL("/"))
+	for range 10 {
+		tab.Act(harness.Type("label=Name", "Tea"), harness.Op("key", "", "key", "Enter")).Lacks("leave this page")
+		tab.Want("location.pathname + location.search", "/sent?name=Tea")
+		tab.Navigate(site.URL("/"))
+	}
+}

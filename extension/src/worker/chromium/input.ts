@@ -67,10 +67,11 @@ export class TrustedInput implements Input {
 
   press(key: Key): Promise<unknown> {
     const own = modifierBits([key.key]);
-    return this.holding(key.modifiers & ~own, () => [
-      this.key(key.text ? "keyDown" : "rawKeyDown", { ...key, modifiers: key.modifiers | own }),
-      this.key("keyUp", { ...key, modifiers: key.modifiers & ~own }),
-    ]);
+    const down = () => this.key(key.text ? "keyDown" : "rawKeyDown", { ...key, modifiers: key.modifiers | own });
+    const up = () => this.key("keyUp", { ...key, modifiers: key.modifiers & ~own });
+    // The form that Enter submits sets out in a later task, which a person's release never overtakes.
+    if (key.key === "Enter" && !key.modifiers) return down().then(up);
+    return this.holding(key.modifiers & ~own, () => [down(), up()]);
   }
 
   insert(text: string, composed = false): Promise<unknown> {
