@@ -2,10 +2,12 @@
 import { Failure } from "../shared/failure";
 import { type Box, plainBox } from "../shared/geometry";
 import { Masker, namesSecret } from "../shared/mask";
+import { type SiteRules, siteRefusal } from "../shared/sites";
 import { clip, HIDDEN, quote } from "../shared/text";
 import { elementOf } from "./act/handles";
 import { isPassword } from "./aria/state";
 import { closest, isElement, isText, shadowOf } from "./dom";
+import { embeds } from "./frames";
 import { Scan } from "./selectors/scan";
 import { seenOf } from "./sight/visibility";
 
@@ -34,7 +36,10 @@ const escaped = (text: string, marks: RegExp): string => text.replace(marks, (ma
 class Source {
   private readonly masker = new Masker();
 
-  constructor(private room: number) {
+  constructor(
+    private room: number,
+    private readonly rules: SiteRules,
+  ) {
     for (const field of new Scan().select(document, "input,textarea") as HTMLInputElement[])
       if (field.value && isPassword(field)) this.masker.learn(field.value);
   }
@@ -43,6 +48,12 @@ class Source {
     return element.getAttributeNames().map((name) => {
       const value = clip(element.getAttribute(name) ?? "", 10 * LONGEST_VALUE);
       if (value && holdsSecret(element, name)) return [name, HIDDEN];
+      if (
+        ADDRESSES.test(name) &&
+        embeds(element) &&
+        siteRefusal(this.rules, URL.parse(value, element.baseURI)?.href ?? "")
+      )
+        return [name, "(denied site)"];
       if (name.startsWith("data-")) return [name, this.masker.hide(value, "prose")];
       return [name, ADDRESSES.test(name) ? this.masker.address(value) : this.setting(value)];
     });
@@ -107,9 +118,9 @@ function styleOf(style: CSSStyleDeclaration, written: string): [string, string] 
   return [trimmed, clip(style.getPropertyValue(name), 10 * LONGEST_VALUE)];
 }
 
-export function inspect(handle: string, styles: string[] | undefined, maxChars: number): Inspected {
+export function inspect(handle: string, styles: string[] | undefined, maxChars: number, rules: SiteRules): Inspected {
   const element = elementOf(handle);
-  const source = new Source(maxChars);
+  const source = new Source(maxChars, rules);
   const { style, shows } = seenOf(element);
   const names = styles?.flatMap((written) => written.split(",")).filter((name) => name.trim()) ?? USUAL_STYLES;
   return {

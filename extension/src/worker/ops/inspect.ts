@@ -1,5 +1,6 @@
 import { boxOutward, heightOf, widthOf } from "../../shared/geometry";
 import { clip, quote, squash } from "../../shared/text";
+import { rulesOf } from "../sites";
 import type { Perform } from "./running";
 import type { Target } from "./target";
 import { giveValue } from "./value";
@@ -14,7 +15,7 @@ export const inspect: Perform = async (running) => {
   const target = (await running.lookAt(true)) as Target;
   await running.announce();
   const room = Math.min(MOST_MARKUP, Math.floor(work.maxChars / 4));
-  const found = await frames.call(target.frame, "inspect", target.handle, op.styles, room);
+  const found = await frames.call(target.frame, "inspect", target.handle, op.styles, room, rulesOf(work.call));
   let { box } = found;
   for (const { child, parent } of await frames.stepsOut(target.frame))
     box = boxOutward(box, (await frames.placeOf(child, parent)).at);
