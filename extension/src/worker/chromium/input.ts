@@ -15,6 +15,7 @@ const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
 const HELD = { button: "left", buttons: 1, force: 0.5 };
 const COMPOSING: Key = { key: "Unidentified", code: "", keyCode: 229, modifiers: 0 };
 const PROBE_MS = 50;
+const LONGEST_PRESS_MS = 150;
 /** A page takes no input before it is drawn, and the hook does not run in a plug-in or where scripts are off. */
 const COULD_HEAR = `!dispatchEvent(new CustomEvent("${HOOK_EVENT}", { detail: "ping", cancelable: true })) &&
   !document.activeElement?.matches("embed, object, iframe[sandbox]:not([sandbox~=allow-scripts])") &&
@@ -70,8 +71,17 @@ export class TrustedInput implements Input {
     const down = () => this.key(key.text ? "keyDown" : "rawKeyDown", { ...key, modifiers: key.modifiers | own });
     const up = () => this.key("keyUp", { ...key, modifiers: key.modifiers & ~own });
     // The form that Enter submits sets out in a later task, which a person's release never overtakes.
-    if (key.key === "Enter" && !key.modifiers) return down().then(up);
+    if (key.key === "Enter" && !key.modifiers)
+      return down()
+        .then(() => this.queuedTasks())
+        .then(up);
     return this.holding(key.modifiers & ~own, () => [down(), up()]);
+  }
+
+  private queuedTasks(): Promise<unknown> {
+    const expression = 'scheduler.postTask(() => {}, { priority: "background" })';
+    const ran = this.cdp.command("Runtime.evaluate", { expression, awaitPromise: true }).catch(ignore);
+    return Promise.race([ran, sleep(LONGEST_PRESS_MS)]);
   }
 
   insert(text: string, composed = false): Promise<unknown> {
