@@ -43,10 +43,10 @@ func Decode(method string, raw json.RawMessage) (any, error) {
 // Like all the functions below it, it is given valid JSON.
 func decodeStruct(dst reflect.Value, raw []byte, path string) error {
 	raw = unwrap(raw, "{")
-	if raw[0] != '{' {
-		return mismatch(path, "an object", raw)
-	}
 	args := ArgsOf(dst.Type())
+	if raw[0] != '{' {
+		return mismatch(path, objectOf(args), raw)
+	}
 	given := make([]bool, len(args))
 	members := json.NewDecoder(bytes.NewReader(raw))
 	if _, err := members.Token(); err != nil {
@@ -64,8 +64,9 @@ func decodeStruct(dst reflect.Value, raw []byte, path string) error {
 		name, _ := token.(string)
 		i := slices.IndexFunc(args, func(arg Arg) bool { return arg.Name == name })
 		if i < 0 {
+			isGiven := func(other string) bool { return memberOf(raw, other) != nil }
 			return within(path, fmt.Errorf("unknown argument %.*q; %s", maxQuoted, name,
-				SuggestArg(name, scalarText(value), args, func(other string) bool { return hasMember(raw, other) })))
+				SuggestArg(name, scalarText(value), fitting(dst.Type(), args, raw), isGiven)))
 		}
 		if string(value) == "null" || string(value) == `""` && !args[i].KeepsEmpty {
 			continue
@@ -86,14 +87,38 @@ func decodeStruct(dst reflect.Value, raw []byte, path string) error {
 	return within(path, checkRules(dst.Addr().Interface()))
 }
 
-func hasMember(object []byte, name string) bool {
+// objectOf names the members of a small object, which a schema or a flag's help may have left out.
+func objectOf(args []Arg) string {
+	if len(args) == 0 || len(args) > 3 {
+		return "an object"
+	}
+	return "a JSON object of " + strings.Join(ArgNames(args), ", ")
+}
+
+// fitting narrows the arguments of all ops to those of the one that the object names.
+func fitting(of reflect.Type, args []Arg, object []byte) []Arg {
+	name := memberOf(object, "op")
+	if of != reflect.TypeFor[Op]() || name == nil {
+		return args
+	}
+	rule, known := LookupOp(scalarText(name))
+	if !known {
+		return args
+	}
+	takes := slices.Concat([]string{"op"}, rule.Args(), OpCommonArgs)
+	return slices.DeleteFunc(slices.Clone(args), func(arg Arg) bool { return !slices.Contains(takes, arg.Name) })
+}
+
+func memberOf(object []byte, name string) json.RawMessage {
 	members := json.NewDecoder(bytes.NewReader(object))
-	for _, err := members.Token(); err == nil && members.More(); err = members.Decode(new(json.RawMessage)) {
-		if token, _ := members.Token(); token == name {
-			return true
+	for _, err := members.Token(); err == nil && members.More(); {
+		token, _ := members.Token()
+		var value json.RawMessage
+		if err = members.Decode(&value); token == name {
+			return value
 		}
 	}
-	return false
+	return nil
 }
 
 func checkRules(params any) error {
@@ -135,7 +160,7 @@ func decodeValue(dst reflect.Value, raw []byte, arg Arg, path string) error {
 
 func decodeMap(dst reflect.Value, raw []byte, path string) error {
 	if raw = unwrap(raw, "{"); raw[0] != '{' {
-		return mismatch(path, "an object", raw)
+		return mismatch(path, `a JSON object such as {"name": "value"}`, raw)
 	}
 	if hasMoreTokens(raw, maxFreeTokens) {
 		return fmt.Errorf("%s holds more than the limit of %d names, values and brackets", path, maxFreeTokens)
