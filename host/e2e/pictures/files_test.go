@@ -85,6 +85,15 @@ func TestAPDFIsThePageAsItPrints(t *testing.T) {
 	textOfPDF(t, path).Has("PDF of 2 pages", "On paper", "Größe 42", "Total 99", "Ada", "Framed words", "## Page 2\n\nTerms").Lacks("Menu", "hunter2")
 }
 
+func TestAShownPasswordKeepsTheFocusThroughAPDFAndItsSelectionIsNotTold(t *testing.T) {
+	tab := open(t, `<input name="password" id="secret" value="hunter2-shown">`)
+	tab.Act(harness.Click("input"), op("pdf", "path", fileIn(t, "focus.pdf")))
+	tab.Want("document.activeElement.id", "secret")
+	tab.Eval("secret.setSelectionRange(0, 7); secret.blur()")
+	tab.Want("getSelection().toString()", "hunter2")
+	tab.Observe().Lacks("hunter2")
+}
+
 func TestTheCommandLineSavesAndInspects(t *testing.T) {
 	home := stack(t).With("TABWIRE_RUN=shell")
 	run := func(words ...string) harness.Reply {

@@ -1,6 +1,7 @@
 // What a picture must know of a frame: when it is drawn, and which parts of it must not be shown.
 import { type Box, intersect, isEmpty, overlaps, plainBox } from "../../shared/geometry";
 import { isPassword, masksText } from "../aria/state";
+import { focusedElement } from "../dom";
 import { type FrameFacts, frameFacts } from "../frames";
 import { isFrame } from "../model/controls";
 import { forgetWalk, visitsIn, walk } from "../model/walk";
@@ -64,11 +65,15 @@ async function scenery(scrolled: boolean): Promise<Scenery> {
 
 const unprinted = new Overrides();
 let abandoned: number | undefined;
+/** Hiding a field takes the focus from it. */
+let unfocused: HTMLElement | undefined;
 
 /** Returns whether the page's content is in a box or frame that scrolls, which a print cuts off. */
 function beginPrint(): boolean {
-  for (const field of new Scan().select(document, "input").filter(showsPassword))
+  for (const field of new Scan().select(document, "input").filter(showsPassword)) {
+    if (field === focusedElement()) unfocused = field as HTMLElement;
     unprinted.set(field, { visibility: "hidden" });
+  }
   abandoned = setTimeout(endPrint, LONGEST_PRINT_MS);
   return window === top && !isPage(mainPart());
 }
@@ -76,6 +81,8 @@ function beginPrint(): boolean {
 function endPrint(): void {
   clearTimeout(abandoned);
   unprinted.clear();
+  unfocused?.focus({ preventScroll: true });
+  unfocused = undefined;
 }
 
 export const sceneryCalls = { scenery, beginPrint, endPrint };
