@@ -49,6 +49,8 @@ const (
 	Chooses Trait = "chooses"
 	// RunsLong works for up to MaxExtractMS.
 	RunsLong Trait = "runs_long"
+	// PassesRows reads what it scrolls or pages past, so text that came and went is no news.
+	PassesRows Trait = "passes_rows"
 	// AnswersDialog gives its text to a prompt.
 	AnswersDialog Trait = "answers_dialog"
 	// SetsUp changes how the tab treats any page, so the op after it decides how the batch begins.
@@ -137,7 +139,7 @@ var OpRules = []OpRule{
 	},
 	{
 		Name: "extract", Takes: []string{"ref", "selector", "as", "next", "max_rows", "path"}, Saves: []string{".csv", ".json"},
-		Traits: []Trait{ExplainsDelay, RunsLong},
+		Traits: []Trait{ExplainsDelay, RunsLong, PassesRows},
 		Guide:  "[el next as max_rows path] (a whole table)", Deed: "Extract rows from",
 		Words: "[ELEMENT]", Short: "Take all rows of a table, grid or list, as CSV or JSON",
 		Doc: "Takes all rows of a table, grid or list of like cards, or with `as` its links. It scrolls a virtual list to its end, " +

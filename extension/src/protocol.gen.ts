@@ -505,6 +505,7 @@ export type Trait =
   | "only_looks"
   | "opens_url"
   | "outlasts_tab"
+  | "passes_rows"
   | "pictures"
   | "presses"
   | "runs_long"
@@ -867,7 +868,7 @@ export const OpRows: Record<string, { deed: string; traits: Trait[] }> = {
   key: { deed: "Press a key", traits: [] },
   upload: { deed: "Upload to", traits: ["commits_field"] },
   scroll: { deed: "Scroll", traits: [] },
-  extract: { deed: "Extract rows from", traits: ["explains_delay", "runs_long"] },
+  extract: { deed: "Extract rows from", traits: ["explains_delay", "runs_long", "passes_rows"] },
   tool: { deed: "Use the page's tool", traits: ["commits_field", "explains_delay"] },
   navigate: { deed: "Open", traits: ["leaves_page", "commits_field", "opens_url"] },
   back: { deed: "Go back", traits: ["leaves_page", "commits_field"] },

@@ -6,7 +6,7 @@ import { type Address, type Choice, choose } from "../extract/choose";
 import { Harvest, type Taken } from "../extract/harvest";
 import { LINK_COLUMNS, linkRow, linksIn } from "../extract/links";
 import { Pace, type Paced, type Pause } from "../extract/pace";
-import { currentPage, furtherPages } from "../extract/pager";
+import { currentPage, furtherPages, talliedRows } from "../extract/pager";
 import type { Column, Line, Source } from "../extract/source";
 import { scrollersOf, Track } from "../extract/track";
 import { aroundOf, type Bookmark, digestOf, keepsItsKeys, MOST_COMPARED } from "../extract/turning";
@@ -121,7 +121,7 @@ export class Extracting extends Hand<ExtractArgs> {
       !args.paged && furtherPages(source.root, drawn.body),
       this.hasMoreAcross(drawn.body) && "it also scrolls sideways, where it drew no cards",
     ].filter((doubt) => typeof doubt === "string");
-    const declared = args.links ? 0 : source.declared(drawn) - drawn.head.length;
+    const declared = args.links ? 0 : Math.max(source.declared(drawn) - drawn.head.length, talliedRows(source.root));
     yield { doubts, declared, bookmark: this.bookmark(cursor.look()) };
   }
 

@@ -3,12 +3,18 @@ import { quote, squash } from "../../shared/text";
 import { elementOf } from "../act/handles";
 import { isDisabled } from "../aria/state";
 import { contains, isRendered } from "../dom";
+import { textOf } from "../read/text";
 import { lastingSelector } from "../selectors/lasting";
 import { type Line, rectOfLine } from "./source";
 
 const CONTROL = "a[href],button,input,[role=button],[role=link],[onclick],[tabindex]";
 const GOES_ON = /^((go to )?(the )?next( page)?|older\b.{0,12}|(load|show|view) more\b.{0,15}|more)?[\s›»→>]*$/i;
+const TABLE = "table,[role=table],[role=grid],[role=treegrid]";
 const NEAR_PX = 300;
+const TALLY = /\d\s*(?:[-–—]|to)\s*\d[\d,.]*\s+of\s+(\d{1,3}(?:[,.]\d{3})+|\d+)/i;
+const PAGE_OF = /\bpage\s+\d+\s*(?:of|\/)\s*(\d+)/i;
+const CAPTION_LEVELS = 4;
+const LONGEST_CAPTION = 300;
 
 /** Many pagers mark their last step by style alone. */
 function isOff(control: Element): boolean {
@@ -38,6 +44,43 @@ function controlsNear(root: Element, rows: Line[], selector: string, wanted: (co
   });
 }
 
+const numberOn = (element: Element | null): number =>
+  /^\s*\d{1,6}\s*$/.test(element?.textContent ?? "") ? Number(element?.textContent) : Number.NaN;
+
+/** Whether a control stands in a run of numbers, as a pager's pages do. */
+function isPageNumber(control: Element): boolean {
+  const number = numberOn(control);
+  if (!number) return false;
+  let item = control;
+  while (item.parentElement && numberOn(item.parentElement) === number) item = item.parentElement;
+  return (
+    numberOn(item.previousElementSibling) === number - 1 ||
+    numberOn(item.nextElementSibling) === number + 1 ||
+    // The page that shows may be a bare number among the links.
+    (number === 2 && item.previousSibling?.textContent?.trim() === "1")
+  );
+}
+
+/** The number that `pattern` finds in the nearest short text just before or after the list. */
+function captioned(root: Element, pattern: RegExp): number {
+  let at: Element | null = root;
+  for (let level = 0; at && level < CAPTION_LEVELS; level++, at = at.parentElement) {
+    const after = at.nextElementSibling;
+    for (const beside of [after, after?.nextElementSibling, at.previousElementSibling]) {
+      if (!beside || !isRendered(beside)) continue;
+      // What lies beyond another table speaks of that one.
+      if (beside.matches(TABLE) || beside.querySelector(TABLE)) return 0;
+      const text = textOf(beside, { limit: LONGEST_CAPTION, skip: (each) => each.matches("a,button,select") });
+      const found = text.length < LONGEST_CAPTION && pattern.exec(text)?.[1];
+      if (found) return Number(found.replace(/\D/g, ""));
+    }
+  }
+  return 0;
+}
+
+/** The total of a caption such as "1–10 of 43", or 0. */
+export const talliedRows = (root: Element): number => captioned(root, TALLY);
+
 /** A doubt about rows that were taken with no `next`, if the list seems to have another page. */
 export function furtherPages(root: Element, rows: Line[]): string | undefined {
   const goesOn = (control: Element) =>
@@ -47,7 +90,11 @@ export function furtherPages(root: Element, rows: Line[]): string | undefined {
     );
   const next = controlsNear(root, rows, CONTROL, goesOn).find((control) => !isOff(control));
   const selector = next && lastingSelector(next);
-  return selector && `it seems to have more pages; to take them, give next: ${quote(selector)}`;
+  const doubt = "it seems to have more pages; to take them, give next";
+  if (selector) return `${doubt}: ${quote(selector)}`;
+  if (next || captioned(root, PAGE_OF) > 1) return `${doubt}, a selector of the control that turns them`;
+  if (!controlsNear(root, rows, CONTROL, isPageNumber).length) return undefined;
+  return `${doubt}, a selector of the link or button whose number follows the current one`;
 }
 
 /** The number of the page that shows, if a pager marks it. */

@@ -30,6 +30,16 @@ function spanOf(cell: Element, way: "colspan" | "rowspan"): number {
   return way === "colspan" ? Math.min(span, MOST_COLUMNS) : span;
 }
 
+/** A cell with no text may say its value in a picture, such as a flag or a tick. A button's icon is no value. */
+function picturedIn(cell: Element): string {
+  if (!cell.firstElementChild) return "";
+  return [...cell.querySelectorAll("img[alt],[role=img][aria-label]")]
+    .filter((picture) => !picture.closest("button,[role=button],[aria-hidden=true]") && seenOf(picture).shows)
+    .map((picture) => squash(picture.ariaLabel ?? picture.getAttribute("alt") ?? ""))
+    .filter(Boolean)
+    .join(" ");
+}
+
 /** A group of columns may hold their headers. */
 function unnested(cell: Cell): Cell[] {
   const { element } = cell.seen;
@@ -117,7 +127,7 @@ export class Table implements Source {
       const { element } = cell.seen;
       const [across, down] = [numbers ? 1 : spanOf(element, "colspan"), spanOf(element, "rowspan")];
       for (let step = 0; step < across; step++, column++) {
-        const text = step && !inHead ? "" : cell.text;
+        const text = step && !inHead ? "" : cell.text || picturedIn(element);
         if (!texts.get(`${column}`)) texts.set(`${column}`, text);
         below.push({ column, text, rows: down - 1 });
       }

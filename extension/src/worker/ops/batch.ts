@@ -174,7 +174,9 @@ export async function runBatch(work: Work, ops: Op[], bare = false): Promise<Act
         changed = report.changed;
         if (!bare && (effects.page.begun || changed || !failure))
           lead.push(changed ? "page changed" : "page did NOT change");
-        const news = newTextLine(report.texts, Math.min(NEW_TEXT_ROOM, work.maxChars / 3));
+        const onlyPassed = ops.every((op) => opIs(op, "passes_rows"));
+        const texts = report.texts.filter(({ gone, notice }) => !(onlyPassed && gone) || notice);
+        const news = newTextLine(texts, Math.min(NEW_TEXT_ROOM, work.maxChars / 3));
         lead.push(...news);
         if (effects.stillLoading) lead.push("still loading");
         lead.push(...problems);
