@@ -40,10 +40,24 @@ func offers(tools []protocol.Method, name string) bool {
 	return slices.ContainsFunc(tools, func(m protocol.Method) bool { return m.Name == name })
 }
 
+// explainedByTabTools holds each of their arguments, as its name and description.
+func explainedByTabTools(tools []protocol.Method) map[string]bool {
+	explained := map[string]bool{}
+	for _, m := range tools {
+		if m.Family == protocol.FamilyTabs {
+			for name, arg := range m.Schema().Properties {
+				explained[name+arg.Description] = true
+			}
+		}
+	}
+	return explained
+}
+
 // describe returns a tool for each of options.Tools. A model pays for the list in every conversation,
 // so the long texts and the ops' lists of values stand once, on a tool that is offered.
 func describe(options Options) []*mcp.Tool {
 	tableExplained := offers(options.Tools, protocol.MethodObserve)
+	explained := explainedByTabTools(options.Tools)
 	tools := make([]*mcp.Tool, len(options.Tools))
 	for i, m := range options.Tools {
 		schema, description := m.Schema(), m.Description
@@ -54,6 +68,11 @@ func describe(options Options) []*mcp.Tool {
 				for _, arg := range ops.Items.Properties {
 					cmp.Or(arg.Items, arg).Enum = nil
 				}
+			}
+		}
+		for name, arg := range schema.Properties {
+			if m.Family != protocol.FamilyTabs && explained[name+arg.Description] {
+				arg.Description = ""
 			}
 		}
 		if !tableExplained && slices.Contains(tableTools, m.Name) {
