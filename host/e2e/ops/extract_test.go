@@ -232,3 +232,12 @@ next.onclick = () => { %s }</script>`
 		})
 	}
 }
+
+func TestExtractKeepsToTheTableThatARefNamed(t *testing.T) {
+	page := func(open, paid string) string {
+		return "<table><tr><th>Name<tr><td>" + open + `</table><div role="button" aria-label="Paid"><table><tr><th>Name<tr><td>` + paid + "</table></div>"
+	}
+	site := harness.Serve(t, harness.Pages{"/": page("a", "b") + `<a href="/two">Next</a>`, "/two": page("c", "d")})
+	tab := stack(t).Open(t, site.URL("/"))
+	wantCSV(t, tab.Act(extract(tab.Page.Ref("Paid"), "next", "text=Next")), "Name\nb\nd\n")
+}

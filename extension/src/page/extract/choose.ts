@@ -12,8 +12,9 @@ const MOST_OTHERS = 3;
 
 /** How a list is found again on a later page. */
 export interface Address extends Likeness {
-  /** Which of those that are alike. */
+  /** Which of those that are alike: in what the op names, and in the page, where a ref does not last. */
   place: number;
+  placeInPage: number;
   /** Whether the op's selector matched its rows, or something that holds it. */
   named: "rows" | "holder" | undefined;
 }
@@ -39,7 +40,7 @@ function choiceOf(candidate: Candidate | undefined, among: Candidate[], named: A
   const more = others.length > MOST_OTHERS ? ` and ${others.length - MOST_OTHERS} more` : "";
   return {
     candidate,
-    address: { kind, key, place, named },
+    address: { kind, key, place, placeInPage: place, named },
     others: others.length ? `it is the largest; for another, name ${listed.join(", ")}${more}` : undefined,
   };
 }
@@ -61,7 +62,7 @@ export function choose(element?: Element, selector?: string, address?: Address):
     const all = candidatesIn(scope, address);
     const alike = all.filter((each) => isLike(each, address));
     // What the op names may have changed its head, which its columns then show.
-    const same = alike[address.place] ?? (scope === page ? undefined : heaviest(all));
+    const same = scope === page ? alike[address.placeInPage] : (alike[address.place] ?? heaviest(all));
     return same && { candidate: same, address };
   }
   const inside = candidatesIn(element ?? page);
@@ -71,7 +72,13 @@ export function choose(element?: Element, selector?: string, address?: Address):
   // A row's own cells are alike too.
   const isRow =
     holder && holder.kind !== "list" && own?.kind === "list" && element.matches("tr,[role=row],[role=rowgroup]");
-  if (own && !isRow) return choiceOf(own, inside, element && "holder");
+  if (own && !isRow) {
+    const choice = choiceOf(own, inside, element && "holder");
+    const alike = around.filter((each) => isLike(each, own));
+    if (choice && element)
+      choice.address.placeInPage = alike.findIndex(({ source }) => source.root === own.source.root);
+    return choice;
+  }
   const choice = choiceOf(holder, around, undefined);
   return choice && { ...choice, others: undefined };
 }
