@@ -6,7 +6,7 @@ import { renderTable, titleLine } from "./table";
 const CART = "https://shop.example/cart";
 const newWork = () => ({
   call: { run: "run" },
-  tab: { id: 41, logs: { secrets: new Masker() } },
+  tab: { id: 41, logs: { secrets: new Masker() }, overrides: { words: () => [] } },
 });
 
 /** A row whose ref the agent has already, so that rendering asks nothing of the service or the page. */
