@@ -161,7 +161,7 @@ func (c *Client) exchange(method string, args Args) Reply {
 			return (<-answer).decode()
 		}
 		return unanswered("the connection closed")
-	case <-time.After(2 * Patience):
+	case <-time.After(6 * Patience): // Longer than any op works.
 		return unanswered("the call timed out")
 	}
 }
