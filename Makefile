@@ -10,7 +10,7 @@ NODE_TOOLS := extension/node_modules/.package-lock.json
 # Browser tests wait about as much as they compute, so three packages keep two cores busy.
 TEST_JOBS ?= 3
 # Whole jobs in other people's programs or over many rows, which `make test-apps` runs.
-APPS := $(addprefix tabwire/host/e2e/,oracle widgets apps clients rows)
+APPS := $(addprefix tabwire/host/e2e/,oracle widgets apps clients rows recording install)
 # The longest start first.
 PACKAGES ?= tabwire/host/e2e/truth tabwire/host/e2e/ops $(filter-out $(APPS),$(shell PATH="$(PATH)" go list ./...))
 

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"maps"
 	"net/http"
@@ -26,8 +27,19 @@ type liveFrame struct {
 	Stale string `json:"stale,omitempty"`
 }
 
-// servePicture always answers 200, since a browser logs any other status as an error.
+// servePicture gives the bare JPEG, or no content.
 func (s *Site) servePicture(w http.ResponseWriter, r *http.Request) {
+	jpeg, err := base64.StdEncoding.DecodeString(s.pictureOf(r.Context(), r.PathValue("id")).Data)
+	if err != nil || len(jpeg) == 0 {
+		w.WriteHeader(http.StatusNoContent)
+		return
+	}
+	w.Header().Set("Content-Type", "image/jpeg")
+	_, _ = w.Write(jpeg)
+}
+
+// serveFrame always answers 200, since a browser logs a failure as an error.
+func (s *Site) serveFrame(w http.ResponseWriter, r *http.Request) {
 	picture := s.pictureOf(r.Context(), r.PathValue("id"))
 	w.Header().Set("Content-Type", "application/json")
 	_ = json.NewEncoder(w).Encode(liveFrame{picture.Tab, picture.URL, picture.Data, picture.Stale})

@@ -56,6 +56,7 @@ func New(options Options) *Site {
 	mount("GET "+home+"notices", s.door.guard(s.serveNotices))
 	mount("GET "+home+"sessions/{id}", s.door.guard(s.withRecord(s.serveRecord)))
 	mount("GET "+home+"sessions/{id}/picture", s.door.guard(s.servePicture))
+	mount("GET "+home+"sessions/{id}/frame", s.door.guard(s.serveFrame))
 	mount("POST "+home+"sessions/{id}/close", s.door.guard(s.withRecord(s.closeRecord)))
 	mount("POST "+home+"sessions/{id}/delete", s.door.guard(s.withRecord(s.deleteRecord)))
 	mount("POST "+home+"pause", s.door.guard(s.servePause(Pauser.Pause)))

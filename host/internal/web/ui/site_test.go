@@ -134,7 +134,7 @@ func TestEveryPageNeedsBothHalvesOfTheCredential(t *testing.T) {
 	id := r.add("Tea")
 	member, home := r.signIn()
 	stranger := newVisitor(t)
-	for _, page := range []string{"", "?ticket=wrong", "notices", "sessions/" + id, "sessions/" + id + "/picture"} {
+	for _, page := range []string{"", "?ticket=wrong", "notices", "sessions/" + id, "sessions/" + id + "/picture", "sessions/" + id + "/frame"} {
 		stranger.get(home+page).is(http.StatusUnauthorized, "tabwire ui").lacks(id)
 	}
 	for _, verb := range []string{"/close", "/delete"} {
