@@ -30,7 +30,7 @@ addEventListener("click", ({ target }) => {
   if (!target.textContent.startsWith("Ask") || confirm("Sure?")) report(target.textContent);
 });
 note.oninput = () => note.value.endsWith(".") && report("typed " + note.value);
-note.onkeydown = ({ key }) => key === "Enter" && report("entered " + note.value);
+note.addEventListener("keydown", ({ key }) => key === "Enter" && report("entered " + note.value));
 </script>`
 
 func plainButton(run, n int) string  { return fmt.Sprintf("Press %d-%d", run, n%plainButtons) }
