@@ -176,15 +176,10 @@ func (m *Machine) dropEntry(c agentClient, made registration) error {
 func (m *Machine) registerClients(r *receipt, chosen []agentClient, report *Report) error {
 	var failures []error
 	for _, c := range agentClients {
-		i := slices.IndexFunc(r.Clients, func(made registration) bool { return made.Client == c.id })
+		made, had := r.takeClient(c)
 		asked := slices.ContainsFunc(chosen, func(other agentClient) bool { return other.id == c.id })
-		if !asked && i < 0 {
+		if !asked && !had {
 			continue
-		}
-		made := registration{Client: c.id}
-		if i >= 0 {
-			made = r.Clients[i]
-			r.Clients = slices.Delete(r.Clients, i, i+1)
 		}
 		if !asked {
 			if entry, err := m.entryIn(c); err == nil && !entry.runsTabwire(made) {
@@ -193,7 +188,7 @@ func (m *Machine) registerClients(r *receipt, chosen []agentClient, report *Repo
 			}
 		}
 		err := m.register(&made, r.Binary, report)
-		if failures = append(failures, err); err == nil || i >= 0 {
+		if failures = append(failures, err); err == nil || had {
 			r.Clients = append(r.Clients, made)
 		}
 	}

@@ -69,6 +69,17 @@ func (r *receipt) add(t target) {
 	}
 }
 
+// takeClient removes a client's registration and returns it, or a new one if it had none.
+func (r *receipt) takeClient(c agentClient) (made registration, had bool) {
+	i := slices.IndexFunc(r.Clients, func(old registration) bool { return old.Client == c.id })
+	if i < 0 {
+		return registration{Client: c.id}, false
+	}
+	made = r.Clients[i]
+	r.Clients = slices.Delete(r.Clients, i, i+1)
+	return made, true
+}
+
 // lock keeps an install and a starting service from making two keys or versions at once.
 func (m *Machine) lock() (unlock func(), err error) {
 	if err := os.MkdirAll(m.dir(), 0o700); err != nil {

@@ -68,13 +68,8 @@ func (m *Machine) RemoveClients(names []string) (*Report, error) {
 		if err != nil {
 			return report, OptionError{err}
 		}
-		made := registration{Client: c.id}
-		i := slices.IndexFunc(r.Clients, func(other registration) bool { return other.Client == c.id })
-		if i >= 0 {
-			made = r.Clients[i]
-			r.Clients = slices.Delete(r.Clients, i, i+1)
-		}
-		if err = m.unregisterClient(made, report); err == nil && i >= 0 {
+		made, had := r.takeClient(c)
+		if err = m.unregisterClient(made, report); err == nil && had {
 			err = m.writeReceipt(r)
 		}
 		if err != nil {

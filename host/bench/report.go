@@ -47,21 +47,33 @@ func (r *Results) markdown(withTargets bool) string {
 		lists = append(lists, []string{list.Name, fmt.Sprint(list.Tools), grouped(float64(list.Tokens))})
 	}
 	section("Tool lists", "", 1, lists)
-	bars := [][]string{{"Measure", "Target", "Result", "Verdict"}}
-	for _, b := range r.bars() {
-		bars = append(bars, []string{b.measure, b.target, b.result, map[bool]string{true: "met", false: "**missed**"}[b.met]})
+	overall := r.measureRows
+	if withTargets {
+		overall = r.targetRows
 	}
-	if !withTargets {
-		bars = [][]string{{"Measure", "Result"}}
-		for _, b := range r.bars() {
-			// The other tables have the jobs and the tool lists.
-			if !strings.HasPrefix(b.measure, "Tool list") && !slices.ContainsFunc(r.Jobs, func(job Comparison) bool { return job.Name == b.measure }) {
-				bars = append(bars, []string{b.measure, b.result})
-			}
+	rows := overall()
+	section("Overall", "", len(rows[0]), rows)
+	return strings.Join(parts, "\n")
+}
+
+func (r *Results) targetRows() [][]string {
+	rows := [][]string{{"Measure", "Target", "Result", "Verdict"}}
+	for _, b := range r.bars() {
+		rows = append(rows, []string{b.measure, b.target, b.result, map[bool]string{true: "met", false: "**missed**"}[b.met]})
+	}
+	return rows
+}
+
+// measureRows leave out the jobs and the tool lists, which have tables of their own.
+func (r *Results) measureRows() [][]string {
+	rows := [][]string{{"Measure", "Result"}}
+	for _, b := range r.bars() {
+		isJob := slices.ContainsFunc(r.Jobs, func(job Comparison) bool { return job.Name == b.measure })
+		if !isJob && !strings.HasPrefix(b.measure, "Tool list") {
+			rows = append(rows, []string{b.measure, b.result})
 		}
 	}
-	section("Overall", "", len(bars[0]), bars)
-	return strings.Join(parts, "\n")
+	return rows
 }
 
 func (r *Results) stepRows() [][]string {
