@@ -16,9 +16,10 @@ var injected = []string{"page", "hook"}
 
 // Files returns the whole extension, keyed by slash-separated path: everything in static/,
 // and <name>.js for each src/<name>/main.ts.
-func Files() (map[string][]byte, error) { return assemble(sources, Build()) }
+func Files() (map[string][]byte, error) { return assemble(sources, Build(), "") }
 
-func assemble(tree fs.FS, build string) (map[string][]byte, error) {
+// assemble takes NAME<twin>.ts for NAME.ts wherever there is one.
+func assemble(tree fs.FS, build, twin string) (map[string][]byte, error) {
 	static, err := fs.Sub(tree, "static")
 	if err != nil {
 		return nil, err
@@ -27,13 +28,14 @@ func assemble(tree fs.FS, build string) (map[string][]byte, error) {
 	if err := walkFiles(static, func(name string, data []byte) { files[name] = data }); err != nil {
 		return nil, err
 	}
+	delete(files, firefoxManifest)
 	entries, err := fs.Glob(tree, "src/*/main.ts")
 	if err != nil {
 		return nil, err
 	}
 	for _, entry := range entries {
 		name := path.Base(path.Dir(entry))
-		if files[name+".js"], err = bundle(tree, entry, build, slices.Contains(injected, name)); err != nil {
+		if files[name+".js"], err = bundle(tree, entry, build, twin, slices.Contains(injected, name)); err != nil {
 			return nil, err
 		}
 	}
@@ -41,9 +43,9 @@ func assemble(tree fs.FS, build string) (map[string][]byte, error) {
 }
 
 // Bundle makes one script of a TypeScript file and what it imports, for a page outside the extension.
-func Bundle(tree fs.FS, entry string) ([]byte, error) { return bundle(tree, entry, "", false) }
+func Bundle(tree fs.FS, entry string) ([]byte, error) { return bundle(tree, entry, "", "", false) }
 
-func bundle(tree fs.FS, entry, build string, minify bool) ([]byte, error) {
+func bundle(tree fs.FS, entry, build, twin string, minify bool) ([]byte, error) {
 	options := api.BuildOptions{
 		EntryPoints:      []string{entry},
 		Bundle:           true,
@@ -53,9 +55,9 @@ func bundle(tree fs.FS, entry, build string, minify bool) ([]byte, error) {
 		MinifySyntax:     minify,
 		Banner:           map[string]string{"js": `"use strict";`},
 		Define:           map[string]string{"TABWIRE_BUILD": strconv.Quote(build), "TABWIRE_PROTOCOL": strconv.Quote(Protocol())},
-		Plugins:          []api.Plugin{readFrom(tree)},
+		Plugins:          []api.Plugin{readFrom(tree, twin)},
 	}
-	if entry == "src/page/main.ts" {
+	if entry == "src/page/main.ts" && twin == "" {
 		shield(&options, build)
 	}
 	result := api.Build(options)
@@ -67,11 +69,11 @@ func bundle(tree fs.FS, entry, build string, minify bool) ([]byte, error) {
 }
 
 // readFrom makes esbuild take every module from tree and none from the disk.
-func readFrom(tree fs.FS) api.Plugin {
+func readFrom(tree fs.FS, twin string) api.Plugin {
 	const namespace = "tabwire"
 	resolve := func(args api.OnResolveArgs) (api.OnResolveResult, error) {
-		base := path.Join(path.Dir(args.Importer), args.Path)
-		for _, name := range []string{base, base + ".ts", base + "/index.ts"} {
+		base := strings.TrimSuffix(path.Join(path.Dir(args.Importer), args.Path), ".ts")
+		for _, name := range []string{base + twin + ".ts", base + ".ts", base + "/index.ts"} {
 			if info, err := fs.Stat(tree, name); err == nil && !info.IsDir() {
 				return api.OnResolveResult{Path: name, Namespace: namespace}, nil
 			}

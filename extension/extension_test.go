@@ -32,7 +32,7 @@ func TestEveryEntryIsBundledWithItsImportsAndTheBuild(t *testing.T) {
 		"src/worker/main.ts":  main,
 		"src/page/main.ts":    main,
 		"src/shared/greet.ts": `export function greet(name: string) { return "hello " + name; }`,
-	}), "b123")
+	}), "b123", "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,7 +50,7 @@ func TestEveryEntryIsBundledWithItsImportsAndTheBuild(t *testing.T) {
 }
 
 func TestAMissingImportIsNamed(t *testing.T) {
-	_, err := assemble(tree(map[string]string{"src/worker/main.ts": `import "left-pad";`}), "b")
+	_, err := assemble(tree(map[string]string{"src/worker/main.ts": `import "left-pad";`}), "b", "")
 	if err == nil || !strings.Contains(err.Error(), "left-pad") {
 		t.Fatalf("got %v", err)
 	}

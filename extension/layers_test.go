@@ -55,8 +55,8 @@ func TestOnlyTheChromiumDriverNamesTheDevToolsProtocol(t *testing.T) {
 			t.Errorf("%s names %s; give the Driver a method for what it needs", name, found)
 		}
 		for _, imported := range importsOf(name, text) {
-			if strings.HasPrefix(imported, chromiumDriver) && name != "worker/main.ts" {
-				t.Errorf("%s imports %s; only main.ts chooses a driver", name, imported)
+			if strings.HasPrefix(imported, chromiumDriver) && name != "worker/browser-driver.ts" {
+				t.Errorf("%s imports %s; only browser-driver.ts chooses a driver", name, imported)
 			}
 		}
 	}
@@ -68,7 +68,7 @@ func TestOnlyTheChromiumDriverNamesTheDevToolsProtocol(t *testing.T) {
 func TestNoRingOfImportsRunsThroughATabOrADriver(t *testing.T) {
 	files := sourceFiles(t)
 	for start := range files {
-		if !regexp.MustCompile(`^worker/(tab|driver|chromium)/`).MatchString(start) {
+		if !regexp.MustCompile(`^worker/(tab|driver|chromium|firefox)/`).MatchString(start) {
 			continue
 		}
 		seen := map[string]bool{}

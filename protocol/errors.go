@@ -44,6 +44,7 @@ const (
 	KindAssertFailed    Kind = "assert_failed"
 	KindScriptError     Kind = "script_error"
 	KindUploadRefused   Kind = "upload_refused"
+	KindUnsupported     Kind = "unsupported"
 	KindSaveRefused     Kind = "save_refused"
 	KindSiteDenied      Kind = "site_denied"
 	KindPaused          Kind = "paused"
@@ -97,6 +98,7 @@ var Kinds = []KindRow{
 	{KindNotApplied, 1206, "The op ran, but the page does not show its effect"},
 	{KindAssertFailed, 1207, "An `assert` op failed"},
 	{KindScriptError, 1208, "A script or page tool threw"},
+	{KindUnsupported, 1209, "This browser lacks a capability, which the message names"},
 	{KindUploadRefused, 1300, "The file is missing, too large, or [not allowed](settings.md#uploads)"},
 	{KindSiteDenied, 1301, "A site rule denies the page, or it is one of Tabwire's own"},
 	{KindPaused, 1302, "The user has paused every agent, or those in this browser profile"},

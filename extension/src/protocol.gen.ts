@@ -71,6 +71,7 @@ export type Kind =
   | "tab_held"
   | "timeout"
   | "unknown_method"
+  | "unsupported"
   | "upload_refused"
   | "value_refused";
 

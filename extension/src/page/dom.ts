@@ -1,4 +1,5 @@
 // The rendered tree: shadow roots entered, slots filled.
+import { closedRootOf } from "./browser";
 
 const SHADOW_HOSTS = new Set(
   "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
@@ -22,7 +23,7 @@ export function shadowOf(element: Element): ShadowRoot | null {
   if (root === undefined) {
     // No script of the page can attach a root before our own work yields.
     if (!closedRoots.size) queueMicrotask(() => closedRoots.clear());
-    root = chrome.dom.openOrClosedShadowRoot(element) ?? null;
+    root = closedRootOf(element);
     closedRoots.set(element, root);
   }
   return root;

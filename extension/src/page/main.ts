@@ -8,6 +8,7 @@ import { elementOf, hold } from "./act/handles";
 import { api } from "./api";
 import { withNameCache } from "./aria/name";
 import { watchPasswords } from "./aria/state";
+import { driverCalls } from "./driver-calls";
 import { adoptElement } from "./frames";
 import { noteCauses } from "./model/caused";
 import { forgetCounts } from "./model/census";
@@ -28,6 +29,8 @@ const bridge = {
   isAlive: () => chrome.runtime?.id !== undefined,
 };
 
+const calls = { ...api, ...driverCalls };
+
 async function answer({ name, args, rules }: PageRequest, line?: Line): Promise<PageResponse> {
   try {
     if (rules) {
@@ -39,7 +42,7 @@ async function answer({ name, args, rules }: PageRequest, line?: Line): Promise<
         throw new Failure("restricted_page", "local files are closed to agents; navigate to an http or https page");
       startObserving();
     }
-    const work = api[name as keyof typeof api] as (...args: unknown[]) => unknown;
+    const work = calls[name as keyof typeof calls] as (...args: unknown[]) => unknown;
     // JSON turned the absent arguments into null.
     return {
       value: await withNameCache(() =>

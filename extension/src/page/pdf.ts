@@ -1,6 +1,8 @@
 // The PDF that this document shows. The browser's viewer keeps the file to itself.
+
 import { MaxPDFBytes } from "../protocol.gen";
 import { Failure } from "../shared/failure";
+import { closedRootOf } from "./browser";
 
 const VIEWER = "chrome-extension://mhjfbmdgcfjbbpaeojofohoefgiehjai";
 
@@ -36,7 +38,7 @@ async function fetchPdf(limitMs: number): Promise<string> {
 
 /** Has the viewer select all its text and hand that over, with no word of where pages end. */
 async function viewerText(limitMs: number): Promise<string | undefined> {
-  const holder = (chrome.dom.openOrClosedShadowRoot(document.body) ?? document).querySelector("iframe, embed");
+  const holder = (closedRootOf(document.body) ?? document).querySelector("iframe, embed");
   const viewer = holder instanceof HTMLIFrameElement ? holder.contentWindow : (holder as unknown as Window | null);
   if (!viewer?.postMessage) return undefined;
   const { promise, resolve } = Promise.withResolvers<string | undefined>();

@@ -1,5 +1,6 @@
 // Greets the service, keeps it told of this browser, and keeps the worker there to be called.
 import * as protocol from "../protocol.gen";
+import { traits } from "./browser";
 import { stopCalls } from "./calls";
 import { link, serviceGone } from "./link";
 import { tellObservers } from "./observers";
@@ -36,14 +37,6 @@ function tellState(): void {
   link.notify(protocol.LinkState, params);
 }
 
-function product(): { brand: string; product: string } {
-  const { brands = [] } =
-    (navigator as { userAgentData?: { brands: { brand: string; version: string }[] } }).userAgentData ?? {};
-  const real = brands.filter(({ brand }) => !/not.a.brand/i.test(brand));
-  const { brand = "Chromium", version = "" } = real.find((each) => each.brand !== "Chromium") ?? real[0] ?? {};
-  return { brand: brand.replace(/^(Google|Microsoft) /, ""), product: `${brand} ${version}`.trim() };
-}
-
 /** Only an unpacked folder has this file. */
 const storedBuild = (): Promise<string | undefined> =>
   fetch("/.build.json").then(
@@ -71,7 +64,7 @@ async function greet(): Promise<void> {
     stored: onDisk,
     profile: state.settings.profile,
     epoch,
-    ...product(),
+    ...traits.product(),
     ...stateParams(),
   };
   told = JSON.stringify(stateParams());

@@ -1,8 +1,8 @@
 // The service worker. Listeners must be added in its first turn, for their events to start it.
 
 import { LinkPicture, LinkRecordFlush } from "../protocol.gen";
+import { driven } from "./browser-driver";
 import { serveCalls } from "./calls";
-import { chromium } from "./chromium/driver";
 import { connect, ready } from "./connection";
 import { link } from "./link";
 import { liveView } from "./live-view";
@@ -22,7 +22,7 @@ addObserver(progress);
 addObserver(recorder);
 link.handle(LinkRecordFlush, flushRecordings);
 link.handle(LinkPicture, liveView);
-followBrowser(chromium);
+followBrowser(driven);
 forgetWhatCloses();
 serveCalls(ready);
 // A session has no user, and each API that it touches adds to its start.

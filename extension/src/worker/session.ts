@@ -1,12 +1,12 @@
 // What only a headless session's browser does.
 
 import { type LinkSession, OwnTrafficHost, SessionToolFor } from "../protocol.gen";
+import { traits } from "./browser";
 
 // The gateway answers this address itself, and nothing else can.
 const GATEWAY_URL = `http://${OwnTrafficHost}/`;
 
-/** Known before the service says so, since only a session's manifest has webRequest. */
-export const isSessionBrowser = chrome.webRequest !== undefined;
+export const isSessionBrowser = traits.isSession;
 
 const credentials = Promise.withResolvers<chrome.webRequest.AuthCredentials>();
 

@@ -50,7 +50,7 @@ async function readSettings(): Promise<void> {
   // A session has no user to have chosen anything, and making the store would slow its start.
   if (isSessionBrowser) return changeState({ settings: { ...state.settings, profile: "session" } });
   // Content scripts run in the pages' processes, and by default could write this storage.
-  await chrome.storage.local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" });
+  await chrome.storage.local.setAccessLevel?.({ accessLevel: "TRUSTED_CONTEXTS" });
   const { settings } = await chrome.storage.local.get<{ settings?: Settings }>("settings");
   if (settings && settings.version !== SETTINGS_VERSION)
     throw new Error("this profile's settings were saved by a newer Tabwire; install that version again");

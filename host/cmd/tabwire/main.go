@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 
+	"tabwire/extension"
 	"tabwire/host/internal/cli"
 	"tabwire/host/internal/pdftext"
 	"tabwire/host/internal/relay"
@@ -15,8 +16,8 @@ import (
 func main() {
 	var err error
 	switch args := os.Args[1:]; {
-	// A host manifest cannot give arguments, but Chrome passes the calling extension's origin as the first.
-	case len(args) > 0 && strings.HasPrefix(args[0], "chrome-extension://"):
+	// A host manifest cannot give arguments, but Chrome passes the calling extension's origin, and Firefox its id.
+	case len(args) > 0 && strings.HasPrefix(args[0], "chrome-extension://"), len(args) == 2 && args[1] == extension.FirefoxID:
 		err = relay.Run(context.Background(), os.Stdin, os.Stdout)
 	case len(args) == 2 && args[0] == pdftext.ChildArg:
 		err = pdftext.Child(args[1], os.Stdin, os.Stdout)

@@ -35,15 +35,22 @@ type Options struct {
 	Profile     string
 	Flags       []string
 	Preferences map[string]any
+	// Firefox starts Firefox, whichever browser is under test, and Chromium the reverse.
+	Firefox, Chromium bool
+	// FirefoxPreferences are all that Firefox is given. It takes no Flags or Preferences, and is always packed.
+	FirefoxPreferences map[string]any
 }
 
-// Browser is a user's browser, with a DevTools connection that owes nothing to the extension.
+// Browser is a user's browser, with a connection that owes nothing to the extension: DevTools, or BiDi for Firefox.
 type Browser struct {
 	*launcher.Browser
 	*DevTools
+	BiDi        *BiDi
 	ExtensionID string
 	ProfileDir  string
 	Downloads   string
+
+	judge judge
 }
 
 // Launch starts a browser in this home. Its extension connects a moment later: see AwaitBrowsers.
@@ -53,6 +60,10 @@ func (h *Home) Launch(t testing.TB, o Options) *Browser {
 	b.ProfileDir = filepath.Join(h.root, "profile-"+o.Profile)
 	if o.Profile == "" {
 		b.ProfileDir = shortTempDir(t)
+	}
+	if o.Firefox || Firefox && !o.Chromium {
+		h.launchFirefox(t, b, o)
+		return b
 	}
 	options := launcher.Options{
 		Executable:   os.Getenv("TABWIRE_CHROME"),
@@ -83,7 +94,30 @@ func (h *Home) Launch(t testing.TB, o Options) *Browser {
 	must.Pass(t, err)
 	t.Cleanup(b.Kill)
 	b.DevTools = ConnectDevTools(t, b.ProfileDir)
+	b.judge = b.DevTools
 	return b
+}
+
+// Targets lists the browser's pages, cross-site frames and workers. Firefox lists every frame.
+func (b *Browser) Targets(t testing.TB) []*Target {
+	t.Helper()
+	return listTargets(t, b.judge)
+}
+
+// Find waits for the last of Targets whose URL contains part.
+func (b *Browser) Find(t testing.TB, part string) *Target {
+	t.Helper()
+	return findTarget(t, b.judge, part)
+}
+
+// ExtensionURL is the address of one of the extension's files.
+func (b *Browser) ExtensionURL(t testing.TB, name string) string {
+	t.Helper()
+	origin := "chrome-extension://" + b.ExtensionID + "/"
+	if b.BiDi != nil {
+		b.BiDi.Privileged(t, &origin, "harness.origin()")
+	}
+	return origin + name
 }
 
 // blankInherited hides the developer's own settings, which the launcher would pass on to the relay.
@@ -130,12 +164,19 @@ func Xvfb(t testing.TB) string {
 // Worker is the extension's service worker. Evaluating there reaches chrome.tabs and the rest.
 func (b *Browser) Worker(t testing.TB) *Target {
 	t.Helper()
-	return b.Find(t, "chrome-extension://"+b.ExtensionID+"/worker.js")
+	if b.BiDi != nil {
+		return b.Find(t, b.ExtensionURL(t, "_generated_background_page.html"))
+	}
+	return b.Find(t, b.ExtensionURL(t, "worker.js"))
 }
 
 // KillWorker stops the extension's worker as the browser does, with no warning.
 func (b *Browser) KillWorker(t testing.TB) {
 	t.Helper()
+	if b.BiDi != nil {
+		b.BiDi.Privileged(t, nil, "harness.stopBackground()")
+		return
+	}
 	b.Send(t, "Target.closeTarget", Args{"targetId": b.Worker(t).ID}, nil)
 }
 
@@ -144,7 +185,7 @@ func (b *Browser) KillRelay(t testing.TB) {
 	t.Helper()
 	var pids string
 	Eventually(t, "a relay", func() bool {
-		pids, _ = output("", "pgrep", "-P", strconv.Itoa(b.PID()), "-f", "chrome-extension://"+b.ExtensionID)
+		pids, _ = output("", "pgrep", "-P", strconv.Itoa(b.PID()), "-f", b.ExtensionID)
 		return pids != ""
 	})
 	for field := range strings.FieldsSeq(pids) {
@@ -157,10 +198,15 @@ func (b *Browser) KillRelay(t testing.TB) {
 // TabTarget is the page in the tab with this id.
 func (b *Browser) TabTarget(t testing.TB, tabID int) *Target {
 	t.Helper()
+	if b.BiDi != nil {
+		target := &Target{judge: b.judge, t: t}
+		b.BiDi.Privileged(t, target, "harness.tab("+JS(tabID)+")")
+		return target
+	}
 	var id string
 	b.Worker(t).EvalInto(&id, "chrome.debugger.getTargets().then(all => all.find(t => t.tabId === "+
 		strconv.Itoa(tabID)+").id)")
-	return &Target{ID: id, tools: b.DevTools, t: t}
+	return &Target{ID: id, judge: b.judge, t: t}
 }
 
 // ActiveTab is the id of the tab that the user sees in the window that had focus last.

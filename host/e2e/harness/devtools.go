@@ -3,18 +3,10 @@ package harness
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"testing"
-	"time"
-
-	"github.com/coder/websocket"
-	"github.com/coder/websocket/wsjson"
 
 	"tabwire/host/internal/must"
 )
@@ -26,24 +18,7 @@ type DevTools struct {
 	// Endpoint is the browser's WebSocket address, which Playwright's connectOverCDP also takes.
 	Endpoint string
 
-	conn    *websocket.Conn
-	lastID  atomic.Int64
-	waiting sync.Map
-	// dialogs holds the sessions that have been told of a dialog that is still open.
-	dialogs sync.Map
-	// listeners holds a function for each session whose events a test hears.
-	listeners sync.Map
-	closed    chan struct{}
-}
-
-type devToolsReply struct {
-	// An event has these three.
-	Method, SessionID string
-	Params            json.RawMessage
-
-	ID     int64
-	Result json.RawMessage
-	Error  *struct{ Message string }
+	*connection
 }
 
 // ConnectDevTools connects to a browser that runs on the profile with --remote-debugging-port=0.
@@ -55,69 +30,8 @@ func ConnectDevTools(t testing.TB, profileDir string) *DevTools {
 		portAndPath = strings.Fields(string(data))
 		return len(portAndPath) == 2
 	})
-	d := &DevTools{Endpoint: "ws://127.0.0.1:" + portAndPath[0] + portAndPath[1], closed: make(chan struct{})}
-	var err error
-	d.conn, _, err = websocket.Dial(context.Background(), d.Endpoint, nil)
-	must.Pass(t, err)
-	d.conn.SetReadLimit(-1)
-	t.Cleanup(func() { _ = d.conn.CloseNow() })
-	go d.read()
-	return d
-}
-
-func (d *DevTools) read() {
-	defer close(d.closed)
-	for {
-		var reply devToolsReply
-		if wsjson.Read(context.Background(), d.conn, &reply) != nil {
-			return
-		}
-		switch reply.Method {
-		case "Page.javascriptDialogOpening":
-			d.dialogs.Store(reply.SessionID, true)
-		case "Page.javascriptDialogClosed":
-			d.dialogs.Delete(reply.SessionID)
-		}
-		if hear, found := d.listeners.Load(reply.SessionID); found && reply.Method != "" {
-			hear.(func(string, json.RawMessage))(reply.Method, reply.Params)
-		}
-		if answer, found := d.waiting.LoadAndDelete(reply.ID); found {
-			answer.(chan devToolsReply) <- reply
-		}
-	}
-}
-
-// post sends a command, and returns where its answer will arrive.
-func (d *DevTools) post(session, method string, params Args) (<-chan devToolsReply, error) {
-	id, answer := d.lastID.Add(1), make(chan devToolsReply, 1)
-	d.waiting.Store(id, answer)
-	return answer, wsjson.Write(context.Background(), d.conn, struct {
-		ID      int64  `json:"id"`
-		Session string `json:"sessionId,omitempty"`
-		Method  string `json:"method"`
-		Params  Args   `json:"params,omitempty"`
-	}{id, session, method, params})
-}
-
-func (d *DevTools) call(session, method string, params Args, result any) error {
-	answer, err := d.post(session, method, params)
-	if err != nil {
-		return err
-	}
-	select {
-	case reply := <-answer:
-		if reply.Error != nil {
-			return fmt.Errorf("%s: %s", method, reply.Error.Message)
-		}
-		if result == nil {
-			return nil
-		}
-		return json.Unmarshal(reply.Result, result)
-	case <-d.closed:
-		return errors.New(method + ": the browser has gone")
-	case <-time.After(Patience):
-		return errors.New(method + ": no answer")
-	}
+	endpoint := "ws://127.0.0.1:" + portAndPath[0] + portAndPath[1]
+	return &DevTools{Endpoint: endpoint, connection: dial(context.Background(), t, endpoint)}
 }
 
 // Send sends a command to the browser itself, and decodes the answer into result unless that is nil.
@@ -126,28 +40,39 @@ func (d *DevTools) Send(t testing.TB, method string, params Args, result any) {
 	must.Pass(t, d.call("", method, params, result))
 }
 
+func (d *DevTools) targets() ([]*Target, error) {
+	var result struct{ TargetInfos []*Target }
+	err := d.call("", "Target.getTargets", nil, &result)
+	return result.TargetInfos, err
+}
+
+func (d *DevTools) eval(target *Target, expression string, asGesture bool) (json.RawMessage, error) {
+	session, err := target.attach()
+	if err != nil {
+		return nil, err
+	}
+	defer session.Detach()
+	return session.eval(expression, asGesture)
+}
+
+func (d *DevTools) close(target *Target) {
+	_ = d.call("", "Target.closeTarget", Args{"targetId": target.ID}, nil)
+}
+
+func (d *DevTools) crash(target *Target) error {
+	// The command never answers.
+	_, err := d.post(target.Attach().id, "Page.crash", nil)
+	return err
+}
+
 // Targets lists the browser's pages, cross-site frames and workers.
 func (d *DevTools) Targets(t testing.TB) []*Target {
 	t.Helper()
-	var result struct{ TargetInfos []*Target }
-	d.Send(t, "Target.getTargets", nil, &result)
-	for _, target := range result.TargetInfos {
-		target.tools, target.t = d, t
-	}
-	return result.TargetInfos
+	return listTargets(t, d)
 }
 
 // Find waits for a page, cross-site frame or worker whose URL contains part.
 func (d *DevTools) Find(t testing.TB, part string) *Target {
 	t.Helper()
-	var found *Target
-	Eventually(t, "a target at "+part, func() bool {
-		for _, target := range d.Targets(t) {
-			if strings.Contains(target.URL, part) {
-				found = target
-			}
-		}
-		return found != nil
-	})
-	return found
+	return findTarget(t, d, part)
 }

@@ -1,4 +1,4 @@
-// Package harness runs the built binary against real Chromium for the end-to-end tests.
+// Package harness runs the built binary against a real browser for the end-to-end tests.
 //
 // A typical package shares one service and browser, and gives each test a run and a tab:
 //
@@ -15,6 +15,7 @@
 package harness
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -30,7 +31,7 @@ import (
 )
 
 // Patience bounds every wait. It is long because tests share their machine and never assert on time.
-const Patience = 60 * time.Second
+var Patience = 60 * time.Second
 
 var packageCleanups struct {
 	sync.Mutex
@@ -39,7 +40,9 @@ var packageCleanups struct {
 
 // Main runs a package's tests, then ends what they started with Shared or ForPackage.
 func Main(m *testing.M) {
+	flag.DurationVar(&Patience, "patience", Patience, "how long a test waits for anything")
 	m.Run()
+	printRefusals()
 	for _, cleanup := range slices.Backward(packageCleanups.list) {
 		cleanup()
 	}

@@ -57,6 +57,9 @@ type Tab struct {
 // Open starts a run that opens url in a new tab. Both end with the test.
 func (s *Stack) Open(t testing.TB, url string) *Tab {
 	t.Helper()
+	if s.Browser.BiDi != nil {
+		s.Browser.BiDi.logErrorsOnFailure(t)
+	}
 	tab := &Tab{Client: s.Dial(t)}
 	tab.Page = tab.Call("browser_navigate", Args{"url": url, "new_tab": true})
 	tab.TabID = tab.Page.TabID

@@ -2,13 +2,15 @@ package harness
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"strings"
 	"testing"
 
 	"tabwire/host/internal/must"
 )
 
-// Target is a page, frame or worker seen through DevTools. It attaches only while it needs to,
+// Target is a page, frame or worker seen from outside the extension. It attaches only while it needs to,
 // so that watching a page does not keep it awake.
 type Target struct {
 	ID string `json:"targetId"`
@@ -16,8 +18,54 @@ type Target struct {
 	Type string `json:"type"`
 	URL  string `json:"url"`
 
-	tools *DevTools
+	judge judge
 	t     testing.TB
+}
+
+// judge reaches a browser's pages in a way that owes nothing to the extension.
+type judge interface {
+	targets() ([]*Target, error)
+	eval(target *Target, expression string, asGesture bool) (json.RawMessage, error)
+	close(target *Target)
+	crash(target *Target) error
+}
+
+func listTargets(t testing.TB, j judge) []*Target {
+	t.Helper()
+	targets, err := j.targets()
+	must.Pass(t, err)
+	for _, target := range targets {
+		target.judge, target.t = j, t
+	}
+	return targets
+}
+
+func findTarget(t testing.TB, j judge, part string) *Target {
+	t.Helper()
+	var found *Target
+	Eventually(t, "a target at "+part, func() bool {
+		for _, target := range listTargets(t, j) {
+			if strings.Contains(target.URL, part) {
+				found = target
+			}
+		}
+		return found != nil
+	})
+	return found
+}
+
+// BiDi sends Firefox a command about this target, and decodes the answer into result unless that is nil.
+func (g *Target) BiDi(method string, params Args, result any) {
+	g.t.Helper()
+	params["context"] = g.ID
+	g.judge.(*BiDi).Command(g.t, method, params, result)
+}
+
+// EvalAsGesture runs a script as if the user had just clicked.
+func (g *Target) EvalAsGesture(script string) {
+	g.t.Helper()
+	_, err := g.judge.eval(g, script, true)
+	must.Pass(g.t, err)
 }
 
 // JS writes a Go value as JavaScript.
@@ -37,9 +85,13 @@ type Session struct {
 }
 
 func (g *Target) attach() (*Session, error) {
+	tools, isChromium := g.judge.(*DevTools)
+	if !isChromium {
+		return nil, errors.New("only Chromium has DevTools sessions")
+	}
 	var result struct{ SessionID string }
-	err := g.tools.call("", "Target.attachToTarget", Args{"targetId": g.ID, "flatten": true}, &result)
-	return &Session{id: result.SessionID, tools: g.tools, t: g.t}, err
+	err := tools.call("", "Target.attachToTarget", Args{"targetId": g.ID, "flatten": true}, &result)
+	return &Session{id: result.SessionID, tools: tools, t: g.t}, err
 }
 
 // Attach opens a session that lasts until Detach or the test's end.
@@ -80,28 +132,23 @@ func (s *Session) Detach() {
 
 // TryEval evaluates an expression in the target's own world, awaits it, and returns its value as JSON.
 func (g *Target) TryEval(expression string) (json.RawMessage, error) {
-	session, err := g.attach()
-	if err != nil {
-		return nil, err
-	}
-	defer session.Detach()
-	return session.eval(expression)
+	return g.judge.eval(g, expression, false)
 }
 
 // EvalInto is Target.EvalInto without the cost of attaching.
 func (s *Session) EvalInto(result any, expression string) {
 	s.t.Helper()
-	value, err := s.eval(expression)
+	value, err := s.eval(expression, false)
 	must.Pass(s.t, err)
 	must.Pass(s.t, json.Unmarshal(value, result))
 }
 
-func (s *Session) eval(expression string) (json.RawMessage, error) {
+func (s *Session) eval(expression string, asGesture bool) (json.RawMessage, error) {
 	var answer struct {
 		Result           struct{ Value json.RawMessage }
 		ExceptionDetails *struct{ Exception struct{ Description string } }
 	}
-	params := Args{"expression": expression, "awaitPromise": true, "returnByValue": true}
+	params := Args{"expression": expression, "awaitPromise": true, "returnByValue": true, "userGesture": asGesture}
 	if err := s.Try("Runtime.evaluate", params, &answer); err != nil {
 		return nil, err
 	}
@@ -156,12 +203,8 @@ func (g *Target) AwaitText(selector, text string) {
 // Crash kills the page's renderer, which leaves its tab open.
 func (g *Target) Crash() {
 	g.t.Helper()
-	// The command never answers.
-	_, err := g.tools.post(g.Attach().id, "Page.crash", nil)
-	must.Pass(g.t, err)
+	must.Pass(g.t, g.judge.crash(g))
 }
 
 // Close closes the target if it is still open, whatever the page thinks of that.
-func (g *Target) Close() {
-	_ = g.tools.call("", "Target.closeTarget", Args{"targetId": g.ID}, nil)
-}
+func (g *Target) Close() { g.judge.close(g) }

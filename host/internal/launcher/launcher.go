@@ -48,6 +48,7 @@ type Options struct {
 type Browser struct {
 	cmd    *exec.Cmd
 	pipe   *pipe
+	quit   func()
 	output tail
 	done   chan struct{}
 	err    error
@@ -98,28 +99,42 @@ func spawn(executable string, o Options, heard func(output []byte)) (*Browser, e
 		return nil, err
 	}
 	defer browserEnds.close()
-	b := &Browser{cmd: exec.Command(executable, o.arguments()...), pipe: link, done: make(chan struct{})}
-	b.output.heard = heard
-	b.cmd.Env = append(os.Environ(), o.Env...)
-	b.cmd.Stdout, b.cmd.Stderr = &b.output, &b.output
-	// The browser's children share its output, and may hold it open after the browser has gone.
-	b.cmd.WaitDelay = 100 * time.Millisecond
+	b := newBrowser(exec.Command(executable, o.arguments()...), o, heard)
+	b.pipe, b.quit = link, link.close
 	if err = attach(b.cmd, browserEnds); err == nil {
-		err = b.cmd.Start()
+		err = b.start(link.close)
 	}
 	if err != nil {
 		link.close()
 		return nil, err
+	}
+	return b, nil
+}
+
+func newBrowser(cmd *exec.Cmd, o Options, heard func(output []byte)) *Browser {
+	b := &Browser{cmd: cmd, done: make(chan struct{})}
+	b.output.heard = heard
+	cmd.Env = append(os.Environ(), o.Env...)
+	cmd.Stdout, cmd.Stderr = &b.output, &b.output
+	// The browser's children share its output, and may hold it open after the browser has gone.
+	cmd.WaitDelay = 100 * time.Millisecond
+	lead(cmd)
+	return b
+}
+
+func (b *Browser) start(exited func()) error {
+	if err := b.cmd.Start(); err != nil {
+		return err
 	}
 	go func() {
 		if err := b.cmd.Wait(); !errors.Is(err, exec.ErrWaitDelay) {
 			b.err = err
 		}
 		killTree(b.cmd.Process)
-		link.close()
+		exited()
 		close(b.done)
 	}()
-	return b, nil
+	return nil
 }
 
 // equip writes the extension's files while the browser is still starting, then loads them.
@@ -180,7 +195,7 @@ func (b *Browser) Output() string { return b.output.String() }
 
 // Stop lets the browser save its profile and exit, and kills it if it will not. It is repeatable.
 func (b *Browser) Stop() {
-	b.pipe.close()
+	b.quit()
 	select {
 	case <-b.done:
 	case <-time.After(stopGrace):

@@ -29,3 +29,9 @@ func attach(cmd *exec.Cmd, pipe ends) error {
 func killTree(process *os.Process) {
 	_ = process.Kill()
 }
+
+func lead(*exec.Cmd) {}
+
+func askToQuit(process *os.Process) {
+	_ = exec.Command("taskkill", "/PID", fmt.Sprint(process.Pid)).Run()
+}

@@ -1,16 +1,17 @@
 // Listening to our own input as it arrives.
 import { isPassword } from "../aria/state";
+import { isInput } from "../browser";
 import { focusedElement } from "../dom";
 import type { Scene } from "./hand";
 
-/** Hears trusted events before the page does, until the signal ends it. */
+/** Hears input before the page does, until the signal ends it. */
 export function hear<Type extends keyof WindowEventMap>(
   types: Type[],
   signal: AbortSignal,
   listener: (event: WindowEventMap[Type]) => void,
 ): void {
   for (const type of types)
-    addEventListener(type, (event) => event.isTrusted && listener(event), { capture: true, signal });
+    addEventListener(type, (event) => isInput(event) && listener(event), { capture: true, signal });
 }
 
 /** A listener that the page put on its window before ours can keep an event from us, but not from the browser's count. */
@@ -36,7 +37,7 @@ export function withholdKeysElsewhere(signal: AbortSignal, view: Window = top ??
   // A window of another origin shows no prototype.
   if (view !== window && Object.getPrototypeOf(view) !== null)
     for (const type of ["keydown", "beforeinput"])
-      view.addEventListener(type, (event) => event.isTrusted && withhold(event), { capture: true, signal });
+      view.addEventListener(type, (event) => isInput(event) && withhold(event), { capture: true, signal });
   for (let index = 0; index < view.length; index++) withholdKeysElsewhere(signal, view[index] as Window);
 }
 

@@ -19,6 +19,8 @@ export interface DrivenTab {
   onEvent(event: DriverEvent): void;
   /** Holds work to a deadline, and ends it early if the page can no longer answer. */
   bounded<T>(work: Promise<T>, ms?: number): Promise<T>;
+  /** Calls a function that the driver has added to the content script, as the site rules allow. */
+  askFrame(frame: number, name: string, args: unknown[]): Promise<unknown>;
   closedFailure(): Failure;
   /** Whether an earlier worker left a dialog open, which only its attachment can answer. */
   holdsOldDialog(): Promise<boolean>;

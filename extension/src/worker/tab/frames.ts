@@ -63,11 +63,15 @@ export class Frames {
 
   /** As `call`, for a function that may itself wait this long. */
   callFor<N extends Name>(waitMs: number, frame: number, name: N, ...args: Parameters<PageApi[N]>): Promise<Answer<N>> {
+    return this.callByName(waitMs, frame, name, args) as Promise<Answer<N>>;
+  }
+
+  callByName(waitMs: number, frame: number, name: string, args: unknown[]): Promise<unknown> {
     const { call } = this.tab;
     if (!call) throw new Failure("internal", "no call is at work in this tab");
     // An op that lost its driver to the banner's Cancel would otherwise go on with made-up input.
     if (isPaused() && name !== "endOps") return Promise.reject(pausedFailure());
-    return this.deliver(frame, { name, args, rules: rulesOf(call) }, waitMs) as Promise<Answer<N>>;
+    return this.deliver(frame, { name, args, rules: rulesOf(call) }, waitMs);
   }
 
   housekeep<N extends "introduce" | "evictForeignFrames" | "close" | "endStage" | "endPrint">(
@@ -132,7 +136,9 @@ export class Frames {
   /** The frames that the current call may enter, outermost first. */
   async list(): Promise<number[]> {
     const all = (await chrome.webNavigation.getAllFrames({ tabId: this.tab.id }).catch(ignore)) ?? [];
-    const active = all.filter((frame) => frame.documentLifecycle === "active" && frame.frameType !== "fenced_frame");
+    const active = all.filter(
+      (frame) => (frame.documentLifecycle ?? "active") === "active" && frame.frameType !== "fenced_frame",
+    );
     this.parents = new Map(active.map((frame) => [frame.frameId, frame.parentFrameId]));
     const open = active.filter((frame) => !frame.url.startsWith("chrome-extension:") && this.tab.allows(frame.url));
     const found =

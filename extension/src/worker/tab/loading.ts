@@ -55,6 +55,8 @@ export class Loading {
   }
 
   failed(frame: number, url: string, error: string): void {
+    // Firefox aborts a load as it moves it to another process.
+    if (error === "Error code 2152398850") return;
     this.ended(frame);
     if (frame !== TOP) return;
     this.aborted = error === "net::ERR_ABORTED";

@@ -84,7 +84,7 @@ export function followBrowser(driven: Browser): void {
     forgetDialog(id);
   };
   chrome.tabs.onRemoved.addListener(remove);
-  chrome.tabs.onReplaced.addListener((to, from) => {
+  chrome.tabs.onReplaced?.addListener((to, from) => {
     void noteSwap(from, to);
     const replaced = `the browser replaced the page, and its tab is now ${to}; look at it again`;
     tabs.get(from)?.interrupt(new Failure("stale_ref", replaced));

@@ -60,6 +60,10 @@ export class Tab extends TabCore implements DrivenTab {
     this.events.tell(event);
   }
 
+  askFrame(frame: number, name: string, args: unknown[]): Promise<unknown> {
+    return this.frames.callByName(0, frame, name, args);
+  }
+
   async holdsOldDialog(): Promise<boolean> {
     await this.dialogs.restore();
     return this.dialogs.open !== undefined;

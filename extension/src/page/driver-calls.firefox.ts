@@ -1,0 +1,1 @@
+export { firefoxCalls as driverCalls } from "./firefox/calls";

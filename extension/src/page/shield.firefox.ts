@@ -1,0 +1,2 @@
+// A form's fields hide nothing from Firefox's content scripts.
+export {};

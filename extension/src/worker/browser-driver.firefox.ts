@@ -1,0 +1,1 @@
+export { firefox as driven } from "./firefox/driver";

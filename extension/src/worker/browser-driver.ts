@@ -1,0 +1,1 @@
+export { chromium as driven } from "./chromium/driver";

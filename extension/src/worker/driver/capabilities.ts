@@ -1,0 +1,19 @@
+// What a browser may be unable to do. A refusal names the capability.
+
+export type Capability = "emulate" | "mock" | "pdf" | "gesture";
+
+export interface Lack {
+  /** Follows "Firefox cannot". */
+  cannot: string;
+  /** The way forward. */
+  instead: string;
+}
+
+export interface Traits {
+  product(): { brand: string; product: string };
+  /** Whether it is a headless session's. This is known before the service says so. */
+  readonly isSession: boolean;
+  /** Whether clicks and keys are made up in the page, which can tell them from a person's. */
+  readonly imitatesInput: boolean;
+  readonly lacks: Partial<Record<Capability, Lack>>;
+}

@@ -1,0 +1,12 @@
+// What Firefox does not let an extension do.
+import type { Traits } from "../driver/capabilities";
+
+const BY_SESSION = "use a headless session or a Chromium browser";
+const BY_HAND = "use the op handoff, so that the user does it";
+
+export const lacks: Traits["lacks"] = {
+  emulate: { cannot: "emulate a device, place or network", instead: BY_SESSION },
+  mock: { cannot: "answer a page's requests", instead: BY_SESSION },
+  pdf: { cannot: "print to a file unasked", instead: BY_SESSION },
+  gesture: { cannot: "give a page a person's own click or key", instead: BY_HAND },
+};

@@ -1,0 +1,12 @@
+// The driver's calls to its own half in each frame.
+import type { FirefoxCalls } from "../../page/firefox/calls";
+import type { DrivenTab } from "../driver/driver";
+
+export function inFrame<Name extends keyof FirefoxCalls>(
+  tab: DrivenTab,
+  frame: number,
+  name: Name,
+  ...args: Parameters<FirefoxCalls[Name]>
+): Promise<Awaited<ReturnType<FirefoxCalls[Name]>>> {
+  return tab.askFrame(frame, name, args) as Promise<Awaited<ReturnType<FirefoxCalls[Name]>>>;
+}

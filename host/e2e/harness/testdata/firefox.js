@@ -1,0 +1,78 @@
+// Runs in Firefox's own window. It gives the tests what WebDriver does not: tab ids, and the extension's pages.
+{
+  const load = (path) => ChromeUtils.importESModule(path);
+  const { NavigableManager } = load("chrome://remote/content/shared/NavigableManager.sys.mjs");
+  const { ExtensionParent } = load("resource://gre/modules/ExtensionParent.sys.mjs");
+  const extension = () => WebExtensionPolicy.getActiveExtensions().find(({ name }) => name === "Tabwire").extension;
+  const browsers = () =>
+    [...Services.wm.getEnumerator("navigator:browser")].flatMap(({ gBrowser }) => gBrowser?.browsers ?? []);
+  const contextOf = (id) => NavigableManager.getBrowsingContextById(id) ?? BrowsingContext.get(Number(id));
+
+  // Every name under .test is this machine. The preference takes no patterns.
+  const names = new Set();
+  Services.obs.addObserver((request) => {
+    const { host } = request.QueryInterface(Ci.nsIHttpChannel).URI;
+    if (!host.endsWith(".test") || names.has(host)) return;
+    Services.prefs.setStringPref("network.dns.localDomains", [...names.add(host)].join());
+  }, "http-on-modify-request");
+
+  function describe(context) {
+    const url = context.currentURI?.spec ?? "";
+    const type = url.startsWith("moz-extension:") ? "extension" : context.parent ? "iframe" : "page";
+    return { targetId: NavigableManager.getIdForBrowsingContext(context) ?? String(context.id), type, url };
+  }
+
+  /** A debugger evaluates whatever the page's content policy says. This runs in the page's process. */
+  async function evaluate(expression, replyTo) {
+    try {
+      const box = Cu.Sandbox(Services.scriptSecurityManager.getSystemPrincipal(), { freshCompartment: true });
+      ChromeUtils.importESModule("resource://gre/modules/jsdebugger.sys.mjs").addDebuggerToGlobal(box);
+      const outcome = new box.Debugger().makeGlobalObjectReference(content).executeInGlobal(expression);
+      const plain = (value) => value?.unsafeDereference?.() ?? value;
+      if ("throw" in outcome) throw plain(outcome.throw);
+      const value = Cu.waiveXrays(await plain(outcome.return));
+      sendAsyncMessage(replyTo, { json: content.wrappedJSObject.JSON.stringify(value) });
+    } catch (error) {
+      sendAsyncMessage(replyTo, { threw: String(error) });
+    }
+  }
+
+  window.harness = {
+    targets: () =>
+      [...new Set([...browsers(), ...[...extension().views].map(({ xulBrowser }) => xulBrowser)])]
+        .flatMap((browser) => browser?.browsingContext?.getAllBrowsingContextsInSubtree() ?? [])
+        .map(describe),
+
+    tab: (id) => describe(ExtensionParent.apiManager.global.tabTracker.getTab(id).linkedBrowser.browsingContext),
+
+    takeErrors() {
+      const messages = Services.console.getMessageArray().map(String);
+      Services.console.reset();
+      return messages.filter((message) => /moz-extension|tabwire/i.test(message)).join("\n");
+    },
+
+    origin: () => extension().baseURL,
+
+    stopBackground: () => extension().terminateBackground({ disableResetIdleForTest: true }),
+
+    processOf: (id) => contextOf(id).currentWindowGlobal.osPid,
+
+    close(id) {
+      const browser = contextOf(id)?.top.embedderElement;
+      const gBrowser = browser?.getTabBrowser();
+      gBrowser?.removeTab(gBrowser.getTabForBrowser(browser), { skipPermitUnload: true });
+    },
+
+    evalInExtension: (id, expression) =>
+      new Promise((resolve, reject) => {
+        const { messageManager } = contextOf(id).embedderElement;
+        const replyTo = crypto.randomUUID();
+        messageManager.addMessageListener(replyTo, ({ data }) =>
+          data.threw ? reject(new Error(data.threw)) : resolve(JSON.parse(data.json ?? "null")),
+        );
+        const source = `(${evaluate})(${JSON.stringify(expression)}, "${replyTo}")`;
+        messageManager.loadFrameScript(`data:,${encodeURIComponent(source)}`, false);
+      }),
+  };
+  undefined;
+}
