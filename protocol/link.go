@@ -88,6 +88,10 @@ type LinkHelloResult struct {
 	Session *LinkSession `json:"session,omitempty"`
 }
 
+// LinkPrepare has a session's browser attach to its tab, ahead of the first call: LinkSession.
+// It fails if the tab does not answer.
+const LinkPrepare = "session.prepare"
+
 // LinkSession sets up a headless session's browser.
 type LinkSession struct {
 	ProxyUser     string `json:"proxy_user,omitempty"`

@@ -213,6 +213,8 @@ export interface LinkHelloResult extends LinkSyncParams {
   session?: LinkSession;
 }
 
+export const LinkPrepare = "session.prepare";
+
 /** LinkSession sets up a headless session's browser. */
 export interface LinkSession {
   proxy_user?: string;

@@ -124,7 +124,7 @@ func (r *Results) bars() []bar {
 		flat("Page's heap", first.PageMB, last.PageMB, heapGrowthMB)
 	}
 	if s := r.SessionStart; s != nil {
-		add("Opening a session against bare Chromium", "At most 1.3×", s.SessionMS <= 1.3*s.BareMS,
+		add("Opening a later session against bare Chromium", "At most 0.3×", s.SessionMS <= 0.3*s.BareMS,
 			"%.2f× (%s against %s ms)", s.SessionMS/s.BareMS, grouped(s.SessionMS), grouped(s.BareMS))
 	}
 	if c := r.IdleCPU; c != nil {

@@ -53,7 +53,7 @@ func (b *bench) measureScale(t *scope) {
 	b.results.Scale = &Scale{Small: observe("/table/3000", 3000), Large: observe("/table/30000", 30000)}
 }
 
-// measureSessionStart takes both from nothing to a loaded page, in turns. The first pair only warms the disk cache.
+// measureSessionStart takes both to a loaded page, in turns. The first session has no spare, and warms the disk cache.
 func (b *bench) measureSessionStart(t *scope) {
 	site := harness.Serve(t, harness.Pages{
 		"/":     "<button>Ready</button>",
@@ -61,7 +61,7 @@ func (b *bench) measureSessionStart(t *scope) {
 	})
 	loaded := make(chan struct{}, 1)
 	site.HandleFunc("/loaded", func(http.ResponseWriter, *http.Request) { loaded <- struct{}{} })
-	r := &rig{t: t, home: harness.NewHome(t, "TABWIRE_SESSION_ALLOW="+site.Addr())}
+	r := &rig{t: t, home: harness.NewHome(t, harness.WithSpare, "TABWIRE_SESSION_ALLOW="+site.Addr())}
 	r.home.Serve(t)
 	client := r.home.MCP(t)
 	var sessions, bare []sample
@@ -71,6 +71,7 @@ func (b *bench) measureSessionStart(t *scope) {
 			return r.callMCP(client, "browser.open", args{"url": site.URL("/")})
 		}))
 		client.Call("browser.close", nil)
+		r.home.AwaitSpare(t, round+1)
 
 		awaitQuietMachine(t)
 		start := time.Now()

@@ -1,6 +1,6 @@
 // The service worker. Listeners must be added in its first turn, for their events to start it.
 
-import { LinkPicture, LinkRecordFlush } from "../protocol.gen";
+import { LinkPicture, LinkPrepare, LinkRecordFlush, type LinkSession } from "../protocol.gen";
 import { driven } from "./browser-driver";
 import { serveCalls } from "./calls";
 import { connect, ready } from "./connection";
@@ -8,6 +8,7 @@ import { link } from "./link";
 import { liveView } from "./live-view";
 import { addObserver, tellObservers } from "./observers";
 import { servePanel } from "./panel/serve";
+import { prepare } from "./prepare";
 import { progress } from "./record/progress";
 import { flushRecordings, recorder } from "./record/recorder";
 import { answerGateway, isSessionBrowser } from "./session";
@@ -22,6 +23,7 @@ addObserver(progress);
 addObserver(recorder);
 link.handle(LinkRecordFlush, flushRecordings);
 link.handle(LinkPicture, liveView);
+link.handle(LinkPrepare, (session: LinkSession) => ready().then(() => prepare(session)));
 followBrowser(driven);
 forgetWhatCloses();
 serveCalls(ready);

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -30,6 +31,9 @@ type Home struct {
 	root string
 }
 
+// WithSpare is the setting that gives a home the spare browser that users have.
+const WithSpare = "TABWIRE_SESSION_SPARE="
+
 // NewHome makes a home with extra NAME=value settings. A service still running in it is killed at the end.
 func NewHome(t testing.TB, env ...string) *Home {
 	t.Helper()
@@ -42,6 +46,8 @@ func NewHome(t testing.TB, env ...string) *Home {
 		must.Pass(t, os.Mkdir(dir, 0o700))
 	}
 	h.Env = []string{"HOME=" + h.Dir, "USERPROFILE=" + h.Dir, "TMPDIR=" + h.Temp, "TABWIRE_SOCKET=" + h.Socket}
+	// Most homes end before their next session, so a spare would only slow the other tests.
+	h.Env = append(h.Env, "TABWIRE_SESSION_SPARE=off")
 	for _, name := range []string{"PATH", "SystemRoot", "TABWIRE_CHROME"} {
 		if value, set := os.LookupEnv(name); set {
 			h.Env = append(h.Env, name+"="+value)
@@ -112,6 +118,15 @@ func (h *Home) Serve(t testing.TB) *Process {
 	service := Spawn(t, h.Command(t, "serve"))
 	service.Await(t, "the service to listen", h.Listening)
 	return service
+}
+
+// AwaitSpare waits until this home's services have had so many spare browsers ready.
+func (h *Home) AwaitSpare(t testing.TB, count int) {
+	t.Helper()
+	paths := must.Get(endpoint.For(runtime.GOOS, h.Dir).WithSocket(h.Socket))
+	Eventually(t, "a spare browser", func() bool {
+		return strings.Count(string(must.Get(os.ReadFile(paths.Log()))), `msg="spare ready"`) >= count
+	})
 }
 
 // Listening tells whether a service answers on the socket.

@@ -213,8 +213,14 @@ func (b *Broker) StopIfIdle() bool {
 			return false
 		}
 	}
-	b.stopping = b.stopping || len(b.sessions) == 0
-	return b.stopping
+	for _, session := range b.sessions {
+		// One that no run has called is a spare.
+		if len(session.targets) > 0 {
+			return b.stopping
+		}
+	}
+	b.stopping = true
+	return true
 }
 
 // announce wakes the calls that wait for a browser. It needs b.mu.

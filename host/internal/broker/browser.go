@@ -89,6 +89,15 @@ func (br *Browser) Await(ctx context.Context) error {
 	})
 }
 
+// Prepare gets a session's browser ready for its first call, with tabs of this size.
+func (br *Browser) Prepare(ctx context.Context, viewport protocol.Viewport) error {
+	br.broker.mu.Lock()
+	br.session.Width, br.session.Height = viewport.Width, viewport.Height
+	setup := *br.session
+	br.broker.mu.Unlock()
+	return br.Call(ctx, protocol.LinkPrepare, setup, nil)
+}
+
 // Release forgets a session's browser and drops its link.
 func (br *Browser) Release() {
 	b := br.broker

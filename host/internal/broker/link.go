@@ -173,7 +173,10 @@ func (l *link) greet(ctx context.Context, hello protocol.LinkHelloParams) (proto
 		}
 		replaced = browser.link
 		l.attach(browser, hello)
-		result = protocol.LinkHelloResult{LinkSyncParams: l.told, Session: browser.session}
+		result = protocol.LinkHelloResult{LinkSyncParams: l.told}
+		if browser.IsSession() {
+			result.Session = new(*browser.session)
+		}
 		return time.Time{}, nil
 	})
 	if err != nil {

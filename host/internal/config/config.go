@@ -20,12 +20,14 @@ import (
 type Config struct {
 	Paths endpoint.Paths
 	// Run holds the run settings as the service has them. A client may narrow them.
-	Run           RunSettings
-	Chrome        string
-	Proxy         egress.Proxy
-	MaxSessions   int
-	SessionIdle   time.Duration
-	SessionMax    time.Duration
+	Run         RunSettings
+	Chrome      string
+	Proxy       egress.Proxy
+	MaxSessions int
+	SessionIdle time.Duration
+	SessionMax  time.Duration
+	// SessionSpare is how long a browser started in advance waits for a session. Zero starts none.
+	SessionSpare  time.Duration
 	TraceMaxBytes int64
 	Retention     time.Duration
 	// HTTPAddr is empty when nothing is to listen until a page is asked for.
@@ -69,6 +71,7 @@ func Read(paths endpoint.Paths, getenv func(string) string) (Config, error) {
 		MaxSessions:   setting(s, 2, parseCount, "TABWIRE_MAX_SESSIONS"),
 		SessionIdle:   setting(s, 10*time.Minute, parseDuration, "TABWIRE_SESSION_IDLE"),
 		SessionMax:    setting(s, 30*time.Minute, parseDuration, "TABWIRE_SESSION_MAX"),
+		SessionSpare:  setting(s, 5*time.Minute, parseDurationOrOff, "TABWIRE_SESSION_SPARE"),
 		TraceMaxBytes: int64(setting(s, 100, parseCount, "TABWIRE_TRACE_MAX_MB")) << 20,
 		Retention:     setting(s, 30*day, s.parseRetention, "TABWIRE_RETENTION"),
 		HTTPAddr:      setting(s, "", parseListenAddr, "TABWIRE_HTTP_ADDR"),

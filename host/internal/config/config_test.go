@@ -30,7 +30,7 @@ func read(home, file string, env variables) (Config, error) {
 func TestDefaults(t *testing.T) {
 	got := must.Get(Read(endpoint.Paths{EnvFile: filepath.Join(t.TempDir(), "missing")}, func(string) string { return "" }))
 	want := Config{
-		Paths: got.Paths, MaxSessions: 2, SessionIdle: 10 * time.Minute, SessionMax: 30 * time.Minute,
+		Paths: got.Paths, MaxSessions: 2, SessionIdle: 10 * time.Minute, SessionSpare: 5 * time.Minute, SessionMax: 30 * time.Minute,
 		TraceMaxBytes: 100 << 20, Retention: 30 * day,
 	}
 	if !reflect.DeepEqual(got, want) {
@@ -116,6 +116,7 @@ func TestAMistakeIsNamed(t *testing.T) {
 		"TABWIRE_MAX_SESSIONS=0":                  "TABWIRE_MAX_SESSIONS in ",
 		"TABWIRE_TRACE_MAX_MB=1e99":               "TABWIRE_TRACE_MAX_MB in ",
 		"TABWIRE_SESSION_IDLE=10":                 "such as 90s",
+		"TABWIRE_SESSION_SPARE=on":                "30d, or off",
 		"TABWIRE_RETENTION=999999999d":            "TABWIRE_RETENTION",
 		"TABWIRE_SESSION_MAX=-1m":                 "TABWIRE_SESSION_MAX",
 		"TABWIRE_ALLOW_EVAL=maybe":                "neither true nor false",

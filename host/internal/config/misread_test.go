@@ -45,6 +45,8 @@ func TestALineDoesWhatWasMeant(t *testing.T) {
 		{"AGENT_COMMAND=env TABWIRE_BROWSER=work agent", command, "env TABWIRE_BROWSER=work agent"},
 		{"RETENTION=1H30M", retention, 90 * time.Minute},
 		{"RETENTION=3m", retention, 3 * time.Minute},
+		{"SESSION_SPARE=Off", func(c Config) any { return c.SessionSpare }, time.Duration(0)},
+		{"SESSION_SPARE=0", func(c Config) any { return c.SessionSpare }, time.Duration(0)},
 		{"SESSION_IDLE=3M", func(c Config) any { return c.SessionIdle }, 3 * time.Minute},
 	} {
 		if got, err := read(home, "TABWIRE_"+c.line, nil); err != nil || !reflect.DeepEqual(c.got(got), c.want) {

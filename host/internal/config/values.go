@@ -60,6 +60,17 @@ func parseDuration(text string) (time.Duration, error) {
 	return duration, nil
 }
 
+func parseDurationOrOff(text string) (time.Duration, error) {
+	if on, err := parseSwitch(text); err == nil && !*on {
+		return 0, nil
+	}
+	duration, err := parseDuration(text)
+	if err != nil {
+		return 0, fmt.Errorf("%w, or off", err)
+	}
+	return duration, nil
+}
+
 var minutesOrMonths = regexp.MustCompile(`(?i)^([0-9.]+)\s*m$`)
 
 // parseRetention is wary of months, since reading them as minutes deletes every recording.

@@ -20,7 +20,7 @@ const (
 func (g *Gateway) policy() (Policy, error) {
 	machine, err := machineAddrs()
 	ports := append(g.options.ServicePorts(), g.Port())
-	return Policy{Allow: g.options.Allow, MachineAddrs: machine, ServicePorts: ports}, err
+	return Policy{Allow: g.allow, MachineAddrs: machine, ServicePorts: ports}, err
 }
 
 // route is a connection that leads to one site.

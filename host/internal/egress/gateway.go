@@ -21,13 +21,10 @@ const User = "tabwire"
 
 // Options configure one session's gateway.
 type Options struct {
-	Allow []Rule
 	// OwnHost is where the browser sends its own background requests. They are neither forwarded nor listed.
 	OwnHost string
 	// ServicePorts gives a new slice of the ports that the service listens on now.
 	ServicePorts func() []uint16
-	// OnRefusal is called for every refused connection, before the browser hears of it.
-	OnRefusal func(Failure)
 	// Proxy is the network's own, if it has one.
 	Proxy Proxy
 	// Resolver is the system's if nil.
@@ -42,11 +39,15 @@ type Gateway struct {
 	password string
 	stop     context.CancelFunc
 	listener net.Listener
-	log      failureLog
 	reached  atomic.Bool
+
+	// open is set once allow and log are.
+	open  atomic.Bool
+	allow []Rule
+	log   failureLog
 }
 
-// Start listens and serves until Close.
+// Start listens and serves until Close. Nothing goes out before Open.
 func Start(options Options) (*Gateway, error) {
 	listener, err := net.Listen("tcp4", "127.0.0.1:0")
 	if err != nil {
@@ -59,10 +60,16 @@ func Start(options Options) (*Gateway, error) {
 		password: rand.Text(),
 		stop:     cancel,
 		listener: listener,
-		log:      failureLog{onRefusal: options.OnRefusal},
 	}
 	go g.accept(ctx)
 	return g, nil
+}
+
+// Open lets traffic out, with these exceptions to the policy. Call it once.
+// OnRefusal is called for every refused connection, before the browser hears of it.
+func (g *Gateway) Open(allow []Rule, onRefusal func(Failure)) {
+	g.allow, g.log.onRefusal = allow, onRefusal
+	g.open.Store(true)
 }
 
 // Addr is the proxy's host:port.
@@ -130,6 +137,8 @@ func (g *Gateway) ownAnswer(r *request) int {
 		// The extension asks for this before it takes a call, to make sure that the gateway is in use.
 		g.reached.Store(true)
 		return http.StatusNoContent
+	case !g.open.Load():
+		return http.StatusForbidden
 	case subtle.ConstantTimeCompare([]byte(r.credentials), []byte(basicCredentials(User, g.password))) != 1:
 		return http.StatusProxyAuthRequired
 	}

@@ -78,10 +78,15 @@ var loopbackResolver = &net.Resolver{PreferGo: true, Dial: func(context.Context,
 
 func startGateway(t *testing.T, rules string, servicePorts ...uint16) *Gateway {
 	t.Helper()
+	g := startShutGateway(t, servicePorts...)
+	g.Open(allow(t, rules), func(Failure) {})
+	return g
+}
+
+func startShutGateway(t *testing.T, servicePorts ...uint16) *Gateway {
+	t.Helper()
 	g, err := Start(Options{
-		Allow:        allow(t, rules),
 		ServicePorts: func() []uint16 { return append([]uint16{}, servicePorts...) },
-		OnRefusal:    func(Failure) {},
 		OwnHost:      ownHost,
 		Resolver:     loopbackResolver,
 	})
@@ -120,6 +125,26 @@ func status(t *testing.T, g *Gateway, password, line string) int {
 		return response.StatusCode
 	}
 	return 0
+}
+
+func TestNothingGoesOutBeforeTheGatewayOpens(t *testing.T) {
+	s, g := startSite(t), startShutGateway(t)
+	lines := []string{"GET http://" + s.at("app.example") + "/", "CONNECT " + s.at("app.example")}
+	for _, line := range lines {
+		if got := status(t, g, g.Password(), line); got != http.StatusForbidden {
+			t.Errorf("%s got %d", line, got)
+		}
+	}
+	// A request that had been judged would be in the log, and would count against the session.
+	if failures := g.Failures(time.Time{}); s.connections.Load() > 0 || len(failures) > 0 {
+		t.Errorf("the site had %d connections, and the log has %v", s.connections.Load(), failures)
+	}
+	g.Open(allow(t, s.at("app.example")), func(Failure) {})
+	for _, line := range lines {
+		if got := status(t, g, g.Password(), line); got != http.StatusOK {
+			t.Errorf("once open, %s got %d", line, got)
+		}
+	}
 }
 
 func TestASiteGetsWhatTheBrowserSentAndNoPassword(t *testing.T) {

@@ -1,17 +1,20 @@
 package headless
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
 
 	"tabwire/extension"
+	"tabwire/host/internal/broker"
 	"tabwire/host/internal/egress"
 	"tabwire/host/internal/launcher"
-	"tabwire/host/internal/records"
 	"tabwire/protocol"
 	"tabwire/protocol/endpoint"
 )
@@ -28,64 +31,100 @@ func (m *Manager) extensionDir() string {
 	return filepath.Join(m.Config.Paths.Data, "session-extension")
 }
 
-func (s *Session) profileDir() string { return filepath.Join(s.manager.profilesDir(), s.ID) }
-
-// startBrowser returns once the browser takes calls. Whatever it started, stopBrowser ends.
-func (s *Session) startBrowser(ctx context.Context, exceptions []egress.Rule) error {
-	m := s.manager
-	err := extension.WriteForSessions(m.extensionDir())
-	if err != nil {
-		return err
-	}
-	s.gateway, err = egress.Start(egress.Options{
-		Allow: exceptions, OwnHost: protocol.OwnTrafficHost, ServicePorts: m.ServicePorts, OnRefusal: s.noteRefusal,
-		Proxy: m.Config.Proxy,
-	})
-	if err != nil {
-		return fmt.Errorf("cannot start the session's gateway: %w", err)
-	}
-	s.Browser = m.Broker.ExpectSession(s.ID, protocol.LinkSession{
-		ProxyUser: egress.User, ProxyPassword: s.gateway.Password(), Width: s.Viewport.Width, Height: s.Viewport.Height,
-	})
-	s.started.Store(true)
-	ctx, cancel := context.WithTimeout(ctx, startTimeout)
-	defer cancel()
-	if s.process, err = launcher.Start(ctx, s.launchOptions()); err == nil {
-		go func(process *launcher.Browser) {
-			<-process.Done()
-			s.close(records.ReasonBrowserExited)
-		}(s.process)
-		go s.watchDownloads()
-		err = s.Browser.Await(ctx)
-	}
-	switch {
-	case errors.Is(err, context.DeadlineExceeded):
-		return protocol.Errorf(protocol.KindNoBrowser, "the browser's extension did not connect within %v; a Snap or Flatpak "+
-			"browser, or a policy against native messaging, prevents it: set TABWIRE_CHROME to another browser", startTimeout)
-	case err != nil && ctx.Err() == nil:
-		return protocol.Errorf(protocol.KindNoBrowser, "%v", err)
-	}
-	return err
+// browser is a session's browser with its gateway, which is shut until the session opens it.
+type browser struct {
+	// session is the id of the one session that it may serve, in whose record its downloads go.
+	session string
+	// program is the executable as it was at the start.
+	program fs.FileInfo
+	profile string
+	gateway *egress.Gateway
+	link    *broker.Browser
+	process *launcher.Browser
 }
 
-func (s *Session) launchOptions() launcher.Options {
-	config := s.manager.Config
+// startBrowser returns once the browser takes calls. If it fails, nothing of it is left.
+func (m *Manager) startBrowser(ctx context.Context, session string, viewport protocol.Viewport) (*browser, error) {
+	program, err := m.program()
+	if err != nil {
+		return nil, err
+	}
+	if err := extension.WriteForSessions(m.extensionDir()); err != nil {
+		return nil, err
+	}
+	gateway, err := egress.Start(egress.Options{OwnHost: protocol.OwnTrafficHost, ServicePorts: m.ServicePorts, Proxy: m.Config.Proxy})
+	if err != nil {
+		return nil, fmt.Errorf("cannot start the session's gateway: %w", err)
+	}
+	b := &browser{session: session, program: program, gateway: gateway}
+	// A spare that failed may have had the same session, and its children may still be writing.
+	b.profile = filepath.Join(m.profilesDir(), session+"-"+rand.Text()[:4])
+	b.link = m.Broker.ExpectSession(session, protocol.LinkSession{
+		ProxyUser: egress.User, ProxyPassword: gateway.Password(), Width: viewport.Width, Height: viewport.Height,
+	})
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	if b.process, err = launcher.Start(ctx, m.launchOptions(b)); err == nil {
+		err = b.whileAlive(ctx, b.link.Await)
+	}
+	switch {
+	case err == nil:
+		return b, nil
+	case errors.Is(err, context.DeadlineExceeded):
+		err = protocol.Errorf(protocol.KindNoBrowser, "the browser's extension did not connect within %v; a Snap or Flatpak "+
+			"browser, or a policy against native messaging, prevents it: set TABWIRE_CHROME to another browser", startTimeout)
+	case ctx.Err() == nil:
+		err = protocol.Errorf(protocol.KindNoBrowser, "%v", err)
+	}
+	m.stopBrowser(b)
+	return nil, err
+}
+
+// program is the file that a browser would be started from now.
+func (m *Manager) program() (fs.FileInfo, error) {
+	path, err := launcher.Find(m.Config.Chrome)
+	if err != nil {
+		return nil, protocol.Errorf(protocol.KindNoBrowser, "%v", err)
+	}
+	return os.Stat(path)
+}
+
+var errExited = errors.New("the browser exited before it could be used; `tabwire doctor` may say why")
+
+// whileAlive cuts work short if the browser exits, since the broker would wait for its link to come back.
+func (b *browser) whileAlive(ctx context.Context, work func(context.Context) error) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go func() {
+		select {
+		case <-b.process.Done():
+			cancel(errExited)
+		case <-ctx.Done():
+		}
+	}()
+	if err := work(ctx); err != nil {
+		return cmp.Or(context.Cause(ctx), err)
+	}
+	return nil
+}
+
+func (m *Manager) launchOptions(b *browser) launcher.Options {
 	return launcher.Options{
-		Executable:   config.Chrome,
-		ProfileDir:   s.profileDir(),
-		ExtensionDir: s.manager.extensionDir(),
+		Executable:   m.Config.Chrome,
+		ProfileDir:   b.profile,
+		ExtensionDir: m.extensionDir(),
 		Headless:     true,
 		Throwaway:    true,
 		URL:          "about:blank",
-		Flags:        append(egress.BrowserFlags(s.gateway.Addr()), "--enable-features=WebMCP"),
+		Flags:        append(egress.BrowserFlags(b.gateway.Addr()), "--enable-features=WebMCP"),
 		Env: []string{
-			protocol.SessionKeyVariable + "=" + s.Browser.Key(),
-			endpoint.SocketVariable + "=" + config.Paths.Socket,
+			protocol.SessionKeyVariable + "=" + b.link.Key(),
+			endpoint.SocketVariable + "=" + m.Config.Paths.Socket,
 			// A crash dump holds the page's memory, and would otherwise stay in the user's own browser folder.
-			"BREAKPAD_DUMP_LOCATION=" + filepath.Join(s.profileDir(), "Crash Reports"),
+			"BREAKPAD_DUMP_LOCATION=" + filepath.Join(b.profile, "Crash Reports"),
 		},
 		Preferences: map[string]any{
-			"download.default_directory":                                 s.downloadsDir(),
+			"download.default_directory":                                 m.downloadsDir(b.session),
 			"download.prompt_for_download":                               false,
 			"profile.default_content_setting_values.automatic_downloads": 1,
 		},
@@ -93,21 +132,24 @@ func (s *Session) launchOptions() launcher.Options {
 }
 
 // stopBrowser kills rather than asks: nothing in its folder is worth saving, and no page may hold it up.
-func (s *Session) stopBrowser() {
-	if s.process != nil {
-		s.process.Kill()
+func (m *Manager) stopBrowser(b *browser) {
+	if b == nil {
+		return
 	}
-	if s.gateway != nil {
-		s.Browser.Release()
-		s.gateway.Close()
+	if b.process != nil {
+		b.process.Kill()
 	}
-	err := launcher.RemoveProfile(s.profileDir())
+	b.link.Release()
+	b.gateway.Close()
+	err := launcher.RemoveProfile(b.profile)
 	// A killed child can still finish a write, or on Windows hold a file for a moment.
 	for tries := 0; err != nil && tries < 20; tries++ {
 		time.Sleep(100 * time.Millisecond)
-		err = launcher.RemoveProfile(s.profileDir())
+		err = launcher.RemoveProfile(b.profile)
 	}
-	s.warn("remove its profile", err)
+	if err != nil {
+		m.Log.Warn("cannot remove a browser's profile", "error", err)
+	}
 }
 
 // ClearProfiles removes the profiles that a killed service left. Call it before any session opens.
@@ -140,5 +182,5 @@ func (m *Manager) Picture(ctx context.Context, id string) (protocol.LinkPictureR
 	if s == nil {
 		return protocol.LinkPictureResult{}, nil
 	}
-	return s.Browser.Picture(ctx, s.Run)
+	return s.browser.link.Picture(ctx, s.Run)
 }

@@ -17,13 +17,13 @@ const (
 	leastFileBytes = 4 << 10
 )
 
-func (s *Session) downloadsDir() string {
-	return filepath.Join(s.manager.Records.Dir(s.ID), "downloads")
+func (m *Manager) downloadsDir(session string) string {
+	return filepath.Join(m.Records.Dir(session), "downloads")
 }
 
 // watchDownloads looks at the disk, since a page can make a download that never passes the gateway.
 func (s *Session) watchDownloads() {
-	for folderBytes(s.downloadsDir()) <= protocol.MaxSessionDownloadBytes {
+	for folderBytes(s.manager.downloadsDir(s.ID)) <= protocol.MaxSessionDownloadBytes {
 		select {
 		case <-s.life.Done():
 			return
@@ -46,7 +46,7 @@ func folderBytes(dir string) (total int64) {
 
 // dropPartialDownloads must follow the browser's end, or the browser would write more.
 func (s *Session) dropPartialDownloads() {
-	dir := s.downloadsDir()
+	dir := s.manager.downloadsDir(s.ID)
 	files, err := os.ReadDir(dir)
 	s.warn("list its downloads", err)
 	for _, file := range files {

@@ -63,7 +63,7 @@ func (s *Session) forward(ctx context.Context, call *broker.Call) (any, error) {
 	call.Progress = entry.Progress
 	defer func() { entry.End(action) }()
 	call.Keeper = keeper{s}
-	raw, err := s.Browser.Forward(ctx, call, t.method, t.args, func(sent *protocol.LinkCall) {
+	raw, err := s.browser.link.Forward(ctx, call, t.method, t.args, func(sent *protocol.LinkCall) {
 		sent.View, sent.Scope, sent.Trace, sent.Video = s.view, cmp.Or(scope.Ref, scope.Selector), s.Trace, s.Video
 	})
 	if err != nil {
@@ -115,7 +115,7 @@ func (m *Manager) noteRefused(call broker.Refused) {
 
 // explain adds to a failure what only the gateway knows.
 func (s *Session) explain(err error, since time.Time, room int) *protocol.Error {
-	if !s.gateway.Reached() {
+	if !s.browser.gateway.Reached() {
 		return protocol.Errorf(protocol.KindNoBrowser, "the browser never reached the session's gateway; "+
 			"if a policy sets its proxy, point TABWIRE_CHROME at another browser")
 	}

@@ -36,6 +36,7 @@ type Manager struct {
 	Recorder *recording.Recorder
 
 	endings endings
+	spares  spares
 
 	mu sync.Mutex
 	// sessions are oldest first. One stays until its closing is complete.
@@ -48,6 +49,7 @@ type Manager struct {
 // New serves the session tools through the broker.
 func New(options Options) *Manager {
 	m := &Manager{Options: options, meant: map[*broker.Run][]*Session{}}
+	m.spares.manager = m
 	m.endings.path = filepath.Join(m.Config.Paths.State, "closed-sessions.json")
 	if err := m.endings.load(); err != nil {
 		m.Log.Warn("cannot read why earlier sessions closed", "error", err)
@@ -70,6 +72,7 @@ func (m *Manager) Stop() {
 	m.stopped = true
 	m.mu.Unlock()
 	m.closeAll(records.ReasonServiceStopped, func(*Session) bool { return true })
+	m.spares.stop()
 }
 
 // Close ends a session for the account's user, whoever owns it. One that has closed already is no error.
@@ -120,25 +123,38 @@ func (m *Manager) latest(matches func(*Session) bool) *Session {
 	return nil
 }
 
-// admit gives a new session its place and its record, or refuses it.
+// openSessions needs m.mu.
+func (m *Manager) openSessions() []*Session {
+	return slices.DeleteFunc(slices.Clone(m.sessions), (*Session).ending)
+}
+
+func (m *Manager) hasRoom() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return !m.stopped && len(m.openSessions()) < m.Config.MaxSessions
+}
+
+// admit gives a new session its place, its record and the spare if there is one, or refuses it.
 func (m *Manager) admit(call *broker.Call, params *protocol.SessionOpenParams, signIn *profile) (*Session, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.stopped {
 		return nil, protocol.Errorf(protocol.KindNoService, "the service is stopping; call again in a moment")
 	}
-	if open := slices.DeleteFunc(slices.Clone(m.sessions), (*Session).ending); len(open) >= m.Config.MaxSessions {
+	if open := m.openSessions(); len(open) >= m.Config.MaxSessions {
 		return nil, tooMany(open, call.Run)
 	}
+	taken, id := m.spares.take()
 	record, err := m.Records.Create(records.Record{
-		Kind: records.KindSession, Owner: ownerOf(call.Run), Run: call.Run.Name, RunKey: keyOf(call.Run),
+		ID: id, Kind: records.KindSession, Owner: ownerOf(call.Run), Run: call.Run.Name, RunKey: keyOf(call.Run),
 		URL: params.URL, Trace: params.Trace, Video: params.RecordVideo,
 	})
 	if err != nil {
+		taken.end()
 		return nil, fmt.Errorf("cannot start the session's record: %w", err)
 	}
 	s := newSession(m, record, call.Run, params)
-	s.profile = signIn
+	s.profile, s.spare = signIn, taken
 	m.sessions = append(m.sessions, s)
 	m.mean(s)
 	return s, nil

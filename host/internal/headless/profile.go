@@ -80,7 +80,7 @@ func (s *Session) bindProfile(ctx context.Context) error {
 	if p == nil {
 		return nil
 	}
-	sites, err := sitedata.Restore(ctx, s.process, p.state, s.noteOfProfile)
+	sites, err := sitedata.Restore(ctx, s.browser.process, p.state, s.noteOfProfile)
 	if err != nil {
 		return fmt.Errorf("cannot give the browser the profile %q: %w", p.Name, err)
 	}

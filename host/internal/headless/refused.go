@@ -97,7 +97,7 @@ func (s *Session) explainLoad(failure *protocol.Error, since time.Time) string {
 	if failure.Data.Kind != protocol.KindLoadFailed {
 		return ""
 	}
-	cause, found := s.gateway.Explain(failure.Data.URL, since)
+	cause, found := s.browser.gateway.Explain(failure.Data.URL, since)
 	switch {
 	case !found:
 		return ""

@@ -9,8 +9,6 @@ import (
 	"time"
 
 	"tabwire/host/internal/broker"
-	"tabwire/host/internal/egress"
-	"tabwire/host/internal/launcher"
 	"tabwire/host/internal/recording"
 	"tabwire/host/internal/records"
 	"tabwire/protocol"
@@ -29,7 +27,6 @@ type Session struct {
 	// ID is also its record's.
 	ID           string
 	Run          *broker.Run
-	Browser      *broker.Browser
 	Viewport     protocol.Viewport
 	Trace, Video bool
 
@@ -39,15 +36,16 @@ type Session struct {
 	refused refusals
 	// profile is nil unless it was opened with one.
 	profile *profile
-	// started is set once Browser is, for those who do not hold the turn.
+	// spare is nil unless one was waiting when it was opened.
+	spare *spare
+	// started is set once browser is, for those who do not hold the turn.
 	started atomic.Bool
 
 	// turn is held by one call at a time, in order of arrival, and at last by the closing.
-	// Its holder owns gateway, process, recording and stopIdling.
+	// Its holder owns browser, recording and stopIdling.
 	turn       chan struct{}
 	waiting    atomic.Int32
-	gateway    *egress.Gateway
-	process    *launcher.Browser
+	browser    *browser
 	recording  *recording.Session
 	stopIdling context.CancelFunc
 
@@ -154,18 +152,19 @@ func (s *Session) beginClosing(reason records.Reason, by string) {
 func (s *Session) tearDown(reason records.Reason, by string) {
 	m := s.manager
 	defer close(s.closed)
+	defer m.spares.yield()()
 	defer m.forget(s)
 	s.turn <- struct{}{}
 	if s.recording != nil {
 		ctx, cancel := context.WithTimeout(context.Background(), lastWordsTimeout)
 		if reason == records.ReasonBrowserExited {
-			s.Browser.Release() // So that nothing waits for it to come back.
+			s.browser.link.Release() // So that nothing waits for it to come back.
 		}
 		s.recording.Stop(ctx)
 		cancel()
 	}
 	s.releaseProfile()
-	s.stopBrowser()
+	m.stopBrowser(s.browser)
 	if reason == records.ReasonDownloads {
 		s.dropPartialDownloads()
 	}

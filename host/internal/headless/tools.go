@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"tabwire/host/internal/broker"
-	"tabwire/host/internal/launcher"
 	"tabwire/host/internal/recording"
 	"tabwire/host/internal/records"
 	"tabwire/protocol"
@@ -15,6 +14,7 @@ import (
 
 // serve answers every session tool.
 func (m *Manager) serve(ctx context.Context, call *broker.Call) (any, error) {
+	defer m.spares.yield()()
 	if call.Method == protocol.MethodSessionOpen {
 		return m.open(ctx, call, protocol.As[protocol.SessionOpenParams](call.Params))
 	}
@@ -27,6 +27,7 @@ func (m *Manager) serve(ctx context.Context, call *broker.Call) (any, error) {
 	}
 	if call.Method == protocol.MethodSessionClose {
 		m.giveUp(s)
+		m.spares.want()
 		s.beginClosing(records.ReasonAgent, "")
 		s.endTurn()
 		return s.closeResult(), nil
@@ -48,8 +49,8 @@ func (m *Manager) serveUserClose(_ context.Context, call *broker.Call) (any, err
 }
 
 func (m *Manager) open(ctx context.Context, call *broker.Call, params *protocol.SessionOpenParams) (any, error) {
-	if _, err := launcher.Find(m.Config.Chrome); err != nil {
-		return nil, protocol.Errorf(protocol.KindNoBrowser, "%v", err)
+	if _, err := m.program(); err != nil {
+		return nil, err
 	}
 	signIn, err := m.holdProfile(ctx, call.Run, params.Profile)
 	if err != nil {
@@ -100,15 +101,29 @@ func (m *Manager) open(ctx context.Context, call *broker.Call, params *protocol.
 
 func (s *Session) start(ctx context.Context, call *broker.Call) error {
 	m := s.manager
-	if err := s.startBrowser(ctx, call.Settings.SessionAllow); err != nil {
-		return err
+	b := s.spare.claim(ctx, s.Viewport)
+	spared := b != nil
+	if !spared {
+		var err error
+		if b, err = m.startBrowser(ctx, s.ID, s.Viewport); err != nil {
+			return err
+		}
 	}
+	b.gateway.Open(call.Settings.SessionAllow, s.noteRefusal)
+	s.browser = b
+	s.started.Store(true)
+	m.spares.want()
+	go func() {
+		<-b.process.Done()
+		s.close(records.ReasonBrowserExited)
+	}()
+	go s.watchDownloads()
 	if err := s.bindProfile(ctx); err != nil {
 		return err
 	}
-	m.Log.Info("session opened", "session", s.ID, "run", s.Run.ID, "took", time.Since(s.opened))
+	m.Log.Info("session opened", "session", s.ID, "run", s.Run.ID, "spare", spared, "took", time.Since(s.opened))
 	if s.Trace || s.Video {
-		s.recording = m.Recorder.OpenSession(s.record, s.Browser, s.Run.ID)
+		s.recording = m.Recorder.OpenSession(s.record, b.link, s.Run.ID)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -63,13 +64,19 @@ func (s *Store) Dir(id string) string { return filepath.Join(s.dir, id) }
 
 func (s *Store) path(id, name string) string { return filepath.Join(s.dir, id, name) }
 
-// Create opens a record, giving it a version, an id and an opening time.
+// NewID names a record that may never be created.
+func NewID(kind Kind) string {
+	prefix := "s-"
+	if kind == KindRun {
+		prefix = "r-"
+	}
+	return prefix + strings.ToLower(rand.Text()[:10])
+}
+
+// Create opens a record, giving it a version, an opening time, and an id unless it has one from NewID.
 func (s *Store) Create(r Record) (Record, error) {
 	r.Version, r.Service, r.Opened, r.URL = Version, s.service, time.Now(), new(mask.Masker).URL(r.URL)
-	r.ID = "s-" + strings.ToLower(rand.Text()[:10])
-	if r.Kind == KindRun {
-		r.ID = "r" + r.ID[1:]
-	}
+	r.ID = cmp.Or(r.ID, NewID(r.Kind))
 	if err := os.MkdirAll(s.Dir(r.ID), 0o700); err != nil {
 		return Record{}, err
 	}
