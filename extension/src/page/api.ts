@@ -17,6 +17,7 @@ import { stageCalls } from "./picture/stage";
 import { readingCalls } from "./read/calls";
 import { domSnapshot } from "./record/dom-snapshot";
 import { ownLoad } from "./record/own-load";
+import { undoAll } from "./stand-down";
 import { documentToken } from "./token";
 import { callTool } from "./tools";
 import { viewCalls } from "./views";
@@ -56,6 +57,7 @@ export const api = {
     endExchange();
     stopObserving();
     forgetLook();
+    undoAll();
     tellHook("remove");
   },
 

@@ -5,3 +5,13 @@ export const closedRootOf = (element: HTMLElement): ShadowRoot | null =>
 
 /** Whether the event is the user's or the driver's, and not one that the page made up. */
 export const isInput = (event: Event): boolean => event.isTrusted;
+
+/** How many such events of input the document has been sent. */
+export const inputCount = (type: string): number => performance.eventCounts.get(type) ?? 0;
+
+/** Files as the page can read them. */
+export function transferOf(files: File[]): DataTransfer {
+  const transfer = new DataTransfer();
+  for (const file of files) transfer.items.add(file);
+  return transfer;
+}

@@ -24,6 +24,15 @@ export interface Told {
   response: PageResponse;
 }
 
+/** What the browser grants only to a person's own click or key. */
+export type Gesture = "popup" | "clipboard" | "fullscreen" | "pointerLock" | "picker" | "share" | "sound" | "player";
+
+/**
+ * How the page tests `isTrusted`. `turnedAway`: the control's own handlers stop there. `tested`: a handler of the input
+ * does, and nothing came of it. `testedButChanged`: something did. `testedSomewhere`: nothing did, and other code tests it.
+ */
+export type Distrust = "turnedAway" | "tested" | "testedButChanged" | "testedSomewhere";
+
 /** What an op's input was seen to do. The frame says so at that instant, since its document may not live to be asked. */
 export interface Receipt {
   presses?: number;
@@ -42,6 +51,11 @@ export interface Receipt {
   passwords?: string[];
   /** The document has started to leave. */
   leaving?: boolean;
+  /** Of imitated input: what the page asked for in vain, and whether it may have thrown the input away. */
+  gesture?: Gesture;
+  doubted?: boolean;
+  /** It was given to a native select, whose list only a person's click opens. */
+  listShut?: boolean;
 }
 
 export interface Pushed {

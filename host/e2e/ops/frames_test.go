@@ -37,7 +37,7 @@ func TestFramesOfEveryKindAreSeenAndDriven(t *testing.T) {
 	for _, name := range []string{"same", "cross", "nested", "sandboxed", "shadowed", "scaled", "low"} {
 		page := tab.Call("browser_observe", harness.Args{"find": name})
 		tab.Act(harness.Type(page.Ref(name+" field"), "42"), harness.Click(page.Ref(name+" send")))
-		want = append(want, name+":42:true")
+		want = append(want, name+":42:"+harness.ByBrowser("true", "false"))
 	}
 	tab.Await("sent.length >= 7")
 	tab.Want("sent", want)

@@ -11,13 +11,13 @@ func TestClickVariants(t *testing.T) {
 for (const type of ["click", "dblclick", "auxclick"]) pad.addEventListener(type, (e) => last = [type, e.button, e.shiftKey, e.isTrusted]);
 pad.oncontextmenu = () => !(menu = true);
 </script>`)
-	pad := tab.Page.Ref("Pad")
+	pad, trusted := tab.Page.Ref("Pad"), harness.ByBrowser(true, false)
 	tab.Act(harness.Op("click", pad, "count", 2))
-	tab.Want("last", []any{"dblclick", 0, false, true})
+	tab.Want("last", []any{"dblclick", 0, false, trusted})
 	tab.Act(harness.Op("click", pad, "modifiers", []string{"Shift"}))
-	tab.Want("last", []any{"click", 0, true, true})
+	tab.Want("last", []any{"click", 0, true, trusted})
 	tab.Act(harness.Op("click", pad, "button", "middle"))
-	tab.Want("last", []any{"auxclick", 1, false, true})
+	tab.Want("last", []any{"auxclick", 1, false, trusted})
 	tab.Act(harness.Op("click", pad, "button", "right"))
 	tab.Want("menu", true)
 }

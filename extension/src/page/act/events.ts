@@ -1,6 +1,6 @@
 // Listening to our own input as it arrives.
 import { isPassword } from "../aria/state";
-import { isInput } from "../browser";
+import { inputCount, isInput } from "../browser";
 import { focusedElement } from "../dom";
 import type { Scene } from "./hand";
 
@@ -16,10 +16,9 @@ export function hear<Type extends keyof WindowEventMap>(
 
 /** A listener that the page put on its window before ours can keep an event from us, but not from the browser's count. */
 export function countUnheard(type: "keydown" | "pointerdown" | "click", signal: AbortSignal): () => number {
-  const dispatched = () => performance.eventCounts.get(type) ?? 0;
-  let known = dispatched();
+  let known = inputCount(type);
   hear([type], signal, () => known++);
-  return () => Math.max(0, dispatched() - known);
+  return () => Math.max(0, inputCount(type) - known);
 }
 
 /** For keys that go wherever the focus is: only the page knows what password they add up to. */

@@ -9,6 +9,7 @@ import type { Hand, Scene } from "./hand";
 import { type Held, heldBy } from "./handles";
 import { HANDS, type HandName } from "./hands";
 import { type Located, locate, type Query } from "./locate";
+import { noteUnderWay } from "./under-way";
 
 /** The port that a call came by. */
 export interface Line {
@@ -101,6 +102,7 @@ async function prepare(this: Line, request: Preparing): Promise<Prepared | undef
   const handle = prepared.found?.handle ?? request.handle;
   const target = handle === undefined ? undefined : heldBy(handle);
   current = new Exchange(request, target, this);
+  noteUnderWay(current);
   const { hand } = current;
   if (watching) prepared.begun = begin(watching);
   try {

@@ -3,6 +3,7 @@
 import { Failure } from "../../shared/failure";
 import { centreOf } from "../../shared/geometry";
 import { quote } from "../../shared/text";
+import { transferOf } from "../browser";
 import { declaredKind, isFileInput } from "../model/controls";
 import { elementAt } from "../model/hit";
 import { surfaceOf } from "../model/surface";
@@ -88,11 +89,9 @@ export class Uploading extends Hand<{ files: FileFacts[] }> {
   }
 
   private takeStaged(): DataTransfer {
-    const data = new DataTransfer();
-    for (const [index, { name, type }] of this.args.files.entries())
-      data.items.add(new File(this.parts[index] ?? [], name, { type }));
+    const files = this.args.files.map(({ name, type }, index) => new File(this.parts[index] ?? [], name, { type }));
     this.parts = [];
-    return data;
+    return transferOf(files);
   }
 
   giveStaged(handle: string): void {

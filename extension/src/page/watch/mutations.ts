@@ -25,6 +25,8 @@ const hearing = {
   observer: new MutationObserver((records) => publish(records, inputInHand() !== undefined)),
   observed: undefined as WeakSet<Node> | undefined,
   lastInput: undefined as Event | undefined,
+  /** The type of the made-up event that the page is handling, whose changes are told only once it is over. */
+  madeUp: undefined as string | undefined,
   stirrings: 0,
 };
 const { subscribers, observer } = hearing;
@@ -56,7 +58,7 @@ export function stillness(): string | undefined {
 
 /** The type of the input event that the page is handling now, if any. */
 export const inputInHand = (): string | undefined =>
-  hearing.lastInput?.eventPhase ? hearing.lastInput.type : undefined;
+  hearing.lastInput?.eventPhase ? hearing.lastInput.type : hearing.madeUp;
 
 export function onMutations(subscriber: Subscriber, until?: AbortSignal): void {
   subscribers.add(subscriber);
@@ -90,11 +92,25 @@ export function stopObserving(): void {
   for (const type of STIRRING_EVENTS) document.removeEventListener(type, noteStirring, true);
 }
 
+/** Until the returned function is called, changes are the page's answer to input that we made up. */
+export function handling(type: string | undefined): () => void {
+  const outer = hearing.madeUp;
+  publish(observer.takeRecords(), outer !== undefined);
+  hearing.madeUp = type ?? outer;
+  return () => {
+    hearing.stirrings++;
+    publish(observer.takeRecords(), true);
+    // Two that overlap may end in either order.
+    hearing.madeUp &&= outer;
+  };
+}
+
 /** Runs input that we make up ourselves, so that its effects count as input's. */
-export function asInput<T>(work: () => T): T {
-  publish(observer.takeRecords(), false);
-  const result = work();
-  hearing.stirrings++;
-  publish(observer.takeRecords(), true);
-  return result;
+export function asInput<T>(work: () => T, type?: string): T {
+  const done = handling(type);
+  try {
+    return work();
+  } finally {
+    done();
+  }
 }

@@ -5,6 +5,7 @@ import { Failure } from "../../shared/failure";
 import type { Point } from "../../shared/geometry";
 import type { HookMessage } from "../../shared/hook-events";
 import type { Key } from "../../shared/keys";
+import type { Distrust } from "../../shared/page-message";
 import type { DriverEvent, Source } from "./events";
 
 export interface Browser {
@@ -95,6 +96,8 @@ export interface Input {
   interceptChooser(enabled: boolean): void;
   /** Whether input reaches the page, if that can be told. The page itself hears nothing of the test. */
   arrives(): Promise<boolean | undefined>;
+  /** Where input is imitated: how a frame whose receipt has a doubt has treated the op's. */
+  judge?(frame: number): Promise<Distrust | undefined>;
 }
 
 export interface Grab {

@@ -1,6 +1,7 @@
 // The driver for Firefox, by way of content scripts and the extension APIs. It has no debugger.
 import type { Browser, DrivenTab, Driver, Input } from "../driver/driver";
 import { lacking } from "../lacking";
+import { followActivations } from "./activations";
 import { Keyboard } from "./keyboard";
 import { Listeners } from "./listeners";
 import { Mouse } from "./mouse";
@@ -74,5 +75,7 @@ class FirefoxDriver implements Driver {
 
 export const firefox: Browser = {
   driverFor: (tab) => new FirefoxDriver(tab),
-  follow() {},
+  follow() {
+    followActivations();
+  },
 };

@@ -28,6 +28,7 @@ import { Effects } from "./effects";
 import { emulate, mock } from "./emulate";
 import { extract } from "./extract";
 import { handoff } from "./handoff";
+import { explained, heeded } from "./heeded";
 import { inspect } from "./inspect";
 import { key } from "./key";
 import { back, forward, navigate, reload } from "./navigate";
@@ -46,17 +47,17 @@ const NEW_TEXT_ROOM = 700;
 const NO_PAGE = /^(dialog_open|page_blocked|page_crashed|tab_closed|load_failed|site_denied|paused|cancelled)$/;
 
 const OPS: Record<Op["op"], Perform> = {
-  click,
-  click_text: clickText,
-  click_xy: clickPoint,
+  click: heeded(click),
+  click_text: heeded(clickText),
+  click_xy: heeded(clickPoint),
   hover,
-  drag,
+  drag: heeded(drag),
   select_text: selectText,
-  type,
-  select,
-  check,
-  key,
-  upload,
+  type: heeded(type, ({ op }) => op.text?.endsWith("\n")),
+  select: explained(select),
+  check: explained(check),
+  key: heeded(key),
+  upload: explained(upload),
   scroll,
   extract,
   tool,

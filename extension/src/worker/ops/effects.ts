@@ -34,6 +34,7 @@ export class Effects {
   readonly files: DownloadWatch;
   readonly opened: OpenedWatch;
   private op: Op | undefined;
+  private dialogsBefore = 0;
   private marks = { commits: 0, starts: 0, requests: 0, time: 0 };
   /** Whether any op had a timer, a request or a pause that could explain a late change. */
   private hadAftermath = false;
@@ -55,12 +56,23 @@ export class Effects {
     return this.dialogs.met;
   }
 
+  /** Whether the op has started a navigation or a download. */
+  get ledElsewhere(): boolean {
+    return this.work.tab.loading.starts > this.marks.starts || this.files.any;
+  }
+
+  /** Whether the op has set off a request or a dialog, which leave no trace in the document. */
+  get setOffWork(): boolean {
+    return this.work.tab.requests.awaitedCount > this.marks.requests || this.dialogs.met > this.dialogsBefore;
+  }
+
   async startOp(op: Op): Promise<void> {
     this.op = op;
     this.notes = [];
     this.stillLoading = false;
     this.hadAftermath ||= opIs(op, "explains_delay");
     this.dialogs.startOp(op);
+    this.dialogsBefore = this.dialogs.met;
     this.files.startOp();
     await this.signIn.startOp(op);
   }

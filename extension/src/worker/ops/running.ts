@@ -7,6 +7,7 @@ import type { Op, Step } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
 import type { Point } from "../../shared/geometry";
 import { opIs } from "../../shared/ops";
+import type { Receipt } from "../../shared/page-message";
 import { descend } from "../descend";
 import { type Action, tellObservers } from "../observers";
 import { DocumentGone, skipFrame, TOP, Unreadable } from "../tab/frames";
@@ -70,6 +71,11 @@ export class Running {
 
   get namesElement(): boolean {
     return this.op.ref !== undefined || this.op.selector !== undefined;
+  }
+
+  /** The receipt of the op's latest exchange with each frame. */
+  get receipts(): [frame: number, Receipt][] {
+    return [...this.exchanges].map(([frame, { receipt }]) => [frame, receipt]);
   }
 
   markSecret(text: string): void {

@@ -1,0 +1,43 @@
+// Carries out what imitated input has activated in a page: a link that opens a tab, or a file input.
+import type { Activated } from "../../shared/activated";
+import { documentOf } from "../../shared/page-message";
+import type { DrivenTab } from "../driver/driver";
+import { inFrame } from "./page";
+
+/** The tabs that are being given input. No other is listened to. */
+const acting = new Map<number, DrivenTab>();
+
+export function interceptChoosers(tab: DrivenTab, enabled: boolean): void {
+  if (enabled) acting.set(tab.id, tab);
+  else acting.delete(tab.id);
+}
+
+/** Every sandbox around the frame must allow it. */
+async function mayOpenTabs(tab: DrivenTab, frameId: number): Promise<boolean> {
+  if (!frameId) return true;
+  const parent = (await chrome.webNavigation.getFrame({ tabId: tab.id, frameId }))?.parentFrameId;
+  return parent !== undefined && (await inFrame(tab, parent, "allowsPopups", frameId)) && mayOpenTabs(tab, parent);
+}
+
+async function carryOut(tab: DrivenTab, frame: number, activated: Activated): Promise<boolean> {
+  if ("chooser" in activated) {
+    const { chooser } = activated;
+    tab.onEvent({
+      type: "chooser",
+      hold: async (document) => (documentOf(chooser) === document ? chooser : undefined),
+    });
+    return true;
+  }
+  if (!/^https?:/.test(activated.tab) || !(await mayOpenTabs(tab, frame))) return false;
+  await chrome.tabs.create({ url: activated.tab, active: false });
+  return true;
+}
+
+export function followActivations(): void {
+  chrome.runtime.onMessage.addListener(({ activated }: { activated?: Activated }, sender, answer) => {
+    const tab = activated && acting.get(sender.tab?.id ?? -1);
+    if (!tab) return false;
+    carryOut(tab, sender.frameId ?? 0, activated).then(answer, () => answer(false));
+    return true;
+  });
+}
