@@ -9,3 +9,9 @@ export const isInput = (event: Event): boolean => event.isTrusted || isImitated(
 export const inputCount = imitatedCount;
 
 export const transferOf = (files: File[]): DataTransfer => pageTransfer([], files);
+
+export function toldFrameId(frame: Element): number | undefined {
+  if (!/^(i?frame|object|embed)$/.test(frame.localName)) return undefined;
+  const id = (chrome.runtime as unknown as { getFrameId(frame: Element): number }).getFrameId(frame);
+  return id > 0 ? id : undefined;
+}

@@ -15,3 +15,6 @@ export function transferOf(files: File[]): DataTransfer {
   for (const file of files) transfer.items.add(file);
   return transfer;
 }
+
+/** The id of the frame that an element holds, where the browser tells that. */
+export const toldFrameId = (_: Element): number | undefined => undefined;

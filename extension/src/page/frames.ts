@@ -12,6 +12,7 @@ import {
   pointOutward,
 } from "../shared/geometry";
 import { frameMark } from "../shared/marks";
+import { toldFrameId } from "./browser";
 import { isElement, shadowOf } from "./dom";
 import { isFrame } from "./model/controls";
 import { elementAt } from "./model/hit";
@@ -79,7 +80,7 @@ export function adoptElement(frame: Element, frameId: number): void {
 
 export const frameIdOf = (frame: Element): number | undefined => {
   const inner = windowOf(frame);
-  return inner && known.ids.get(inner);
+  return toldFrameId(frame) ?? (inner && known.ids.get(inner));
 };
 
 /** Whether an element can hold a document. We enter only those that are frames. */

@@ -31,11 +31,11 @@ const bridge = {
 
 const calls = { ...api, ...driverCalls };
 
-async function answer({ name, args, rules }: PageRequest, line?: Line): Promise<PageResponse> {
+async function answer({ name, args, rules, around = [] }: PageRequest, line?: Line): Promise<PageResponse> {
   try {
     if (rules) {
       // Checked here, in the task that reads or acts, so that no redirect can slip in between.
-      const sites = [location.href, self.origin, ...location.ancestorOrigins];
+      const sites = [location.href, self.origin, ...location.ancestorOrigins, ...around];
       const refusal = sites.map((site) => siteRefusal(rules, site)).find(Boolean);
       if (refusal) throw new Failure("site_denied", refusal);
       if (/^(file|filesystem):/.test(location.href))

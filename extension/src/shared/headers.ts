@@ -21,3 +21,11 @@ export function realmOf(header: string): string | undefined {
   const offered = ASKED.flatMap((each) => realms.get(each) ?? []);
   return offered.find(Boolean) ?? offered[0];
 }
+
+/** What a Refresh header or its `meta` orders, if it is valid. With no address of its own, it loads the `page` again. */
+export function refreshOf(content: string, page: string, base = page): { url: string; ms: number } | undefined {
+  const [, seconds, rest = ""] = /^\s*(\d+|(?=\.))[\d.]*(?:[\s;,]+(.*))?$/s.exec(content) ?? [];
+  const written = rest.replace(/^url\s*=\s*/i, "").replace(/^(["'])(.*?)(\1.*)?$/s, "$2");
+  const url = written.trim() ? URL.parse(written, base)?.href : page;
+  return seconds === undefined || url === undefined ? undefined : { url, ms: 1000 * Number(seconds) };
+}

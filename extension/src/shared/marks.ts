@@ -10,3 +10,6 @@ export const frameMark = (index: number): string => `${FRAME}${index}${FRAME}`;
 export const REF_MARKS = new RegExp(`${REF}(\\d+)${REF}`, "g");
 /** Matches a whole line, and captures its indentation. */
 export const FRAME_MARK_LINE = new RegExp(`^( *)${FRAME}(\\d+)${FRAME}$`);
+
+/** Ends the address of a request that Firefox's content script makes, which is then kept out of the logs. */
+export const OWN_REQUEST = "#tabwire-own";

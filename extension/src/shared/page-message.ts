@@ -6,6 +6,8 @@ export interface PageRequest {
   name: string;
   args: unknown[];
   rules?: SiteRules | undefined;
+  /** Sites around the frame, which a referrer policy can keep out of its `ancestorOrigins`. */
+  around?: string[];
 }
 
 export type PageResponse = { value?: unknown; failure?: undefined } | { failure: { kind: Kind; message: string } };

@@ -1,6 +1,8 @@
 // Pictures and trusted input take in the whole tab, so they must be kept from the denied frames of an allowed page.
+
 import { type Box, boxOutward, intersect, isEmpty, type Point } from "../shared/geometry";
 import { closedFrame, descend } from "./descend";
+import { isShown } from "./driver/frames";
 import { rulesOf, siteAllowed } from "./sites";
 import { skipFrame, TOP } from "./tab/frames";
 import type { Work } from "./work";
@@ -8,7 +10,7 @@ import type { Work } from "./work";
 export async function hasDeniedFrame({ call, tab }: Work): Promise<boolean> {
   if (Object.values(rulesOf(call)).every((list) => !list.length)) return false;
   const frames = (await chrome.webNavigation.getAllFrames({ tabId: tab.id })) ?? [];
-  return frames.some(({ url, documentLifecycle }) => documentLifecycle === "active" && !siteAllowed(call, url));
+  return frames.some((frame) => isShown(frame) && !siteAllowed(call, frame.url));
 }
 
 /** Where denied frames show. Which element holds one is not known, so this is every frame that cannot be entered. */

@@ -1,6 +1,8 @@
 // JSON-RPC with the service, over the native-messaging port.
+
 import { type ErrorData, HostName, type LinkPart } from "../protocol.gen";
 import { Failure } from "../shared/failure";
+import { closingErrorOf } from "./driver/ports";
 
 const RETRY_MS = [50, 100, 200, 400, 800, 1500, 3000, 5000];
 
@@ -57,7 +59,7 @@ class Link {
     const port = chrome.runtime.connectNative(HostName);
     this.port = port;
     port.onMessage.addListener((message: Message) => this.receive(port, message));
-    port.onDisconnect.addListener(() => this.closed(port, chrome.runtime.lastError?.message ?? "the host exited"));
+    port.onDisconnect.addListener(() => this.closed(port, closingErrorOf(port) ?? "the host exited"));
     this.onOpen().then(
       () => {
         this.failures = 0;

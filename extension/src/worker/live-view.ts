@@ -1,5 +1,7 @@
 // A run's target as it looks now, for the sessions page. It takes no turn among the calls, and never attaches.
+
 import type { LinkPictureResult, LinkTabParams } from "../protocol.gen";
+import { isShown } from "./driver/frames";
 import { isPaused, state } from "./state";
 import { livingOpener } from "./tab/opening";
 import { knownTab } from "./tab/registry";
@@ -27,7 +29,7 @@ async function capture(tab: Tab): Promise<string | undefined> {
 async function showsDeniedSite(tab: Tab): Promise<boolean> {
   if (state.session) return false;
   const frames = (await chrome.webNavigation.getAllFrames({ tabId: tab.id })) ?? [];
-  const shown = frames.filter((frame) => frame.documentLifecycle === "active").map((frame) => frame.url);
+  const shown = frames.filter(isShown).map((frame) => frame.url);
   return !tab.allows(...shown, ...tab.driver.sites());
 }
 

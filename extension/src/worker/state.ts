@@ -46,11 +46,26 @@ export function changeState(change: Partial<typeof state>): void {
   stateChanges.tell();
 }
 
+/** A change that is not the worker's own is undone. Another version's settings are refused when they are read. */
+function undoForeignChange({ settings: change }: Record<string, chrome.storage.StorageChange>): void {
+  const { settings } = state;
+  const stored = change?.newValue as Partial<Settings> | undefined;
+  const isOtherVersion = stored?.version !== undefined && stored.version !== SETTINGS_VERSION;
+  if (change && settings.profile && !isOtherVersion && JSON.stringify(stored) !== JSON.stringify(settings))
+    void chrome.storage.local.set({ settings });
+}
+
+/** Content scripts run in the pages' processes, and by default could write this storage. Firefox cannot forbid that. */
+async function keepFromPages(): Promise<void> {
+  const { local } = chrome.storage;
+  if (local.setAccessLevel) await local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" });
+  else local.onChanged.addListener(undoForeignChange);
+}
+
 async function readSettings(): Promise<void> {
   // A session has no user to have chosen anything, and making the store would slow its start.
   if (isSessionBrowser) return changeState({ settings: { ...state.settings, profile: "session" } });
-  // Content scripts run in the pages' processes, and by default could write this storage.
-  await chrome.storage.local.setAccessLevel?.({ accessLevel: "TRUSTED_CONTEXTS" });
+  await keepFromPages();
   const { settings } = await chrome.storage.local.get<{ settings?: Settings }>("settings");
   if (settings && settings.version !== SETTINGS_VERSION)
     throw new Error("this profile's settings were saved by a newer Tabwire; install that version again");

@@ -8,7 +8,7 @@ import { type Action, tellObservers } from "./observers";
 import { toolFor } from "./session";
 import { isWebPage, refuseSite, siteAllowed } from "./sites";
 import { state } from "./state";
-import { blank, showsWarning } from "./tab/closed-pages";
+import { showsWarning } from "./tab/closed-pages";
 import { restricted } from "./tab/frames";
 import { refuseLapsed } from "./tab/lapses";
 import { warningFailure } from "./tab/load-failure";
@@ -174,12 +174,13 @@ export class Work {
     this.current = tab;
     tab.call = this.call;
     if (info) tab.discarded = info.discarded && !entry.leaving;
-    if (info && entry.leaving && (info.discarded || !isWebPage(info.url || info.pendingUrl || ""))) await blank(id);
+    if (info && entry.leaving && (info.discarded || !isWebPage(info.url || info.pendingUrl || "")))
+      await tab.driver.navigation.leaveClosedPage();
     // A page that is still loading may be slow to answer for that reason alone, and a discarded one never does.
     const loadingMs = info?.status === "loading" && !entry.leaving ? 6000 : undefined;
     if (await this.attach(tab.discarded ? 0 : (patienceMs ?? loadingMs), entry)) {
       if (!entry.leaving && !entry.loading && !entry.forUser) throw warningFailure(this);
-      if (entry.leaving) await blank(id).then(() => this.attach(patienceMs, entry));
+      if (entry.leaving && (await tab.driver.navigation.leaveClosedPage())) await this.attach(patienceMs, entry);
     }
     if (info && !info.width && !state.session) await showOnce(id);
     noteAttachedTabs();

@@ -1,5 +1,7 @@
 // The source text of the page's event handlers and scripts, as far as it can be had.
+
 import { cached } from "../../shared/cached";
+import { OWN_REQUEST } from "../../shared/marks";
 import { type TrustTest, trustTestsIn } from "../../shared/trust-tests";
 import { asPageSees } from "./stand-ins";
 
@@ -51,7 +53,7 @@ const read = new Map<string, Promise<TrustTest[]>>();
 /** Nothing goes over the network for this. The mark keeps it out of the tab's log of requests. */
 async function testsAt(url: string): Promise<TrustTest[]> {
   try {
-    const response = await fetch(`${url}#tabwire-own`, { cache: "only-if-cached", mode: "same-origin" });
+    const response = await fetch(url + OWN_REQUEST, { cache: "only-if-cached", mode: "same-origin" });
     return trustTestsIn(await response.text());
   } catch {
     return [];

@@ -6,9 +6,10 @@ import { formatted } from "../../shared/console-format";
 import { addressesIn } from "../../shared/sites";
 import { clip } from "../../shared/text";
 import type { Logged, Message } from "../driver/events";
+import type { Source } from "../driver/source";
 import type { Debugger, DebuggerEvent } from "./debugger";
 import { hasMore, opened, previewOf } from "./objects";
-import type { Provenance, Source } from "./provenance";
+import type { Provenance } from "./provenance";
 import { SourceMaps } from "./source-maps";
 
 /** Longer lines are left out whole, since a cut could leave half a password that masking would miss. */

@@ -2,7 +2,7 @@
 import type { Emulation } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
 import { HOOK_BINDING } from "../../shared/hook-events";
-import { type Browser, type DrivenTab, type Driver, type Mocker, ShutOut } from "../driver/driver";
+import { type Browser, type ClosedPage, type DrivenTab, type Driver, type Mocker, ShutOut } from "../driver/driver";
 import { ignore } from "../time";
 import { attachingFor, Workers } from "./attaching";
 import { Console } from "./console";
@@ -13,6 +13,7 @@ import { TrustedInput } from "./input";
 import { type Claim, Interception } from "./interception";
 import { Listeners } from "./listeners";
 import { mockingClaim } from "./mocking";
+import { followMoves } from "./moves";
 import { isWarningRefusal, Navigator } from "./navigation";
 import { Requests } from "./network";
 import { PageEvents } from "./page-events";
@@ -22,6 +23,8 @@ import { PageScripts } from "./scripts";
 import { StyleSheets } from "./sheets";
 import { TouchInput } from "./touch";
 import { Worlds } from "./worlds";
+
+const STORE = /^https:\/\/(chromewebstore\.google\.com|chrome\.google\.com\/webstore)/;
 
 /** The drivers that are attached, or on their way there. */
 const drivers = new Map<number, ChromiumDriver>();
@@ -83,6 +86,14 @@ class ChromiumDriver implements Driver {
 
   sites(): string[] {
     return this.provenance.of().sites;
+  }
+
+  sitesAround(): string[] {
+    return [];
+  }
+
+  async closedPage(_: number, url: string): Promise<ClosedPage | undefined> {
+    return STORE.test(url) ? { kind: "restricted", what: "the extension store" } : undefined;
   }
 
   catchUp(): Promise<unknown> {
@@ -234,7 +245,8 @@ class ChromiumDriver implements Driver {
 export const chromium: Browser = {
   driverFor: (tab) => new ChromiumDriver(tab),
 
-  follow(stopped) {
+  follow(stopped, known) {
+    followMoves(known);
     chrome.debugger.onEvent.addListener(({ tabId = 0, sessionId }, method, params = {}) =>
       drivers.get(tabId)?.cdp.events.tell({ method, params, sessionId } as DebuggerEvent),
     );

@@ -1,8 +1,9 @@
 // Moving a tab. Before a load sends a form again, the browser asks a person, but not a debugger.
 import type { HeldPosts, HistoryEntry, Navigation } from "../driver/driver";
-import { ignore } from "../time";
+import { ignore, sleep } from "../time";
 import type { Debugger } from "./debugger";
 import type { Claim, Interception } from "./interception";
+import { loadErrorOf } from "./moves";
 import type { Provenance } from "./provenance";
 
 /** What the debugger says of a security warning, whether it was attached before or not. */
@@ -17,8 +18,19 @@ export class Navigator implements Navigation {
 
   async go(url: string, ms?: number) {
     const answer = await this.cdp.send("Page.navigate", { url }, undefined, ms);
-    const error = answer.errorText === "net::ERR_ABORTED" ? undefined : answer.errorText;
-    return { download: answer.isDownload === true, error };
+    const error = answer.errorText ? loadErrorOf(answer.errorText) : undefined;
+    return { download: answer.isDownload === true, error: error?.cause === "aborted" ? undefined : error };
+  }
+
+  async leaveClosedPage(): Promise<boolean> {
+    const { id } = this.cdp.tab;
+    await chrome.tabs.update(id, { url: "about:blank" });
+    for (let tries = 0; tries < 500; tries++) {
+      const info = await chrome.tabs.get(id).catch(ignore);
+      if (!info || (info.url === "about:blank" && info.status === "complete")) break;
+      await sleep(10);
+    }
+    return true;
   }
 
   reload(): Promise<unknown> {

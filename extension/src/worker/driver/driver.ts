@@ -7,17 +7,21 @@ import type { HookMessage } from "../../shared/hook-events";
 import type { Key } from "../../shared/keys";
 import type { Distrust } from "../../shared/page-message";
 import type { DriverEvent, Source } from "./events";
+import type { LoadError, Move } from "./moves";
 
 export interface Browser {
   driverFor(tab: DrivenTab): Driver;
   /** Call in the worker's first turn. `stopped` is for when the user stops all driving in the browser's own way. */
-  follow(stopped: () => void): void;
+  follow(stopped: () => void, known: (id: number) => DrivenTab | undefined): void;
 }
 
 /** What a driver knows of its tab. */
 export interface DrivenTab {
   readonly id: number;
+  /** Whether a call is at work in it. */
+  readonly busy: boolean;
   onEvent(event: DriverEvent): void;
+  onMove(move: Move): void;
   /** Holds work to a deadline, and ends it early if the page can no longer answer. */
   bounded<T>(work: Promise<T>, ms?: number): Promise<T>;
   /** Calls a function that the driver has added to the content script, as the site rules allow. */
@@ -46,6 +50,10 @@ export interface Driver {
   detach(): Promise<void>;
   /** The addresses and origin behind the top document. */
   sites(): string[];
+  /** The sites around a frame that the frame itself may not be told of. */
+  sitesAround(frame: number): string[];
+  /** What the browser shows at a web address that no content script could enter, unless the frame has merely moved on. */
+  closedPage(frame: number, url: string): Promise<ClosedPage | undefined>;
   /** Resolves once the events of all that the page has done so far have been told. */
   catchUp(): Promise<unknown>;
   answerDialog(accept: boolean, text: string): Promise<unknown>;
@@ -58,6 +66,12 @@ export interface Driver {
   /** Tells a document which of its elements holds a child frame. */
   adoptFrame(parentDocument: string, child: { document: string; frameId: number }): Promise<void>;
 }
+
+export type ClosedPage =
+  | { kind: "error" }
+  | { kind: "restricted"; what: string }
+  /** `file` gives it in base64. */
+  | { kind: "pdf"; document: string; file(): Promise<string> };
 
 /** A request that is about to be sent. Its headers' names are in lower case. */
 export interface Asked {
@@ -116,8 +130,10 @@ export interface HistoryEntry {
 }
 
 export interface Navigation {
-  /** Resolves once the server has answered, or the load has failed. */
-  go(url: string, ms?: number): Promise<{ download: boolean; error: string | undefined }>;
+  /** Resolves once the load is under way. A driver that waits for the server's answer says what came of it. */
+  go(url: string, ms?: number): Promise<{ download: boolean; error: LoadError | undefined }>;
+  /** Empties a tab that cannot be driven away from what it shows. Returns false where there is no need. */
+  leaveClosedPage(): Promise<boolean>;
   reload(): Promise<unknown>;
   stop(): Promise<unknown>;
   /** The entry that many steps from the present one. */

@@ -120,6 +120,14 @@ export interface RequestEnded {
   body?: () => Promise<Body | undefined>;
 }
 
+export interface HeldChallenge {
+  /** Gives the request the password that is on offer. */
+  answer(): void;
+  cancel(): void;
+  /** Lets the browser ask the user. */
+  show(): void;
+}
+
 export type DriverEvent =
   | RequestStarted
   | { type: "response"; request: Request; response: Response }
@@ -127,6 +135,8 @@ export type DriverEvent =
   /** A frame sets out for an address, or is redirected to it. */
   | { type: "headingFor"; url: string; source: Source }
   | { type: "committed"; url: string; top: boolean; load: string }
+  /** A request waits for HTTP sign-in. Not every driver can tell, and SignIn then finds out for itself. */
+  | { type: "challenged"; request: Request; realm: string; held: HeldChallenge }
   | { type: "pageLoaded" }
   | { type: "refreshOrdered"; url: string; ms: number }
   /** `replayed` marks a line from before the driver attached. */
@@ -142,6 +152,8 @@ export type DriverEvent =
   | { type: "dialogClosed" }
   | { type: "download"; url: string }
   | { type: "windowOpening" }
+  /** The driver has opened a tab in the page's stead. */
+  | { type: "opened"; tab: number; url: string }
   /** `hold` gives the file input's handle, if it is in that document. A script's picker has no input. */
   | { type: "chooser"; hold: ((document: string) => Promise<string | undefined>) | undefined }
   | { type: "prompt"; report: PromptReport; from: Hooked }

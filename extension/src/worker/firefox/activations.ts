@@ -2,6 +2,7 @@
 import type { Activated } from "../../shared/activated";
 import { documentOf } from "../../shared/page-message";
 import type { DrivenTab } from "../driver/driver";
+import { openBeside } from "./opening";
 import { inFrame } from "./page";
 
 /** The tabs that are being given input. No other is listened to. */
@@ -29,7 +30,7 @@ async function carryOut(tab: DrivenTab, frame: number, activated: Activated): Pr
     return true;
   }
   if (!/^https?:/.test(activated.tab) || !(await mayOpenTabs(tab, frame))) return false;
-  await chrome.tabs.create({ url: activated.tab, active: false });
+  await openBeside(tab, activated.tab);
   return true;
 }
 

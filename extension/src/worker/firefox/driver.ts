@@ -1,21 +1,33 @@
 // The driver for Firefox, by way of content scripts and the extension APIs. It has no debugger.
-import type { Browser, DrivenTab, Driver, Input } from "../driver/driver";
+import type { Browser, ClosedPage, DrivenTab, Driver, Input } from "../driver/driver";
 import { lacking } from "../lacking";
 import { followActivations } from "./activations";
+import { closedPage } from "./closed-pages";
+import { followTabs } from "./following";
+import { History } from "./history";
 import { Keyboard } from "./keyboard";
 import { Listeners } from "./listeners";
 import { Mouse } from "./mouse";
+import { Moves } from "./moves";
 import { Navigator } from "./navigation";
 import { Requests } from "./network";
 import { Capturing } from "./pictures";
+import { probe } from "./probe";
+import { Provenance } from "./provenance";
 import { PageScripts } from "./scripts";
+import { survey } from "./survey";
+
+const attached = new Map<number, FirefoxDriver>();
 
 class FirefoxDriver implements Driver {
   attached = false;
   readonly lockedOut = false;
-  readonly settingUp = undefined;
+  settingUp: Promise<void> | undefined;
   readonly input: Input;
 
+  readonly provenance = new Provenance();
+  readonly moves: Moves;
+  readonly history: History;
   readonly navigation: Navigator;
   readonly requests: Requests;
 
@@ -26,14 +38,16 @@ class FirefoxDriver implements Driver {
   readonly pictures: Capturing;
   readonly sheets: Driver["sheets"] = { edited: async () => [] };
 
-  constructor(private readonly tab: DrivenTab) {
+  constructor(readonly tab: DrivenTab) {
     const mouse = new Mouse(tab);
 
     const keyboard = new Keyboard(tab);
     this.input = Object.assign(mouse, { press: keyboard.press.bind(keyboard), insert: keyboard.insert.bind(keyboard) });
 
-    this.navigation = new Navigator(tab);
-    this.requests = new Requests();
+    this.moves = new Moves(tab, this.provenance);
+    this.history = new History(tab);
+    this.requests = new Requests(tab, this.provenance, this.moves);
+    this.navigation = new Navigator(tab, this.moves, this.history, this.requests);
 
     this.scripts = new PageScripts();
     this.listeners = new Listeners();
@@ -42,21 +56,48 @@ class FirefoxDriver implements Driver {
   }
 
   async attach(): Promise<void> {
+    // A tab that has just been opened is about to load, so the listeners come first.
+    attached.set(this.tab.id, this);
+    this.requests.listen();
     this.attached = true;
     this.tab.onEvent({ type: "attached" });
+
+    const { answered } = await survey(this).catch(async (error) => {
+      await this.detach();
+      throw error;
+    });
+    const settingUp = answered.then(() => {
+      if (this.settingUp === settingUp) this.settingUp = undefined;
+    });
+    this.settingUp = settingUp;
   }
 
   async detach(): Promise<void> {
     if (!this.attached) return;
     this.attached = false;
+    attached.delete(this.tab.id);
+    for (const part of [this.moves, this.history, this.provenance]) part.clear();
     this.tab.onEvent({ type: "detached", whileNavigating: false });
+
+    await this.requests.stop();
   }
 
   sites(): string[] {
-    return [];
+    return this.provenance.of().sites;
   }
 
-  async catchUp(): Promise<void> {}
+  sitesAround(frame: number): string[] {
+    return this.provenance.around(frame);
+  }
+
+  closedPage(frame: number, url: string): Promise<ClosedPage | undefined> {
+    return closedPage(this.tab, this, frame, url);
+  }
+
+  /** The page's answer comes by the same way as the events, and so after them. */
+  catchUp(): Promise<unknown> {
+    return this.tab.bounded(probe(this.tab));
+  }
 
   async answerDialog(): Promise<void> {}
 
@@ -77,5 +118,6 @@ export const firefox: Browser = {
   driverFor: (tab) => new FirefoxDriver(tab),
   follow() {
     followActivations();
+    followTabs(attached);
   },
 };

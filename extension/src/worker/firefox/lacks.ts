@@ -7,6 +7,10 @@ const BY_HAND = "use the op handoff, so that the user does it";
 export const lacks: Traits["lacks"] = {
   emulate: { cannot: "emulate a device, place or network", instead: BY_SESSION },
   mock: { cannot: "answer a page's requests", instead: BY_SESSION },
+  resend: {
+    cannot: "send a form again without asking the user",
+    instead: "to send it again, go to the form and submit it, or ask the user to reload with the op handoff",
+  },
   pdf: { cannot: "print to a file unasked", instead: BY_SESSION },
   gesture: { cannot: "give a page a person's own click or key", instead: BY_HAND },
 };

@@ -1,17 +1,112 @@
-import type { DrivenTab, HeldPosts, Navigation } from "../driver/driver";
-import { unbuilt } from "./unbuilt";
+// Moving a tab. Before a reload sends a form again Firefox asks the user, and no extension can answer.
+import { Failure } from "../../shared/failure";
+import type { DrivenTab, HeldPosts, HistoryEntry, Navigation } from "../driver/driver";
+import { isOfCertificate } from "../driver/moves";
+import { lacking } from "../lacking";
+import { sleep } from "../time";
+import { type History, postedTabs } from "./history";
+import type { Moves } from "./moves";
+import type { Requests } from "./network";
+import { probe } from "./probe";
+
+/** How long Firefox may take to set out. It says nothing when it will not. */
+const START_MS = 8000;
+const TRAVEL_MS = 2000;
 
 export class Navigator implements Navigation {
-  constructor(private readonly tab: DrivenTab) {}
+  private guard: { stopped: boolean } | undefined;
+
+  constructor(
+    private readonly tab: DrivenTab,
+    private readonly moves: Moves,
+    private readonly history: History,
+    private readonly requests: Requests,
+  ) {}
+
+  /** Returns whether a navigation began. */
+  private async setOut(url: string | undefined, start: () => Promise<unknown>, ms: number): Promise<boolean> {
+    const { moves, tab } = this;
+    const { begun } = moves;
+    const waitFor = async (time: number) => {
+      for (const until = Date.now() + time; moves.begun === begun && Date.now() < until; ) await sleep(3);
+      return moves.begun > begun;
+    };
+    this.requests.challenges.isUsers = false;
+    moves.expect(url);
+    await start();
+    // A page that is only busy has begun by the time that it answers.
+    return tab.bounded(waitFor(ms).then(async (began) => began || probe(tab).then(() => waitFor(100))));
+  }
 
   async go(url: string) {
-    await chrome.tabs.update(this.tab.id, { url });
+    if (!(await this.setOut(url, () => chrome.tabs.update(this.tab.id, { url }), START_MS)))
+      throw new Failure(
+        "not_applied",
+        "Firefox did not leave the page, and may be asking the user whether to; ask them with the op handoff",
+      );
     return { download: false, error: undefined };
   }
 
-  reload = () => chrome.tabs.reload(this.tab.id);
-  stop = unbuilt;
-  entry = async () => undefined;
-  holdPosts: () => HeldPosts = unbuilt;
-  showsWarning = async () => false;
+  async leaveClosedPage(): Promise<boolean> {
+    return false;
+  }
+
+  private get showsPost(): boolean {
+    const request = this.moves.shownIn(0)?.load?.request;
+    return request ? request.method === "POST" : postedTabs.has(this.tab.id);
+  }
+
+  async reload(): Promise<unknown> {
+    const { url = "about:blank" } = await chrome.tabs.get(this.tab.id);
+    if (this.showsPost) {
+      if (this.guard) this.guard.stopped = true;
+      throw lacking("resend", "that page is the result of a form (POST)");
+    }
+    // Reloading a tab that has lost its page would give a blank one.
+    if (this.moves.vacant && url !== "about:blank") return this.go(url);
+    if (await this.setOut(url, () => chrome.tabs.reload(this.tab.id), TRAVEL_MS)) return undefined;
+    throw lacking(
+      "resend",
+      "the page has not been reloaded: the user is being asked first, as for the result of a form",
+    );
+  }
+
+  stop(): Promise<unknown> {
+    const target = { tabId: this.tab.id };
+    return chrome.scripting.executeScript({ target, func: () => window.stop(), injectImmediately: true });
+  }
+
+  async entry(steps: number): Promise<HistoryEntry | undefined> {
+    const { id } = this.tab;
+    if (!steps)
+      return { url: (await chrome.tabs.get(id)).url ?? "", byForm: this.showsPost, visit: () => this.reload() };
+    const url = await this.tab.bounded(this.history.beside(steps));
+    const start = () => (steps < 0 ? chrome.tabs.goBack(id) : chrome.tabs.goForward(id));
+    const visit = async () => {
+      if (await this.setOut(url, start, TRAVEL_MS)) return;
+      throw new Failure("not_found", `there is no page to go ${steps < 0 ? "back" : "forward"} to; navigate instead`);
+    };
+    return url === undefined ? undefined : { url, byForm: false, visit };
+  }
+
+  async showsWarning(): Promise<boolean> {
+    const error = this.moves.shownIn(0)?.error;
+    return error !== undefined && isOfCertificate(error) && !this.moves.isUnderWay(0);
+  }
+
+  holdPosts(): HeldPosts {
+    const lower = () => {
+      if (this.guard === held) this.guard = this.requests.guard = undefined;
+    };
+    const held = { stopped: false, lower, raised: Promise.resolve() };
+    const { document } = this.moves.shownIn(0) ?? {};
+    this.guard = held;
+    this.requests.guard = ({ method, page }) => {
+      // What the new page posts is its own doing.
+      if ((page && method !== "POST") || this.moves.shownIn(0)?.document !== document) lower();
+      else held.stopped ||= method === "POST";
+      return this.guard === held && method === "POST";
+    };
+    return held;
+  }
 }

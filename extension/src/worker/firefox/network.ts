@@ -1,8 +1,211 @@
-import type { Network } from "../driver/driver";
-import { unbuilt } from "./unbuilt";
+// A driven tab's requests. Each listener is for that tab alone, so no other is slowed.
+import { MaxPDFBytes } from "../../protocol.gen";
+import { keepNewest } from "../../shared/bounded";
+import { headerOf } from "../../shared/headers";
+import type { DrivenTab, Network, Offer } from "../driver/driver";
+import { MAX_BODY, type Request, type RequestStarted, type Response } from "../driver/events";
+import { byName, textOf } from "../driver/web-request";
+import { Bodies, bodyOf, type Copy } from "./bodies";
+import { Challenges } from "./challenges";
+import type { Moves } from "./moves";
+import type { Provenance } from "./provenance";
+import { type Details, isOurs, lacksCors, requestOf, responseOf } from "./requests";
+
+const MOST_OPEN = 1000;
+const SHORT_BODY = 65_536;
+const DOCUMENTS = ["main_frame", "sub_frame", "object"];
+/** These wait until we have heard of them. Firefox tells of the rest only when it has nothing else to do. */
+const AWAITED = [...DOCUMENTS, "xmlhttprequest"];
+/** What Firefox would show in its JSON viewer, which is closed to extensions. */
+const JSON_TYPE = /^application\/(json|manifest\+json|vnd\.api\+json)$/;
+const CANCELLED = /^NS_(BINDING_(ABORTED|CANCELLED_OLD_LOAD)|ERROR_ABORT)$/;
+
+type Verdict = chrome.webRequest.BlockingResponse | undefined;
+type Listener = (details: Details) => unknown;
+interface RequestEvent {
+  addListener(listener: Listener, filter: object, ...extra: string[][]): void;
+  removeListener(listener: Listener): void;
+}
+
+interface Hop {
+  request: Request;
+  time: number;
+  sent: Record<string, string>;
+  response?: Response;
+  copy?: Copy;
+  redirected?: RequestStarted["redirect"];
+}
 
 export class Requests implements Network {
-  offer = unbuilt;
-  head = async () => {};
-  loadedEarlier = async () => [];
+  readonly challenges: Challenges;
+  /** Hears each document's request before it is sent, and returns whether to stop it. */
+  guard: ((request: Request) => boolean) | undefined;
+  private readonly open = new Map<string, Hop>();
+  private readonly bodies = new Bodies();
+  private readonly pdfs = new Map<string, Copy>();
+  private stops: (() => void)[] = [];
+
+  constructor(
+    private readonly tab: DrivenTab,
+    private readonly provenance: Provenance,
+    private readonly moves: Moves,
+  ) {
+    this.challenges = new Challenges(tab, moves);
+  }
+
+  listen(): void {
+    const on = (name: string, listener: Listener, extra?: string[], types?: string[]) => {
+      const event = (chrome.webRequest as unknown as Record<string, RequestEvent>)[name] as RequestEvent;
+      event.addListener(listener, { urls: ["<all_urls>"], tabId: this.tab.id, types }, ...(extra ? [extra] : []));
+      this.stops.push(() => event.removeListener(listener));
+    };
+    on("onBeforeRequest", (details) => this.start(details), ["blocking", "requestBody"], AWAITED);
+    on("onBeforeRequest", (details) => void (AWAITED.includes(details.type) || this.start(details)), ["requestBody"]);
+    on("onSendHeaders", (details) => this.sent(details), ["requestHeaders"]);
+    on("onHeadersReceived", (details) => this.documentAnswered(details), ["blocking", "responseHeaders"], DOCUMENTS);
+    on("onAuthRequired", (details) => this.challenged(details), ["blocking"]);
+    on("onBeforeRedirect", (details) => this.redirected(details), ["responseHeaders"]);
+    on("onResponseStarted", (details) => this.answered(details), ["responseHeaders"]);
+    on("onCompleted", (details) => this.end(details));
+    on("onErrorOccurred", (details) => this.end(details));
+  }
+
+  async stop(): Promise<void> {
+    const stops = this.stops.splice(0);
+    for (const known of [this.open, this.bodies, this.pdfs]) known.clear();
+    await this.challenges.letGo();
+    for (const stop of stops) stop();
+  }
+
+  hasPdfAt(url: string): boolean {
+    return this.pdfs.has(url.replace(/#.*/s, ""));
+  }
+
+  /** The PDF that was last loaded from an address, if it is still kept. */
+  async pdfAt(url: string): Promise<Blob | undefined> {
+    return this.pdfs.get(url.replace(/#.*/s, ""))?.whole();
+  }
+
+  private start(details: Details): Verdict {
+    if (!/^(http|ws)/.test(details.url) || isOurs(details)) return undefined;
+    const { requestId, timeStamp: time, frameId } = details;
+    const earlier = this.open.get(requestId);
+    // Firefox starts a request anew for reasons of its own, as to give a password.
+    if (earlier && !earlier.redirected) return undefined;
+    const request = requestOf(details, this.provenance, earlier?.request);
+    const hop: Hop = { request, time, sent: {} };
+    keepNewest(this.open.set(requestId, hop), MOST_OPEN);
+    if (request.kind === "document") {
+      this.moves.requested(frameId, request);
+      if (this.guard?.(request)) return { cancel: true };
+    } else if (request.kind === "fetch") hop.copy = this.bodies.copy(requestId, MAX_BODY);
+    this.tab.onEvent({
+      type: "request",
+      request,
+      redirect: earlier?.redirected,
+      time,
+      headers: hop.sent,
+      ...this.postDataOf(details),
+      body: async () => (this.open.get(requestId) === hop ? undefined : bodyOf(hop.copy)),
+    });
+    return undefined;
+  }
+
+  private postDataOf({ requestBody }: Details): Pick<RequestStarted, "postData" | "fullPostData"> {
+    if (requestBody?.raw?.some(({ file }) => file !== undefined)) return { fullPostData: async () => undefined };
+    const text = textOf(requestBody);
+    return text && text.length > SHORT_BODY ? { fullPostData: this.bodies.keepText(text) } : { postData: text };
+  }
+
+  private sent({ requestId, requestHeaders }: Details): void {
+    const hop = this.open.get(requestId);
+    if (!hop) return;
+    Object.assign(hop.sent, byName(requestHeaders));
+    if (headerOf(hop.sent, "access-control-request-method")) hop.request.kind = "preflight";
+  }
+
+  /** The commit comes before Firefox would tell of the answer unasked. */
+  private documentAnswered(details: Details): Verdict {
+    const hop = this.open.get(details.requestId);
+    const response = responseOf(details);
+    const { status, headers, mimeType } = response;
+    if (!hop || (status >= 300 && status < 400 && headerOf(headers, "location"))) return undefined;
+    this.answer(hop, response, details);
+    if (/^\s*attachment/i.test(headerOf(headers, "content-disposition"))) return undefined;
+    const { url, method } = hop.request;
+    const isJson = JSON_TYPE.test(mimeType);
+    if (mimeType === "application/pdf" || (mimeType === "application/octet-stream" && /\.pdf$/i.test(url))) {
+      hop.copy = this.bodies.copy(details.requestId, MaxPDFBytes);
+      keepNewest(this.pdfs.set(url, hop.copy), 20);
+    } else if (status !== 401 && (isJson || method !== "GET" || status >= 400))
+      hop.copy = this.bodies.copy(details.requestId, MAX_BODY);
+    if (!isJson) return undefined;
+    const others = details.responseHeaders?.filter(({ name }) => name.toLowerCase() !== "content-type") ?? [];
+    return { responseHeaders: [...others, { name: "Content-Type", value: "text/plain; charset=utf-8" }] };
+  }
+
+  private answered(details: Details): void {
+    const hop = this.open.get(details.requestId);
+    if (hop && hop.response?.status !== details.statusCode) this.answer(hop, responseOf(details), details);
+  }
+
+  private answer(hop: Hop, response: Response, { frameId }: Details): void {
+    const { request } = hop;
+    hop.response = response;
+    request.outcome.status = response.status;
+    if (lacksCors(request, hop.sent, response)) Object.assign(request.outcome, { failure: "blocked", reason: "CORS" });
+    if (/event-stream|mixed-replace/.test(response.mimeType)) hop.copy?.drop();
+    this.challenges.onAnswered(request, response.status);
+    if (request.kind === "document") this.moves.answered(frameId, request, response);
+    this.tab.onEvent({ type: "response", request, response });
+  }
+
+  private challenged({ requestId, realm = "", isProxy }: Details): Promise<Verdict> | undefined {
+    const request = this.open.get(requestId)?.request;
+    return request && !isProxy ? this.challenges.onChallenge(request, realm) : undefined;
+  }
+
+  private redirected(details: Details): void {
+    const { requestId, redirectUrl = "", timeStamp, frameId } = details;
+    const hop = this.open.get(requestId);
+    const response = responseOf(details);
+    const isOwnDoing = redirectUrl === details.url && (response.status < 300 || response.status >= 400);
+    if (!hop || isOwnDoing) return;
+    const { request: from } = hop;
+    if (response.status) from.outcome.status = response.status;
+    this.challenges.onAnswered(from, response.status);
+    hop.redirected = { from, response, ms: timeStamp - hop.time };
+    if (from.kind === "document")
+      this.tab.onEvent({ type: "headingFor", url: redirectUrl, source: this.provenance.of(frameId) });
+    // No request follows for an address that is not on the web.
+    if (!/^(http|ws)/.test(redirectUrl)) this.end(details);
+  }
+
+  private end({ requestId, error, timeStamp, frameId, responseSize: size }: Details): void {
+    const hop = this.open.get(requestId);
+    if (!hop) return;
+    this.open.delete(requestId);
+    const { request } = hop;
+    this.challenges.onEnded(request);
+    if (error) {
+      const cancelled = CANCELLED.test(error);
+      const reason = error === "NS_ERROR_DOM_BAD_URI" ? "CORS" : undefined;
+      Object.assign(request.outcome, { failure: error, reason, cancelled });
+      hop.copy?.drop();
+      if (cancelled && request.kind === "document") this.moves.cancelled(frameId, request);
+    }
+    const ms = timeStamp - hop.time;
+    this.tab.onEvent({ type: "requestEnded", request, ms, size, body: () => bodyOf(hop.copy) });
+  }
+
+  offer(origin: string, credentials: string, given: () => void): Offer {
+    return this.challenges.offer(origin, credentials, given);
+  }
+
+  /** Every challenge is told as it comes, so there is none to look for. */
+  async head(): Promise<void> {}
+
+  async loadedEarlier(): Promise<never[]> {
+    return [];
+  }
 }

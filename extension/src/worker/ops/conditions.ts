@@ -4,7 +4,7 @@ import { Failure, failsAs } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
 import { DocumentGone, skipFrame, TOP } from "../tab/frames";
 import { sleep } from "../time";
-import { BLANK, ifBlank } from "../view/gather";
+import { aboutClosed, ifBlank } from "../view/gather";
 import type { Work } from "../work";
 import type { Perform, Running } from "./running";
 import { waitUntil } from "./settle";
@@ -52,7 +52,7 @@ async function findGone(work: Work, text: string): Promise<Finding> {
 }
 
 async function findInAddress(work: Work, part: string): Promise<Finding> {
-  const { url } = await work.tab.frames.call(TOP, "about").catch(ifBlank(BLANK));
+  const { url } = await work.tab.frames.call(TOP, "about").catch(aboutClosed);
   const holds = [part, encodeURI(part.toWellFormed())].some((spelling) => url.includes(spelling));
   return {
     holds,

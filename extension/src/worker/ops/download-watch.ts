@@ -2,7 +2,7 @@
 import { quote } from "../../shared/text";
 import { toolFor } from "../session";
 import { siteAllowed } from "../sites";
-import { downloadsBegun } from "../tab/downloads";
+import { downloadsBegun, sitesOf } from "../tab/downloads";
 import type { Tab } from "../tab/tab";
 import { sleep } from "../time";
 import type { Work } from "../work";
@@ -69,7 +69,7 @@ export class DownloadWatch {
   }
 
   private outcomeOf(item: chrome.downloads.DownloadItem | undefined): string {
-    if (item && ![item.finalUrl, item.referrer].every((site) => siteAllowed(this.work.call, site)))
+    if (item && !sitesOf(item).every((site) => siteAllowed(this.work.call, site)))
       return "download from a denied site, whose name and path are withheld";
     if (item?.state === "in_progress")
       return `download not finished, or waiting for the user; ${toolFor("browser_logs")} with kind "downloads" will give its path`;

@@ -2,6 +2,7 @@
 import type { Emulation } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
+import { need } from "../lacking";
 import { state } from "../state";
 import { TOP } from "../tab/frames";
 import { emulationWords } from "../tab/overrides";
@@ -54,6 +55,7 @@ async function reach(tab: Tab): Promise<void> {
 }
 
 export const emulate: Perform = async (running) => {
+  need("emulate");
   const { work, op, effects } = running;
   const { tab } = work;
   const before = tab.overrides.emulation;
@@ -80,6 +82,7 @@ export const emulate: Perform = async (running) => {
 };
 
 export const mock: Perform = async (running) => {
+  need("mock");
   const { tab, call } = running.work;
   const { url: glob, status, body, headers, abort, reset } = running.op;
   const { mocks } = tab.overrides;

@@ -1,9 +1,11 @@
 // The ops that move the tab: navigate, back, forward and reload.
 import { Failure } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
+import { traits } from "../browser";
 import { type HistoryEntry, LockedOut } from "../driver/driver";
+import { need } from "../lacking";
 import { addressToOpen, isWebPage, refuseSite } from "../sites";
-import { blank, isShutOut } from "../tab/closed-pages";
+import { isShutOut } from "../tab/closed-pages";
 import { TOP } from "../tab/frames";
 import { loadFailure, warningFailure } from "../tab/load-failure";
 import { showOnce } from "../tab/showing";
@@ -71,9 +73,10 @@ async function moveAgain(
   } finally {
     guard.lower();
   }
+  const again = traits.lacks.resend?.instead ?? `to send it again, use the op ${op.op} with dialog:"accept"`;
   throw new Failure(
     "not_applied",
-    `that page is the result of a form (POST), and loading it again would repeat what the form did, so nothing was sent; to send it again, use the op ${op.op} with dialog:"accept"`,
+    `that page is the result of a form (POST), and loading it again would repeat what the form did, so nothing was sent; ${again}`,
   );
 }
 
@@ -138,9 +141,9 @@ const travel =
     const { work } = running;
     const { tab } = work;
     // A warning's history cannot be read, so the way back starts from an empty page put after it.
-    const detour = step < 0 && (await isShutOut(tab));
-    if (detour) await blank(tab.id);
-    else if (await isShutOut(tab)) throw warningFailure(work);
+    const isWarned = await isShutOut(tab);
+    if (isWarned && step > 0) throw warningFailure(work);
+    const detour = isWarned && (await tab.driver.navigation.leaveClosedPage());
     await tab.requireDriver();
     const entry = await tab.driver.navigation.entry(detour ? -2 : step);
     if (!entry) throw new Failure("not_found", `there is no page to go ${word} to; navigate instead`);
@@ -149,8 +152,9 @@ const travel =
       throw new Failure("restricted_page", `the page to go ${word} to is closed to agents; navigate instead`);
     const outcome = await moveAgain(running, entry, entry.visit).catch((error) => {
       // The browser looks for a form's result only in its cache, and sends the form again only on a reload.
-      const uncached = error.kind === "load_failed" && tab.loading.failure?.error === "net::ERR_CACHE_MISS";
+      const uncached = error.kind === "load_failed" && tab.loading.failure?.error.cause === "formNotKept";
       if (!uncached || running.op.dialog !== "accept") throw error;
+      need("resend");
       running.effects.notes.push(RESENT);
       return move(running, () => tab.driver.navigation.reload());
     });

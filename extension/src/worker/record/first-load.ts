@@ -2,6 +2,7 @@
 
 import type { LinkCall, RecordedRequest } from "../../protocol.gen";
 import type { RequestStarted } from "../driver/events";
+import { byName, textOf } from "../driver/web-request";
 import { isSessionBrowser } from "../session";
 import { siteAllowed } from "../sites";
 import { TOP } from "../tab/frames";
@@ -54,15 +55,6 @@ type Ended = chrome.webRequest.WebRequestDetails & {
   redirectUrl?: string;
   error?: string;
 };
-
-const byName = (headers: Headers = []) => Object.fromEntries(headers.map(({ name, value = "" }) => [name, value]));
-
-function textOf({ formData, raw }: chrome.webRequest.OnBeforeRequestDetails["requestBody"] = {}): string | undefined {
-  const fields = Object.entries(formData ?? {}).flatMap(([name, values]) => values.map((value) => [name, `${value}`]));
-  return formData
-    ? `${new URLSearchParams(fields)}`
-    : raw?.map(({ bytes }) => new TextDecoder().decode(bytes)).join("");
-}
 
 /** A session's browser tells of every page's request, attached or not. */
 function followPageRequests(isTraced: (call: LinkCall) => boolean): void {

@@ -1,5 +1,6 @@
 // Whether a tab shows only allowed sites. Pictures and console lines do not say which frame they come from.
 
+import { isShown } from "../driver/frames";
 import { ignore } from "../time";
 
 /** Pictures and lines of a page can arrive this long after it has gone. */
@@ -25,7 +26,7 @@ export class SiteWatch {
     this.next ??= this.last.then(async () => {
       this.next = undefined;
       const frames = await chrome.webNavigation.getAllFrames({ tabId: this.tabId }).catch(ignore);
-      const shown = frames?.filter((frame) => frame.documentLifecycle === "active");
+      const shown = frames?.filter(isShown);
       if (shown?.some((frame) => !this.allowed(frame.url))) this.deniedAt = Date.now();
       return Date.now() - this.deniedAt > LINGER_MS;
     });

@@ -1,5 +1,7 @@
 // A port to one frame's content script. A message costs more than most calls do, so the calls of one task share one.
+
 import type { Asked, PageRequest, PageResponse, Pushed, Told } from "../../shared/page-message";
+import { closingErrorOf } from "../driver/ports";
 
 /** `unheard` means that no content script was there, so the call may safely be made again. */
 type Delivery = PageResponse | "unheard" | "lost";
@@ -20,7 +22,7 @@ export class Channel {
       }
     });
     this.port.onDisconnect.addListener(() => {
-      const unheard = /Receiving end does not exist/.test(chrome.runtime.lastError?.message ?? "");
+      const unheard = /Receiving end does not exist/.test(closingErrorOf(this.port) ?? "");
       onClosed();
       this.unsent = [];
       for (const resolve of this.waiting.values()) resolve(unheard ? "unheard" : "lost");

@@ -7,11 +7,16 @@ import type { Tab } from "./tab";
 
 type Item = chrome.downloads.DownloadItem;
 
+/** Where a browser has no `finalUrl`, `url` is the last address. */
+const finalUrlOf = (item: Item): string => item.finalUrl ?? item.url;
+
+export const sitesOf = (item: Item): string[] => [finalUrlOf(item), item.referrer ?? ""];
+
 export const downloadsBegun = new Emitter<[item: Item, tab: Tab]>();
 
 export function followDownloads(tabs: () => Tab[]): void {
   chrome.downloads.onCreated.addListener(async (item) => {
-    const asked = ({ loading }: Tab) => [item.url, item.finalUrl].some((url) => loading.hasAsked(url));
+    const asked = ({ loading }: Tab) => [item.url, finalUrlOf(item)].some((url) => loading.hasAsked(url));
     const find = () =>
       tabs()
         .filter(asked)
@@ -35,7 +40,7 @@ function log(item: Item, tab: Tab): void {
   chrome.downloads.onChanged.addListener(update);
   void update(item);
   tab.logs.add(tab.logs.entries.downloads, {
-    sites: [item.finalUrl, item.referrer],
+    sites: sitesOf(item),
     text: () => `${latest.state.replace("_", " ")} ${quote(latest.filename)}`,
   });
 }

@@ -5,6 +5,8 @@ import { cached } from "../../shared/cached";
 import { Failure, failsAs } from "../../shared/failure";
 import type { PageRequest, PageResponse, Pushed, Receipt } from "../../shared/page-message";
 import type { Driver } from "../driver/driver";
+import { isShown } from "../driver/frames";
+import { toolFor } from "../session";
 import { isWebPage, refuseSite, rulesOf } from "../sites";
 import { isPaused, pausedFailure } from "../state";
 import { ignore } from "../time";
@@ -44,6 +46,18 @@ export class Unreadable extends Failure {
   }
 }
 
+/** The frame shows a PDF in a viewer that no content script can enter. To all but reading, it is as a blank page. */
+export class ShowsPdf extends Unreadable {
+  override readonly message = `the page is a PDF, with no controls; ${toolFor("browser_read")} gives its text`;
+
+  constructor(
+    readonly about: { document: string; url: string; title: string },
+    readonly file: () => Promise<string>,
+  ) {
+    super(true);
+  }
+}
+
 export class Frames {
   /** The receipts of the exchanges that are under way, which their frames fill in. */
   readonly receipts = new Map<string, Receipt>();
@@ -71,7 +85,8 @@ export class Frames {
     if (!call) throw new Failure("internal", "no call is at work in this tab");
     // An op that lost its driver to the banner's Cancel would otherwise go on with made-up input.
     if (isPaused() && name !== "endOps") return Promise.reject(pausedFailure());
-    return this.deliver(frame, { name, args, rules: rulesOf(call) }, waitMs);
+    const around = this.tab.driver.sitesAround(frame);
+    return this.deliver(frame, { name, args, rules: rulesOf(call), around }, waitMs);
   }
 
   housekeep<N extends "introduce" | "evictForeignFrames" | "close" | "endStage" | "endPrint">(
@@ -127,20 +142,21 @@ export class Frames {
     const url = (frame === TOP ? info.url : details?.url) ?? "";
     if (frame !== TOP && !details) throw new DocumentGone();
     if (this.tab.call) refuseSite(this.tab.call, url);
-    if (url === "" || url.startsWith("about:")) throw new Unreadable(true);
+    if (url === "" || /^about:(blank|srcdoc)/.test(url)) throw new Unreadable(true);
     if (details?.errorOccurred || (frame === TOP && this.tab.loading.failure)) throw new Unreadable(false);
-    if (!isWebPage(url) || /^https:\/\/(chromewebstore\.google\.com|chrome\.google\.com\/webstore)/.test(url))
-      throw restricted(this.tab.id, url);
+    if (!isWebPage(url)) throw restricted(this.tab.id, url);
+    const closed = await this.tab.driver.closedPage(frame, url);
+    if (closed?.kind === "error") throw new Unreadable(false);
+    if (closed?.kind === "restricted") throw restricted(this.tab.id, url, closed.what);
+    if (closed) throw new ShowsPdf({ document: closed.document, url, title: info.title ?? "" }, closed.file);
   }
 
   /** The frames that the current call may enter, outermost first. */
   async list(): Promise<number[]> {
     const all = (await chrome.webNavigation.getAllFrames({ tabId: this.tab.id }).catch(ignore)) ?? [];
-    const active = all.filter(
-      (frame) => (frame.documentLifecycle ?? "active") === "active" && frame.frameType !== "fenced_frame",
-    );
+    const active = all.filter((frame) => isShown(frame) && frame.frameType !== "fenced_frame");
     this.parents = new Map(active.map((frame) => [frame.frameId, frame.parentFrameId]));
-    const open = active.filter((frame) => !frame.url.startsWith("chrome-extension:") && this.tab.allows(frame.url));
+    const open = active.filter((frame) => !/^\w+-extension:/.test(frame.url) && this.tab.allows(frame.url));
     const found =
       active.some((frame) => frame.frameId === TOP) && !open.some((frame) => frame.frameId === TOP) ? [] : [TOP];
     for (const parent of found)
@@ -201,11 +217,10 @@ export class Frames {
   }
 }
 
-export function restricted(tab: number, url: string): Failure {
-  const what = /^[a-z-]+:/.exec(url)?.[0] ?? "";
+export function restricted(tab: number, url: string, what = /^[a-z-]+:(\/\/)?/.exec(url)?.[0] ?? ""): Failure {
   return new Failure(
     "restricted_page",
-    `tab ${tab} shows a page that is closed to agents (${what.startsWith("http") ? "the extension store" : `${what}//`}); navigate to an http or https page, or select another tab`,
+    `tab ${tab} shows a page that is closed to agents (${what}); navigate to an http or https page, or select another tab`,
   );
 }
 

@@ -1,7 +1,8 @@
-// The navigations of a tab. webNavigation tells of them even while the driver is locked out.
+// The navigations of a tab.
 import { keepNewest } from "../../shared/bounded";
 import type { HistoryEntry } from "../driver/driver";
 import type { DriverEvent } from "../driver/events";
+import type { LoadError, Move } from "../driver/moves";
 
 /** The top frame's id. */
 export const TOP = 0;
@@ -25,7 +26,7 @@ export class Loading {
   /** How many documents have been asked for by POST. */
   posts = 0;
   /** Why the top frame shows the browser's error page. */
-  failure: { url: string; error: string } | undefined;
+  failure: { url: string; error: LoadError } | undefined;
   /** Whether the top frame's latest navigation came to nothing. */
   aborted = false;
   /** The top document's HTTP status. */
@@ -38,6 +39,11 @@ export class Loading {
   /** For each address that a frame was seen to load, whether that was ever by POST. */
   private readonly posted = new Map<string, boolean>();
 
+  onMove(move: Move): void {
+    if (move.type === "failed") this.failed(move.frame, move.url, move.error);
+    else this[move.type](move.frame, move.url);
+  }
+
   started(frame: number, url: string): void {
     this.pending.set(frame, { url });
     this.starts++;
@@ -46,7 +52,7 @@ export class Loading {
     this.noteAsked(url);
   }
 
-  committed(frame: number): void {
+  private committed(frame: number): void {
     this.ended(frame);
     if (frame !== TOP) return;
     this.pending.clear();
@@ -54,20 +60,17 @@ export class Loading {
     this.failure = undefined;
   }
 
-  failed(frame: number, url: string, error: string): void {
-    // Firefox aborts a load as it moves it to another process.
-    if (error === "Error code 2152398850") return;
+  private failed(frame: number, url: string, error: LoadError): void {
     this.ended(frame);
     if (frame !== TOP) return;
-    this.aborted = error === "net::ERR_ABORTED";
-    // An aborted navigation leaves the old page in place: a download, an empty answer, a refusal to leave.
+    this.aborted = error.cause === "aborted";
     if (this.aborted) return;
     this.commits++;
     this.failure = { url, error };
   }
 
   /** A move within the document. The old page can make one while the next is still on its way. */
-  stayed(frame: number, url: string): void {
+  private stayed(frame: number, url: string): void {
     if (this.pending.get(frame)?.url === url) this.pending.delete(frame);
     this.stays++;
     this.ends++;
@@ -108,6 +111,7 @@ export class Loading {
       const { url, method } = event.request;
       keepNewest(this.posted.set(documentKey(url), method === "POST" || this.wasPosted(url) === true), 100);
       if (method === "POST") this.posts++;
+      this.noteAsked(url);
     } else if (event.type === "response" && event.request.kind === "document") {
       const { url, status } = event.response;
       keepNewest(this.answers.set(event.request.load, { url: documentKey(url), status }), 20);

@@ -90,6 +90,7 @@ export class Prompts {
   /** From now on the page's prompts are the user's, and none is held back. */
   handOver(): void {
     this.tab.driver.scripts.tellHooks("end");
+    this.tab.signIn.handOver();
   }
 
   /** Whether input reaches the page, if that can be told. */

@@ -24,7 +24,10 @@ export function tabOf(id: number): Tab {
   if (known) return known;
   const tab = new Tab(id, browser);
   tabs.set(id, tab);
-  tab.events.listen(({ type }) => type === "detached" && noteAttachedTabs());
+  tab.events.listen((event) => {
+    if (event.type === "detached") noteAttachedTabs();
+    else if (event.type === "opened") noteOpened(id, event.tab, event.url);
+  });
   return tab;
 }
 
@@ -76,7 +79,7 @@ export function noteAttachedTabs(): void {
 
 export function followBrowser(driven: Browser): void {
   browser = driven;
-  browser.follow(() => void (state.session || changeSettings({ paused: true })));
+  browser.follow(() => void (state.session || changeSettings({ paused: true })), knownTab);
   const remove = (id: number) => {
     const tab = tabs.get(id);
     tabs.delete(id);
@@ -90,42 +93,20 @@ export function followBrowser(driven: Browser): void {
     tabs.get(from)?.interrupt(new Failure("stale_ref", replaced));
     remove(from);
   });
-  followNavigation();
+  // A tab's openerTabId names the user's active tab when the real opener is in the background.
+  chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId, url }) =>
+    noteOpened(sourceTabId, tabId, url),
+  );
   followDownloads(knownTabs);
 }
 
-function followNavigation(): void {
-  const navigation = chrome.webNavigation;
-  const active = ({ tabId, documentLifecycle }: { tabId: number; documentLifecycle?: string }) =>
-    documentLifecycle === "prerender" ? undefined : tabs.get(tabId);
-  navigation.onBeforeNavigate.addListener((event) => {
-    const tab = active(event);
-    if (tab && event.frameId === TOP) tab.crashed = tab.discarded = false;
-    tab?.loading.started(event.frameId, event.url);
-  });
-  navigation.onErrorOccurred.addListener((event) =>
-    active(event)?.loading.failed(event.frameId, event.url, event.error),
-  );
-  for (const sameDocument of [navigation.onHistoryStateUpdated, navigation.onReferenceFragmentUpdated]) {
-    sameDocument.addListener((event) => active(event)?.loading.stayed(event.frameId, event.url));
-  }
-  navigation.onCommitted.addListener((event) => {
-    const tab = active(event);
-    if (!tab) return;
-    tab.loading.committed(event.frameId);
-    if (event.frameId !== TOP) return;
-    // The script loads while the page does, so that the first look need not wait for it.
-    if (tab.attached && event.url.startsWith("http")) tab.frames.inject(TOP).catch(ignore);
-  });
-  // A tab's openerTabId names the user's active tab when the real opener is in the background.
-  navigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId, url }) => {
-    const opener = tabs.get(sourceTabId);
-    if (!opener?.busy && !state.session) return;
-    const opened = tabOf(tabId);
-    opened.call ??= opener?.call;
-    opener?.loading.noteAsked(url);
-    if (/^(blob:)?http/.test(url) && !opened.loading.commits) opened.loading.started(TOP, url);
-    tabsOpened.tell(sourceTabId, opened);
-    opened.prompts.app.leadsTo(url);
-  });
+function noteOpened(source: number, id: number, url: string): void {
+  const opener = tabs.get(source);
+  if (!opener?.busy && !state.session) return;
+  const opened = tabOf(id);
+  opened.call ??= opener?.call;
+  opener?.loading.noteAsked(url);
+  if (/^(blob:)?http/.test(url) && !opened.loading.commits) opened.loading.started(TOP, url);
+  tabsOpened.tell(source, opened);
+  opened.prompts.app.leadsTo(url);
 }

@@ -4,7 +4,7 @@ import { Failure } from "../../shared/failure";
 import { headerOf, realmOf } from "../../shared/headers";
 import { clip, quote } from "../../shared/text";
 import type { Driver, Offer } from "../driver/driver";
-import type { DriverEvent, Request, Response } from "../driver/events";
+import type { DriverEvent, HeldChallenge, Request, Response } from "../driver/events";
 import { isSessionBrowser } from "../session";
 import { refuseSite } from "../sites";
 import type { TabCore } from "./core";
@@ -12,7 +12,6 @@ import type { Dialogs } from "./dialogs";
 import { type Loading, TOP } from "./loading";
 import type { Logs } from "./logs";
 
-const CHALLENGED = "net::ERR_INVALID_AUTH_CREDENTIALS";
 const MOST_UNANSWERED = 100;
 const MOST_ASKED = 4;
 
@@ -23,6 +22,8 @@ export interface Challenge {
   request?: Request;
   /** What came of the last password. */
   remark?: string | undefined;
+  /** Set if the driver can answer the very request, which the browser then does not show to the user. */
+  held?: HeldChallenge;
 }
 
 const originOf = (url: string): string => URL.parse(url)?.origin ?? "";
@@ -58,7 +59,7 @@ export class SignIn {
 
   get challenge(): Challenge | undefined {
     const { failure, pending } = this.tab.loading;
-    if (failure?.error === CHALLENGED && !pending.has(TOP)) return this.ofPage;
+    if (failure?.error.cause === "signIn" && !pending.has(TOP)) return this.ofPage;
     return this.ofPart?.request && this.unanswered.has(this.ofPart.request) ? this.ofPart : undefined;
   }
 
@@ -68,7 +69,7 @@ export class SignIn {
     if (!this.tab.allows(challenge.url)) return `browser prompt: a denied site asks for HTTP sign-in; ${cancel}`;
     return (
       `browser prompt: ${serverWords(originOf(challenge.url), challenge.realm)} asks for HTTP sign-in (401)${challenge.remark ?? ""}` +
-      `${challenge.request ? "; the page gets no input while that stands" : ""}; ` +
+      `${challenge.request && !challenge.held ? "; the page gets no input while that stands" : ""}; ` +
       `sign in with the op {"op":"dialog","accept":true,"text":"user:password"}${isSessionBrowser ? "" : " or by handoff"}, or ${cancel}`
     );
   }
@@ -82,7 +83,7 @@ export class SignIn {
 
   /** The failure to give when a challenge stands in the page's place. */
   failure(error = this.challenge && this.tab.loading.failure?.error): Failure | undefined {
-    const words = error === CHALLENGED && this.ofPage && this.words(this.ofPage);
+    const words = error?.cause === "signIn" && this.ofPage && this.words(this.ofPage);
     return words ? new Failure("dialog_open", words) : undefined;
   }
 
@@ -113,7 +114,10 @@ export class SignIn {
     const { tab } = this;
     if (tab.call) refuseSite(tab.call, challenge.url);
     const offer = await this.offerTo(challenge.url, credentials);
-    if (!challenge.request) await tab.driver.navigation.reload();
+    if (challenge.held) {
+      this.ofPart = undefined;
+      challenge.held.answer();
+    } else if (!challenge.request) await tab.driver.navigation.reload();
     else {
       // A request that is already waiting cannot be answered. The browser keeps what another one is told.
       await this.tab.driver.requests.head(challenge.url, "include");
@@ -123,10 +127,20 @@ export class SignIn {
   }
 
   /** The prompt closes only with its request, or with the empty page that it stands on. */
-  async dismiss({ request }: Challenge): Promise<void> {
+  async dismiss({ request, held }: Challenge): Promise<void> {
     const { navigation } = this.tab.driver;
-    await (request ? navigation.stop() : navigation.go("about:blank"));
+    held?.cancel();
+    if (!request) await navigation.go("about:blank");
+    else if (!held) await navigation.stop();
     this.ofPart = undefined;
+  }
+
+  /** From now on the challenge is the user's to answer. */
+  handOver(): void {
+    const held = this.challenge?.held;
+    if (!held) return;
+    this.ofPart = undefined;
+    held.show();
   }
 
   /**
@@ -162,7 +176,13 @@ export class SignIn {
       if (event.request.load && event.request.url.startsWith("http"))
         keepNewest(unanswered.add(event.request), MOST_UNANSWERED);
     } else if (event.type === "response") this.answered(event.request, event.response);
-    else if (event.type === "requestEnded") unanswered.delete(event.request);
+    else if (event.type === "challenged") {
+      const { request, realm, held } = event;
+      const challenge = { url: request.url, realm, held, remark: this.remarkOn(originOf(request.url)) };
+      if (request.page) this.ofPage = challenge;
+      else this.ofPart = { ...challenge, request };
+      unanswered.add(request);
+    } else if (event.type === "requestEnded") unanswered.delete(event.request);
     else if ((event.type === "committed" && event.top) || event.type === "detached") unanswered.clear();
     if (event.type === "detached") this.withdraw();
   }

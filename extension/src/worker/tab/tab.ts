@@ -2,6 +2,7 @@
 
 import { type Browser, type DrivenTab, type Driver, LockedOut } from "../driver/driver";
 import type { DriverEvent } from "../driver/events";
+import type { Move } from "../driver/moves";
 import { Emitter } from "../emitter";
 import { isPaused, pausedFailure } from "../state";
 import { ignore, sleep } from "../time";
@@ -10,7 +11,7 @@ import { TabCore } from "./core";
 import { Departure } from "./departure";
 import { Dialogs } from "./dialogs";
 import { Frames } from "./frames";
-import { Loading } from "./loading";
+import { Loading, TOP } from "./loading";
 import { Logs } from "./logs";
 import { Overrides } from "./overrides";
 import { Prompts } from "./prompts";
@@ -58,6 +59,15 @@ export class Tab extends TabCore implements DrivenTab {
     for (const part of [dialogs, loading, logs, requests, chooser, departure, prompts, signIn]) part.onEvent(event);
     this.overrides.onEvent(event);
     this.events.tell(event);
+  }
+
+  onMove(move: Move): void {
+    const isTop = move.frame === TOP;
+    if (isTop && move.type === "started") this.crashed = this.discarded = false;
+    this.loading.onMove(move);
+    // The script loads while the page does, so that the first look need not wait for it.
+    if (isTop && move.type === "committed" && this.attached && move.url.startsWith("http"))
+      this.frames.inject(TOP).catch(ignore);
   }
 
   askFrame(frame: number, name: string, args: unknown[]): Promise<unknown> {

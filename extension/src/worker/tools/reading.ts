@@ -4,7 +4,7 @@ import type { AssertParams, AssertResult, ObserveParams, PageResult, ReadParams 
 import { judge } from "../ops/conditions";
 import { findNamed, lastingSelectorOf } from "../ops/target";
 import { skipFrame, TOP } from "../tab/frames";
-import { BLANK, ifBlank, steadily } from "../view/gather";
+import { aboutClosed, steadily } from "../view/gather";
 import { resultOf, showPage } from "../view/page";
 import { showProse } from "../view/prose";
 import { titleLine } from "../view/table";
@@ -50,7 +50,7 @@ export async function assert(work: Work, params: AssertParams): Promise<AssertRe
       },
     });
     const text = work.tab.logs.secrets.unusual(found);
-    const about = await steadily(work, () => work.tab.frames.call(TOP, "about")).catch(ifBlank(BLANK));
+    const about = await steadily(work, () => work.tab.frames.call(TOP, "about")).catch(aboutClosed);
     // The verdict comes first, even before what is noted of the tab.
     work.notes.unshift(`${holds ? "PASS" : "FAIL"}: ${text}`);
     return {

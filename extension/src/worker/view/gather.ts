@@ -19,7 +19,7 @@ import {
   UNMOVED,
 } from "../../shared/geometry";
 import { siteAllowed } from "../sites";
-import { DocumentGone, skipFrame, TOP, Unreadable } from "../tab/frames";
+import { DocumentGone, ShowsPdf, skipFrame, TOP, Unreadable } from "../tab/frames";
 import { sleep } from "../time";
 import type { Work } from "../work";
 import { frameName, memoryOf } from "./refs";
@@ -88,6 +88,10 @@ export const ifBlank =
     if (error instanceof Unreadable && error.blank) return answer;
     throw error;
   };
+
+/** For a `catch`: what is known of such a page, or of a PDF in a closed viewer. */
+export const aboutClosed = (error: unknown): About =>
+  ifBlank(error instanceof ShowsPdf ? { ...BLANK, ...error.about, pdf: true } : BLANK)(error);
 
 /** Asks again once the child frames have introduced themselves, if any had not. */
 export async function knowingFrames<T>(
@@ -187,8 +191,8 @@ export async function gather(work: Work, { find, text, mayRepeat = false }: Gath
   }
 
   const sight = await steadily(work, () => lookInto(TOP, UNMOVED)).catch(
-    ifBlank<Sight>({
-      about: BLANK,
+    (error): Sight => ({
+      about: aboutClosed(error),
       scroll: [0, 0],
       tools: [],
       selected: "",

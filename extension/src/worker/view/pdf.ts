@@ -91,14 +91,24 @@ async function readPdf(work: Work, frame: number, url: string): Promise<PdfProse
     if (!(error instanceof Failure && error.kind === "load_failed")) throw error;
     return fromViewer(work, frame, error.message);
   }
+  return readFile(work, data, url);
+}
+
+async function readFile(work: Work, data: string, url: string): Promise<PdfProse> {
   const reading = link.request<LinkPDFResult>(LinkPDFText, { data } satisfies LinkPDFParams);
   return byPage(await unless(work.signal, reading), url);
 }
 
-export async function pdfProse(work: Work, frame: number, { document, url }: About): Promise<PdfProse> {
+/** `file` is for one that the driver has kept. */
+export async function pdfProse(
+  work: Work,
+  frame: number,
+  { document, url }: About,
+  file?: () => Promise<string>,
+): Promise<PdfProse> {
   const known = latest.get(work.tab);
   if (known?.document === document) return known.prose;
-  const prose = await readPdf(work, frame, url);
+  const prose = await (file ? readFile(work, await file(), url) : readPdf(work, frame, url));
   if (prose.blocks.length) latest.set(work.tab, { document, prose });
   return prose;
 }

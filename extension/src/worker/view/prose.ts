@@ -6,9 +6,9 @@ import { pageOfProse } from "../../page/read/page";
 import type { PageResult } from "../../protocol.gen";
 import { FRAME_MARK_LINE } from "../../shared/marks";
 import type { Target } from "../ops/target";
-import { skipFrame, TOP } from "../tab/frames";
+import { ShowsPdf, skipFrame, TOP } from "../tab/frames";
 import type { Work } from "../work";
-import { BLANK, ifBlank, knowingFrames, steadily } from "./gather";
+import { aboutClosed, BLANK, ifBlank, knowingFrames, steadily } from "./gather";
 import { openingLines, resultOf } from "./page";
 import { pdfProse } from "./pdf";
 import { memoryOf } from "./refs";
@@ -24,15 +24,20 @@ interface Prose {
 }
 
 async function proseOf(work: Work, frame: number, request: ProseRequest, depth = 0): Promise<Prose> {
+  let file: ShowsPdf["file"] | undefined;
   const { blocks, start, unread, frames, ...about } = await knowingFrames(
     work,
     frame,
     () => work.tab.frames.call(frame, "prose", request),
     (prose) => prose.frames,
-  );
-  if (about.pdf && frame === TOP) return { ...(await pdfProse(work, frame, about)), about };
+  ).catch((error) => {
+    if (!(error instanceof ShowsPdf)) throw error;
+    file = error.file;
+    return { ...aboutClosed(error), blocks: [], start: 0, unread: undefined, frames: [] };
+  });
+  if (about.pdf && frame === TOP) return { ...(await pdfProse(work, frame, about, file)), about };
   if (about.pdf) {
-    const pdf = await pdfProse(work, frame, about).catch(
+    const pdf = await pdfProse(work, frame, about, file).catch(
       (error) => skipFrame(error) ?? { blocks: [], note: error.message },
     );
     return { blocks: [{ text: `(embedded: ${pdf.note})` }, ...pdf.blocks], start: 0, about };

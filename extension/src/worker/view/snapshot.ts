@@ -4,16 +4,7 @@ import { FRAME_MARK_LINE, REF_MARKS } from "../../shared/marks";
 import { skipFrame, TOP } from "../tab/frames";
 import type { Work } from "../work";
 import { shownTree, treeChange } from "./change";
-import {
-  BLANK,
-  groupOf,
-  ifBlank,
-  knowingFrames,
-  MOST_FRAMES,
-  MOST_WATCHED_FRAMES,
-  type Placed,
-  steadily,
-} from "./gather";
+import { aboutClosed, groupOf, knowingFrames, MOST_FRAMES, MOST_WATCHED_FRAMES, type Placed, steadily } from "./gather";
 import { giveRefs, memoryOf } from "./refs";
 import { selectionWords, tabLine, titleLine } from "./table";
 
@@ -87,7 +78,7 @@ export async function renderSnapshot(
   }
 
   const read = () => treeOf(root?.frame ?? TOP, Math.max(LEAST_FRAME_ROOM, room - 200));
-  const { lines, about } = await steadily(work, read).catch(ifBlank({ lines: [], about: BLANK }));
+  const { lines, about } = await steadily(work, read).catch((error) => ({ lines: [], about: aboutClosed(error) }));
   const top = root && root.frame !== TOP ? await work.tab.frames.call(TOP, "about") : about;
   const memory = memoryOf(work);
   memory.frames = entered.slice(0, MOST_WATCHED_FRAMES);

@@ -1,0 +1,41 @@
+// Passes on what Firefox says of all tabs to the drivers that are attached.
+import type { DrivenTab } from "../driver/driver";
+import { type History, notePosted, postedTabs } from "./history";
+import type { Moves, Navigated } from "./moves";
+
+export interface Following {
+  readonly tab: DrivenTab;
+  readonly moves: Moves;
+  readonly history: History;
+  detach(): Promise<void>;
+}
+
+export function followTabs(attached: Map<number, Following>): void {
+  const navigation = chrome.webNavigation;
+  for (const [events, method] of [
+    [navigation.onBeforeNavigate, "onBeforeNavigate"],
+    [navigation.onCommitted, "onCommitted"],
+    [navigation.onDOMContentLoaded, "onDOMContentLoaded"],
+    [navigation.onCompleted, "onCompleted"],
+    [navigation.onErrorOccurred, "onErrorOccurred"],
+    [navigation.onHistoryStateUpdated, "onStayed"],
+    [navigation.onReferenceFragmentUpdated, "onStayed"],
+  ] as const)
+    events.addListener((event: { tabId: number }) =>
+      attached.get(event.tabId)?.moves[method](event as unknown as Navigated),
+    );
+  navigation.onCommitted.addListener((event) => {
+    if (event.frameId !== 0 || event.url === "about:blank") return;
+    notePosted(event.tabId, event);
+    attached.get(event.tabId)?.history.note(event);
+  });
+  chrome.tabs.onRemoved.addListener((id) => postedTabs.delete(id));
+  // The next call attaches again, and so learns how things stand.
+  chrome.tabs.onUpdated.addListener((id, { discarded }) => void (discarded && attached.get(id)?.detach()));
+  chrome.permissions.onRemoved.addListener(() => {
+    for (const driver of [...attached.values()]) void driver.detach();
+  });
+  chrome.runtime.onMessage.addListener(({ download }: { download?: unknown }, { tab }) => {
+    if (typeof download === "string") attached.get(tab?.id ?? -1)?.tab.onEvent({ type: "download", url: download });
+  });
+}

@@ -1,0 +1,241 @@
+// Makes plain navigations of what webNavigation says. It calls a load aborted when it only changes process, commits
+// an error page like any other, passes through blank pages of its own, and says nothing of a download or a crash.
+import { keepNewest } from "../../shared/bounded";
+import { headerOf, refreshOf } from "../../shared/headers";
+import type { DrivenTab } from "../driver/driver";
+import type { DriverEvent, Request, Response } from "../driver/events";
+import type { LoadError } from "../driver/moves";
+import { ABORTED, errorPageAt, loadErrorOf } from "./load-errors";
+import { probe } from "./probe";
+import type { FrameDetails, Provenance } from "./provenance";
+
+const BLANK = "about:blank";
+/** How long after a failure its error page may come. */
+const ERROR_PAGE_MS = 1500;
+const MOST_FRAMES = 1000;
+
+export interface Navigated extends FrameDetails {
+  error?: string;
+  transitionType?: string;
+  transitionQualifiers?: string[];
+}
+
+/** What is known of the request for a document. */
+export interface Load {
+  request: Request;
+  response?: Response;
+}
+
+interface Journey {
+  /** Where it leads, from its start until its end has been told. */
+  url?: string | undefined;
+  load?: Load | undefined;
+  error?: LoadError | undefined;
+  /** The commit of an error with no content, which an error page is about to replace. */
+  doubtful?: Navigated | undefined;
+}
+
+/** The document that a frame shows, and how it came. */
+export interface Shown {
+  document: string | undefined;
+  load?: Load | undefined;
+  error?: LoadError | undefined;
+}
+
+const isEmptyError = ({ status, headers }: Response): boolean =>
+  status >= 400 && headerOf(headers, "content-length") === "0";
+
+export class Moves {
+  /** How many navigations have begun, within a document or not. */
+  begun = 0;
+  /** While the top frame has no page yet, or has lost it, the blank ones that Firefox puts there are no news. */
+  vacant = true;
+  private wantsBlank = false;
+  private readonly journeys = new Map<number, Journey>();
+  private readonly shown = new Map<number, Shown>();
+  /** By document, for those that come back from the history with no request. */
+  private readonly loads = new Map<string | undefined, Load>();
+  private refresh: { url: string; ms: number } | undefined;
+
+  constructor(
+    private readonly tab: DrivenTab,
+    private readonly provenance: Provenance,
+  ) {}
+
+  shownIn(frame: number): Shown | undefined {
+    return this.shown.get(frame);
+  }
+
+  isUnderWay(frame: number): boolean {
+    const journey = this.journeys.get(frame);
+    return (journey?.url ?? journey?.error) !== undefined;
+  }
+
+  /** Call before sending the tab anywhere. */
+  expect(url: string | undefined): void {
+    this.wantsBlank = url === BLANK;
+  }
+
+  /** Learns of a frame that was there before we came. */
+  found(frame: FrameDetails): void {
+    if (this.shown.has(frame.frameId)) return;
+    this.shown.set(frame.frameId, { document: frame.documentId });
+    this.provenance.note(frame);
+  }
+
+  /** Learns that a frame shows an error page, which no failure announced. */
+  foundError(url: string, error: LoadError, frame = 0): void {
+    Object.assign(this.shown.get(frame) ?? {}, { error });
+    this.tab.onMove({ type: "failed", frame, url, error });
+  }
+
+  clear(): void {
+    for (const frame of this.journeys.keys()) this.giveUp(frame);
+    for (const known of [this.shown, this.loads]) known.clear();
+    this.vacant = true;
+  }
+
+  private journeyOf(frame: number): Journey {
+    const journey = this.journeys.get(frame) ?? {};
+    keepNewest(this.journeys.set(frame, journey), MOST_FRAMES);
+    return journey;
+  }
+
+  onBeforeNavigate({ frameId, url }: Navigated): void {
+    if (frameId !== 0 || url !== BLANK || this.wantsBlank) this.start(frameId, url);
+  }
+
+  start(frame: number, url: string): void {
+    const journey = this.journeyOf(frame);
+    const isNew = journey.url !== url || journey.error !== undefined;
+    Object.assign(journey, { url, error: undefined, doubtful: undefined });
+    if (!isNew) return;
+    this.begun++;
+    this.tab.onMove({ type: "started", frame, url });
+    this.tell({ type: "headingFor", url, source: this.provenance.of(frame) });
+  }
+
+  /** Call for each hop of a document's request. It may be heard of before its navigation is. */
+  requested(frame: number, request: Request): void {
+    this.journeyOf(frame).load = { request };
+  }
+
+  answered(frame: number, request: Request, response: Response): void {
+    const load = this.journeys.get(frame)?.load;
+    if (load?.request === request) load.response = response;
+  }
+
+  /** Only its request tells that a navigation was truly given up. */
+  cancelled(frame: number, request: Request): void {
+    const journey = this.journeys.get(frame);
+    if (journey?.load?.request !== request) return;
+    if (journey.url?.split("#")[0] === request.url || journey.url === request.documentUrl) this.giveUp(frame);
+  }
+
+  /** Ends the top frame's navigation for now, as its request waits for a password. */
+  challenged(url: string): void {
+    this.journeyOf(0).url = undefined;
+    this.tab.onMove({ type: "failed", frame: 0, url, error: { cause: "signIn", code: "HTTP 401" } });
+  }
+
+  private giveUp(frame: number): void {
+    const url = this.journeys.get(frame)?.url;
+    this.journeys.delete(frame);
+    if (url !== undefined) this.tab.onMove({ type: "failed", frame, url, error: ABORTED });
+  }
+
+  onErrorOccurred({ frameId, error: text = "" }: Navigated): void {
+    const error = loadErrorOf(text);
+    if (error.cause === "aborted") return;
+    const journey = Object.assign(this.journeyOf(frameId), { error });
+    const isOver = () => this.journeys.get(frameId) !== journey || journey.error !== error;
+    // An address that no application takes gets no error page if the page itself asked for it.
+    setTimeout(() => isOver() || this.giveUp(frameId), error.cause === "badRedirect" ? 300 : ERROR_PAGE_MS);
+  }
+
+  onCommitted(event: Navigated): void {
+    const { frameId, url, documentId } = event;
+    const journey = this.journeyOf(frameId);
+    if (frameId === 0 && this.vacant) {
+      // A discarded tab shows its old address over a blank page before it loads anything.
+      const isPrelude = url === BLANK ? !this.wantsBlank : documentId === this.shown.get(0)?.document;
+      if (isPrelude) {
+        this.shown.set(0, { document: documentId });
+        this.provenance.note(event);
+        return;
+      }
+    }
+    const { load, error, doubtful } = journey;
+    if (!error && !doubtful && load?.response && isEmptyError(load.response)) journey.doubtful = event;
+    else this.arrive(event, journey);
+  }
+
+  private arrive(event: Navigated, { url: heading, load: latest, error }: Journey): void {
+    const { frameId: frame, url, documentId: document } = event;
+    const top = frame === 0;
+    const isOwn = latest?.request.url === url.split("#")[0];
+    const load = this.loads.get(document) ?? (isOwn ? latest : undefined);
+    if (heading === undefined) this.start(frame, url);
+    this.journeys.delete(frame);
+    if (top) {
+      for (const known of [this.journeys, this.shown]) known.clear();
+      this.vacant = this.wantsBlank = false;
+      this.refresh = undefined;
+      if (load) keepNewest(this.loads.set(document, load), 20);
+    }
+    keepNewest(this.shown.set(frame, { document, load, error }), MOST_FRAMES);
+    this.provenance.note(event);
+    this.tell({ type: "committed", url, top, load: load?.request.load ?? "" });
+    this.tab.onMove(error ? { type: "failed", frame, url, error } : { type: "committed", frame, url });
+  }
+
+  onDOMContentLoaded({ frameId: frame, url, documentId }: Navigated): void {
+    const shown = this.shown.get(frame);
+    const error = errorPageAt(url);
+    if (error && shown && !shown.error && shown.document === documentId)
+      this.foundError(URL.parse(url)?.searchParams.get("u") ?? url, error, frame);
+    else if (frame === 0 && !error) void this.lookAtPage(url, documentId !== shown?.document);
+  }
+
+  /** `unannounced` is for a document that no commit told of, as is what Firefox puts in a crashed page's place. */
+  private async lookAtPage(url: string, unannounced: boolean): Promise<void> {
+    const shown = this.shown.get(0);
+    const page = await probe(this.tab);
+    if (shown !== this.shown.get(0) || this.isUnderWay(0)) return;
+    if (typeof page === "object") {
+      this.provenance.of().addresses.add(page.origin);
+      const header = headerOf(shown?.load?.response?.headers ?? {}, "refresh");
+      this.refresh = refreshOf(header || page.refresh, url, page.base);
+      if (this.refresh) this.tell({ type: "refreshOrdered", ...this.refresh });
+    } else if (page === "silent" && unannounced && !this.vacant && url.startsWith("about:")) this.crashed();
+  }
+
+  crashed(): void {
+    this.vacant = true;
+    this.tell({ type: "crashed" });
+  }
+
+  onCompleted({ frameId, documentId }: Navigated): void {
+    const journey = this.journeys.get(frameId);
+    const isOldPage = documentId === this.shown.get(frameId)?.document;
+    if (journey?.doubtful) this.arrive(journey.doubtful, journey);
+    // It has been answered and is complete, yet the old page is there still: a download.
+    else if (journey?.load?.response && isOldPage) this.giveUp(frameId);
+    if (frameId !== 0 || this.vacant) return;
+    // The wait starts only now.
+    if (this.refresh && !this.isUnderWay(0)) this.tell({ type: "refreshOrdered", ...this.refresh });
+    this.tell({ type: "pageLoaded" });
+  }
+
+  onStayed({ frameId: frame, url }: Navigated): void {
+    this.begun++;
+    const journey = this.journeys.get(frame);
+    if (journey?.url === url && !journey.load) this.journeys.delete(frame);
+    // The page may rewrite its own address just as it is loaded again.
+    if (this.journeys.get(frame)?.url !== url) this.tab.onMove({ type: "stayed", frame, url });
+  }
+
+  private tell(event: DriverEvent): void {
+    this.tab.onEvent(event);
+  }
+}
