@@ -11,11 +11,13 @@ NODE_TOOLS := extension/node_modules/.package-lock.json
 TEST_JOBS ?= 3
 # Whole jobs in other people's programs or over many rows, which `make test-apps` runs.
 APPS := $(addprefix tabwire/host/e2e/,oracle widgets apps clients rows recording install)
+# The packages whose tests run on Firefox too, which `make test-firefox` does.
+BOTH := $(addprefix tabwire/host/e2e/,truth ops widgets hazards guard pictures emulation)
 # The longest start first.
 PACKAGES ?= tabwire/host/e2e/truth tabwire/host/e2e/ops $(filter-out $(APPS),$(shell PATH="$(PATH)" go list ./...))
 
 .DEFAULT_GOAL := build
-.PHONY: build test test-apps test-setup demo lint cross format clean
+.PHONY: build test test-apps test-firefox test-setup demo lint cross format clean
 
 build: viewer
 	@.ci/need go
@@ -27,8 +29,11 @@ test: test-setup build
 test-apps:
 	@$(MAKE) --no-print-directory test PACKAGES="$(APPS)"
 
+test-firefox:
+	@TABWIRE_TEST_BROWSER=firefox $(MAKE) --no-print-directory test PACKAGES="$(BOTH)"
+
 test-setup:
-	@.ci/need go browser node npm git pgrep ffprobe Xvfb xdotool systemd-analyze package-lists
+	@.ci/need go browser firefox node npm git pgrep ffprobe Xvfb xdotool systemd-analyze package-lists
 	go test -count=1 -timeout 30m -run TestAssetsInstall ./host/e2e/harness
 
 demo: build

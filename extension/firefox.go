@@ -7,6 +7,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"sync"
 )
 
 // FirefoxID is the add-on's id, which Firefox passes to the native host.
@@ -23,7 +24,7 @@ func FirefoxFiles() (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Firefox has no offscreen documents, and records no video.
+	// Firefox has no offscreen documents.
 	delete(files, "offscreen.html")
 	delete(files, "offscreen.js")
 	changes, err := sources.ReadFile("static/" + firefoxManifest)
@@ -45,7 +46,11 @@ func amend(manifest, changes []byte) ([]byte, error) {
 }
 
 // XPI is the unsigned add-on. The same sources give the same bytes.
-func XPI() ([]byte, error) {
+func XPI() ([]byte, error) { return xpi() }
+
+var xpi = sync.OnceValues(packXPI)
+
+func packXPI() ([]byte, error) {
 	files, err := FirefoxFiles()
 	if err != nil {
 		return nil, err

@@ -115,6 +115,13 @@ var browsers = []browser{
 			hosts: []string{"Chromium", chromeOnWindows},
 		},
 	},
+	{
+		id: firefoxID, name: "Firefox",
+		linux:   place{data: "mozilla/firefox", programs: firefoxPrograms[linux]},
+		macOS:   place{data: "Firefox", programs: firefoxPrograms[macOS]},
+		windows: place{"../Roaming/Mozilla/Firefox", firefoxPrograms[windows], []string{"Mozilla"}},
+		snap:    "firefox", flatpak: "org.mozilla.firefox",
+	},
 }
 
 func (b browser) on(system string) place {

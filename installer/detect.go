@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// target is one user data folder of one browser.
+// target is one user data folder of one browser. Firefox's usual one lists its profiles, and a custom one is a profile.
 type target struct {
 	Browser string `json:"browser"`
 	DataDir string `json:"user_data_dir"`
@@ -24,6 +24,8 @@ func (t target) row() browser {
 	b, _ := browserNamed(t.Browser)
 	return b
 }
+
+func (t target) isFirefox() bool { return t.Browser == firefoxID }
 
 func (t target) String() string {
 	if t.Custom {
@@ -51,8 +53,7 @@ func (m *Machine) knownTargets() []target {
 	return targets
 }
 
-// foundTargets are the browsers that have been run or are installed. A bare
-// data folder proves nothing, since other programs put their manifests there.
+// foundTargets are the browsers that have been run or are installed.
 func (m *Machine) foundTargets() []target {
 	return slices.DeleteFunc(m.knownTargets(), func(t target) bool {
 		b := t.row()
@@ -60,7 +61,7 @@ func (m *Machine) foundTargets() []target {
 			return false
 		}
 		// Whoever has moved to a Snap or Flatpak usually still has the old folder.
-		return !exists(filepath.Join(t.DataDir, "Local State")) || m.sandboxOf(b) != ""
+		return !m.family(t).hasRun(t) || m.sandboxOf(b) != ""
 	})
 }
 

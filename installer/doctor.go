@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"tabwire/extension"
@@ -128,7 +127,7 @@ func (d *doctor) checkManifests(context.Context) Finding {
 		case len(sandboxed) > 0:
 			return broken(useOrdinaryPackage, "%s", strings.Join(sandboxed, "; "))
 		default:
-			return broken("Install Chrome, Chromium, Edge, Brave, Vivaldi, Opera or Arc, then run `tabwire install`.",
+			return broken("Install Chrome, Chromium, Edge, Brave, Vivaldi, Opera, Arc or Firefox, then run `tabwire install`.",
 				"no supported browser was found")
 		}
 	}
@@ -141,13 +140,13 @@ func (d *doctor) checkManifests(context.Context) Finding {
 }
 
 func (d *doctor) checkManifest(t target) Finding {
+	paths, wanted := d.family(t).manifestPaths(t), d.family(t).manifest(d.receipt)
 	for _, key := range d.registryKeys(t) {
-		if value, err := d.Registry.Get(key); err != nil || value != HostManifestPath(d.dir()) {
+		if value, err := d.Registry.Get(key); err != nil || value != paths[0] {
 			return broken(runInstall, "%s does not lead %s to the manifest", keyLabel(key), t)
 		}
 	}
-	for _, dir := range d.manifestDirs(t) {
-		path := HostManifestPath(dir)
+	for _, path := range paths {
 		manifest, err := readHostManifest(path)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
@@ -163,10 +162,8 @@ func (d *doctor) checkManifest(t target) Finding {
 		if manifest.Path != d.receipt.Binary {
 			return broken(runInstall, "%s names %s, not %s", path, manifest.Path, d.receipt.Binary)
 		}
-		for _, id := range d.receipt.extensionIDs() {
-			if !slices.Contains(manifest.AllowedOrigins, origin(id)) {
-				return broken(runInstall, "%s has the wrong extension id: it does not allow %s", path, id)
-			}
+		if caller := manifest.shutsOut(wanted); caller != "" {
+			return broken(runInstall, "%s has the wrong extension id: it does not allow %s", path, caller)
 		}
 	}
 	if file, policy := d.blockingPolicy(t.row()); policy != "" {

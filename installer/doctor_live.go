@@ -7,8 +7,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -104,7 +106,7 @@ func probeRelay(ctx context.Context, binary string) error {
 
 func (d *doctor) checkExtension(ctx context.Context) Finding {
 	if !d.current(d.receipt) {
-		return broken(runInstall, "its files in %s are old or incomplete", d.extensionDir())
+		return broken(runInstall, "its files in %s are old or incomplete", d.dir())
 	}
 	service := d.connect("doctor")
 	defer service.Close()
@@ -122,6 +124,10 @@ func (d *doctor) checkExtension(ctx context.Context) Finding {
 			return broken("Quit the browser and start it again. If it stays old, remove the extension and run `tabwire install`.",
 				"%s runs an old extension (version %s, with another protocol)", b.Name, b.ExtensionVersion)
 		}
+		if b.NoSiteAccess {
+			return broken(`Open Tabwire's popup, from the browser's Extensions button, and click "Allow".`,
+				"%s withholds its access to sites", b.Name)
+		}
 		d.paused = d.paused || b.Paused && b.Current
 		if b.OtherBuild {
 			b.Product += ", with another build of the extension, which works"
@@ -129,6 +135,31 @@ func (d *doctor) checkExtension(ctx context.Context) Finding {
 		connected = append(connected, fmt.Sprintf("%s (%s)", b.Name, b.Product))
 	}
 	return sound("connected from %s", strings.Join(connected, ", "))
+}
+
+// explainAbsence finds why no browser is connected. The running ones are what the user is looking at.
+func (d *doctor) explainAbsence() Finding {
+	for _, t := range d.receipt.Targets {
+		if _, err := fs.ReadDir(d.Folder(t.DataDir), "."); d.withheld(err) {
+			return broken(grantDiskAccess+" Or check by hand:\n"+d.family(t).addingSteps(t),
+				"no browser is connected, and macOS keeps this program from the folder of %s, which would say why", t)
+		}
+	}
+	stopped := func(t target) bool { return !d.family(t).isRunning(t) }
+	running := slices.DeleteFunc(slices.Clone(d.receipt.Targets), stopped)
+	if len(running) == 0 {
+		if others := slices.DeleteFunc(d.foundTargets(), stopped); len(others) > 0 {
+			return broken("Run `tabwire install --browser "+others[0].Browser+"`.", "%s is running, but is not set up", others[0])
+		}
+		remedy := "Start the browser, then run `tabwire doctor` again."
+		detail := "no browser is connected, and none of these is running: " + names(d.receipt.Targets)
+		if sandboxed := d.sandboxed(); len(sandboxed) > 0 {
+			remedy += " If you meant one in a sandbox: " + useOrdinaryPackage
+			detail += "; " + strings.Join(sandboxed, "; ")
+		}
+		return broken(remedy, "%s", detail)
+	}
+	return d.family(running[0]).explainAbsence(running[0], d.receipt)
 }
 
 func awaitBrowser(ctx context.Context, service *client.Client) (protocol.StatusResult, error) {

@@ -3,7 +3,6 @@ package installer
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,7 +17,7 @@ type Options struct {
 	Binary string
 	// Browsers are names from BrowserNames. With none, every browser found is set up.
 	Browsers []string
-	// UserDataDir replaces the usual folder of one browser.
+	// UserDataDir replaces the usual folder of one browser. For Firefox it is a profile, which is given the add-on.
 	UserDataDir string
 	// Clients are names from ClientNames.
 	Clients []string
@@ -69,9 +68,14 @@ func (m *Machine) Install(options Options) (*Report, error) {
 	if err := m.writeManifests(r, report); err != nil {
 		return report, err
 	}
+	if options.UserDataDir != "" && chosen[0].isFirefox() {
+		if err := (firefoxFamily{m}).putInProfile(chosen[0].DataDir, report); err != nil {
+			return report, err
+		}
+	}
 	report.wrote(m.receiptPath())
 	for _, t := range chosen {
-		report.Steps = append(report.Steps, m.extensionSteps(t))
+		report.Steps = append(report.Steps, m.family(t).addingSteps(t))
 	}
 	for _, note := range m.sandboxed() {
 		report.Notes = append(report.Notes, note+", so that copy will not work.")
@@ -121,10 +125,13 @@ func (m *Machine) choose(options Options) ([]target, error) {
 	if err != nil {
 		return nil, err
 	}
+	if slices.ContainsFunc(chosen, target.isFirefox) && len(options.Browsers) == 1 || isFirefoxFolder(dir) {
+		return firefoxProfileTarget(dir, options.Browsers, chosen)
+	}
 	if exists(filepath.Join(dir, "Preferences")) && exists(filepath.Join(dir, "..", "Local State")) {
 		return nil, OptionError{fmt.Errorf("%s is one profile; give the folder above it, %s", dir, filepath.Dir(dir))}
 	}
-	t := append(chosen, m.usualTarget(browsers[0]))[0]
+	t := append(slices.DeleteFunc(chosen, target.isFirefox), m.usualTarget(browsers[0]))[0]
 	if dir != t.DataDir {
 		t.DataDir, t.Custom = dir, true
 	}
@@ -164,75 +171,27 @@ func (m *Machine) Refresh(running string) error {
 }
 
 func (m *Machine) current(r receipt) bool {
-	return r.Build == extension.Build() && extension.Current(m.extensionDir())
+	hasXPI := !slices.ContainsFunc(r.Targets, target.isFirefox) || exists(m.xpiPath())
+	return r.Build == extension.Build() && extension.Current(m.extensionDir()) && hasXPI
 }
 
-// writeExtension writes the unpacked folder, and offers the CRX to the browsers that take one.
+// writeExtension writes the unpacked folder, and the packed forms for the browsers that take one.
 func (m *Machine) writeExtension(r *receipt, report *Report) error {
 	if err := extension.Write(m.extensionDir()); err != nil {
 		return err
 	}
 	report.wrote(m.extensionDir() + string(filepath.Separator))
-	if slices.ContainsFunc(r.Targets, m.takesCRX) {
-		var err error
-		if r.CRX, err = PackCRX(os.DirFS(m.extensionDir()), m.dir()); err != nil {
-			return err
-		}
-		report.wrote(r.CRX.Path)
-		report.wrote(filepath.Join(m.dir(), keyName))
-	}
-	for _, t := range r.Targets {
-		if !m.takesCRX(t) {
-			continue
-		}
-		path, err := WriteExternalExtension(t.DataDir, r.CRX)
-		if err != nil {
-			return err
-		}
-		report.wrote(path)
-		for _, entry := range m.externalEntries(t) {
-			if entry != path {
-				err = errors.Join(err, report.remove(entry))
-			}
-		}
-		if err != nil {
-			return err
-		}
+	if err := errors.Join(chromiumFamily{m}.offer(r, report), firefoxFamily{m}.offer(r, report)); err != nil {
+		return err
 	}
 	r.Build = extension.Build()
 	return m.writeReceipt(*r)
 }
 
-// externalEntries are the target's entries that offer our CRX, whichever key signed it then.
-func (m *Machine) externalEntries(t target) []string {
-	dir := filepath.Dir(externalExtensionPath(t.DataDir, ""))
-	files, _ := os.ReadDir(dir)
-	var ours []string
-	for _, file := range files {
-		var entry externalExtension
-		path := filepath.Join(dir, file.Name())
-		if readJSON(path, &entry) == nil && entry.CRX == filepath.Join(m.dir(), crxName) {
-			ours = append(ours, path)
-		}
-	}
-	return ours
-}
-
-// storeIDs are the ids that stores have given the extension, each its own. Edge can install from two.
-var storeIDs []string
-
-func (r receipt) extensionIDs() []string {
-	ids := append([]string{extension.ID()}, storeIDs...)
-	if r.CRX.ID == "" {
-		return ids
-	}
-	return append(ids, r.CRX.ID)
-}
-
 func (m *Machine) writeManifests(r receipt, report *Report) error {
 	for _, t := range r.Targets {
-		for _, dir := range m.manifestDirs(t) {
-			path, err := WriteHostManifest(dir, r.Binary, r.extensionIDs()...)
+		for _, path := range m.family(t).manifestPaths(t) {
+			err := m.family(t).manifest(r).write(path)
 			if m.withheld(err) {
 				return fmt.Errorf("%w. %s", err, grantDiskAccess)
 			} else if err != nil {
@@ -245,20 +204,4 @@ func (m *Machine) writeManifests(r receipt, report *Report) error {
 		}
 	}
 	return nil
-}
-
-// extensionSteps says how the extension gets into the target's browser.
-func (m *Machine) extensionSteps(t target) string {
-	if m.takesCRX(t) {
-		return fmt.Sprintf("%s: start it, or quit and start it again. It adds or updates the extension by itself.", t)
-	}
-	paste := map[string]string{macOS: "press Cmd+Shift+G and paste", windows: "paste into the Folder box"}[m.OS]
-	if paste == "" {
-		paste = "press Ctrl+L and paste"
-	}
-	return fmt.Sprintf(`%s: add the extension once.
-  1. Open %s://extensions
-  2. Turn on "Developer mode", and leave it on.
-  3. Click "Load unpacked", %s:
-     %s`, t, t.row().scheme, paste, m.extensionDir())
 }

@@ -187,7 +187,7 @@ func TestWrongOptionsWriteNothing(t *testing.T) {
 	profile := filepath.Dir(put(t, filepath.Join(a.BrowsersDir, "chromium/Default/Preferences"), ""))
 	before := tree(t, a.Home)
 	for want, options := range map[string]Options{
-		"choose from chromium, chrome": {Browsers: []string{"firefox"}},
+		"choose from chromium, chrome": {Browsers: []string{"safari"}},
 		"Arc has no build":             {Browsers: []string{"arc"}},
 		"give --browser once":          {Browsers: []string{"edge", "brave"}, UserDataDir: a.Home},
 		"give the folder above":        {UserDataDir: profile},
@@ -204,7 +204,7 @@ func TestWrongOptionsWriteNothing(t *testing.T) {
 
 func TestANewerReceiptIsLeftAlone(t *testing.T) {
 	a := newAccount(t, linux)
-	const newer = `{"version":2,"targets":{"other":"shape"}}`
+	const newer = `{"version":3,"targets":{"other":"shape"}}`
 	put(t, a.receiptPath(), newer)
 	_, installErr := a.Install(Options{Binary: a.binary})
 	_, uninstallErr := a.Uninstall(t.Context(), true)

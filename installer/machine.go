@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"syscall"
 
 	"github.com/adrg/xdg"
@@ -84,15 +83,7 @@ func (m *Machine) dir() string { return filepath.Join(m.Data, "install") }
 
 func (m *Machine) extensionDir() string { return filepath.Join(m.dir(), "extension") }
 
-func (m *Machine) takesCRX(t target) bool { return m.OS == linux && t.row().takesCRX }
-
-// manifestDirs are the folders whose NativeMessagingHosts the target's browser may read, likeliest first.
-func (m *Machine) manifestDirs(t target) []string {
-	if m.OS == windows {
-		return []string{m.dir()}
-	}
-	return slices.Compact(append(m.fixedManifestDirs(t.row()), t.DataDir))
-}
+func (m *Machine) xpiPath() string { return filepath.Join(m.dir(), "tabwire.xpi") }
 
 func (m *Machine) fixedManifestDirs(b browser) []string {
 	var dirs []string

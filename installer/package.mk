@@ -39,6 +39,7 @@ package: build $(NFPM)
 		windows) (cd $(STAGE) && zip -qrX $$name.zip $$name) && mv $(STAGE)/$$name.zip "$(DIST)/" ;; \
 		esac; done; done
 	go run ./installer/internal/storezip "$(DIST)/tabwire-extension_$(VERSION).zip"
+	go run ./installer/internal/storezip "$(DIST)/tabwire-firefox_$(VERSION).xpi"
 	cd "$(DIST)" && $$(command -v sha256sum || echo shasum -a 256) tabwire[-_]* >SHA256SUMS
 	rm -rf $(STAGE)
 

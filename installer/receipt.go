@@ -11,7 +11,8 @@ import (
 	"github.com/gofrs/flock"
 )
 
-const receiptVersion = 1
+// receiptVersion 2 may have Firefox among its targets. A receipt that has not is still written as version 1.
+const receiptVersion = 2
 
 // receipt remembers an install, so that upgrades and uninstall reach every folder it touched.
 type receipt struct {
@@ -56,7 +57,10 @@ func (m *Machine) readReceipt() (receipt, error) {
 }
 
 func (m *Machine) writeReceipt(r receipt) error {
-	r.Version = receiptVersion
+	r.Version = 1
+	if slices.ContainsFunc(r.Targets, target.isFirefox) {
+		r.Version = receiptVersion
+	}
 	return writeJSON(m.receiptPath(), r)
 }
 

@@ -2,6 +2,7 @@ package installer
 
 import (
 	"fmt"
+	"slices"
 
 	"tabwire/protocol"
 )
@@ -22,7 +23,7 @@ func keyLabel(key string) string { return `HKEY_CURRENT_USER\` + key }
 
 func (m *Machine) setRegistryKeys(t target, report *Report) error {
 	for _, key := range m.registryKeys(t) {
-		if err := m.Registry.Set(key, HostManifestPath(m.dir())); err != nil {
+		if err := m.Registry.Set(key, m.family(t).manifestPaths(t)[0]); err != nil {
 			return fmt.Errorf("set %s: %w", keyLabel(key), err)
 		}
 		report.wrote(keyLabel(key))
@@ -32,10 +33,10 @@ func (m *Machine) setRegistryKeys(t target, report *Report) error {
 
 // registerEverywhere leaves a working registration as it is, since Windows has one for all profiles.
 func (m *Machine) registerEverywhere(binary, extensionID string) error {
-	if err := admit(m.dir(), binary, extensionID, exists); err != nil {
+	if err := admit(HostManifestPath(m.dir()), chromiumManifest(binary, extensionID), exists); err != nil {
 		return err
 	}
-	for _, t := range m.knownTargets() {
+	for _, t := range slices.DeleteFunc(m.knownTargets(), target.isFirefox) {
 		if err := m.setRegistryKeys(t, &Report{}); err != nil {
 			return err
 		}

@@ -32,11 +32,7 @@ func (m *Machine) Uninstall(ctx context.Context, purge bool) (*Report, error) {
 		return report, err
 	}
 	for _, t := range r.Targets {
-		step := fmt.Sprintf(`%s: open %s://extensions and click "Remove" under Tabwire.`, t, t.row().scheme)
-		if m.takesCRX(t) {
-			step = fmt.Sprintf("%s: it drops its copy of the extension the next time it starts.", t)
-		}
-		report.Steps = append(report.Steps, step)
+		report.Steps = append(report.Steps, m.family(t).removalStep(t))
 	}
 	err = report.remove(m.dir())
 	removeIfEmpty(m.Data)
@@ -81,11 +77,7 @@ func (m *Machine) RemoveClients(names []string) (*Report, error) {
 
 func (m *Machine) unregister(t target, report *Report) error {
 	var failures []error
-	files := m.externalEntries(t)
-	for _, dir := range m.manifestDirs(t) {
-		files = append(files, HostManifestPath(dir))
-	}
-	for _, file := range files {
+	for _, file := range slices.Concat(m.family(t).offers(t), m.family(t).manifestPaths(t)) {
 		if exists(file) {
 			failures = append(failures, report.remove(file))
 			m.removeEmptyFolders(filepath.Dir(file))
@@ -104,7 +96,8 @@ func (m *Machine) unregister(t target, report *Report) error {
 // removeEmptyFolders takes back the folders made for a browser that was never run.
 func (m *Machine) removeEmptyFolders(dir string) {
 	for removeIfEmpty(dir) {
-		if dir = filepath.Dir(dir); !strings.HasPrefix(dir, m.BrowsersDir+string(filepath.Separator)) {
+		dir = filepath.Dir(dir)
+		if !strings.HasPrefix(dir, m.BrowsersDir+string(filepath.Separator)) && dir != m.mozillaHome() {
 			return
 		}
 	}

@@ -62,6 +62,8 @@ type LinkHelloParams struct {
 	Protocol string `json:"protocol,omitempty"`
 	// Stored is the build that a reload would bring, if the extension can tell.
 	Stored string `json:"stored,omitempty"`
+	// RereadsPackage is set in a browser that cannot tell, but where a reload is safe and takes a package that was replaced.
+	RereadsPackage bool `json:"rereads_package,omitempty"`
 	// Profile is a random id that lasts as long as the profile.
 	Profile string `json:"profile"`
 	// Epoch changes when the browser restarts, which voids its tab ids.
@@ -69,6 +71,9 @@ type LinkHelloParams struct {
 	// Brand is such as "Chromium", and Product such as "Chromium 156".
 	Brand   string `json:"brand"`
 	Product string `json:"product"`
+	// ImitatesInput and Lacks are what its driver declares.
+	ImitatesInput bool   `json:"imitates_input,omitempty"`
+	Lacks         []Lack `json:"lacks,omitempty"`
 	LinkStateParams
 }
 
@@ -79,7 +84,15 @@ type LinkStateParams struct {
 	// FocusedAt is when a window last had focus, in Unix milliseconds.
 	FocusedAt int64 `json:"focused_at"`
 	Paused    bool  `json:"paused"`
+	// NoSiteAccess is set while the browser withholds the extension's permission for all sites.
+	NoSiteAccess bool `json:"no_site_access,omitempty"`
 }
+
+// NoSiteAccessMessage is what an agent hears of NoSiteAccess.
+const NoSiteAccessMessage = "the browser withholds Tabwire's access to sites; the user can allow it in the extension's popup"
+
+// ImitatedInputMessage is what an agent hears of ImitatesInput.
+const ImitatedInputMessage = "input is imitated in this browser: where a site ignores it or needs a person's gesture, the op fails and offers handoff"
 
 // LinkHelloResult tells the extension what it is to the service.
 type LinkHelloResult struct {

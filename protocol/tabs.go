@@ -243,4 +243,16 @@ type BrowserInfo struct {
 	Outdated bool `json:"outdated,omitempty"`
 	Paused   bool `json:"paused,omitempty"`
 	Current  bool `json:"current,omitempty"`
+	// ImitatesInput marks a browser whose clicks and keys a page can tell from a person's.
+	ImitatesInput bool   `json:"imitates_input,omitempty"`
+	Lacks         []Lack `json:"lacks,omitempty"`
+	// NoSiteAccess marks one that withholds the extension's permission for all sites.
+	NoSiteAccess bool `json:"no_site_access,omitempty"`
+}
+
+// Lack is something that a browser refuses with KindUnsupported.
+type Lack struct {
+	Capability string `json:"capability"`
+	// Cannot follows "it cannot".
+	Cannot string `json:"cannot"`
 }

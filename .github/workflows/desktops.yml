@@ -54,3 +54,36 @@ jobs:
         run: bin/tabwire call browser.open && bin/tabwire call browser.close
       - name: Uninstall
         run: bin/tabwire uninstall --purge
+
+  firefox:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: macos-latest, get: brew install --cask firefox@developer-edition }
+          - { os: windows-latest, get: choco install firefox-dev --pre --no-progress }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 20
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - name: Get an edition that takes an unsigned add-on
+        run: ${{ matrix.get }}
+      - name: Build
+        run: go build -o bin/ ./host/cmd/tabwire
+      - name: Install
+        run: bin/tabwire install --browser firefox
+      - name: Doctor
+        run: |
+          bin/tabwire browser --browser firefox --headless &
+          launcher=$!
+          trap 'kill "$launcher"' EXIT
+          for _ in 1 2 3 4 5; do bin/tabwire doctor && exit; sleep 5; done
+          exit 1
+      - name: Uninstall
+        run: bin/tabwire uninstall

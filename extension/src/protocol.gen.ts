@@ -189,6 +189,8 @@ export interface LinkHelloParams extends LinkStateParams {
   protocol?: string;
   /** Stored is the build that a reload would bring, if the extension can tell. */
   stored?: string;
+  /** RereadsPackage is set in a browser that cannot tell, but where a reload is safe and takes a package that was replaced. */
+  rereads_package?: boolean;
   /** Profile is a random id that lasts as long as the profile. */
   profile: string;
   /** Epoch changes when the browser restarts, which voids its tab ids. */
@@ -196,6 +198,9 @@ export interface LinkHelloParams extends LinkStateParams {
   /** Brand is such as "Chromium", and Product such as "Chromium 156". */
   brand: string;
   product: string;
+  /** ImitatesInput and Lacks are what its driver declares. */
+  imitates_input?: boolean;
+  lacks?: Lack[];
 }
 
 /** LinkStateParams are what changes about a browser while it is connected. */
@@ -205,7 +210,15 @@ export interface LinkStateParams {
   /** FocusedAt is when a window last had focus, in Unix milliseconds. */
   focused_at: number;
   paused: boolean;
+  /** NoSiteAccess is set while the browser withholds the extension's permission for all sites. */
+  no_site_access?: boolean;
 }
+
+export const NoSiteAccessMessage =
+  "the browser withholds Tabwire's access to sites; the user can allow it in the extension's popup";
+
+export const ImitatedInputMessage =
+  "input is imitated in this browser: where a site ignores it or needs a person's gesture, the op fails and offers handoff";
 
 /** LinkHelloResult tells the extension what it is to the service. */
 export interface LinkHelloResult extends LinkSyncParams {
@@ -855,6 +868,18 @@ export interface BrowserInfo {
   outdated?: boolean;
   paused?: boolean;
   current?: boolean;
+  /** ImitatesInput marks a browser whose clicks and keys a page can tell from a person's. */
+  imitates_input?: boolean;
+  lacks?: Lack[];
+  /** NoSiteAccess marks one that withholds the extension's permission for all sites. */
+  no_site_access?: boolean;
+}
+
+/** Lack is something that a browser refuses with KindUnsupported. */
+export interface Lack {
+  capability: string;
+  /** Cannot follows "it cannot". */
+  cannot: string;
 }
 
 /** Each op's word in the popup, and its traits. */

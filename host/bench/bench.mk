@@ -5,7 +5,7 @@ BENCH_TOOLS := host/bench/node_modules/.package-lock.json
 .PHONY: bench
 
 bench: build $(BENCH_TOOLS)
-	@.ci/need browser node pgrep package-lists
+	@.ci/need browser firefox node pgrep package-lists
 	go build -o .cache/bench/bench ./host/bench
 	TABWIRE_TEST_BINARY="$(CURDIR)/bin/tabwire" .cache/bench/bench $(BENCH_FLAGS)
 

@@ -6,13 +6,15 @@ maintainer: The Tabwire authors
 license: MIT
 description: |-
   Lets local AI agents see and drive a browser
-  Tabwire connects MCP clients and scripts to a Chromium-family browser.
+  Tabwire connects MCP clients and scripts to Firefox or a Chromium-family browser.
   After installing it, each user runs "tabwire install".
 umask: 0o022
 rpm:
   buildhost: localhost
 contents:
   - { src: "${BINARY}", dst: /usr/bin/tabwire, expand: true, file_info: { mode: 0o755 } }
+  - { src: installer/packaging/firefox-host.json, dst: /usr/lib/mozilla/native-messaging-hosts/dev.tabwire.host.json, packager: deb }
+  - { src: installer/packaging/firefox-host.json, dst: /usr/lib64/mozilla/native-messaging-hosts/dev.tabwire.host.json, packager: rpm }
   - { src: "${COMPLETIONS}/bash", dst: /usr/share/bash-completion/completions/tabwire, expand: true }
   - { src: "${COMPLETIONS}/fish", dst: /usr/share/fish/vendor_completions.d/tabwire.fish, expand: true }
   - { src: "${COMPLETIONS}/zsh", dst: /usr/share/zsh/vendor-completions/_tabwire, expand: true, packager: deb }

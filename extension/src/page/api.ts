@@ -64,7 +64,7 @@ export const api = {
   ownLoad,
 
   /** A child frame's address is `prefix` and its id; that of a frame with no id is empty. */
-  domSnapshot: (handle: string | undefined, prefix: string, editedSheets: string[]) =>
+  domSnapshot: (handle: string | undefined, prefix: string, editedSheets: string[] | "unknown") =>
     domSnapshot(
       handle?.startsWith(documentToken) ? elementOf(handle) : undefined,
       (frame) => {

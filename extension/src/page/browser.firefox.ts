@@ -15,3 +15,8 @@ export function toldFrameId(frame: Element): number | undefined {
   const id = (chrome.runtime as unknown as { getFrameId(frame: Element): number }).getFrameId(frame);
   return id > 0 ? id : undefined;
 }
+
+/** Firefox tells a script only the height that resulted. */
+export const mayHaveAutoHeight = (_element: Element): boolean => true;
+
+export const withoutOverlaidBars: Keyframe = { scrollbarColor: "transparent transparent" };

@@ -18,3 +18,9 @@ export function transferOf(files: File[]): DataTransfer {
 
 /** The id of the frame that an element holds, where the browser tells that. */
 export const toldFrameId = (_: Element): number | undefined => undefined;
+
+export const mayHaveAutoHeight = (element: Element): boolean =>
+  String(element.computedStyleMap().get("height")) === "auto";
+
+/** The style that keeps a box's scroll bars out of a picture, where they would lie over what it shows. */
+export const withoutOverlaidBars: Keyframe = {};

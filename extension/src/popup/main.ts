@@ -1,5 +1,5 @@
 // The toolbar popup.
-import type { Panel } from "../shared/panel";
+import { ALL_SITES, type Panel } from "../shared/panel";
 import { patternFor, siteRefusal } from "../shared/sites";
 import { agentCard } from "./agents";
 import { button, byId, element, onPress, redraw } from "./dom";
@@ -12,7 +12,7 @@ let ownWindow: number | undefined;
 
 const siteName = (pattern: string): string => pattern.replace(/^\*\./, "");
 
-function drawStatus({ paused: pausedHere, pausedAll, connected, trouble }: Panel): void {
+function drawStatus({ paused: pausedHere, pausedAll, connected, trouble, noSiteAccess }: Panel): void {
   const paused = pausedHere || pausedAll;
   const status = paused ? "Paused" : connected ? "Connected" : trouble ? "Not connected" : "Connecting…";
   // Writing the same words again would have a screen reader say them again.
@@ -22,6 +22,7 @@ function drawStatus({ paused: pausedHere, pausedAll, connected, trouble }: Panel
   byId("pause").hidden = pausedAll;
   byId("paused").hidden = !pausedHere || pausedAll;
   byId("paused-all").hidden = !pausedAll;
+  byId("no-access").hidden = !noSiteAccess;
 
   const { cause, remedy, command } = diagnose(trouble);
   const advice = [
@@ -59,6 +60,12 @@ function draw(panel: Panel, tabs: Tabs): void {
 
 // Pause must work from the first moment, before the worker has answered.
 onPress(byId("pause"), () => send({ verb: document.body.dataset.state === "paused" ? "resume" : "pause" }));
+
+// The browser's question would be hidden behind the popup.
+onPress(byId("allow"), () => {
+  void chrome.permissions.request(ALL_SITES);
+  close();
+});
 
 const rename = () => send({ verb: "rename", name: nameField.value });
 nameField.onchange = rename;

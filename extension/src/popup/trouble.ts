@@ -9,7 +9,10 @@ interface Diagnosis {
 const RUN = "Run this in a terminal:";
 
 const KNOWN: [RegExp, Diagnosis][] = [
-  [/host not found/, { cause: "Tabwire is not set up for this browser.", remedy: RUN, command: "tabwire install" }],
+  [
+    /host not found|No such native application/,
+    { cause: "Tabwire is not set up for this browser.", remedy: RUN, command: "tabwire install" },
+  ],
   [
     /host is forbidden/,
     { cause: "Tabwire was set up for another copy of this extension.", remedy: RUN, command: "tabwire install" },

@@ -2,6 +2,8 @@
 
 export const PANEL_PORT = "panel";
 
+export const ALL_SITES = { origins: ["<all_urls>"] };
+
 /** One thing that a run did. It never holds what was typed. */
 export interface Deed {
   time: number;
@@ -33,6 +35,7 @@ export type Verdict = "done" | "declined";
 export interface Panel {
   connected: boolean;
   trouble: string;
+  noSiteAccess: boolean;
   /** This profile's own Pause, and Pause all. */
   paused: boolean;
   pausedAll: boolean;

@@ -8,5 +8,6 @@ export const traits: Traits = {
   }),
   isSession: false,
   imitatesInput: true,
+  rereadsPackage: true,
   lacks,
 };

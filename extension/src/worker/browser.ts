@@ -14,5 +14,6 @@ export const traits: Traits = {
   // Only a session's manifest has webRequest.
   isSession: chrome.webRequest !== undefined,
   imitatesInput: false,
+  rereadsPackage: false,
   lacks: {},
 };

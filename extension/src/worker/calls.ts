@@ -1,8 +1,9 @@
 // Serves the tab tools, and stops them when they are cancelled or the user pauses.
 import * as protocol from "../protocol.gen";
 import { Failure } from "../shared/failure";
+import { owedNotice, withNotice } from "./first-reply";
 import { asFailure, link, ShownFailure } from "./link";
-import { isPaused, pausedFailure, stateChanges } from "./state";
+import { isPaused, pausedFailure, state, stateChanges } from "./state";
 import { knownTabs } from "./tab/registry";
 import { logs } from "./tools/logs";
 import { assert, observe, read } from "./tools/reading";
@@ -45,16 +46,20 @@ export function serveCalls(ready: () => Promise<void>): void {
   for (const [method, tool] of Object.entries(TOOLS)) {
     link.handle(method, async (call: protocol.LinkCall) => {
       const controller = new AbortController();
-      const work = new Work(call, controller.signal);
+      const notice = owedNotice(call);
+      const work = new Work(call, controller.signal, notice.length);
       inFlight.set(call.id, controller);
       const { stop_ms } = call;
       const overtime = stop_ms ? OVERTIME_MS.map((ms) => setTimeout(() => cutOff(work, controller), stop_ms + ms)) : [];
       try {
         await ready();
         if (isPaused() && method !== protocol.MethodStatus) throw pausedFailure();
-        return await tool(work, call.args as never);
+        return withNotice(await tool(work, call.args as never), call, notice);
       } catch (error) {
         const { kind, message } = asFailure(error);
+        // A browser's own words for that would mislead.
+        if (state.noSiteAccess && !isPaused() && kind !== "cancelled")
+          throw new Failure(kind, `${message}. Note that ${protocol.NoSiteAccessMessage}`);
         throw error instanceof ShownFailure || !work.tabId
           ? error
           : new ShownFailure(message, { kind, tabId: work.tabId });

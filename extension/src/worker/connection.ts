@@ -2,6 +2,7 @@
 import * as protocol from "../protocol.gen";
 import { traits } from "./browser";
 import { stopCalls } from "./calls";
+import { forgetNotice } from "./first-reply";
 import { link, serviceGone } from "./link";
 import { tellObservers } from "./observers";
 import { openOffscreen } from "./offscreen";
@@ -28,6 +29,7 @@ const stateParams = (): protocol.LinkStateParams => ({
   name: state.settings.name,
   paused: state.settings.paused,
   focused_at: focusedAt,
+  no_site_access: state.noSiteAccess,
 });
 
 function tellState(): void {
@@ -62,9 +64,12 @@ async function greet(): Promise<void> {
     build: TABWIRE_BUILD,
     protocol: TABWIRE_PROTOCOL,
     stored: onDisk,
+    rereads_package: traits.rereadsPackage,
     profile: state.settings.profile,
     epoch,
     ...traits.product(),
+    imitates_input: traits.imitatesInput,
+    lacks: Object.entries(traits.lacks).map(([capability, { cannot }]) => ({ capability, cannot })),
     ...stateParams(),
   };
   told = JSON.stringify(stateParams());
@@ -108,6 +113,7 @@ export function connect(): void {
   );
   link.handle(protocol.LinkReload, () => chrome.runtime.reload());
   link.handle(protocol.LinkRunEnded, async ({ run }: protocol.LinkRunParams) => {
+    forgetNotice(run);
     for (const tab of knownTabs()) forgetRun(tab, run);
     await Promise.all([forgetGroups(run), tellObservers((observer) => observer.runEnded?.(run))]);
   });

@@ -12,6 +12,7 @@ import { prepare } from "./prepare";
 import { progress } from "./record/progress";
 import { flushRecordings, recorder } from "./record/recorder";
 import { answerGateway, isSessionBrowser } from "./session";
+import { followSiteAccess } from "./site-access";
 import { state } from "./state";
 import { followFocus, forgetWhatCloses } from "./tab/opening";
 import { followBrowser, tabsOpened } from "./tab/registry";
@@ -31,6 +32,7 @@ serveCalls(ready);
 if (isSessionBrowser) answerGateway();
 else {
   followFocus();
+  followSiteAccess();
   // The browser holds back a packed extension's update until the old one is idle, and
   // ours never is while it has a link. The update is found as the browser starts.
   chrome.runtime.onUpdateAvailable.addListener(() => chrome.runtime.reload());

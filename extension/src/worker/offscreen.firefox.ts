@@ -1,2 +1,6 @@
-// Only sessions record video, and the open port to the relay keeps Firefox's background page alive.
-export const openOffscreen = async (): Promise<void> => {};
+// Firefox's background page can encode video itself, and its open port to the relay keeps it alive.
+import { serveEncoder } from "../offscreen/encoder";
+
+let opened: Promise<void> | undefined;
+
+export const openOffscreen = (): Promise<void> => (opened ??= Promise.resolve(serveEncoder()));

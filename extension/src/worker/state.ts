@@ -23,12 +23,14 @@ export const state: {
   connected: boolean;
   /** Why there is no connection. */
   trouble: string;
+  noSiteAccess: boolean;
 } = {
   settings: { version: SETTINGS_VERSION, profile: "", name: "", paused: false, blockedSites: [] },
   sync: { name: "", holds: [], own_addrs: [] },
   session: undefined,
   connected: false,
   trouble: "",
+  noSiteAccess: false,
 };
 
 /** By this profile's own Pause, or by Pause all. */

@@ -53,8 +53,9 @@ export class Work {
   constructor(
     readonly call: LinkCall,
     readonly signal: AbortSignal,
+    reservedChars = 0,
   ) {
-    this.maxChars = (call.args as CommonArgs).max_chars || DefaultMaxChars;
+    this.maxChars = ((call.args as CommonArgs).max_chars || DefaultMaxChars) - reservedChars;
     this.deadline = Date.now() + (call.stop_ms || Number.POSITIVE_INFINITY);
   }
 

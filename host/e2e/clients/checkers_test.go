@@ -43,6 +43,16 @@ func TestTheWorkflowsPassActionlint(t *testing.T) {
 		Has("Found total 0 errors")
 }
 
+func TestTheAddOnPassesMozillasLinter(t *testing.T) {
+	home := harness.NewHome(t, append(offline(t), "NO_UPDATE_NOTIFIER=1")...)
+	build := exec.Command("go", "run", "./installer/internal/storezip", filepath.Join(home.Work, "t.xpi"))
+	build.Dir = harness.Root(t)
+	if output, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	shell(t, home, "web-ext lint --no-config-discovery --warnings-as-errors --source-dir t.xpi").Matches(`errors +0`)
+}
+
 func TestTheBundleIsValidAndItsServerAnswers(t *testing.T) {
 	home := harness.NewHome(t, offline(t)...)
 	build := exec.Command("go", "run", "./installer/internal/bundle", runtime.GOOS, harness.Binary(t), filepath.Join(home.Work, "t.mcpb"))

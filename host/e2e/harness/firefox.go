@@ -38,6 +38,18 @@ var firefoxPreferences = map[string]any{
 	"security.allow_parent_unrestricted_js_loads": true,
 }
 
+// BiDiFlags let a test judge a Firefox.
+var BiDiFlags = []string{"--remote-debugging-port", "0", "--remote-allow-system-access"}
+
+// SeedFirefoxProfile gives a profile that the test starts by itself what keeps it off the network, and these preferences.
+func SeedFirefoxProfile(t testing.TB, dir string, preferences map[string]any) {
+	t.Helper()
+	all := maps.Clone(launcher.QuietFirefox)
+	maps.Copy(all, firefoxPreferences)
+	maps.Copy(all, preferences)
+	WriteFile(t, filepath.Join(dir, "prefs.js"), must.Get(launcher.FirefoxPreferences(all)))
+}
+
 func (h *Home) launchFirefox(t testing.TB, b *Browser, o Options) {
 	t.Helper()
 	manifests := filepath.Join(h.Dir, ".mozilla", "native-messaging-hosts")
@@ -52,7 +64,7 @@ func (h *Home) launchFirefox(t testing.TB, b *Browser, o Options) {
 		Headless:    !o.Headed,
 		Throwaway:   true,
 		URL:         "about:blank",
-		Flags:       []string{"--remote-debugging-port", "0", "--remote-allow-system-access", "--width", "1280", "--height", "843"},
+		Flags:       slices.Concat(BiDiFlags, []string{"--width", "1280", "--height", "843"}),
 		Env:         slices.Concat(blankInherited(), h.Env),
 		Preferences: map[string]any{"browser.download.dir": b.Downloads},
 	}
@@ -67,7 +79,7 @@ func (h *Home) launchFirefox(t testing.TB, b *Browser, o Options) {
 	b.Browser, err = launcher.StartFirefox(options)
 	must.Pass(t, err)
 	t.Cleanup(b.Kill)
-	b.BiDi = connectBiDi(t, b.ProfileDir)
+	b.BiDi = ConnectBiDi(t, b.ProfileDir)
 	b.judge = b.BiDi
 	b.BiDi.logErrorsOnFailure(t)
 }
@@ -78,7 +90,8 @@ type BiDi struct {
 	window string
 }
 
-func connectBiDi(t testing.TB, profileDir string) *BiDi {
+// ConnectBiDi joins a Firefox that was started with BiDiFlags.
+func ConnectBiDi(t testing.TB, profileDir string) *BiDi {
 	t.Helper()
 	var server struct {
 		Port int `json:"ws_port"`

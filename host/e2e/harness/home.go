@@ -48,7 +48,7 @@ func NewHome(t testing.TB, env ...string) *Home {
 	h.Env = []string{"HOME=" + h.Dir, "USERPROFILE=" + h.Dir, "TMPDIR=" + h.Temp, "TABWIRE_SOCKET=" + h.Socket}
 	// Most homes end before their next session, so a spare would only slow the other tests.
 	h.Env = append(h.Env, "TABWIRE_SESSION_SPARE=off")
-	for _, name := range []string{"PATH", "SystemRoot", "TABWIRE_CHROME"} {
+	for _, name := range []string{"PATH", "SystemRoot", "TABWIRE_CHROME", "TABWIRE_FIREFOX"} {
 		if value, set := os.LookupEnv(name); set {
 			h.Env = append(h.Env, name+"="+value)
 		}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"tabwire/extension"
 	"tabwire/host/e2e/harness"
 )
 
@@ -72,6 +73,8 @@ func (a *account) submitOverMCP(t *testing.T, typed string) {
 func TestFromThePackageToATabAndBack(t *testing.T) {
 	a := newAccount(t)
 	a.installDeb(t)
+	harness.TextReply(t, string(read(t, filepath.Join(a.Work, "usr/lib/mozilla/native-messaging-hosts/dev.tabwire.host.json")))).
+		Has("/usr/bin/tabwire", extension.FirefoxID)
 	a.want(t, 1, "doctor", "BROKEN  manifest", "there is no manifest", "tabwire install")
 	a.want(t, 0, "install", filepath.Join(a.profile, "NativeMessagingHosts/dev.tabwire.host.json"),
 		"claude mcp add --scope user tabwire -- "+a.binary+" mcp")

@@ -219,9 +219,9 @@ func (l *link) otherBuild() bool { return l.hello.Build != l.broker.extensionBui
 
 func (l *link) outdated() bool { return l.otherBuild() && l.hello.Protocol != l.broker.linkProtocol }
 
-// gainsByReload is false for a store's copy, and for one that a browser was launched with and would not load again.
+// gainsByReload is false for Chromium's copy from a store, and for one that it was launched with and would not load again.
 func (l *link) gainsByReload() bool {
-	return l.otherBuild() && (l.hello.Protocol == "" || l.hello.Stored == l.broker.extensionBuild)
+	return l.otherBuild() && (l.hello.Protocol == "" || l.hello.RereadsPackage || l.hello.Stored == l.broker.extensionBuild)
 }
 
 // open lets a greeted link take calls. An extension of another build first gets one chance to reload.

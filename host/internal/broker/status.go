@@ -40,6 +40,7 @@ func (b *Broker) status(ctx context.Context, call *Call) (protocol.StatusResult,
 			Name: other.shownName(), Product: plainName(other.link.hello.Product),
 			ExtensionVersion: plainName(other.link.hello.Version), Outdated: other.link.outdated(), OtherBuild: other.link.otherBuild(),
 			Paused: other.state.Paused, Current: other == browser,
+			ImitatesInput: other.link.hello.ImitatesInput, Lacks: other.link.hello.Lacks, NoSiteAccess: other.state.NoSiteAccess,
 		}
 		if info.Current && err == nil {
 			info.Paused = live.Paused
@@ -117,6 +118,19 @@ func (l *link) describe(info protocol.BrowserInfo) string {
 	}
 	if info.Outdated {
 		line += "; " + l.mismatch()
+	}
+	if info.NoSiteAccess {
+		line += "\n  " + protocol.NoSiteAccessMessage
+	}
+	if info.ImitatesInput {
+		line += "\n  " + protocol.ImitatedInputMessage
+	}
+	var lacks []string
+	for _, lack := range info.Lacks {
+		lacks = append(lacks, fmt.Sprintf("%s (%q)", lack.Cannot, lack.Capability))
+	}
+	if len(lacks) > 0 {
+		line += "\n  it cannot: " + strings.Join(lacks, "; ")
 	}
 	return line
 }

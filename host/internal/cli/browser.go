@@ -1,18 +1,26 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"tabwire/host/internal/config"
 	"tabwire/host/internal/launcher"
+	"tabwire/installer"
 )
 
 func browserCommand() *cobra.Command {
 	var options launcher.Options
+	var name string
 	cmd := &cobra.Command{
 		Use:   "browser [URL] [-- FLAGS]",
 		Short: "Start a browser with the extension loaded",
@@ -31,25 +39,53 @@ func browserCommand() *cobra.Command {
 				// The usual start page is one that no extension may drive.
 				options.URL = "about:blank"
 			}
-			return runBrowser(cmd, options)
+			start, known := starters[strings.ToLower(strings.TrimSpace(name))]
+			if !known {
+				return usageErrorf("--browser is chromium or firefox; TABWIRE_CHROME and TABWIRE_FIREFOX name the program")
+			}
+			return runBrowser(cmd, start, options)
 		},
 	}
+	cmd.Flags().StringVar(&name, "browser", "chromium", "start `NAME`: chromium, which stands for its whole family, or firefox")
+	_ = cmd.RegisterFlagCompletionFunc("browser", cobra.FixedCompletions(slices.Sorted(maps.Keys(starters)), cobra.ShellCompDirectiveNoFileComp))
 	cmd.Flags().BoolVar(&options.Headless, "headless", false, "open no window")
 	cmd.Flags().StringVar(&options.ProfileDir, "user-data-dir", "", "keep the profile in this `folder`")
 	return cmd
 }
 
-func runBrowser(cmd *cobra.Command, options launcher.Options) error {
+// starter completes the options, and starts one family's browser.
+type starter func(context.Context, config.Config, *launcher.Options) (*launcher.Browser, error)
+
+var starters = map[string]starter{"chromium": startChromium, "firefox": startFirefox}
+
+func startChromium(ctx context.Context, settings config.Config, options *launcher.Options) (*launcher.Browser, error) {
+	options.Executable = settings.Chrome
+	options.ExtensionDir = filepath.Join(settings.Paths.Data, "extension")
+	options.ProfileDir = cmp.Or(options.ProfileDir, filepath.Join(settings.Paths.Data, "browser"))
+	return launcher.Start(ctx, *options)
+}
+
+func startFirefox(_ context.Context, settings config.Config, options *launcher.Options) (*launcher.Browser, error) {
+	program, _, findErr := launcher.FindFirefox(settings.Firefox)
+	machine, machineErr := installer.ThisMachine()
+	host, hostErr := os.Executable()
+	if err := errors.Join(findErr, machineErr, hostErr); err != nil {
+		return nil, err
+	}
+	if err := machine.RegisterFirefoxHost(host); err != nil {
+		return nil, err
+	}
+	options.Executable = program
+	options.ProfileDir = cmp.Or(options.ProfileDir, filepath.Join(settings.Paths.Data, "firefox"))
+	return launcher.StartFirefox(*options)
+}
+
+func runBrowser(cmd *cobra.Command, start starter, options launcher.Options) error {
 	settings, err := config.Load("")
 	if err != nil {
 		return err
 	}
-	options.Executable = settings.Chrome
-	options.ExtensionDir = filepath.Join(settings.Paths.Data, "extension")
-	if options.ProfileDir == "" {
-		options.ProfileDir = filepath.Join(settings.Paths.Data, "browser")
-	}
-	browser, err := launcher.Start(cmd.Context(), options)
+	browser, err := start(cmd.Context(), settings, &options)
 	if errors.Is(err, launcher.ErrNoBrowser) {
 		return exitWith(exitUnreachable, err)
 	}
@@ -58,6 +94,9 @@ func runBrowser(cmd *cobra.Command, options launcher.Options) error {
 	}
 	defer browser.Stop()
 	printNote(cmd, fmt.Sprintf("The browser is running on the profile %s. Press Ctrl-C to close it.", options.ProfileDir))
+	if browser.Unfinished != "" {
+		printNote(cmd, browser.Unfinished)
+	}
 	select {
 	case <-cmd.Context().Done():
 	case <-browser.Done():

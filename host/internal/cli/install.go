@@ -39,7 +39,7 @@ func installCommand() *cobra.Command {
 	}
 	cmd.Flags().StringSliceVar(&options.Browsers, "browser", nil,
 		"Set up only `NAME`: "+strings.Join(installer.BrowserNames(), ", ")+" (default: all that are found)")
-	cmd.Flags().StringVar(&options.UserDataDir, "user-data-dir", "", "Set up a browser that runs on `DIR`")
+	cmd.Flags().StringVar(&options.UserDataDir, "user-data-dir", "", "Set up a browser that runs on `DIR`, or put the add-on in that profile of Firefox")
 	clientFlag(cmd, &options.Clients, "Also add Tabwire and its skill to")
 	cmd.Flags().BoolVar(&options.NoService, "no-service", false, "Add no systemd unit or launchd agent")
 	_ = cmd.RegisterFlagCompletionFunc("browser",

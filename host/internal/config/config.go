@@ -22,6 +22,7 @@ type Config struct {
 	// Run holds the run settings as the service has them. A client may narrow them.
 	Run         RunSettings
 	Chrome      string
+	Firefox     string
 	Proxy       egress.Proxy
 	MaxSessions int
 	SessionIdle time.Duration
@@ -67,6 +68,7 @@ func Read(paths endpoint.Paths, getenv func(string) string) (Config, error) {
 		Paths:         paths,
 		Run:           s.runSettings(),
 		Chrome:        endpoint.ExpandHome(setting(s, "", parseText, "TABWIRE_CHROME"), paths.Home),
+		Firefox:       endpoint.ExpandHome(setting(s, "", parseText, "TABWIRE_FIREFOX"), paths.Home),
 		Proxy:         s.proxy(),
 		MaxSessions:   setting(s, 2, parseCount, "TABWIRE_MAX_SESSIONS"),
 		SessionIdle:   setting(s, 10*time.Minute, parseDuration, "TABWIRE_SESSION_IDLE"),

@@ -1,6 +1,6 @@
-// Package launcher starts a Chromium-family browser with the extension loaded.
+// Package launcher starts a browser with the extension loaded.
 //
-// The extension goes in over the DevTools pipe, because branded Chrome ignores --load-extension.
+// In Chromium the extension goes in over the DevTools pipe, because branded Chrome ignores --load-extension.
 // A browser exits when that pipe closes, so it cannot outlive the process that started it.
 package launcher
 
@@ -46,6 +46,9 @@ type Options struct {
 
 // Browser is a running browser.
 type Browser struct {
+	// Unfinished says what the user must do before the extension runs, if anything.
+	Unfinished string
+
 	cmd    *exec.Cmd
 	pipe   *pipe
 	quit   func()

@@ -1,9 +1,10 @@
-// Command storezip writes the extension as the zip that a browser's store accepts.
+// Command storezip writes the extension as the zip that a browser's store accepts. For a name that ends in .xpi, that is Firefox's.
 package main
 
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"tabwire/extension"
 	"tabwire/installer"
@@ -21,17 +22,25 @@ func main() {
 }
 
 func write(path string) error {
-	dir, err := os.MkdirTemp("", "tabwire-extension")
-	if err != nil {
-		return err
+	pack := chromiumZip
+	if filepath.Ext(path) == ".xpi" {
+		pack = extension.XPI
 	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	if err := extension.Write(dir); err != nil {
-		return err
-	}
-	archive, err := installer.StoreZip(os.DirFS(dir))
+	archive, err := pack()
 	if err != nil {
 		return err
 	}
 	return os.WriteFile(path, archive, 0o644)
+}
+
+func chromiumZip() ([]byte, error) {
+	dir, err := os.MkdirTemp("", "tabwire-extension")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	if err := extension.Write(dir); err != nil {
+		return nil, err
+	}
+	return installer.StoreZip(os.DirFS(dir))
 }

@@ -63,7 +63,11 @@ func writeConstants(out *strings.Builder, src *source, spec *ast.ValueSpec) {
 		}
 		if _, plain := c.Type().(*types.Basic); plain {
 			writeComment(out, "", spec.Doc)
-			fmt.Fprintf(out, "export const %s = %s;\n", c.Name(), c.Val().ExactString())
+			line := fmt.Sprintf("export const %s = %s;", c.Name(), c.Val().ExactString())
+			if len(line) > 120 { // As Biome breaks it.
+				line = strings.Replace(line, "= ", "=\n  ", 1)
+			}
+			fmt.Fprintln(out, line)
 		}
 	}
 }

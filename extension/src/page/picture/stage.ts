@@ -15,6 +15,7 @@ import {
   UNMOVED,
 } from "../../shared/geometry";
 import { elementOf } from "../act/handles";
+import { withoutOverlaidBars } from "../browser";
 import { frameElement, frameIdOf } from "../frames";
 import { isFrame } from "../model/controls";
 import { mainScroller, rangeOf, scrolls, shownArea } from "../model/scrolling";
@@ -143,7 +144,10 @@ class Stage {
       const left = own.left < port.left - 0.5 || own.right > port.right + 0.5 ? Math.floor(own.left - port.left) : 0;
       const top = own.top < port.top - 0.5 || own.bottom > port.bottom + 0.5 ? Math.floor(own.top - port.top) : 0;
       if (left || top) {
-        this.unsnapped.set(isPage(scroller) ? document.documentElement : scroller, { scrollSnapType: "none" });
+        this.unsnapped.set(isPage(scroller) ? document.documentElement : scroller, {
+          scrollSnapType: "none",
+          ...withoutOverlaidBars,
+        });
         scrollTo(scroller, { x: before.x + left, y: before.y + top });
       }
       const by = { x: scrollLeft - scroller.scrollLeft, y: scrollTop - scroller.scrollTop };

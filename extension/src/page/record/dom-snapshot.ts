@@ -16,14 +16,15 @@ const LEFT_OUT_ATTRIBUTES = /^(on|__playwright|(integrity|nonce|srcdoc|sandbox)$
 
 /**
  * Serializes this frame as a RecordedDOM in JSON. `frameSrc` gives an iframe's address in the viewer,
- * and `edited` has the addresses of the style sheets that are no longer as they were loaded.
+ * and `edited` has the addresses of the style sheets that are no longer as they were loaded. If that is unknown, any may be.
  */
 export function domSnapshot(
   target: Element | undefined,
   frameSrc: (frame: Element) => string,
-  edited: string[],
+  edited: string[] | "unknown",
 ): string {
   const editedSheets: Record<string, string> = {};
+  const mayBeEdited = edited === "unknown" || edited.length > 0;
   const passwords = new Set<string>();
   const customTags = new Set<string>();
   let body: Attributes | undefined;
@@ -47,9 +48,10 @@ export function domSnapshot(
       attributes.src = frameSrc(element);
       return node;
     }
-    if (edited.length && (element instanceof HTMLStyleElement || element instanceof HTMLLinkElement)) {
+    if (mayBeEdited && (element instanceof HTMLStyleElement || element instanceof HTMLLinkElement)) {
       for (const sheet of readableSheets(element.sheet))
-        if (sheet.href && edited.includes(sheet.href)) editedSheets[sheet.href] = rulesOf(sheet);
+        if (sheet.href && (edited === "unknown" || edited.includes(sheet.href)))
+          editedSheets[sheet.href] = rulesOf(sheet);
     }
     if (element instanceof HTMLStyleElement) return ["STYLE", attributes, styleText(element)];
     if (isEditable(element) && isPassword(element)) {

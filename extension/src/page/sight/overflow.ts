@@ -1,5 +1,6 @@
 // What a box does with content that does not fit it, and which positioned boxes count as its content.
 import { type Box, cornersOf, grown, type Point } from "../../shared/geometry";
+import { mayHaveAutoHeight } from "../browser";
 import { isDrawing } from "./placement";
 
 /** `scroll` includes `overflow: hidden`, which the keyboard's focus and a page's own scroll bars move. */
@@ -30,7 +31,7 @@ const givesOverflowToViewport = (element: Element): boolean =>
 /** Until it nears the view, a box with `content-visibility: auto` has a size that says nothing of its content. */
 export const awaitsLayout = (element: Element, style: CSSStyleDeclaration): boolean =>
   style.contentVisibility === "auto" &&
-  String(element.computedStyleMap().get("height")) === "auto" &&
+  mayHaveAutoHeight(element) &&
   !element.firstElementChild?.checkVisibility({ contentVisibilityAuto: true });
 
 /** The opening through which a clipping box shows its content, in its own coordinates. */

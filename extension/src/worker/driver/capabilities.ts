@@ -15,5 +15,7 @@ export interface Traits {
   readonly isSession: boolean;
   /** Whether clicks and keys are made up in the page, which can tell them from a person's. */
   readonly imitatesInput: boolean;
+  /** Whether a reload takes a package that has been replaced, which until then new pages would get their scripts from. */
+  readonly rereadsPackage: boolean;
   readonly lacks: Partial<Record<Capability, Lack>>;
 }

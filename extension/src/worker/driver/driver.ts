@@ -199,6 +199,8 @@ export interface Pictures {
   print(write: (piece: Uint8Array) => Promise<void>, ms: number): Promise<void>;
   /** Gives pictures as the page changes, and always one at once, until `stopFilming` or the next call. */
   film(most: { width: number; height: number }, show: (frame: Frame) => void): Promise<unknown>;
+  /** Resolves once the film has been given the page as it is now, in a browser that does not do so unasked. */
+  catchUp?(): Promise<void>;
   stopFilming(): void;
   /** The viewport as a JPEG in base64, for the user's eyes, and so even while agents are paused. */
   glance(): Promise<string>;
@@ -228,8 +230,8 @@ export interface Rendered {
 }
 
 export interface Sheets {
-  /** The addresses of the linked style sheets whose rules a script has changed. */
-  edited(): Promise<string[]>;
+  /** The addresses of the linked style sheets whose rules a script has changed, if the browser can tell. */
+  edited(): Promise<string[] | "unknown">;
 }
 
 export class LockedOut extends Failure {

@@ -36,7 +36,7 @@ class FirefoxDriver implements Driver {
   readonly rendering: Driver["rendering"] = { looking: (_, look) => look(false), isAsStudied: async () => false };
 
   readonly pictures: Capturing;
-  readonly sheets: Driver["sheets"] = { edited: async () => [] };
+  readonly sheets: Driver["sheets"] = { edited: async () => "unknown" };
 
   constructor(readonly tab: DrivenTab) {
     const mouse = new Mouse(tab);
@@ -52,7 +52,7 @@ class FirefoxDriver implements Driver {
     this.scripts = new PageScripts();
     this.listeners = new Listeners();
 
-    this.pictures = new Capturing();
+    this.pictures = new Capturing(tab);
   }
 
   async attach(): Promise<void> {

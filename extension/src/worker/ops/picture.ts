@@ -1,6 +1,7 @@
 // The ops that copy how the page looks: screenshot and pdf.
 import { Failure, failsAs } from "../../shared/failure";
 import { hasDeniedFrame } from "../denied-frames";
+import { need } from "../lacking";
 import { forReply, takePicture } from "../picture/take";
 import { DocumentGone, skipFrame, TOP } from "../tab/frames";
 import { ignore } from "../time";
@@ -50,6 +51,7 @@ export const pdf: Perform = async (running) => {
     });
     return `the tab's PDF ${await save(running, (file) => file.write(Uint8Array.fromBase64(data)))}`;
   }
+  need("pdf");
   await refuseDeniedFrames(work);
   const frames = await tab.frames.list();
   const print = async (file: Draft) => {

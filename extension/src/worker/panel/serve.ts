@@ -19,6 +19,7 @@ function refresh(): void {
   const panel: Panel = {
     connected: state.connected,
     trouble: state.trouble,
+    noSiteAccess: state.noSiteAccess,
     paused,
     pausedAll: state.sync.paused_all === true,
     name,

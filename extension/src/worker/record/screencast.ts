@@ -38,7 +38,7 @@ export class Screencast {
   async catchUp(): Promise<void> {
     if (!this.running) return;
     await this.taking;
-    await sleep(FRAME_MS);
+    await (this.tab.driver.pictures.catchUp?.() ?? sleep(FRAME_MS));
     await this.taking;
   }
 

@@ -58,7 +58,7 @@ func presenceIn(t target, ids []string) presence {
 }
 
 // isRunning reads the lock that a browser keeps in its data folder.
-func (m *Machine) isRunning(t target) bool {
+func (m chromiumFamily) isRunning(t target) bool {
 	if m.OS == windows {
 		return exists(filepath.Join(t.DataDir, "lockfile"))
 	}
@@ -67,28 +67,9 @@ func (m *Machine) isRunning(t target) bool {
 	return err == nil && endpoint.ProcessAlive(pid)
 }
 
-// explainAbsence finds why no browser is connected. The running ones are what the user is looking at.
-func (d *doctor) explainAbsence() Finding {
-	for _, t := range d.receipt.Targets {
-		if _, err := fs.ReadDir(d.Folder(t.DataDir), "."); d.withheld(err) {
-			return broken(grantDiskAccess+" Or check by hand:\n"+d.extensionSteps(t),
-				"no browser is connected, and macOS keeps this program from the folder of %s, which would say why", t)
-		}
-	}
-	running := slices.DeleteFunc(slices.Clone(d.receipt.Targets), func(t target) bool { return !d.isRunning(t) })
-	if len(running) == 0 {
-		if others := slices.DeleteFunc(d.foundTargets(), func(t target) bool { return !d.isRunning(t) }); len(others) > 0 {
-			return broken("Run `tabwire install --browser "+others[0].Browser+"`.", "%s is running, but is not set up", others[0])
-		}
-		if sandboxed := d.sandboxed(); len(sandboxed) > 0 {
-			return broken(useOrdinaryPackage, "no browser is connected; %s", strings.Join(sandboxed, "; "))
-		}
-		return broken("Start the browser, then run `tabwire doctor` again.",
-			"no browser is connected, and none of these is running: %s", names(d.receipt.Targets))
-	}
-	t := running[0]
+func (m chromiumFamily) explainAbsence(t target, r receipt) Finding {
 	page := t.row().scheme + "://extensions"
-	switch presenceIn(t, d.receipt.extensionIDs()) {
+	switch presenceIn(t, r.extensionIDs()) {
 	case removedByUser:
 		return broken("Run `tabwire uninstall`, then `tabwire install`, which gives it a new id, and restart the browser.",
 			"it was removed from %s, which will not add it again", t)
@@ -99,9 +80,9 @@ func (d *doctor) explainAbsence() Finding {
 		return broken("Click Tabwire's toolbar button to see why, or reload it on "+page+".",
 			"it is in %s, but has not connected", t)
 	default:
-		if d.takesCRX(t) && len(d.externalEntries(t)) == 0 {
+		if m.takesCRX(t) && len(m.offers(t)) == 0 {
 			return broken(runInstall, "the entry that offers it to %s is gone", t)
 		}
-		return broken(d.extensionSteps(t), "it has not been added to %s", t)
+		return broken(m.addingSteps(t), "it has not been added to %s", t)
 	}
 }
