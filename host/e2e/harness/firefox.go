@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"tabwire/extension"
@@ -64,7 +65,7 @@ func (h *Home) launchFirefox(t testing.TB, b *Browser, o Options) {
 		Headless:    !o.Headed,
 		Throwaway:   true,
 		URL:         "about:blank",
-		Flags:       slices.Concat(BiDiFlags, []string{"--width", "1280", "--height", "843"}),
+		Flags:       slices.Concat(BiDiFlags, windowSize(o.Flags)),
 		Env:         slices.Concat(blankInherited(), h.Env),
 		Preferences: map[string]any{"browser.download.dir": b.Downloads},
 	}
@@ -82,6 +83,17 @@ func (h *Home) launchFirefox(t testing.TB, b *Browser, o Options) {
 	b.BiDi = ConnectBiDi(t, b.ProfileDir)
 	b.judge = b.BiDi
 	b.BiDi.logErrorsOnFailure(t)
+}
+
+// windowSize is the size that Chromium's flags ask for, or one with the same viewport as Chromium has unasked.
+func windowSize(flags []string) []string {
+	width, height := "1280", "843"
+	for _, flag := range flags {
+		if size, found := strings.CutPrefix(flag, "--window-size="); found {
+			width, height, _ = strings.Cut(size, ",")
+		}
+	}
+	return []string{"--width", width, "--height", height}
 }
 
 // BiDi is a test's own connection to Firefox, for judging pages by their state.

@@ -80,6 +80,10 @@ func TestAPDFIsThePageAsItPrints(t *testing.T) {
 	tab := stack(t).Open(t, site.URL("/"))
 	tab.Await("window.loaded")
 	path := fileIn(t, "page.pdf")
+	if tab.Refuses(t, "pdf", op("pdf", "path", path)) {
+		tab.Want("[total.textContent, document.getAnimations().length]", []any{"", 0})
+		return
+	}
 	tab.Act(op("pdf", "path", path), harness.Click("button")).Has("PDF saved to").Lacks("dialog", "cut off")
 	tab.Want("[clicked, document.getAnimations().length]", []any{true, 0})
 	textOfPDF(t, path).Has("PDF of 2 pages", "On paper", "Größe 42", "Total 99", "Ada", "Framed words", "## Page 2\n\nTerms").Lacks("Menu", "hunter2")
@@ -87,7 +91,9 @@ func TestAPDFIsThePageAsItPrints(t *testing.T) {
 
 func TestAShownPasswordKeepsTheFocusThroughAPDFAndItsSelectionIsNotTold(t *testing.T) {
 	tab := open(t, `<input name="password" id="secret" value="hunter2-shown">`)
-	tab.Act(harness.Click("input"), op("pdf", "path", fileIn(t, "focus.pdf")))
+	if ops := []args{harness.Click("input"), op("pdf", "path", fileIn(t, "focus.pdf"))}; !tab.Refuses(t, "pdf", ops...) {
+		tab.Act(ops...)
+	}
 	tab.Want("document.activeElement.id", "secret")
 	tab.Eval("secret.setSelectionRange(0, 7); secret.blur()")
 	tab.Want("getSelection().toString()", "hunter2")
@@ -108,7 +114,8 @@ func TestTheCommandLineSavesAndInspects(t *testing.T) {
 	run("screenshot", "cli.png", "--full-page")
 	decode(t, read(t, "cli.png")).wantColumn(600, long)
 	run("screenshot", "cli.jpg", "--selector", "div >> nth=2").Has("×333 px")
-	run("pdf", "cli.pdf").Has("PDF saved to")
+	pdf := home.CLI(t, "pdf", "cli.pdf")
+	harness.TextReply(t, pdf.Stdout+pdf.Stderr).Has(harness.ByBrowser("PDF saved to", `it lacks "pdf"`))
 	run("inspect", "a", "top", "position").Has(`"top: 0px; position: absolute"`)
 	run("inspect", "a").Has("font-size: 16px")
 	run("eval", "element.pathname", "a").Has(`eval returned "/next"`)

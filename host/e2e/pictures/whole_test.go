@@ -202,7 +202,7 @@ func TestPicturesLeaveOutDeniedFramesAndShownPasswords(t *testing.T) {
 			t.Errorf("%q has %d pixels that must not show", element, red)
 		}
 	}
-	tab.TryAct(op("pdf", "path", fileIn(t, "page.pdf"))).Refused("site_denied")
+	tab.TryAct(op("pdf", "path", fileIn(t, "page.pdf"))).Refused(harness.ByBrowser("site_denied", "unsupported"))
 	if _, err := os.Stat(filepath.Join(stack(t).Work, fileIn(t, "page.pdf"))); err == nil {
 		t.Error("the PDF was saved")
 	}
@@ -217,7 +217,12 @@ func TestAPhonesPageIsPicturedWholeEvenIfItOverflows(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			tab := open(t, c.html)
-			tab.Act(op("emulate", "device", "phone", "width", 390))
+			phone := op("emulate", "device", "phone", "width", 390)
+			if tab.Refuses(t, "emulate", phone) {
+				tab.Want("innerWidth > 390", true)
+				return
+			}
+			tab.Act(phone)
 			page, reply := saved(t, tab, "", "full_page", true)
 			reply.Lacks("cut", "cannot")
 			page.wantRow(2180, c.row)
