@@ -9,6 +9,7 @@ import { api } from "./api";
 import { withNameCache } from "./aria/name";
 import { watchPasswords } from "./aria/state";
 import { driverCalls } from "./driver-calls";
+import { followFocus } from "./focusing";
 import { adoptElement } from "./frames";
 import { noteCauses } from "./model/caused";
 import { forgetCounts } from "./model/census";
@@ -84,6 +85,7 @@ if (!(typeof scope.tabwire?.isAlive === "function" && scope.tabwire.isAlive())) 
   Object.defineProperty(scope, "tabwire", { value: bridge, configurable: true });
 
   watchPasswords();
+  followFocus();
   for (const subscriber of [forgetCounts, noteStrays, noteMotion, noteChanges, noteCauses]) onMutations(subscriber);
   chrome.runtime.onConnect.addListener(serve);
   // What is said to every frame of a tab at once needs no answer.

@@ -2,6 +2,7 @@
 import { clip, squash } from "../shared/text";
 import { isPassword } from "./aria/state";
 import { focusedElement } from "./dom";
+import { documentHasFocus } from "./focusing";
 import { isField, isFrame } from "./model/controls";
 import { Scan } from "./selectors/scan";
 
@@ -26,6 +27,6 @@ function isOfPassword(text: string): boolean {
 /** Each frame keeps a selection of its own, but only that of the one with the focus is in force. */
 export function shownSelection(): string {
   const focused = focusedElement();
-  if ((focused && isFrame(focused)) || (window !== top && !document.hasFocus())) return "";
+  if ((focused && isFrame(focused)) || (window !== top && !documentHasFocus())) return "";
   return clip(squash(selectedText().slice(0, 10 * MOST_SHOWN)), MOST_SHOWN);
 }

@@ -9,6 +9,7 @@ import { refuseDrift } from "../model/ledger";
 import { surfaceOf } from "../model/surface";
 import { asInput } from "../watch/mutations";
 import { announceChange } from "./field";
+import { focus } from "./focus";
 import type { Verdict } from "./guard";
 import { Hand } from "./hand";
 import { elementOf } from "./handles";
@@ -125,7 +126,7 @@ export class Selecting extends Hand<{ values: string[] }> {
   /** The browser's own list is out of the page's reach and ours, so the choice is made by script. */
   choose(): { gone: boolean } {
     const element = this.target.element as HTMLSelectElement;
-    asInput(() => element.focus({ preventScroll: true }));
+    focus(element);
     // Leaving the last field may have made the page draw this one again.
     if (!element.isConnected) return { gone: true };
     const wanted = this.wanted(element);

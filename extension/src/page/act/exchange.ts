@@ -45,6 +45,7 @@ class Exchange implements Scene {
   readonly signal: AbortSignal;
   readonly id: string;
   readonly run: string;
+  steady = true;
   private readonly ending = new AbortController();
   private readonly row;
 
@@ -66,6 +67,7 @@ class Exchange implements Scene {
   }
 
   tell(receipt: Receipt): void {
+    this.steady &&= !(receipt.irregular || receipt.leaving);
     this.line.push({ exchange: this.id, receipt });
   }
 

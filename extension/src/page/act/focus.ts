@@ -1,6 +1,7 @@
 // Giving and taking the focus, as a person does by moving between fields.
 import { sleep } from "../../shared/sleep";
 import { contains, focusedElement } from "../dom";
+import { documentHasFocus, giveFocus, takeFocusFrom } from "../focusing";
 import { embeds } from "../frames";
 import { declaredKind } from "../model/controls";
 import { watchActivity } from "../watch/changes";
@@ -25,14 +26,11 @@ export function hasFocus(element: Element): boolean {
 /** Keys that go to another document can be neither counted nor kept back from this one. */
 export function isFocusAbroad(): boolean {
   const focused = focusedElement();
-  return (focused !== null && embeds(focused)) || (window !== top && !document.hasFocus());
+  return (focused !== null && embeds(focused)) || (window !== top && !documentHasFocus());
 }
 
 export function focus(element: Element): boolean {
-  asInput(() => {
-    if (window !== top) window.focus();
-    (element as HTMLElement).focus({ preventScroll: true });
-  });
+  asInput(() => giveFocus(element), "focus");
   return hasFocus(element);
 }
 
@@ -47,7 +45,7 @@ export async function focusAndPause(element: Element): Promise<boolean> {
 export const hasLostFocusAbroad = (element: Element): boolean => !hasFocus(element) && isFocusAbroad();
 
 export function blur(): void {
-  asInput(() => (focusedElement() as HTMLElement | null)?.blur?.());
+  asInput(() => takeFocusFrom(focusedElement()), "blur");
 }
 
 /** Commits what was typed. Returns whether a field had the focus. */

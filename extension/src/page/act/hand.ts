@@ -13,6 +13,8 @@ export interface Scene {
   target: Held | undefined;
   /** Aborted when the exchange ends. */
   signal: AbortSignal;
+  /** Whether the page has taken the input as it came, so that more may follow with no word from the worker. */
+  readonly steady: boolean;
   tell(receipt: Receipt): void;
   /** Whether the op's element now stands for another row, so that it must be neither read back nor touched again. */
   lostItsRow(element: Element): boolean;

@@ -10,6 +10,7 @@ import { viewport } from "../sight/screen";
 import { afterOwnScroll, beforeOwnScroll } from "../watch/changes";
 import { nextFrame } from "../watch/quiet";
 import { hear, withhold } from "./events";
+import { focus } from "./focus";
 import { Hand } from "./hand";
 import { heldBy, hold } from "./handles";
 import { type Mention, mention } from "./locate";
@@ -67,12 +68,12 @@ export class Marking extends Hand<string> {
     const { signal } = this.scene;
     const { field } = this.stretch ?? {};
     if (field) {
-      field.element.focus();
-      if (!field.element.matches(":focus"))
+      if (!focus(field.element))
         throw new Failure(
           "not_actionable",
           "the field does not take the focus; it may be disabled, or behind a dialog",
         );
+      field.element.scrollIntoView({ block: "nearest", behavior: "instant" });
       field.element.setSelectionRange(field.from, field.to);
       this.scene.tell({ checked: this.stands() });
       return { inField: true };

@@ -1,4 +1,5 @@
 // The hand of the op `type`.
+import { editorText } from "../../shared/typed-text";
 import { focusedElement } from "../dom";
 import { isField } from "../model/controls";
 import { refuseDrift } from "../model/ledger";
@@ -83,28 +84,36 @@ export class Typing extends Writing<{ text: string }> {
    * is not touched. Returns false if the page left the offer alone, or took it and changed nothing in all that time.
    */
   async paste(): Promise<boolean> {
-    if (!hasFocus(this.target.element)) return false;
-    const data = new DataTransfer();
-    data.setData("text/plain", this.args.text);
-    const activity = watchActivity();
-    const taken = this.offer("paste", data);
+    const { element } = this.target;
+    if (!hasFocus(element)) return false;
+    const drawn = () => contentOf([element]).text;
+    const [activity, before] = [watchActivity(), drawn()];
+    const taken = this.offer("paste", this.args.text).defaultPrevented;
+    // Much else stirs in a page, so only an editor that draws its text elsewhere is judged by that.
+    const shows = () => drawn() !== before || (taken && editorText(before) === editorText(this.args.text));
+    const answered = isEditorInlet(element) ? () => activity !== watchActivity() : shows;
     await this.redrawn();
     const patience = performance.now() + SLOWEST_PASTE_MS;
-    while (taken && activity === watchActivity() && performance.now() < patience) await this.redrawn();
-    return activity !== watchActivity();
+    while (taken && !answered() && performance.now() < patience) await this.redrawn();
+    return answered() || (taken && activity !== watchActivity());
   }
 
   /** What the editor would copy. It draws only some lines, but copies all that is selected. */
   copied(): string | undefined {
-    const data = new DataTransfer();
+    const { clipboardData, defaultPrevented } = this.offer("copy");
     const { element } = this.target;
-    this.offer("copy", data);
-    if (data.types.includes("text/plain")) return data.getData("text/plain");
+    const text = clipboardData?.getData("text/plain");
+    if (text || (defaultPrevented && clipboardData?.types.includes("text/plain"))) return text;
     return isField(element) ? element.value : undefined;
   }
 
-  private offer(type: "paste" | "copy", clipboardData: DataTransfer): boolean {
-    const event = new ClipboardEvent(type, { clipboardData, bubbles: true, cancelable: true, composed: true });
-    return !asInput(() => (focusedElement() ?? this.target.element).dispatchEvent(event));
+  private offer(type: "paste" | "copy", data?: string): ClipboardEvent {
+    const clipboardData = new DataTransfer();
+    if (data) clipboardData.setData("text/plain", data);
+    // Firefox takes the text itself, and hides from the page what a content script puts in a DataTransfer.
+    const init = { clipboardData, dataType: "text/plain", data, bubbles: true, cancelable: true, composed: true };
+    const event = new ClipboardEvent(type, init);
+    asInput(() => (focusedElement() ?? this.target.element).dispatchEvent(event));
+    return event;
   }
 }

@@ -4,6 +4,7 @@ import { focusedElement } from "../dom";
 import { refuseDrift } from "../model/ledger";
 import { asInput } from "../watch/mutations";
 import { faceOf, type Held } from "./handles";
+import { BUTTON, submitFrom } from "./submit";
 
 export const eventAt = ({ x, y }: Point) => ({
   bubbles: true,
@@ -38,9 +39,8 @@ export function untrustedKey(init: KeyboardEventInit): void {
     target.dispatchEvent(new KeyboardEvent(type, { ...init, bubbles: true, cancelable: true, composed: true }));
   asInput(() => {
     if (send("keydown") && init.key === "Enter") {
-      if (target instanceof HTMLInputElement && target.form)
-        target.form.requestSubmit(target.form.querySelector<HTMLElement>("[type=submit],button:not([type])"));
-      else if (target.matches("a[href],button")) (target as HTMLElement).click();
+      if (target.matches(`${BUTTON}, :any-link`)) (target as HTMLElement).click();
+      else if (target instanceof HTMLInputElement) submitFrom(target)?.click();
     }
     send("keyup");
   });

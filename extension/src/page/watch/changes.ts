@@ -2,7 +2,7 @@
 
 import { sleep } from "../../shared/sleep";
 import { squash } from "../../shared/text";
-import { closest, isElement, isText } from "../dom";
+import { closest, focusedElement, isElement, isText } from "../dom";
 import { textsInView, visitsIn, type Walk, walk } from "../model/walk";
 import { inReadingOrder } from "../read/order";
 import { shownTextsIn } from "../read/text";
@@ -108,7 +108,7 @@ class Watch {
     const note = () => {
       if (text) this.complaint ??= { text, notice: true, node: field };
     };
-    if (field.matches(":focus") || !field.checkVisibility()) note();
+    if (field === focusedElement() || !field.checkVisibility()) note();
     else field.addEventListener("focus", note, { signal: AbortSignal.timeout(0) });
   }
 

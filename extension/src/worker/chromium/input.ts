@@ -3,11 +3,11 @@ import type { Protocol } from "devtools-protocol";
 import type { Point } from "../../shared/geometry";
 import { HOOK_EVENT, PROBE_KEY } from "../../shared/hook-events";
 import { isMac, type Key, modifierBits, modifierKey, modifiersIn } from "../../shared/keys";
+import { macCommand } from "../../shared/mac-commands";
 import { documentOf } from "../../shared/page-message";
 import type { Clicking, Grab, Input } from "../driver/driver";
 import { ignore, sleep } from "../time";
 import type { Debugger } from "./debugger";
-import { macCommand } from "./mac-commands";
 import type { PageScripts } from "./scripts";
 import type { Worlds } from "./worlds";
 

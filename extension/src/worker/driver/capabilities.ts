@@ -1,6 +1,6 @@
 // What a browser may be unable to do. A refusal names the capability.
 
-export type Capability = "emulate" | "mock" | "resend" | "pdf" | "gesture";
+export type Capability = "emulate" | "mock" | "resend" | "pdf" | "gesture" | "keys";
 
 export interface Lack {
   /** Follows "Firefox cannot". */

@@ -94,6 +94,9 @@ export interface Clicking {
   hold?: (() => Promise<unknown>) | undefined;
 }
 
+/** A key, or a piece of text that no key stands for. */
+export type Stroke = { key: Key } | { piece: string; composed?: boolean | undefined };
+
 /** Points are in the top viewport. */
 export interface Input {
   move(to: Point): Promise<unknown>;
@@ -104,6 +107,11 @@ export interface Input {
   press(key: Key): Promise<unknown>;
   /** Enters text with no key of its own. `composed` puts the key events of an input method around it. */
   insert(text: string, composed?: boolean): Promise<unknown>;
+  /**
+   * Where the driver can judge each stroke within the page: sends them to one frame at once, for as long as it has the
+   * focus and takes them as they come. Returns how many it sent.
+   */
+  run?(frame: number, strokes: Stroke[]): Promise<number>;
   /** Gives files to an input by their paths. Returns false where the browser does not allow that. */
   giveFiles(handle: string, paths: string[]): Promise<boolean>;
   /** While this is on, a file chooser is told as an event, and not shown. */

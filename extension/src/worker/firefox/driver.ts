@@ -3,6 +3,7 @@ import type { Browser, ClosedPage, DrivenTab, Driver, Input } from "../driver/dr
 import { lacking } from "../lacking";
 import { followActivations } from "./activations";
 import { closedPage } from "./closed-pages";
+import { relayFocus } from "./focus";
 import { followTabs } from "./following";
 import { History } from "./history";
 import { Keyboard } from "./keyboard";
@@ -42,7 +43,7 @@ class FirefoxDriver implements Driver {
     const mouse = new Mouse(tab);
 
     const keyboard = new Keyboard(tab);
-    this.input = Object.assign(mouse, { press: keyboard.press.bind(keyboard), insert: keyboard.insert.bind(keyboard) });
+    this.input = Object.assign(mouse, { press: keyboard.press, insert: keyboard.insert, run: keyboard.run });
 
     this.moves = new Moves(tab, this.provenance);
     this.history = new History(tab);
@@ -119,5 +120,6 @@ export const firefox: Browser = {
   follow() {
     followActivations();
     followTabs(attached);
+    relayFocus();
   },
 };

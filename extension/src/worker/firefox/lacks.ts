@@ -12,5 +12,9 @@ export const lacks: Traits["lacks"] = {
     instead: "to send it again, go to the form and submit it, or ask the user to reload with the op handoff",
   },
   pdf: { cannot: "print to a file unasked", instead: BY_SESSION },
+  keys: {
+    cannot: "be made to act on such a key",
+    instead: "use an op that does the same, such as reload, back, select or type, or else handoff",
+  },
   gesture: { cannot: "give a page a person's own click or key", instead: BY_HAND },
 };

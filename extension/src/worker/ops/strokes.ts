@@ -1,9 +1,9 @@
 // Sends a text into the page once: as keys, at the pace that the page needs, or in one piece.
 import { Failure } from "../../shared/failure";
-import { characterKey, type Key, parseChord } from "../../shared/keys";
+import { characterKey, parseChord } from "../../shared/keys";
 import { documentOf } from "../../shared/page-message";
 import { refuseDeniedInput } from "../denied-frames";
-import { LockedOut } from "../driver/driver";
+import { type Stroke as Input, LockedOut } from "../driver/driver";
 import { sleep } from "../time";
 import { type Exchange, unlessClosed, unlessGone } from "./exchange";
 import { noteTyping } from "./uncommitted";
@@ -18,8 +18,8 @@ const BURST = 8;
 
 export type Writing = Exchange<"type" | "dropdown">;
 
-/** A key, or a piece of text that no key stands for. `length` is how much of the text it carries. */
-type Stroke = ({ key: Key } | { piece: string; composed?: boolean }) & { length: number };
+/** `length` is how much of the text it carries. */
+type Stroke = Input & { length: number };
 
 /** In a field, Enter and Tab would send or leave rather than type, so `controls` says whether they are meant. */
 export function keystrokes(text: string, controls: boolean): Stroke[] {
@@ -45,8 +45,15 @@ export async function strokesFor({ tab }: Writing, handle: string, text: string,
   return deaf ? [{ piece: text, length: text.length }] : keystrokes(text, false);
 }
 
-const strike = ({ tab: { driver } }: Writing, stroke: Stroke): Promise<unknown> =>
-  "key" in stroke ? driver.input.press(stroke.key) : driver.input.insert(stroke.piece, stroke.composed);
+/** Returns how many were sent. */
+async function strike({ tab, frame }: Writing, strokes: Stroke[]): Promise<number> {
+  const { input } = tab.driver;
+  if (input.run) return input.run(frame, strokes);
+  await Promise.all(
+    strokes.map((one) => ("key" in one ? input.press(one.key) : input.insert(one.piece, one.composed))),
+  );
+  return strokes.length;
+}
 
 /** Stops early if the page leaves or the focus strays. The hand's `finish` tells how much arrived. */
 async function strikeAll(exchange: Writing, strokes: Stroke[], careful: boolean): Promise<void> {
@@ -58,12 +65,12 @@ async function strikeAll(exchange: Writing, strokes: Stroke[], careful: boolean)
   });
   for (let next = 0, setbacks = 0; next < strokes.length && !exchange.leaving; ) {
     running.work.signal.throwIfAborted();
-    const steady = !careful && !receipt.irregular && next >= STEADY_KEYS;
-    const burst = strokes.slice(next, next + (steady ? BURST : 1));
+    const most = exchange.tab.driver.input.run ? MOST_KEYSTROKES : next >= STEADY_KEYS ? BURST : 1;
+    const burst = strokes.slice(next, next + (careful || receipt.irregular ? 1 : most));
     const commands = burst.findIndex((stroke) => "key" in stroke && stroke.key.key.length > 1);
-    const sent = commands < 0 ? burst : burst.slice(0, commands + 1);
-    await Promise.all(sent.map((stroke) => strike(exchange, stroke)));
-    next += sent.length;
+    const sent = await strike(exchange, commands < 0 ? burst : burst.slice(0, commands + 1));
+    if (!sent) return;
+    next += sent;
     const last = next === strokes.length;
     if (last ? !receipt.withheld : !(careful || receipt.irregular || commands >= 0)) continue;
     const progress = await exchange.ask("pace").catch(unlessGone);

@@ -127,6 +127,11 @@ async function typeInEditor(aimed: Aimed<"type">, text: string, line: string): P
   if (kept()) return line;
   if (!pasted && (held === undefined || held === ready.before))
     await requireArrival(exchange, text || " ", outcome?.entered);
+  if (held === undefined && pasted)
+    throw new Failure(
+      "outcome_unknown",
+      `${target.name} was given the text as a paste, and left the page before it was seen to hold it; look at the page`,
+    );
   if (held === undefined) return `${line}, which moved or left the page before it could be read back`;
   throw mismatch(running, target.name, held, " Mod+z may bring back what it held.");
 }

@@ -1,5 +1,8 @@
 // macOS turns editing chords into commands before the browser sees them, so a made-up key must bring its own.
-import { modifiersIn } from "../../shared/keys";
+import { modifiersIn } from "./keys";
+
+/** Ends the name of a move that also selects. */
+export const SELECTING = "AndModifySelection";
 
 /** With Shift, each of these also selects. */
 const MOVES: Record<string, string> = {
@@ -37,5 +40,5 @@ export function macCommand(key: string, modifiers: number): string | undefined {
   const held = modifiersIn(modifiers);
   const chord = [...held.filter((name) => name !== "Shift"), key.toLowerCase()].join("+");
   if (!held.includes("Shift")) return MOVES[chord] ?? EDITS[chord];
-  return MOVES[chord] ? `${MOVES[chord]}AndModifySelection` : EDITS[`Shift+${chord}`];
+  return MOVES[chord] ? MOVES[chord] + SELECTING : EDITS[`Shift+${chord}`];
 }

@@ -1,0 +1,1 @@
+export { documentHasFocus, followFocus, moveFocus as giveFocus, takeFocusFrom } from "./firefox/focus";
