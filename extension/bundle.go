@@ -12,7 +12,7 @@ import (
 )
 
 // injected names the bundles that pages parse on every navigation, which are worth shrinking.
-var injected = []string{"page", "hook"}
+var injected = []string{"page", "hook", "liaison"}
 
 // Files returns the whole extension, keyed by slash-separated path: everything in static/,
 // and <name>.js for each src/<name>/main.ts.
@@ -33,8 +33,15 @@ func assemble(tree fs.FS, build, twin string) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, entry := range entries {
+	twins, err := fs.Glob(tree, "src/*/main"+twin+".ts")
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range slices.Concat(entries, twins) {
 		name := path.Base(path.Dir(entry))
+		if files[name+".js"] != nil {
+			continue
+		}
 		if files[name+".js"], err = bundle(tree, entry, build, twin, slices.Contains(injected, name)); err != nil {
 			return nil, err
 		}

@@ -4,6 +4,7 @@ type Native = (...args: unknown[]) => unknown;
 
 export const { apply } = Reflect;
 
+const { addEventListener: nativeAdd } = EventTarget.prototype;
 const undo: (() => void)[] = [];
 const listeners: (() => void)[] = [];
 
@@ -31,9 +32,26 @@ export function replace(
   });
 }
 
+export function replaceGetter(owner: object, name: string, get: (native: Native, self: unknown) => unknown): void {
+  const native = Object.getOwnPropertyDescriptor(owner, name)?.get;
+  if (!native) return;
+  const wrapped = new Proxy(native, { apply: get });
+  Object.defineProperty(owner, name, { get: wrapped });
+  undo.push(() => {
+    if (Object.getOwnPropertyDescriptor(owner, name)?.get === wrapped)
+      Object.defineProperty(owner, name, { get: native });
+  });
+}
+
+/** Adds a listener that is not counted among the page's. */
+export const addListener = (target: EventTarget, ...how: Parameters<EventTarget["addEventListener"]>): void =>
+  apply(nativeAdd, target, how);
+
+export const onRemoval = (step: () => void): void => void undo.push(step);
+
 export function listen<E extends Event>(target: EventTarget, type: string, hear: (event: E) => void): void {
   const listener = (event: Event) => quietly(() => hear(event as E));
-  const add = () => target.addEventListener(type, listener, true);
+  const add = () => addListener(target, type, listener, true);
   add();
   listeners.push(add);
   undo.push(() => target.removeEventListener(type, listener, true));
@@ -49,5 +67,6 @@ export function keepListening(): void {
 }
 
 export function restore(): void {
-  for (const step of undo.splice(0)) quietly(step);
+  listeners.length = 0;
+  for (let step = undo.pop(); step; step = undo.pop()) quietly(step);
 }

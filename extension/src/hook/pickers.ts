@@ -1,7 +1,7 @@
 // The File System Access pickers. The debugger can keep them shut but not answer them, so a file input stands in.
 import type { PromptKind } from "../shared/hook-events";
 import { apply, quietly, replace } from "./patch";
-import { pause, type Reporter } from "./reporter";
+import type { Reporter } from "./reporter";
 
 /** An upload that has given no files by now has failed. */
 const UPLOAD_MS = 60_000;
@@ -73,7 +73,7 @@ export function watchPickers(reporter: Reporter): void {
           const drop = () => reject(new DOMException("The user aborted a request.", "AbortError"));
           const pick = () => {
             pickByInput(args[0] ?? {}).then(resolve, reject);
-            void pause(UPLOAD_MS).then(drop);
+            void reporter.pause(UPLOAD_MS).then(drop);
           };
           void reporter.hold(kind, { show: kind === "openFile" ? pick : drop, drop });
         });

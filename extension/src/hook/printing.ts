@@ -1,7 +1,7 @@
 // Keeps the print dialog shut while ops run: it stops the page, and only a person can close it.
 import { HOOK_EVENT } from "../shared/hook-events";
 import { apply, listen, quietly, replace } from "./patch";
-import { pause, type Reporter } from "./reporter";
+import type { Reporter } from "./reporter";
 import type { Timers } from "./timers";
 
 const PRINT_EVENT = `${HOOK_EVENT}:print`;
@@ -17,7 +17,8 @@ function outermost(view: Window): Window {
   return view.frameElement ? outermost(view.parent) : view;
 }
 
-export function holdPrinting(reporter: Reporter, timers: Timers): void {
+/** Returns what does the same in a further window, which has no hook. */
+export function holdPrinting(reporter: Reporter, timers: Timers): (view: Window) => void {
   const isAgents = () =>
     timers.phase() === "op" ||
     (timers.phase() === "load" && performance.now() < LONGEST_LOAD_MS && !navigator.userActivation.isActive);
@@ -56,5 +57,6 @@ export function holdPrinting(reporter: Reporter, timers: Timers): void {
     return (args[0] === "print" && isHeld({ view: window, show })) || show();
   });
   // Timers stand still for as long as the dialog is up.
-  listen(window, "beforeprint", ({ isTrusted }) => isTrusted && void pause(0).then(reporter.opened("print")));
+  listen(window, "beforeprint", ({ isTrusted }) => isTrusted && void reporter.pause(0).then(reporter.opened("print")));
+  return holdIn;
 }

@@ -7,10 +7,6 @@ const UNPROMPTED_MS = 80;
 const VERDICT_MS = 1000;
 
 const { stringify } = JSON;
-const startTimer = setTimeout.bind(window);
-
-/** A wait that is not counted among the page's timers. */
-export const pause = (ms: number): Promise<void> => new Promise((resolve) => startTimer(resolve, ms));
 
 type Outcomes = Partial<Record<Verdict["verdict"], () => void>>;
 
@@ -25,12 +21,18 @@ export class Reporter {
   private readonly outcomes = new Map<number, Outcomes>();
   private deciding = 0;
   private lastId = 0;
+  private readonly startTimer = setTimeout.bind(window);
 
   constructor(private readonly binding: (payload: string) => void) {}
 
   /** Whether it is not yet known what comes of a request. An op waits for that. */
   get undecided(): boolean {
     return this.deciding > 0;
+  }
+
+  /** A wait that is not counted among the page's timers. */
+  pause(ms: number): Promise<void> {
+    return new Promise((resolve) => this.startTimer(resolve, ms));
   }
 
   tell(report: HookReport): void {
@@ -53,7 +55,7 @@ export class Reporter {
     );
     this.tell({ id, kind, state: "held", scheme });
     // In two parts, so that a verdict which waited behind a long task comes first.
-    const verdict = await Promise.race([decided, pause(VERDICT_MS).then(() => pause(VERDICT_MS))]);
+    const verdict = await Promise.race([decided, this.pause(VERDICT_MS).then(() => this.pause(VERDICT_MS))]);
     this.deciding--;
     if (!verdict) restore();
     outcomes[verdict ?? "show"]?.();
@@ -74,7 +76,7 @@ export class Reporter {
   async follow({ kind, standing, drop }: Asking, refused: Promise<boolean>): Promise<void> {
     this.deciding++;
     const state = (await standing?.catch(() => undefined)) ?? "prompt";
-    const early = state !== "prompt" ? state === "denied" : await Promise.race([refused, pause(UNPROMPTED_MS)]);
+    const early = state !== "prompt" ? state === "denied" : await Promise.race([refused, this.pause(UNPROMPTED_MS)]);
     const close = early === undefined ? this.opened(kind, { drop }) : undefined;
     this.deciding--;
     if (await (early ?? refused)) this.tell({ id: 0, kind, state: "refused" });

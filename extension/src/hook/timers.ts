@@ -35,12 +35,14 @@ export interface Timers {
   enter(phase: Phase): void;
   /** Whether a timer of at most this delay, or one that leaves the page, is still awaited. */
   awaits(longest: number): boolean;
+  /** Counts other work as a timer of that delay, until the returned function is called. None is, if it is not awaited. */
+  wait(name: string, delay: number): (() => void) | undefined;
 }
 
 export function trackTimers(reporter: Reporter): Timers {
   const sourceOf = Function.prototype.toString;
   const now = performance.now.bind(performance);
-  const pending = new Map<number, Timer>();
+  const pending = new Map<number | Timer, Timer>();
   const firings = new Map<string, number>();
   const leaving = new Set<number>();
   const loops = new Set<string>();
@@ -157,5 +159,11 @@ export function trackTimers(reporter: Reporter): Timers {
       firings.clear();
     },
     awaits: (longest) => [...pending.values()].some((timer) => timer.delay <= longest || timer.leaves),
+    wait(name, delay) {
+      const timer = plan(name, () => {}, delay);
+      if (!timer.awaited) return undefined;
+      pending.set(timer, timer);
+      return () => void (pending.delete(timer) && noteFiring(timer));
+    },
   };
 }

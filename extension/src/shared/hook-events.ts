@@ -64,6 +64,10 @@ export interface LeavingReport {
 
 export type HookReport = PromptReport | LeavingReport | "probed";
 
+/** The page can report too. */
+export const isHookReport = (report: HookReport): boolean =>
+  report === "probed" || "timer" in report || Number.isInteger(report.id);
+
 /** To drop a prompt is to tell the page what it would hear if the user cancelled it. */
 export interface Verdict {
   id: number;

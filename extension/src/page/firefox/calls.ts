@@ -1,10 +1,12 @@
 // Everything that Firefox's driver can ask of a frame.
+import { hookCalls } from "./hook-calls";
 import { keyCalls } from "./keyboard";
 import { mouseCalls } from "./mouse";
 import { judgeInput } from "./scrutiny";
 import "./downloads";
 
 export const firefoxCalls = {
+  ...hookCalls,
   ...keyCalls,
   ...mouseCalls,
   judgeInput,

@@ -3,6 +3,7 @@
 import { cached } from "../../shared/cached";
 import { OWN_REQUEST } from "../../shared/marks";
 import { type TrustTest, trustTestsIn } from "../../shared/trust-tests";
+import { listenerSources } from "./listeners";
 import { asPageSees } from "./stand-ins";
 
 const MOST_MEMBERS = 60;
@@ -39,9 +40,8 @@ function keptOn(object: object, type: string, depth: number): string[] {
 export function handlersOf(target: EventTarget, type: string, depth: number): string[] {
   const sources: string[] = [];
   try {
-    const seen = asPageSees(target);
-    sources.push(...functionsIn(seen[`on${type}`], 0));
-    if (depth && target !== window) sources.push(...keptOn(seen, type, depth));
+    sources.push(...listenerSources(target, type));
+    if (depth && target !== window) sources.push(...keptOn(asPageSees(target), type, depth));
   } catch {
     // The page's own proxies and getters may throw.
   }

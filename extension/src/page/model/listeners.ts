@@ -1,14 +1,9 @@
 // Which role-less elements listen for the pointer. Only the driver can tell, so the worker
 // asks it about the elements named here and hands back what it heard.
 import { cached } from "../../shared/cached";
+import type { Listening } from "../../shared/listening";
 import { parentOf } from "../dom";
-
-export interface Listening {
-  click?: boolean;
-  press?: boolean;
-  drag?: boolean;
-  drop?: boolean;
-}
+import { heardOf } from "../heard";
 
 /** What each element of the question listens for, by its index. */
 export type Heard = Record<number, Listening>;
@@ -35,7 +30,7 @@ const inquiry = {
 const { known } = inquiry;
 
 export function listeningOf(element: Element): Listening {
-  const heard = known.get(element);
+  const heard = known.get(element) ?? heardOf(element);
   if (!element.hasAttribute("onclick") && !element.hasAttribute("onmousedown")) return heard ?? {};
   return { ...heard, click: true };
 }

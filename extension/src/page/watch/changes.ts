@@ -176,12 +176,12 @@ class Watch {
   /** What arrives transparent and fades in is shown with no further mutation. */
   noteFading(element: Element): void {
     if (this.glimpses.full || !this.isFresh(element)) return;
-    setTimeout(() => {
+    void sleep(FADE_MS).then(() => {
       if (watch !== this) return;
       const visibility = new Visibility();
       const texts = shownTextsIn(element, MOST_TEXTS_IN_NODE, visibility).filter((text) => !this.before.has(text));
       this.glimpses.note(texts, visibility);
-    }, FADE_MS);
+    });
   }
 
   private realChanges(): [Node, string, Change][] {

@@ -6,6 +6,7 @@ import { isRendered } from "../dom";
 import { DECLARED } from "../model/controls";
 import { textOf } from "../read/text";
 import { watchActivity } from "./changes";
+import { nextDrawing } from "./drawn";
 
 const PATIENT_MS = 1500;
 const LONGEST_ANIMATION_MS = 1500;
@@ -30,7 +31,7 @@ export const tellHook = (message: HookMessage): boolean =>
   !dispatchEvent(new CustomEvent(HOOK_EVENT, { detail: message, cancelable: true }));
 
 /** A tab that is not being drawn gets no frames, so this does not wait long for one. */
-export const nextFrame = (): Promise<unknown> => Promise.race([new Promise(requestAnimationFrame), sleep(100)]);
+export const nextFrame = (): Promise<unknown> => Promise.race([nextDrawing(), sleep(100)]);
 
 /** Resolves once the page's own queued tasks, such as a framework's render, have run. */
 export const afterTasks = (): Promise<unknown> =>

@@ -5,16 +5,13 @@ import { keepNewest } from "../../shared/bounded";
 import { formatted } from "../../shared/console-format";
 import { addressesIn } from "../../shared/sites";
 import { clip } from "../../shared/text";
-import type { Logged, Message } from "../driver/events";
+import { type Logged, lineOf, MAX_VALUE, type Message } from "../driver/events";
 import type { Source } from "../driver/source";
 import type { Debugger, DebuggerEvent } from "./debugger";
 import { hasMore, opened, previewOf } from "./objects";
 import type { Provenance } from "./provenance";
 import { SourceMaps } from "./source-maps";
 
-/** Longer lines are left out whole, since a cut could leave half a password that masking would miss. */
-const MAX_LINE = 100_000;
-const MAX_VALUE = 20_000;
 const MOST_VALUES = 50;
 const MOST_FRAMES = 200;
 /** A page that logs more objects than this in a second has the rest opened only if they are read. */
@@ -88,16 +85,13 @@ export class Console {
     const { origin = "" } = context ?? {};
     if (origin.startsWith("chrome-extension:")) return;
     const stack = heard.stack.slice(0, MOST_FRAMES);
-    const [place] = stack;
-    const text = textOf(lead, values, values.map(previewOf))
-      .map((part) => (typeof part === "string" ? part : part.json))
-      .join("");
-    const shown = text.length > MAX_LINE ? `(${text.length} characters left out)` : text;
-    const line = { level, text: shown, url: place?.url, line: place?.lineNumber, column: place?.columnNumber };
+    const [first] = stack;
+    const place = first && { url: first.url, line: first.lineNumber, column: first.columnNumber };
+    const line = lineOf(level, textOf(lead, values, values.map(previewOf)), place);
     // A sandboxed frame has no origin to go by.
     const site = origin.startsWith("http") ? origin : (line.url ?? "");
     // The browser does not say which frame its own messages are about, and names addresses that the page cannot know.
-    const source = contextId === undefined ? this.provenance.ofAnyFrame(addressesIn(shown)) : context?.source;
+    const source = contextId === undefined ? this.provenance.ofAnyFrame(addressesIn(line.text)) : context?.source;
     const message = this.messageOf({ ...heard, stack }, sessionId, context);
     this.cdp.tab.onEvent({ type: "console", line, message, site, source, replayed: time < this.attachedAt });
   }

@@ -1,27 +1,14 @@
 // Puts a frame's question about listeners to the debugger, and keeps it to be put again.
 import type { Protocol } from "devtools-protocol";
-import type { Asking, Heard, Listening } from "../../page/model/listeners";
+import type { Asking, Heard } from "../../page/model/listeners";
 import { HOOK_EVENT } from "../../shared/hook-events";
-import type { Listening as Lookup, Question } from "../driver/driver";
+import { listeningFor, TYPING } from "../../shared/listening";
+import { documentOf } from "../../shared/page-message";
+import type { Listening, Question } from "../driver/driver";
 import { ignore } from "../time";
 import type { Debugger } from "./debugger";
 import type { World, Worlds } from "./worlds";
 
-const LISTENS_FOR: Record<string, keyof Listening> = {
-  click: "click",
-  dblclick: "click",
-  contextmenu: "click",
-  mouseup: "click",
-  pointerup: "click",
-  mousedown: "press",
-  pointerdown: "press",
-  dragstart: "drag",
-  drop: "drop",
-};
-
-/** An element that listens for more is a framework's root, which hears everything on behalf of the page. */
-const MOST_EVENT_TYPES = 40;
-const TYPING = /^(key(down|press|up)|(before)?input|textInput|select(ionchange)?)$/;
 const CROWD = 1000;
 const WITH_NODE_IDS = {
   serializationOptions: { serialization: "deep", maxDepth: 1, additionalParameters: { maxNodeDepth: 0 } },
@@ -42,7 +29,7 @@ function nodeIdsOf(listed: Protocol.Runtime.DeepSerializedValue[]): (number | un
   return listed.map((node) => (node.value ?? spelt.get(node.weakLocalObjectReference ?? -1))?.backendNodeId);
 }
 
-export class Listeners implements Lookup {
+export class Listeners implements Listening {
   private readonly inquiries = new Map<number, Inquiry>();
   private readonly crowded = new WeakSet<World>();
   /** Each page's own `window` and `document`, which it cannot replace. */
@@ -94,15 +81,15 @@ export class Listeners implements Lookup {
     return heard;
   }
 
-  async forTyping(document: string): Promise<boolean> {
-    const world = await this.worlds.mainWorldOf(document);
+  async forTyping(handle: string): Promise<boolean> {
+    const world = await this.worlds.mainWorldOf(documentOf(handle));
     if (!world) return true;
     const tops =
       this.tops.get(world) ?? Promise.all(["window", "document"].map((top) => this.worlds.evaluate(world, top)));
     this.tops.set(world, tops);
     const listeners = await tops.then((roots) => this.under(world, roots)).catch(ignore);
     const hook = listeners?.find(({ type }) => type === HOOK_EVENT)?.scriptId;
-    return listeners?.some(({ type, scriptId }) => TYPING.test(type) && scriptId !== hook) ?? true;
+    return listeners?.some(({ type, scriptId }) => TYPING.includes(type) && scriptId !== hook) ?? true;
   }
 
   private async under({ sessionId }: World, roots: Protocol.Runtime.RemoteObject[]) {
@@ -117,10 +104,8 @@ export class Listeners implements Lookup {
     const byNode = Map.groupBy(listeners, (listener) => listener.backendNodeId);
     const heard: Heard = {};
     for (const [index, node] of nodes.entries()) {
-      const types = new Set(byNode.get(node)?.map(({ type }) => type));
-      const heeded = Object.entries(LISTENS_FOR).filter(([type]) => types.has(type));
-      if (heeded.length && types.size <= MOST_EVENT_TYPES)
-        heard[index] = Object.fromEntries(heeded.map(([, purpose]) => [purpose, true]));
+      const listening = listeningFor(new Set(byNode.get(node)?.map(({ type }) => type)));
+      if (listening) heard[index] = listening;
     }
     return heard;
   }

@@ -1,5 +1,6 @@
 // Writes the values that a page logs. Objects are written like JSON, in which masking knows values by their names.
 import type { Protocol } from "devtools-protocol";
+import { writeObject } from "../../hook/values";
 import type { Logged } from "../driver/events";
 import { ignore } from "../time";
 import type { Debugger } from "./debugger";
@@ -52,51 +53,4 @@ function writeCauses(this: Error): string {
   for (let at: unknown = this; at !== undefined && texts.length < 5; at = (at as Error | null)?.cause)
     texts.push(at instanceof Error ? (at.stack ?? `${at}`) : typeof at === "string" ? at : JSON.stringify(at));
   return texts.join("\nCaused by: ");
-}
-
-/** Runs in the page, and calls no getter. `asLogged` are members as they were, which may have changed since. */
-function writeObject(this: object, asLogged: [string, string][]): string {
-  const [deepest, mostMembers, longestText] = [3, 50, 2000];
-  const earlier = new Map(asLogged);
-  const around: object[] = [];
-  let room = 10_000;
-
-  function* membersOf(value: object, depth: number): Generator<string> {
-    if (value instanceof Map) {
-      for (const [key, each] of value) yield `${write(key, deepest)}: ${write(each, depth)}`;
-    } else if (value instanceof Set || ArrayBuffer.isView(value)) {
-      for (const each of value as Set<unknown>) yield write(each, depth);
-    } else {
-      const isList = Array.isArray(value);
-      for (const key of isList ? value.keys() : Object.keys(value)) {
-        const member = Object.getOwnPropertyDescriptor(value, key);
-        const text = (depth === 1 && earlier.get(`${key}`)) || (member?.get ? "(getter)" : write(member?.value, depth));
-        yield isList ? text : `${JSON.stringify(key)}: ${text}`;
-      }
-    }
-  }
-
-  function write(value: unknown, depth: number): string {
-    if (typeof value === "string")
-      return JSON.stringify(value.length > longestText ? `${value.slice(0, longestText)}…` : value);
-    if (typeof value === "function") return "function";
-    if (typeof value !== "object" || value === null) return String(value) + (typeof value === "bigint" ? "n" : "");
-    if (value instanceof Date) return write(value.toJSON(), depth);
-    if (value instanceof Error || value instanceof RegExp || value instanceof URL) return write(`${value}`, depth);
-    if (value instanceof Element) return write(`<${value.localName}${value.id && `#${value.id}`}>`, depth);
-    const [open, close] = Array.isArray(value) || value instanceof Set || ArrayBuffer.isView(value) ? "[]" : "{}";
-    if (around.slice(0, depth).includes(value)) return "(circular)";
-    if (depth >= deepest) return `${open}…${close}`;
-    around[depth] = value;
-    const members: string[] = [];
-    for (const member of membersOf(value, depth + 1)) {
-      const fits = members.length < mostMembers && (room > 0 || !members.length);
-      members.push(fits ? member : "…");
-      if (!fits) break;
-      room -= member.length;
-    }
-    return open + members.join(", ") + close;
-  }
-
-  return write(this, 0);
 }

@@ -1,28 +1,19 @@
 // Scripts in a page's own world: the agent's, and our hook.
 import { cached } from "../../shared/cached";
-import { HOOK_BINDING, HOOK_EVENT, type HookMessage, type HookReport } from "../../shared/hook-events";
-import type { ScriptOutcome, Scripts } from "../driver/driver";
+import { HOOK_BINDING, HOOK_EVENT, type HookMessage, type HookReport, isHookReport } from "../../shared/hook-events";
+import { AS_JSON, formsOf } from "../../shared/script-forms";
+import type { ScriptOutcome, ScriptPlace, Scripts } from "../driver/driver";
 import type { Hooked } from "../driver/events";
 import { ignore } from "../time";
 import type { Debugger, DebuggerEvent } from "./debugger";
 import type { Provenance } from "./provenance";
 import type { World, Worlds } from "./worlds";
 
-/** Writes a result in the page. The debugger's own copy would be `{}` for a date, a rectangle, a map or an element. */
-const AS_JSON = `function () {
-  return JSON.stringify(this, (_, value) => {
-    if (typeof value === "bigint" || value instanceof Error || value instanceof RegExp) return String(value);
-    if (value instanceof Map) return Object.fromEntries(value);
-    if (value instanceof Node) return "<" + value.nodeName.toLowerCase() + ">";
-    return value !== null && typeof value === "object" && Symbol.iterator in value ? Array.from(value) : value;
-  });
-}`;
-
 /** The page can call the hook's binding too. */
 function parse(payload: string): HookReport | undefined {
   try {
     const report: HookReport = JSON.parse(payload);
-    return report === "probed" || "timer" in report || Number.isInteger(report.id) ? report : undefined;
+    return isHookReport(report) ? report : undefined;
   } catch {
     return undefined;
   }
@@ -38,11 +29,7 @@ export class PageScripts implements Scripts {
     private readonly provenance: Provenance,
   ) {}
 
-  async run(
-    { document, handle }: { document?: string; handle?: string },
-    script: string,
-    ms: number,
-  ): Promise<ScriptOutcome> {
+  async run({ document, handle }: ScriptPlace, script: string, ms: number): Promise<ScriptOutcome> {
     const { cdp, worlds } = this;
     // Naming the context keeps the script from running in a page that replaced the one just checked.
     const world = document ? await worlds.mainWorldOf(document) : worlds.mainWorldIn(this.provenance.topFrame);
@@ -52,10 +39,8 @@ export class PageScripts implements Scripts {
       const params = { expression, sourceURL: "", persistScript: false };
       return !(await cdp.send("Runtime.compileScript", params, sessionId)).exceptionDetails;
     };
-    // An expression, which may be a function to call; or statements; or the body of a function.
-    const called = `typeof value === "function" ? value(${handle ? "element" : ""}) : value`;
-    const forms = [`(async () => (${script.replace(/;\s*$/, "")}\n))().then((value) => ${called})`, `{${script}\n}`];
-    let expression = `(async () => {${script}\n})()`;
+    const { forms, body } = formsOf(script, Boolean(handle));
+    let expression = body;
     for (const form of forms.toReversed()) if (await compiles(form)) expression = form;
     if (document && handle) {
       const lent = await this.lend(document, handle, world);

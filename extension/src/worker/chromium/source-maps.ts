@@ -2,7 +2,7 @@
 import type { Protocol } from "devtools-protocol";
 import { cached } from "../../shared/cached";
 import { type Original, readSourceMap, type SourceMap, sourceName } from "../../shared/source-map";
-import type { CodePlace } from "../driver/events";
+import type { CodePlace } from "../../shared/stack";
 import { ignore } from "../time";
 import type { Debugger, DebuggerEvent } from "./debugger";
 

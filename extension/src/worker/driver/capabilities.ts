@@ -1,6 +1,7 @@
 // What a browser may be unable to do. A refusal names the capability.
 
-export type Capability = "emulate" | "mock" | "resend" | "pdf" | "gesture" | "keys";
+export type Capability =
+  "emulate" | "mock" | "resend" | "pdf" | "gesture" | "keys" | "open_dialog" | "strict_eval" | "page_tools";
 
 export interface Lack {
   /** Follows "Firefox cannot". */

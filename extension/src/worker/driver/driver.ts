@@ -5,6 +5,7 @@ import { Failure } from "../../shared/failure";
 import type { Point } from "../../shared/geometry";
 import type { HookMessage } from "../../shared/hook-events";
 import type { Key } from "../../shared/keys";
+import type { Answers, Heading } from "../../shared/liaison";
 import type { Distrust } from "../../shared/page-message";
 import type { DriverEvent, Source } from "./events";
 import type { LoadError, Move } from "./moves";
@@ -25,7 +26,7 @@ export interface DrivenTab {
   /** Holds work to a deadline, and ends it early if the page can no longer answer. */
   bounded<T>(work: Promise<T>, ms?: number): Promise<T>;
   /** Calls a function that the driver has added to the content script, as the site rules allow. */
-  askFrame(frame: number, name: string, args: unknown[]): Promise<unknown>;
+  askFrame(frame: number, name: string, args: unknown[], waitMs?: number): Promise<unknown>;
   closedFailure(): Failure;
   /** Whether an earlier worker left a dialog open, which only its attachment can answer. */
   holdsOldDialog(): Promise<boolean>;
@@ -57,6 +58,10 @@ export interface Driver {
   /** Resolves once the events of all that the page has done so far have been told. */
   catchUp(): Promise<unknown>;
   answerDialog(accept: boolean, text: string): Promise<unknown>;
+  /** For a driver that cannot answer a dialog once it is open: how to answer those that come from now on, if at all. */
+  expectDialogs?(answering: Answering | undefined): void;
+  /** For the same: puts "leave this page?" to the page before the tab is moved or closed. */
+  mayLeave?(heading: Heading): Promise<boolean>;
   /** Replaces what the tab and its frames emulate. Like mocks, it ends with the attachment. */
   emulate(emulation: Emulation): Promise<unknown>;
   /** Puts each request of the tab and its frames to the mocker, or with none ends that. */
@@ -72,6 +77,9 @@ export type ClosedPage =
   | { kind: "restricted"; what: string }
   /** `file` gives it in base64. */
   | { kind: "pdf"; document: string; file(): Promise<string> };
+
+/** The answers for a document with those sites behind it. */
+export type Answering = (sites: string[]) => Answers;
 
 /** A request that is about to be sent. Its headers' names are in lower case. */
 export interface Asked {
@@ -185,10 +193,16 @@ export interface Offer {
 /** `json` is the result as text. JSON has no form for some, such as `undefined` and `NaN`. */
 export type ScriptOutcome = { json: string } | { threw: string } | "gone";
 
+export interface ScriptPlace {
+  frame: number;
+  document?: string;
+  handle?: string;
+}
+
 /** Scripts in the page's own world. */
 export interface Scripts {
   /** Runs a script in that document or nowhere, or else in a blank page. It sees a held element as `element`. */
-  run(where: { document?: string; handle?: string }, script: string, ms: number): Promise<ScriptOutcome>;
+  run(where: ScriptPlace, script: string, ms: number): Promise<ScriptOutcome>;
   tellHooks(message: HookMessage): void;
 }
 
@@ -223,8 +237,8 @@ export interface Question {
 export interface Listening {
   /** Reads a frame, telling it which of its elements listen for the pointer. */
   reading<T extends object>(frame: number, read: (asking: Asking) => Promise<T | Question>): Promise<T>;
-  /** A document that does not listen for typing cannot tell keys from text that comes in one piece. */
-  forTyping(document: string): Promise<boolean>;
+  /** Where nothing listens for typing in a held field, the page cannot tell keys from text that comes in one piece. */
+  forTyping(handle: string, frame: number): Promise<boolean>;
 }
 
 /** Spares a page that has provably not changed from being studied again. */

@@ -2,6 +2,7 @@
 import type { RecordedConsole } from "../../protocol.gen";
 import type { HookMessage, LeavingReport, PromptReport } from "../../shared/hook-events";
 import type { Original } from "../../shared/source-map";
+import type { CodePlace } from "../../shared/stack";
 
 /** The kinds of request that a page's looks depend on. */
 export const ASSETS = new Set(["stylesheet", "image", "font"]);
@@ -87,16 +88,18 @@ export interface RequestStarted {
   body?: () => Promise<Body | undefined>;
 }
 
-/** Lines and columns count from 0. */
-export interface CodePlace {
-  name: string;
-  url: string;
-  line: number;
-  column: number;
-}
-
 /** Text, or an object written like JSON. */
 export type Logged = string | { json: string };
+
+/** Longer lines are left out whole, since a cut could leave half a password that masking would miss. */
+const MAX_LINE = 100_000;
+export const MAX_VALUE = 20_000;
+
+export function lineOf(level: string, parts: Logged[], place: Omit<CodePlace, "name"> | undefined): RecordedConsole {
+  const whole = parts.map((part) => (typeof part === "string" ? part : part.json)).join("");
+  const text = whole.length > MAX_LINE ? `(${whole.length} characters left out)` : whole;
+  return { level, text, url: place?.url, line: place?.line, column: place?.column };
+}
 
 /** What a console line is made of. */
 export interface Message {
@@ -149,6 +152,8 @@ export type DriverEvent =
       replayed: boolean;
     }
   | { type: "dialogOpened"; dialog: Dialog }
+  /** Where a dialog cannot be answered once it is open, the page has been given the answers beforehand. */
+  | { type: "dialogAnswered"; dialog: Dialog; accepted: boolean }
   | { type: "dialogClosed" }
   | { type: "download"; url: string }
   | { type: "windowOpening" }

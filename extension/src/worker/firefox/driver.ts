@@ -1,11 +1,13 @@
 // The driver for Firefox, by way of content scripts and the extension APIs. It has no debugger.
-import type { Browser, ClosedPage, DrivenTab, Driver, Input } from "../driver/driver";
+import type { Heading } from "../../shared/liaison";
+import type { Answering, Browser, ClosedPage, DrivenTab, Driver, Input } from "../driver/driver";
 import { lacking } from "../lacking";
 import { followActivations } from "./activations";
 import { closedPage } from "./closed-pages";
 import { relayFocus } from "./focus";
 import { followTabs } from "./following";
 import { History } from "./history";
+import { followHooks, Hooks } from "./hooks";
 import { Keyboard } from "./keyboard";
 import { Listeners } from "./listeners";
 import { Mouse } from "./mouse";
@@ -32,6 +34,7 @@ class FirefoxDriver implements Driver {
   readonly navigation: Navigator;
   readonly requests: Requests;
 
+  private readonly hooks: Hooks;
   readonly scripts: PageScripts;
   readonly listeners: Listeners;
   readonly rendering: Driver["rendering"] = { looking: (_, look) => look(false), isAsStudied: async () => false };
@@ -50,8 +53,9 @@ class FirefoxDriver implements Driver {
     this.requests = new Requests(tab, this.provenance, this.moves);
     this.navigation = new Navigator(tab, this.moves, this.history, this.requests);
 
-    this.scripts = new PageScripts();
-    this.listeners = new Listeners();
+    this.hooks = new Hooks(tab, this.provenance);
+    this.scripts = new PageScripts(tab, this.hooks);
+    this.listeners = new Listeners(tab);
 
     this.pictures = new Capturing(tab);
   }
@@ -61,13 +65,14 @@ class FirefoxDriver implements Driver {
     attached.set(this.tab.id, this);
     this.requests.listen();
     this.attached = true;
+    const hooked = this.hooks.start();
     this.tab.onEvent({ type: "attached" });
 
     const { answered } = await survey(this).catch(async (error) => {
       await this.detach();
       throw error;
     });
-    const settingUp = answered.then(() => {
+    const settingUp = Promise.all([answered, hooked]).then(() => {
       if (this.settingUp === settingUp) this.settingUp = undefined;
     });
     this.settingUp = settingUp;
@@ -78,6 +83,7 @@ class FirefoxDriver implements Driver {
     this.attached = false;
     attached.delete(this.tab.id);
     for (const part of [this.moves, this.history, this.provenance]) part.clear();
+    this.hooks.end();
     this.tab.onEvent({ type: "detached", whileNavigating: false });
 
     await this.requests.stop();
@@ -97,10 +103,20 @@ class FirefoxDriver implements Driver {
 
   /** The page's answer comes by the same way as the events, and so after them. */
   catchUp(): Promise<unknown> {
-    return this.tab.bounded(probe(this.tab));
+    return this.hooks.catchUp() ?? this.tab.bounded(probe(this.tab));
   }
 
-  async answerDialog(): Promise<void> {}
+  answerDialog(): Promise<never> {
+    return Promise.reject(lacking("open_dialog"));
+  }
+
+  expectDialogs(answering: Answering | undefined): void {
+    this.hooks.expectDialogs(answering);
+  }
+
+  mayLeave(heading: Heading): Promise<boolean> {
+    return this.hooks.mayLeave(heading);
+  }
 
   emulate(): Promise<never> {
     return Promise.reject(lacking("emulate"));
@@ -121,5 +137,6 @@ export const firefox: Browser = {
     followActivations();
     followTabs(attached);
     relayFocus();
+    followHooks();
   },
 };

@@ -16,5 +16,14 @@ export const lacks: Traits["lacks"] = {
     cannot: "be made to act on such a key",
     instead: "use an op that does the same, such as reload, back, select or type, or else handoff",
   },
+  open_dialog: {
+    cannot: "answer a dialog that is already open",
+    instead: "use the op handoff, so that the user answers it, or close the tab",
+  },
+  strict_eval: {
+    cannot: "run a script where the page itself could not",
+    instead: `use the other ops, or ${BY_SESSION}`,
+  },
+  page_tools: { cannot: "call a page's WebMCP tools", instead: "use the page's controls" },
   gesture: { cannot: "give a page a person's own click or key", instead: BY_HAND },
 };

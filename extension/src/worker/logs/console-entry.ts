@@ -1,8 +1,9 @@
 // One console message in the log, and its lines: its text, then its stack in the original sources.
 import type { Masker } from "../../shared/mask";
 import type { Original } from "../../shared/source-map";
+import type { CodePlace } from "../../shared/stack";
 import { clip, HIDDEN, quote } from "../../shared/text";
-import type { CodePlace, DriverEvent, Logged, Message, Source } from "../driver/events";
+import type { DriverEvent, Logged, Message, Source } from "../driver/events";
 import { ignore, within } from "../time";
 import type { Entry, Reading } from "./entry";
 

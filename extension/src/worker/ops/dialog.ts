@@ -1,6 +1,7 @@
 // The op that answers what is already open: a script's dialog, a sign-in challenge or another of the browser's prompts.
 import { Failure } from "../../shared/failure";
 import type { Dialog } from "../driver/events";
+import { need } from "../lacking";
 import { type Challenge, outcomeOf } from "../tab/sign-in";
 import { ignore } from "../time";
 import type { Perform, Running } from "./running";
@@ -9,6 +10,7 @@ import { waitUntil } from "./settle";
 async function answerScript(running: Running, open: Dialog, accept: boolean): Promise<string> {
   const { work, op, effects } = running;
   const { dialogs } = work.tab;
+  need("open_dialog");
   if (accept && !dialogs.mayAccept(open))
     throw new Failure(
       "site_denied",

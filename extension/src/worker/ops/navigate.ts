@@ -16,6 +16,7 @@ import { waitUntil } from "./settle";
 
 const ANSWER_MS = 30_000;
 const RESENT = "the form was sent again";
+const STEPS: Record<string, number> = { back: -1, forward: 1 };
 
 type Outcome = "moved" | "stayed" | "download";
 
@@ -28,6 +29,9 @@ async function move(running: Running, start: () => Promise<unknown>): Promise<Ou
   effects.arm();
   const { starts, ends, commits, stays } = loading;
   const { discarded } = work.tab;
+  const { op, url } = running.op;
+  const heading = { url: url && addressToOpen(work.call, url), steps: STEPS[op] };
+  if ((await work.tab.driver.mayLeave?.(heading)) === false) return "stayed";
   await start();
   const hasBegun = () => loading.starts > starts || loading.ends > ends || effects.dialogs.stayed;
   await waitUntil(work, Date.now() + 5000, hasBegun);

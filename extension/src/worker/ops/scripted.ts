@@ -1,6 +1,7 @@
 // The ops that speak to the page's script rather than its controls: tool and eval.
 import { Failure, failsAs } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
+import { need } from "../lacking";
 import { refuseSite } from "../sites";
 import { DocumentGone, TOP } from "../tab/frames";
 import { ifBlank } from "../view/gather";
@@ -17,6 +18,7 @@ const NO_JSON = /^(undefined|NaN|-?Infinity|-?\d+n)$/;
 
 export const tool: Perform = async (running) => {
   const { work, op } = running;
+  need("page_tools");
   const limit = op.timeout_ms ?? SCRIPT_MS;
   await running.begin();
   const called = `called ${quote(op.name ?? "")}`;
@@ -74,7 +76,11 @@ export const evaluate: Perform = async (running) => {
   await running.begin(target?.frame);
   if (!about) await refuseBlank(work);
   const result = await tab.driver.scripts
-    .run({ document: about?.document, handle: target?.handle }, op.script ?? "", op.timeout_ms || SCRIPT_MS)
+    .run(
+      { frame: target?.frame ?? TOP, document: about?.document, handle: target?.handle },
+      op.script ?? "",
+      op.timeout_ms || SCRIPT_MS,
+    )
     .catch((error) => {
       if (error instanceof Failure && error.kind !== "page_blocked") throw error;
       throw new Failure(

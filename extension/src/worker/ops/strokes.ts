@@ -1,7 +1,6 @@
 // Sends a text into the page once: as keys, at the pace that the page needs, or in one piece.
 import { Failure } from "../../shared/failure";
 import { characterKey, parseChord } from "../../shared/keys";
-import { documentOf } from "../../shared/page-message";
 import { refuseDeniedInput } from "../denied-frames";
 import { type Stroke as Input, LockedOut } from "../driver/driver";
 import { sleep } from "../time";
@@ -38,10 +37,10 @@ export const onePiece = (piece: string): Stroke => ({ piece, composed: true, len
 export const ERASE: Stroke = { key: parseChord("Backspace"), length: 1 };
 
 /** The strokes that replace the selection of a plain field. */
-export async function strokesFor({ tab }: Writing, handle: string, text: string, smallPage: boolean) {
+export async function strokesFor({ tab, frame }: Writing, handle: string, text: string, smallPage: boolean) {
   if (!text) return [ERASE];
   if (text.length > MOST_KEYSTROKES) return [onePiece(text)];
-  const deaf = smallPage && tab.attached && !(await tab.driver.listeners.forTyping(documentOf(handle)));
+  const deaf = smallPage && tab.attached && !(await tab.driver.listeners.forTyping(handle, frame));
   return deaf ? [{ piece: text, length: text.length }] : keystrokes(text, false);
 }
 

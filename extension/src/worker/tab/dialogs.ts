@@ -2,6 +2,7 @@
 import { Failure } from "../../shared/failure";
 import { namesSecret } from "../../shared/mask";
 import { clip, quote } from "../../shared/text";
+import { traits } from "../browser";
 import type { Driver } from "../driver/driver";
 import type { Dialog, DriverEvent } from "../driver/events";
 import { ignore } from "../time";
@@ -25,11 +26,29 @@ export const forgetDialog = (tab: number): void => void chrome.storage.session.r
 export class Dialogs {
   /** A dialog that opened by itself. */
   open: Dialog | undefined;
-  /** Set while an op is at work. */
-  policy: Policy | undefined;
   onClosed: (() => void) | undefined;
+  private inForce: Policy | undefined;
+  /** Word of an answer that the page was given beforehand may come just after its op. */
+  private latest: Policy | undefined;
 
   constructor(private readonly tab: TabCore & { driver: Driver; logs: Logs }) {}
+
+  /** Set while an op is at work. */
+  get policy(): Policy | undefined {
+    return this.inForce;
+  }
+
+  set policy(policy: Policy | undefined) {
+    this.inForce = policy;
+    this.latest = policy ?? this.latest;
+    this.tab.driver.expectDialogs?.(
+      policy &&
+        ((sites) => {
+          const accept = policy.accept && this.tab.allows(...sites);
+          return { accept, leave: policy.accept, text: accept ? policy.text : undefined };
+        }),
+    );
+  }
 
   /** The browser tells of a dialog only once, so a worker that was stopped reads it back. */
   async restore(): Promise<void> {
@@ -60,27 +79,33 @@ export class Dialogs {
   }
 
   private failure(dialog: Dialog): Failure {
-    return new Failure(
-      "dialog_open",
-      `a dialog is open in tab ${this.tab.id}: ${this.describe(dialog)}; answer it with the op {"op":"dialog","accept":true} or false`,
-    );
+    const way = traits.lacks.open_dialog?.instead ?? 'answer it with the op {"op":"dialog","accept":true} or false';
+    return new Failure("dialog_open", `a dialog is open in tab ${this.tab.id}: ${this.describe(dialog)}; ${way}`);
   }
 
   answer(dialog: Dialog, accept: boolean, text: string | undefined): Promise<unknown> {
+    this.noteSecret(dialog, text);
+    return this.tab.driver.answerDialog(accept, text ?? dialog.defaultPrompt ?? "");
+  }
+
+  private noteSecret(dialog: Dialog, text: string | undefined): void {
     const { acting, secrets } = this.tab.logs;
     if (acting && text && dialog.type === "prompt" && namesSecret(dialog.message)) {
       acting.secret = true;
       secrets.learn(text);
     }
-    return this.tab.driver.answerDialog(accept, text ?? dialog.defaultPrompt ?? "");
   }
 
   onEvent(event: DriverEvent): void {
     if (event.type === "dialogClosed" || event.type === "detached") this.forget();
     if (event.type === "dialogClosed") this.onClosed?.();
+    if (event.type === "dialogAnswered") {
+      this.noteSecret(event.dialog, this.latest?.text);
+      this.latest?.answered(event.dialog, event.accepted);
+    }
     if (event.type !== "dialogOpened") return;
     const { dialog } = event;
-    if (this.policy) {
+    if (this.policy && !traits.lacks.open_dialog) {
       const accept = dialog.type === "alert" || (this.policy.accept && this.mayAccept(dialog));
       this.answer(dialog, accept, this.policy.text).catch(ignore);
       this.policy.answered(dialog, accept);

@@ -70,8 +70,8 @@ export class Tab extends TabCore implements DrivenTab {
       this.frames.inject(TOP).catch(ignore);
   }
 
-  askFrame(frame: number, name: string, args: unknown[]): Promise<unknown> {
-    return this.frames.callByName(0, frame, name, args);
+  askFrame(frame: number, name: string, args: unknown[], waitMs = 0): Promise<unknown> {
+    return this.frames.callByName(waitMs, frame, name, args);
   }
 
   async holdsOldDialog(): Promise<boolean> {

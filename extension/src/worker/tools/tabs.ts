@@ -108,7 +108,7 @@ async function close(work: Work): Promise<TabsResult> {
         asked ||= type === "beforeunload";
       },
     };
-    chrome.tabs.remove(id).catch(ignore);
+    if ((await tab.driver.mayLeave?.({})) !== false) chrome.tabs.remove(id).catch(ignore);
     await waitUntil(work, Date.now() + 10_000, () => tab.closed || asked);
   } finally {
     tab.dialogs.policy = undefined;

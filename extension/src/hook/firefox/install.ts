@@ -1,0 +1,30 @@
+// The hook in Firefox, where it also does what Chromium's debugger does in the page's own world.
+import { install, removeEarlierHook } from "../install";
+import { quietly } from "../patch";
+import { Reporter } from "../reporter";
+import { followConsole } from "./console";
+import { followDeparture } from "./departure";
+import { answerDialogs } from "./dialogs";
+import { reachBlankFrames } from "./frames";
+import { seemInFront } from "./front";
+import { send } from "./liaison";
+import { followListeners } from "./listeners";
+import { keepPace } from "./pace";
+import { awaitRequests } from "./requests";
+
+export function installInFirefox(): void {
+  quietly(removeEarlierHook);
+  // First, so that the timers which are tracked and the hook's own are paced too.
+  quietly(keepPace);
+  quietly(() => {
+    const reporter = new Reporter(send);
+    const { timers, holdPrintingIn } = install(reporter);
+    awaitRequests(reporter, timers);
+    reachBlankFrames((view) => {
+      answerDialogs(view);
+      holdPrintingIn(view);
+    });
+  });
+  quietly(() => answerDialogs(window));
+  for (const part of [followConsole, followDeparture, followListeners, seemInFront]) quietly(part);
+}

@@ -1,0 +1,30 @@
+// The hook's way to its liaison.
+import { HOOK_BINDING } from "../../shared/hook-events";
+import type { Answers, FirefoxReport, ForHook } from "../../shared/liaison";
+import { restore } from "../patch";
+
+const { parse, stringify } = JSON;
+const liaison: ForHook = Reflect.get(window, HOOK_BINDING);
+Reflect.deleteProperty(window, HOOK_BINDING);
+
+/** The liaison goes without a word when the extension is turned off, and the hook then removes itself. */
+export function withLiaison<T>(ask: (liaison: ForHook) => T): T | undefined {
+  try {
+    return ask(liaison);
+  } catch {
+    restore();
+    return undefined;
+  }
+}
+
+/** A page may keep one of our functions after the hook is removed, or use it again under the next. */
+export const isDriven = (): boolean => withLiaison((each) => each.isDriven()) === true;
+
+export const send = (json: string): void => withLiaison((each) => each.report(json));
+
+export const tell = (report: FirefoxReport): void => send(stringify(report));
+
+export function answers(): Answers | undefined {
+  const json = withLiaison((each) => each.answers());
+  return json ? parse(json) : undefined;
+}

@@ -1,0 +1,66 @@
+// Runs in each document of a driven tab, before the hook, to which it lends what only a content script has.
+import { HOOK_BINDING } from "../shared/hook-events";
+import { type ForHook, type Liaison, liaison, scope } from "../shared/liaison";
+import { Line } from "./line";
+import { Registry } from "./registry";
+
+declare function cloneInto<T>(value: T, scope: Window, options: { cloneFunctions: true }): T;
+
+/** A dialog that opened while no hook was there shows only in that the document gets neither timers nor frames. */
+function whenAwake(awake: () => void): void {
+  const observer = new ResizeObserver(() => wake());
+  const wake = () => {
+    observer.disconnect();
+    clearTimeout(timer);
+    awake();
+  };
+  const timer = setTimeout(wake);
+  if (document.documentElement) observer.observe(document.documentElement);
+  else wake();
+}
+
+function begin(): Liaison {
+  const registry = new Registry();
+  const line = new Line(() => {
+    registry.types = undefined;
+  });
+  let installHook: (() => void) | undefined;
+  const forHook: ForHook = {
+    offer(install, objectsToLeaving) {
+      installHook = install;
+      line.objectsToLeaving = objectsToLeaving;
+    },
+    touched: () => line.touch(),
+    isDriven: () => line.isOpen,
+    report(json) {
+      line.report(String(json));
+      // The page may be about to stand still.
+      if (String(json).startsWith('{"dialog"')) line.flush();
+    },
+    at: (time, run) => line.clock.at(Number(time), run),
+    answers: () => line.answers && JSON.stringify(line.answers),
+    listened: (...change) => registry.note(...change),
+  };
+  addEventListener("pagehide", ({ isTrusted }) => isTrusted && line.close());
+  // Firefox may stop that listener, and says nothing to a page that it has put away.
+  addEventListener("pageshow", ({ isTrusted, persisted }) => isTrusted && persisted && line.close(), true);
+  return {
+    connect() {
+      const wasOpen = line.isOpen;
+      line.open();
+      whenAwake(() => line.post("awake"));
+      if (wasOpen) return;
+      if (installHook) installHook();
+      else {
+        const page = (window as Window & { wrappedJSObject?: object }).wrappedJSObject ?? window;
+        Reflect.set(page, HOOK_BINDING, cloneInto(forHook, window, { cloneFunctions: true }));
+      }
+    },
+    at: (time, run) => line.clock.at(time, run),
+    listenersOf: (target) => registry.byTarget.get(target),
+    everListenedFor: () => registry.types,
+  };
+}
+
+if (!liaison()) Object.defineProperty(scope, "tabwireLiaison", { value: begin(), configurable: true });
+liaison()?.connect();

@@ -1,0 +1,1 @@
+export { heardOf } from "./firefox/listeners";

@@ -1,0 +1,1 @@
+export const nextDrawing = (): Promise<unknown> => new Promise(requestAnimationFrame);

@@ -1,0 +1,75 @@
+// Holds back the text of each page that a driven tab loads, so that the hook is in its document before any script.
+// Firefox makes the document as the headers come. A registered content script would run in the user's other tabs too.
+
+/** Should a document never be announced, its page is not kept waiting for ever. */
+const LONGEST_HOLD_MS = 5000;
+const MARKUP = /^\s*(text\/html|application\/xhtml\+xml)/i;
+
+interface StreamFilter {
+  onstart: (() => void) | null;
+  onerror: (() => void) | null;
+  suspend(): void;
+  disconnect(): void;
+}
+
+type Answer = chrome.webRequest.OnHeadersReceivedDetails;
+
+function isPage({ statusCode, responseHeaders = [] }: Answer): boolean {
+  const header = (wanted: string) => responseHeaders.find(({ name }) => name.toLowerCase() === wanted)?.value ?? "";
+  const leadsOn = statusCode >= 300 && statusCode < 400 && header("location") !== "";
+  const isEmpty = statusCode === 204 || statusCode === 205;
+  return (
+    MARKUP.test(header("content-type")) &&
+    !leadsOn &&
+    !isEmpty &&
+    !/^\s*attachment/i.test(header("content-disposition"))
+  );
+}
+
+export class HeldPages {
+  private readonly held = new Set<{ frameId: number; release(): void }>();
+
+  constructor(private readonly tabId: number) {}
+
+  start(): void {
+    const filter: chrome.webRequest.RequestFilter = {
+      urls: ["<all_urls>"],
+      types: ["main_frame", "sub_frame"],
+      tabId: this.tabId,
+    };
+    chrome.webRequest.onHeadersReceived.addListener(this.hold, filter, ["blocking", "responseHeaders"]);
+  }
+
+  end(): void {
+    chrome.webRequest.onHeadersReceived.removeListener(this.hold);
+    for (const { release } of this.held) release();
+  }
+
+  /** What lets go of the pages that are now held for a frame. */
+  releaserFor(frame: number): () => void {
+    const pages = [...this.held].filter(({ frameId }) => frameId === frame);
+    return () => {
+      for (const { release } of pages) release();
+    };
+  }
+
+  private readonly hold = (answer: Answer): undefined => {
+    if (!isPage(answer)) return;
+    const { filterResponseData } = chrome.webRequest as unknown as { filterResponseData(id: string): StreamFilter };
+    const filter = filterResponseData(answer.requestId);
+    const { promise: released, resolve: release } = Promise.withResolvers<void>();
+    const page = { frameId: answer.frameId, release };
+    this.held.add(page);
+    void released.then(() => this.held.delete(page));
+    filter.onerror = () => release();
+    filter.onstart = () => {
+      filter.suspend();
+      const timer = setTimeout(release, LONGEST_HOLD_MS);
+      // It throws if the load was cancelled meanwhile.
+      released
+        .then(() => filter.disconnect())
+        .finally(() => clearTimeout(timer))
+        .catch(() => {});
+    };
+  };
+}
