@@ -5,6 +5,7 @@ import { Reporter } from "../reporter";
 import { followConsole } from "./console";
 import { followDeparture } from "./departure";
 import { answerDialogs } from "./dialogs";
+import { watchFocus } from "./focus";
 import { reachBlankFrames } from "./frames";
 import { seemInFront } from "./front";
 import { send } from "./liaison";
@@ -26,5 +27,5 @@ export function installInFirefox(): void {
     });
   });
   quietly(() => answerDialogs(window));
-  for (const part of [followConsole, followDeparture, followListeners, seemInFront]) quietly(part);
+  for (const part of [followConsole, followDeparture, followListeners, watchFocus, seemInFront]) quietly(part);
 }

@@ -27,6 +27,8 @@ export interface DrivenTab {
   bounded<T>(work: Promise<T>, ms?: number): Promise<T>;
   /** Calls a function that the driver has added to the content script, as the site rules allow. */
   askFrame(frame: number, name: string, args: unknown[], waitMs?: number): Promise<unknown>;
+  /** Ends the calls to the last page, for a browser that keeps it for going back with its ports open. */
+  hangUp(): void;
   closedFailure(): Failure;
   /** Whether an earlier worker left a dialog open, which only its attachment can answer. */
   holdsOldDialog(): Promise<boolean>;

@@ -83,7 +83,8 @@ export class Hooks implements Hearer {
   }
 
   onCommitted(frame: number, url: string, id: string | undefined): void {
-    // A page that is kept for going back does not always hang up.
+    // A page that is kept for going back does not hang up.
+    if (frame === 0) this.tab.hangUp();
     for (const document of this.documents)
       if ((frame === 0 || document.frame === frame) && document.id !== id) document.close();
     const release = url.startsWith("about:") ? ignore : this.pages.releaserFor(frame);

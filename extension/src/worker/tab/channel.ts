@@ -12,7 +12,12 @@ export class Channel {
   private unsent: Asked[] = [];
   private nextId = 0;
 
-  constructor(tabId: number, frameId: number, onPushed: (pushed: Pushed) => void, onClosed: () => void) {
+  constructor(
+    tabId: number,
+    frameId: number,
+    onPushed: (pushed: Pushed) => void,
+    private readonly onClosed: () => void,
+  ) {
     this.port = chrome.tabs.connect(tabId, { frameId });
     this.port.onMessage.addListener((message: Told[] | Pushed) => {
       if (!Array.isArray(message)) return onPushed(message);
@@ -23,10 +28,19 @@ export class Channel {
     });
     this.port.onDisconnect.addListener(() => {
       const unheard = /Receiving end does not exist/.test(closingErrorOf(this.port) ?? "");
-      onClosed();
-      this.unsent = [];
-      for (const resolve of this.waiting.values()) resolve(unheard ? "unheard" : "lost");
+      this.end(unheard ? "unheard" : "lost");
     });
+  }
+
+  hangUp(): void {
+    this.port.disconnect();
+    this.end("lost");
+  }
+
+  private end(delivery: Delivery): void {
+    this.onClosed();
+    this.unsent = [];
+    for (const resolve of this.waiting.values()) resolve(delivery);
   }
 
   ask(request: PageRequest): Promise<Delivery> {

@@ -126,6 +126,10 @@ export class Frames {
     return cached(this.channels, frame, open);
   }
 
+  hangUp(): void {
+    for (const channel of this.channels.values()) channel.hangUp();
+  }
+
   inject(frame: number): Promise<void> {
     const injection = chrome.scripting
       .executeScript({ target: { tabId: this.tab.id, frameIds: [frame] }, files: ["page.js"], injectImmediately: true })

@@ -74,6 +74,10 @@ export class Tab extends TabCore implements DrivenTab {
     return this.frames.callByName(waitMs, frame, name, args);
   }
 
+  hangUp(): void {
+    this.frames.hangUp();
+  }
+
   async holdsOldDialog(): Promise<boolean> {
     await this.dialogs.restore();
     return this.dialogs.open !== undefined;
