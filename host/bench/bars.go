@@ -99,6 +99,7 @@ func (r *Results) bars() []bar {
 		add("Observing 30,000 rows against 3,000", "At most 3× slower", s.Large.MS <= 3*s.Small.MS,
 			"%.2f× (%.1f against %.1f ms)", s.Large.MS/s.Small.MS, s.Large.MS, s.Small.MS)
 	}
+	bars = append(bars, r.growthBars()...)
 	for _, e := range r.Extractions {
 		measure := "Extracting 10,000 rows against 1,000: " + e.Name
 		add(measure, "At most 11× slower", e.Large.MS <= 11*e.Small.MS,

@@ -32,6 +32,8 @@ var parts = []part{
 	{"workbench", (*bench).measureWorkbench, false},
 	{"list", (*bench).measureToolLists, false},
 	{"scale", (*bench).measureScale, true},
+	{"search", (*bench).measureSearches, true},
+	{"growth", (*bench).measureGrowth, true},
 	{"extract", (*bench).measureExtraction, true},
 	{"memory", (*bench).measureMemory, true},
 	{"session", (*bench).measureSessionStart, true},
@@ -92,7 +94,8 @@ func parseFlags() (options, error) {
 	}
 	choice(&o.tools, "tools", ids(tools, func(t tool) string { return t.id }))
 	choice(&o.parts, "parts", ids(parts, func(p part) string { return p.id }))
-	choice(&o.pages, "pages", append(ids(stepPages, func(p stepPage) string { return p.id }), workbenchPages...))
+	choice(&o.pages, "pages", slices.Concat(
+		ids(stepPages, func(p stepPage) string { return p.id }), workbenchPages, ids(crowds, func(c crowd) string { return c.id })))
 	flag.IntVar(&o.repeats, "repeats", 11, "most rounds of each measure")
 	flag.IntVar(&o.calls, "calls", 10000, "calls over which to follow memory")
 	flag.StringVar(&o.jsonPath, "json", filepath.Join(".cache", "bench", "results.json"), "where to write the results")

@@ -61,6 +61,7 @@ func servePages(t testing.TB) *harness.Site {
 		"/favicon.ico": "",
 	})
 	site.HandleFunc("/paged", servePagedTable)
+	serveCrowds(site, templates)
 	site.Mount("/manual/", harness.PythonManual(t))
 	return site
 }

@@ -88,9 +88,23 @@ func (b *bench) measureIdleCPU(t *scope) {
 	b.results.IdleCPU = &IdleCPU{DrivenPercent: slices.Min(driven), UndrivenPercent: slices.Min(undriven)}
 }
 
-// cpuPercent is the share of one core that the browser's processes, the relay and the service use between them.
+// cpuPercent is the share of one core that the stack uses.
 func cpuPercent(t *scope, stack *harness.Stack) float64 {
 	time.Sleep(3 * time.Second)
+	return 100 * processorTime(t, stack, func() { time.Sleep(cpuWindow) }).Seconds() / cpuWindow.Seconds()
+}
+
+// processorTime is what the browser's processes, the relay and the service use between them during the work.
+func processorTime(t *scope, stack *harness.Stack, work func()) (total time.Duration) {
+	before := threadTimes(processesOf(t, stack))
+	work()
+	for thread, cpu := range threadTimes(processesOf(t, stack)) {
+		total += cpu - before[thread]
+	}
+	return total
+}
+
+func processesOf(t *scope, stack *harness.Stack) []string {
 	relay, err := exec.Command("pgrep", "-P", strconv.Itoa(stack.Browser.PID()), "-f", "chrome-extension://").Output()
 	must.Pass(t, err)
 	pids := []string{strings.TrimSpace(string(relay)), strconv.Itoa(stack.Service.PID())}
@@ -99,13 +113,7 @@ func cpuPercent(t *scope, stack *harness.Stack) float64 {
 	for _, process := range browser.ProcessInfo {
 		pids = append(pids, strconv.Itoa(process.ID))
 	}
-	before := threadTimes(pids)
-	time.Sleep(cpuWindow)
-	var total time.Duration
-	for thread, cpu := range threadTimes(pids) {
-		total += cpu - before[thread]
-	}
-	return 100 * total.Seconds() / cpuWindow.Seconds()
+	return pids
 }
 
 // threadTimes reads the scheduler's own count, since a clock tick for each process would drown what is measured.

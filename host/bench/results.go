@@ -30,6 +30,8 @@ type Results struct {
 	Jobs         Comparisons   `json:"jobs,omitempty"`
 	ToolLists    []*ToolList   `json:"toolLists,omitempty"`
 	Scale        *Scale        `json:"scale,omitempty"`
+	Searches     *Searches     `json:"searches,omitempty"`
+	Surveys      []Survey      `json:"surveys,omitempty"`
 	Extractions  []Extraction  `json:"extractions,omitempty"`
 	Memory       *Memory       `json:"memory,omitempty"`
 	SessionStart *SessionStart `json:"sessionStart,omitempty"`
@@ -70,6 +72,27 @@ type Scale struct {
 type Observation struct {
 	MS         float64 `json:"ms"`
 	Characters int     `json:"characters"`
+}
+
+// Growth is what one call costs on some input, and on ten times as much.
+type Growth struct {
+	Name    string  `json:"name"`
+	SmallMS float64 `json:"smallMs"`
+	LargeMS float64 `json:"largeMs"`
+}
+
+// Searches are the calls that go through a whole page, by the clock.
+type Searches struct {
+	Find Growth `json:"find"`
+	Read Growth `json:"read"`
+	Role Growth `json:"role"`
+}
+
+// Survey is every call among many of one thing, in processor time.
+type Survey struct {
+	Name  string   `json:"name"`
+	Usual int      `json:"usual"`
+	Calls []Growth `json:"calls"`
 }
 
 // Extraction compares taking 1,000 rows of one kind of page with taking 10,000.

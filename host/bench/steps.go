@@ -98,9 +98,13 @@ func (b *bench) takeSteps(p *player, page stepPage) map[string]sample {
 	return taken
 }
 
-// observeChanged keeps Tabwire from repeating its last study of the page.
-func (p *player) observeChanged(want string) sample {
+// change keeps Tabwire from repeating its last study of the page.
+func (p *player) change() {
 	p.tab.Eval("document.body.toggleAttribute('data-changed')")
 	p.rest()
+}
+
+func (p *player) observeChanged(want string) sample {
+	p.change()
 	return p.measure(want, p.observe)
 }
