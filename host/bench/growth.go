@@ -21,7 +21,7 @@ const (
 	growthRounds = 3
 	// mostGrowth is the factor, and room for noise.
 	mostGrowth = 12
-	savedFile = "rows.csv"
+	savedFile  = "rows.csv"
 )
 
 // probe is one call of the survey. Its reply must hold `want`.

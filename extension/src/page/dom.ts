@@ -1,5 +1,6 @@
 // The rendered tree: shadow roots entered, slots filled.
 import { closedRootOf } from "./browser";
+import { untilWeYield } from "./passing";
 
 const SHADOW_HOSTS = new Set(
   "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
@@ -7,8 +8,7 @@ const SHADOW_HOSTS = new Set(
 
 const ELEMENT_NODE = 1;
 const TEXT_NODE = 3;
-/** Until our own work yields. */
-const closedRoots = new Map<Element, ShadowRoot | null>();
+const knownRootOf = untilWeYield(closedRootOf);
 
 export const isElement = (node: Node): node is Element => node.nodeType === ELEMENT_NODE;
 export const isText = (node: Node): node is Text => node.nodeType === TEXT_NODE;
@@ -19,14 +19,7 @@ export function shadowOf(element: Element): ShadowRoot | null {
   // The closed lookup is slow, so it is spared for tags that cannot host a root.
   const name = element.localName;
   if (!(SHADOW_HOSTS.has(name) || name.includes("-")) || !(element instanceof HTMLElement)) return null;
-  let root = closedRoots.get(element);
-  if (root === undefined) {
-    // No script of the page can attach a root before our own work yields.
-    if (!closedRoots.size) queueMicrotask(() => closedRoots.clear());
-    root = closedRootOf(element);
-    closedRoots.set(element, root);
-  }
-  return root;
+  return knownRootOf(element);
 }
 
 /** The nodes rendered directly inside a node. */
@@ -49,8 +42,18 @@ export function parentOf(node: Node): Element | null {
 
 function slotOf(node: Node, root: ShadowRoot): HTMLSlotElement | null {
   if (root.mode === "open") return (node as Element | Text).assignedSlot;
-  return [...root.querySelectorAll("slot")].find((slot) => slot.assignedNodes().includes(node)) ?? null;
+  return closedSlotsIn(root).get(node) ?? null;
 }
+
+const closedSlotsIn = untilWeYield(
+  (root: ShadowRoot) =>
+    new Map([...root.querySelectorAll("slot")].flatMap((slot) => slot.assignedNodes().map((node) => [node, slot]))),
+);
+
+// These two spare `childElementCount`, which goes through all the children each time.
+export const hasMoreChildrenThan = (parent: ParentNode, count: number): boolean => parent.children.item(count) !== null;
+export const isOnlyChild = (element: Element): boolean =>
+  !element.previousElementSibling && !element.nextElementSibling;
 
 /** The node's nearest rendered ancestor that passes the test, itself included. */
 export function closest(node: Node, test: (element: Element) => boolean): Element | null {

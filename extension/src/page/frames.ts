@@ -32,11 +32,9 @@ export interface FrameFacts {
   at: Placement;
   /** The part of it that shows. */
   box: Box;
-  /** Whether something lies over a part of it. */
-  overlaid: boolean;
 }
 
-const FRAMES = "iframe,frame,object,embed";
+export const FRAMES = "iframe,frame,object,embed";
 
 /** For as long as each frame lives. An `embed` does not tell its window. */
 const known = { ids: new WeakMap<Window, number>(), embedWindows: new WeakMap<Element, Window>() };
@@ -113,15 +111,18 @@ export function frameElement(frameId: number): HTMLIFrameElement | undefined {
 const addressOf = (frame: HTMLIFrameElement | HTMLObjectElement): string => ("data" in frame ? frame.data : frame.src);
 
 export function frameFacts(frame: HTMLIFrameElement, clip = viewport()): FrameFacts {
-  const box = plainBox(intersect(frame.getBoundingClientRect(), intersect(clip, viewport())));
-  const corners = [box.left + 6, box.right - 6].flatMap((x) => [box.top + 6, box.bottom - 6].map((y) => ({ x, y })));
   return {
     frameId: frameIdOf(frame),
     host: URL.parse(addressOf(frame))?.host ?? "",
     at: contentPlacement(frame),
-    box,
-    overlaid: !isEmpty(box) && [centreOf(box), ...corners].some((point) => elementAt(point) !== frame),
+    box: plainBox(intersect(frame.getBoundingClientRect(), intersect(clip, viewport()))),
   };
+}
+
+/** Whether something lies over a part of the box in which a frame shows. */
+export function isOverlaid(frame: Element, box: Box): boolean {
+  const corners = [box.left + 6, box.right - 6].flatMap((x) => [box.top + 6, box.bottom - 6].map((y) => ({ x, y })));
+  return !isEmpty(box) && [centreOf(box), ...corners].some((point) => elementAt(point) !== frame);
 }
 
 /** For each point, whether it lands on the frame rather than on something over it. */

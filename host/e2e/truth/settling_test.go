@@ -54,6 +54,8 @@ func TestAHungFrameIsPassedOverUntilItAnswers(t *testing.T) {
 	tab.Act(harness.Click("#idle")).Has("page did NOT change")
 	tab.TryAct(harness.Click(buy)).Refused("page_blocked").Has("a frame of the page does not answer")
 	tab.Want("saves", 1)
+	tab.Observe().Has("frames not read: 1 ").Lacks("cross-origin")
+	tab.Call("browser_read", nil).Has("a frame that did not answer")
 	close(release)
 	harness.Eventually(t, "the frame's controls", func() bool { return strings.Contains(tab.Observe().Text, "Buy") })
 }

@@ -8,6 +8,7 @@ import { declaredKind, isField, isOptionList } from "../model/controls";
 import { rangeOf, scrolls } from "../model/scrolling";
 import { floats } from "../model/strays";
 import { surfaceOf } from "../model/surface";
+import { judgingOnce } from "../sight/visibility";
 import { nextFrame } from "../watch/quiet";
 import { noSuchOption } from "./choice";
 import { blur } from "./focus";
@@ -15,6 +16,7 @@ import { holdAs } from "./handles";
 import { descendants } from "./locate";
 import {
   backingSelect,
+  contentOf,
   isHighlighted,
   isOpenList,
   isOption,
@@ -32,6 +34,7 @@ import {
 import { Writing } from "./writing";
 
 const OPENING_MS = 500;
+const MOST_LABELS = 20_000;
 
 export type Pick = { option: string; label: string; chosen: boolean } | { filter?: string | undefined };
 
@@ -105,15 +108,19 @@ export class Dropdown extends Writing<{ name: string }> {
 
   private optionsNow(): Element[] {
     const owned = optionsIn([...this.ownedLists(), this.control]);
-    if (owned.length) return [...new Set(owned)];
+    return owned.length ? [...new Set(owned)] : judgingOnce(() => this.optionsInPopups());
+  }
+
+  private optionsInPopups(): Element[] {
     const inside = this.popups()
-      .flatMap((popup) => [popup, ...descendants(popup)])
+      .flatMap((popup) => [popup, ...contentOf([popup])])
       .filter(isRendered);
     if (inside.some(isOption)) return inside.filter(isOption);
     const bearers = inside.filter((each) =>
       [...each.childNodes].some((node) => node instanceof Text && /\S/.test(node.data)),
     );
-    return [...new Set(bearers.map((each) => itemAround(each, inside)))].filter(
+    const popup = new Set(inside);
+    return [...new Set(bearers.map((each) => itemAround(each, popup)))].filter(
       (each) => !contains(each, this.control) && surfaceOf(each),
     );
   }
@@ -149,12 +156,16 @@ export class Dropdown extends Writing<{ name: string }> {
 
   /** The option that bears the value, or else the field, if any, in which typing filters the options. */
   pick(value: string): Pick {
+    return judgingOnce(() => this.seek(value));
+  }
+
+  private seek(value: string): Pick {
     const { name } = this.args;
     this.options = this.optionsNow();
     this.picked = undefined;
     this.noteTicks(this.options);
     const labels = this.options.map(labelOfOption);
-    for (const label of labels) if (label && this.labelsSeen.size < 2000) this.labelsSeen.add(label);
+    for (const label of labels) if (label && this.labelsSeen.size < MOST_LABELS) this.labelsSeen.add(label);
     const wanted = fold(value);
     const isTitled = (option: Element) => fold(titleOf(option)) === wanted;
     const tests: ((option: Element, index: number) => boolean)[] = [
@@ -163,7 +174,11 @@ export class Dropdown extends Writing<{ name: string }> {
       (_, index) => fold(labels[index] ?? "") === wanted,
       isTitled,
     ];
-    const matches = tests.map((test) => this.options.filter(test)).find((found) => found.length) ?? [];
+    const matches =
+      tests
+        .values()
+        .map((test) => this.options.filter(test))
+        .find((found) => found.length) ?? [];
     const [option] = matches;
     if (matches.length > 1 && new Set(matches.map((each) => `${labelOfOption(each)}\n${valuesOf(each)}`)).size > 1) {
       throw new Failure("ambiguous", `${name} has several options ${quote(value)}; click the one that you mean`);
@@ -211,7 +226,7 @@ export class Dropdown extends Writing<{ name: string }> {
     this.followRedraw();
     return (
       !isOptionList(this.control) &&
-      (this.options.some((option) => option.isConnected && surfaceOf(option) !== undefined) ||
+      (judgingOnce(() => this.options.some((option) => option.isConnected && surfaceOf(option) !== undefined)) ||
         expandedOf(this.control) === true)
     );
   }
@@ -236,7 +251,8 @@ export class Dropdown extends Writing<{ name: string }> {
   standingOf(label: string): "marked" | "unmarked" | "was ticked" | "absent" {
     this.options = this.optionsNow();
     this.noteTicks(this.options);
-    const options = this.options.filter((option) => labelOfOption(option) === label || titleOf(option) === label);
+    const bears = (option: Element) => labelOfOption(option) === label || titleOf(option) === label;
+    const options = judgingOnce(() => this.options.filter(bears));
     if (options.some((each) => isTicked(each) || isHighlighted(each, this.control))) return "marked";
     if (options.length) return "unmarked";
     return this.ticked.has(label) ? "was ticked" : "absent";
@@ -257,7 +273,8 @@ export class Dropdown extends Writing<{ name: string }> {
         .filter((option) => isOther(option.label, valuesOf(option)))
         .map((option) => ({ label: squash(option.label), ticked: ticked.has(squash(option.label)) }));
     }
-    const parts = [widget, ...descendants(widget)].filter((each) => !options.some((option) => contains(option, each)));
+    const listed = new Set(options);
+    const parts = [widget, ...descendants(widget)].filter((each) => !closest(each, (at) => listed.has(at)));
     const shown = new Set(parts.flatMap(textsShownBy));
     // A list may leave out what is chosen, so that it shows only as a tag, drawn like those of the new choices.
     const bearers = parts.filter((each) => each !== widget && textsShownBy(each).length);

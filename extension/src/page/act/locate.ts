@@ -152,12 +152,12 @@ function retarget(element: Element, purpose: Purpose): Element {
   return (inner.length === 1 ? inner[0] : declaredKind(element) ? undefined : closest(element, suits)) ?? element;
 }
 
-export function descendants(root: Element, found: Element[] = []): Element[] {
+export function descendants(root: Element, most = 3000, found: Element[] = []): Element[] {
   for (const node of childrenOf(root)) {
-    if (found.length > 3000) break;
+    if (found.length > most) break;
     if (!isElement(node)) continue;
     found.push(node);
-    if (isRendered(node)) descendants(node, found);
+    if (isRendered(node)) descendants(node, most, found);
   }
   return found;
 }

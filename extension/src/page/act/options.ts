@@ -1,5 +1,6 @@
 // The parts of a custom dropdown, known by their behaviour and roles alone.
 import { fold, squash } from "../../shared/text";
+import { labelsOf } from "../aria/name";
 import { roleOf } from "../aria/role";
 import { checkedOf, selectedOf } from "../aria/state";
 import { closest, contains, isRendered, parentOf } from "../dom";
@@ -9,6 +10,7 @@ import { surfaceOf } from "../model/surface";
 import { visitsIn, walk } from "../model/walk";
 import { CELL } from "../naming/place";
 import { textOf } from "../read/text";
+import { judgingOnce } from "../sight/visibility";
 import { descendants } from "./locate";
 
 const OPTION_ROLE = /^(option|menuitem|menuitemradio|menuitemcheckbox|treeitem|radio)$/;
@@ -38,19 +40,22 @@ export const isOpenList = (control: Element): boolean =>
 export const isOption = (element: Element): boolean =>
   OPTION_ROLE.test(roleOf(element)) && surfaceOf(element) !== undefined;
 
-export const optionsIn = (lists: Element[]): Element[] => lists.flatMap((list) => descendants(list)).filter(isOption);
+/** All that is in the lists, however long they are. */
+export const contentOf = (lists: Element[]): Element[] =>
+  lists.flatMap((list) => descendants(list, Number.POSITIVE_INFINITY));
+
+export const optionsIn = (lists: Element[]): Element[] => judgingOnce(() => contentOf(lists).filter(isOption));
 
 /** The list item that a piece of an option's text lies in. */
-export function itemAround(bearer: Element, popup: Element[]): Element {
+export function itemAround(bearer: Element, popup: Set<Element>): Element {
   const link = closest(bearer, (at) => declaredKind(at) === "click");
-  if (link && popup.includes(link)) return link;
+  if (link && popup.has(link)) return link;
   const isBlock = (at: Element) => !/^inline/.test(getComputedStyle(at).display);
   return closest(bearer, (at) => isBlock(at) || declaredKind(at) !== undefined || !parentOf(at)) ?? bearer;
 }
 
 export const labelOfOption = (option: Element): string =>
-  captionOf(option) ||
-  squash(option.getAttribute("aria-label") ?? (option as HTMLInputElement).labels?.[0]?.textContent ?? "");
+  captionOf(option) || squash(option.getAttribute("aria-label") ?? labelsOf(option)[0]?.textContent ?? "");
 
 export function valuesOf(option: Element): (string | null)[] {
   const root = option.getRootNode();

@@ -3,6 +3,7 @@
 import { cached } from "../../shared/cached";
 import { squash } from "../../shared/text";
 import { childrenOf, isElement, isRendered, isText } from "../dom";
+import { untilWeYield } from "../passing";
 import { generatedText, withoutGlyphs } from "./generated";
 import { roleOf, wordSet } from "./role";
 import { isPassword, masksText } from "./state";
@@ -29,8 +30,6 @@ const CAPTIONS = new Map([
 const MAX_NODES = 400;
 
 let names: Map<Element, string> | undefined;
-/** Emptied as soon as our own work yields, since the page's scripts may then run. */
-const labelIndexes = new Map<Node, Map<string, Element[]>>();
 
 /** Runs one synchronous pass over a page that does not change meanwhile, naming each element once. */
 export function withNameCache<T>(work: () => T): T {
@@ -46,7 +45,7 @@ export function withNameCache<T>(work: () => T): T {
 /** The element's `<label>`s, in document order. `element.labels` would walk the whole page for each element. */
 export function labelsOf(element: Element): Element[] {
   if (!("labels" in element) && !element.localName.includes("-")) return [];
-  const labels = element.id ? [...(labelsById(element.getRootNode()).get(element.id) ?? [])] : [];
+  const labels = [...labelsPointingAt(element)];
   for (let label = element.closest("label"); label; label = label.parentElement?.closest("label") ?? null) {
     if (!label.hasAttribute("for")) labels.push(label);
   }
@@ -55,15 +54,25 @@ export function labelsOf(element: Element): Element[] {
     .sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
 }
 
-function labelsById(root: Node): Map<string, Element[]> {
-  return cached(labelIndexes, root, () => {
-    if (!labelIndexes.size) queueMicrotask(() => labelIndexes.clear());
-    // The browser keeps the live collection until the page changes; a query would walk the page every time.
-    const labels =
-      root instanceof Document ? root.getElementsByTagName("label") : (root as ShadowRoot).querySelectorAll("label");
-    return Map.groupBy(labels, (label) => label.htmlFor);
-  });
-}
+/** The labels whose `for` is the element's id, whether or not it can have a label. */
+export const labelsPointingAt = (element: Element): Element[] =>
+  (element.id && labelsById(element.getRootNode()).get(element.id)) || [];
+
+const labelsById = untilWeYield((root: Node) => {
+  // The browser keeps the live collection until the page changes; a query would walk the page every time.
+  const labels =
+    root instanceof Document ? root.getElementsByTagName("label") : (root as ShadowRoot).querySelectorAll("label");
+  return Map.groupBy(labels, (label) => label.htmlFor);
+});
+
+/** Whether an `aria-labelledby` lists the element. */
+export const namesAnother = (element: Element): boolean =>
+  element.id !== "" && labellingIds(element.getRootNode() as ParentNode).has(element.id);
+
+const labellingIds = untilWeYield((root: ParentNode) => {
+  const labelled = [...root.querySelectorAll("[aria-labelledby]")];
+  return new Set(labelled.flatMap((element) => element.getAttribute("aria-labelledby")?.split(/\s+/) ?? []));
+});
 
 /** The element's accessible name, on one line. It never holds a password or an icon font's glyph. */
 export const nameOf = (element: Element): string =>

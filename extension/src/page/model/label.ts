@@ -2,7 +2,8 @@
 import { centreOf, overlaps } from "../../shared/geometry";
 import { clip, squash } from "../../shared/text";
 import { generatedText, withoutGlyphs } from "../aria/generated";
-import { nameOf } from "../aria/name";
+import { labelsPointingAt, nameOf } from "../aria/name";
+import { isOnlyChild } from "../dom";
 import { className, classVerb, fileName, firstAttribute, iconName, MOST_PARTS, partsOf } from "../naming/icon";
 import { columnOf } from "../naming/place";
 import { colourOf, shapeName, tintOf } from "../naming/shape";
@@ -141,8 +142,7 @@ const isNamedByItsChoice = (element: Element): boolean =>
 
 /** To the browser, a label names only a native control. */
 function labelPointingAt(element: Element, visibility: Visibility): string | undefined {
-  if (!element.id || "labels" in element) return undefined;
-  const label = (element.getRootNode() as ParentNode).querySelector(`label[for="${CSS.escape(element.id)}"]`);
+  const [label] = "labels" in element ? [] : labelsPointingAt(element);
   return label ? captionOf(label, 120, visibility) : undefined;
 }
 
@@ -182,7 +182,7 @@ function addressOf(element: Element): string | undefined {
 
 /** The like element next to this one, or next to its wrapper. */
 function fellowsOf(element: Element): Element[] {
-  const wrapper = element.parentElement?.childElementCount === 1 ? element.parentElement : undefined;
+  const wrapper = isOnlyChild(element) ? element.parentElement : undefined;
   return [(wrapper ?? element).previousElementSibling, (wrapper ?? element).nextElementSibling]
     .flatMap((other) => (wrapper ? other?.firstElementChild : other) ?? [])
     .filter((other) => other.localName === element.localName);

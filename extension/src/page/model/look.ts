@@ -1,7 +1,7 @@
 // This frame's part of the element table.
 import { type Box, intersect, isEmpty, type Point, plainBox } from "../../shared/geometry";
 import { clip, fold } from "../../shared/text";
-import { type FrameFacts, frameFacts } from "../frames";
+import { type FrameFacts, frameFacts, isOverlaid } from "../frames";
 import type { Opening } from "../sight/room";
 import { scrollOf } from "../sight/screen";
 import { stillness } from "../watch/mutations";
@@ -39,6 +39,7 @@ export interface LookOptions extends Asking {
 }
 
 export interface ChildFrame extends FrameFacts {
+  overlaid: boolean;
   opening: Opening | undefined;
 }
 
@@ -99,7 +100,10 @@ function tell(
   const inFrame = intersect(walked.view, viewport());
   const labels = new Map<Element, string>();
   const told = items.map((item) => {
-    if ("frame" in item) return { ...frameFacts(item.frame, item.clip), opening: item.opening };
+    if ("frame" in item) {
+      const facts = frameFacts(item.frame, item.clip);
+      return { ...facts, overlaid: isOverlaid(item.frame, facts.box), opening: item.opening };
+    }
     const row = rowOf(item, described.shift() as Described, inFrame);
     labels.set(item.element, row.label);
     return row;

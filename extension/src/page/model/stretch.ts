@@ -1,4 +1,5 @@
 // Rows that have no element of their own: the cells of a flat grid, a term and its definition.
+import { cached } from "../../shared/cached";
 import { isElement } from "../dom";
 import { type Seen, seenOf } from "../sight/visibility";
 import { type RowFacts, readRow } from "./row";
@@ -13,6 +14,9 @@ function beside(cell: Node, step: Step, belongs: (node: Node) => boolean): Node[
   for (let at = cell[step]; at && nodes.length < REACH && belongs(at); at = at[step]) nodes.push(at);
   return step === "previousSibling" ? nodes.reverse() : nodes;
 }
+
+/** Like controls share their neighbours, and in a long run of text each box costs as much as the run. */
+const boxesIn = new WeakMap<Seen, Map<Node, DOMRect>>();
 
 function boxOf(node: Node): DOMRect {
   if (isElement(node)) return node.getBoundingClientRect();
@@ -32,9 +36,10 @@ function leadIn(cell: Node): string {
 export function stretchOf(cell: Element, around: Seen, holdsTwin: (node: Node) => boolean): RowFacts | undefined {
   const parent = around.element;
   const own = cell.getBoundingClientRect();
+  const boxes = cached(boxesIn, around, () => new Map());
   let crowded = false;
   const isLevel = (node: Node): boolean => {
-    const { top, bottom, height } = boxOf(node);
+    const { top, bottom, height } = cached(boxes, node, () => boxOf(node));
     const level = !height || (top < own.bottom - 1 && bottom > own.top + 1);
     crowded ||= level && holdsTwin(node);
     return level;

@@ -1,6 +1,6 @@
 // Picks the controls out of a walk, each once.
 import { areaOf, type Box, intersect, isEmpty, overlaps } from "../../shared/geometry";
-import { labelsOf } from "../aria/name";
+import { labelsOf, namesAnother } from "../aria/name";
 import type { Opening } from "../sight/room";
 import type { Seen } from "../sight/visibility";
 import { type ControlKind, isFrame, isToggle } from "./controls";
@@ -180,10 +180,6 @@ function hintOf({ element, cursor }: Visit, around: Around): Hint | undefined {
   // What is hidden from screen readers among a run of items only parts them, as the slashes of a date do.
   return around.delegated && element.ariaHidden !== "true" ? "delegated" : undefined;
 }
-
-const namesAnother = (label: HTMLLabelElement): boolean =>
-  label.id !== "" &&
-  (label.getRootNode() as ParentNode).querySelector(`[aria-labelledby~="${CSS.escape(label.id)}"]`) !== null;
 
 /** A container that listens for a run of like items makes each of them a control. */
 function delegation({ element, content, cursor }: Visit): Around["delegated"] {

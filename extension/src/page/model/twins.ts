@@ -1,8 +1,11 @@
 // Whether two controls read the same, as those of a list's rows do. Only markup is compared, which is quick.
 import { cached } from "../../shared/cached";
 import { isElement } from "../dom";
+import { untilWeYield } from "../passing";
 
 const MARKS = ["role", "aria-label", "title", "type", "placeholder"];
+
+const firstLabelIn = untilWeYield((box: Element | null) => box?.querySelector("label") ?? null);
 
 /** An icon changes with its row's state, so either a word of its class or the build of its row may show the likeness. */
 function mayDrawAlike(a: Element, b: Element): boolean {
@@ -28,8 +31,7 @@ export class Twins {
     if (!(a instanceof HTMLInputElement || a instanceof HTMLTextAreaElement))
       return this.textOf(a) !== "" || mayDrawAlike(a, b);
     // Fields have no text, so they are alike only if their labels are.
-    const labelText = (field: Element) =>
-      this.textOf(field.closest("label") ?? field.parentElement?.querySelector("label"));
+    const labelText = (field: Element) => this.textOf(field.closest("label") ?? firstLabelIn(field.parentElement));
     return (
       labelText(a) === labelText(b) &&
       (a.type === "checkbox" || a.name.replace(/\d+/g, "") === (b as HTMLInputElement).name.replace(/\d+/g, ""))

@@ -1,5 +1,7 @@
 // A control's state as the table prints it.
+
 import { clip, HIDDEN, quote, squash } from "../../shared/text";
+import { labelsOf } from "../aria/name";
 import {
   checkedOf,
   expandedOf,
@@ -105,8 +107,8 @@ function boxesAround(search: Element): Element[] {
   const boxes: Element[] = [];
   if (!isField(search) || search.role !== "combobox") return boxes;
   for (let inner: Element = search, box = parentOf(search); box && boxes.length < 3; inner = box, box = parentOf(box)) {
-    if (isBordered(inner) || box.closest("label") || box.querySelector("label")) break;
-    if (box.getBoundingClientRect().height > 120) break;
+    if (isBordered(inner) || box.getBoundingClientRect().height > 120) break;
+    if (box.closest("label") || box.querySelector("label")) break;
     boxes.push(box);
   }
   return boxes;
@@ -114,7 +116,7 @@ function boxesAround(search: Element): Element[] {
 
 /** The frame whose text is a labelled dropdown's value, and so says nothing of which control it is. */
 export const choiceFrameOf = (search: Element): Element | undefined =>
-  isField(search) && search.role === "combobox" && search.labels?.length
+  isField(search) && search.role === "combobox" && labelsOf(search).length
     ? boxesAround(search).find(isBordered)
     : undefined;
 

@@ -1,7 +1,8 @@
 // Where a wordless control stands: under which column, and how far along its row or board.
 import { cached } from "../../shared/cached";
-import { parentOf } from "../dom";
+import { hasMoreChildrenThan, isOnlyChild, parentOf } from "../dom";
 import { captionOf } from "../model/label";
+import { untilWeYield } from "../passing";
 import type { Visibility } from "../sight/visibility";
 
 export const CELL = "td,th,[role=cell],[role=gridcell]";
@@ -34,6 +35,16 @@ function headOf(table: Element | null | undefined, bodiless = false): Element | 
   return head?.lastElementChild?.matches("thead *,th,[role=columnheader]") ? head : undefined;
 }
 
+/** A table that scrolls under a fixed head is often two tables. */
+const headOver = untilWeYield(
+  (table: Element) =>
+    headOf(table) ?? headOf(table.parentElement?.previousElementSibling?.querySelector("table"), true) ?? null,
+);
+
+const numberedHeadersIn = untilWeYield((table: Element) =>
+  Map.groupBy(table.querySelectorAll("[role=columnheader][aria-colindex]"), (header) => Number(header.ariaColIndex)),
+);
+
 /** The heading of the table column that the element is in. */
 export function columnOf(element: Element, visibility?: Visibility): string {
   const cell = element.closest(CELL);
@@ -42,11 +53,9 @@ export function columnOf(element: Element, visibility?: Visibility): string {
   if (!cell || !row || !table) return "";
   const span = (each: Element): number => (each instanceof HTMLTableCellElement ? each.colSpan : 1);
   let header: Element | null | undefined;
-  if (cell.ariaColIndex)
-    header = table.querySelector(`[role=columnheader][aria-colindex="${Number(cell.ariaColIndex)}"]`);
+  if (cell.ariaColIndex) header = numberedHeadersIn(table).get(Number(cell.ariaColIndex))?.[0];
   else {
-    // A table that scrolls under a fixed head is often two tables.
-    const head = headOf(table) ?? headOf(table.parentElement?.previousElementSibling?.querySelector("table"), true);
+    const head = headOver(table);
     if (!head || head === row) return "";
     let before = 0;
     for (let at = cell.previousElementSibling; at; at = at.previousElementSibling) before += span(at);
@@ -67,7 +76,7 @@ const isBlank = (element: Element): boolean => /^\s*\D?\s*$/u.test(element.textC
 /** The element with the wrappers that hold nothing else, and how many of those there are. */
 function cellOf(element: Element): [Element, number] {
   let [cell, depth] = [element, 0];
-  for (let at = cell.parentElement; at?.childElementCount === 1 && depth < 3 && isBlank(at); at = at.parentElement)
+  for (let at = cell.parentElement; at && isOnlyChild(cell) && depth < 3 && isBlank(at); at = at.parentElement)
     [cell, depth] = [at, depth + 1];
   return [cell, depth];
 }
@@ -87,7 +96,7 @@ export class Places {
   of(element: Element, sameLine: boolean, always: boolean): Placed | undefined {
     const [cell, depth] = cellOf(element);
     const parent = parentOf(cell);
-    if (!parent || parent.childElementCount < 2 || parent.childElementCount > MOST_CELLS) return undefined;
+    if (!parent || !hasMoreChildrenThan(parent, 1) || hasMoreChildrenThan(parent, MOST_CELLS)) return undefined;
     const label = this.labelOf(element);
     const reads = (other: Element): boolean => {
       let inner: Element | null = other;
@@ -146,7 +155,7 @@ export class Places {
   /** The rows of the board that this is a row of: all of one length, with blank cells. */
   private boardAround(row: Element): Element[] {
     const board = row.parentElement;
-    if (!board || board.childElementCount > 30) return [];
+    if (!board || hasMoreChildrenThan(board, 30)) return [];
     const rows = this.shownIn(board);
     const fits = (other: Element): boolean =>
       other.localName === row.localName &&

@@ -8,8 +8,11 @@ const LEAST = { width: 200, height: 60 };
 
 export const CANVAS_MARK = "(canvas: take a screenshot to see what it shows)";
 
-export const isTellingCanvas = ({ element, shows, box }: Seen): boolean =>
-  element instanceof HTMLCanvasElement && shows && widthOf(box) >= LEAST.width && heightOf(box) >= LEAST.height;
+export const isTellingCanvas = (seen: Seen): boolean =>
+  seen.element instanceof HTMLCanvasElement &&
+  seen.shows &&
+  widthOf(seen.box) >= LEAST.width &&
+  heightOf(seen.box) >= LEAST.height;
 
 /** A grid that is painted keeps a table of the rows in view inside its canvas, for screen readers. */
 export const rowsBehind = (canvas: Element): string[][] =>

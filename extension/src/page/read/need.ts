@@ -1,6 +1,5 @@
 // How much of a large page one read has to walk: as far as its reply reaches, or where its search could match.
 
-import { firstIndex } from "../../shared/bisect";
 import { parentOf } from "../dom";
 import { lower } from "../selectors/scan";
 import type { Block } from "./block";
@@ -23,8 +22,10 @@ export interface ProseRequest {
 const LARGE_PAGE = 1500;
 /** Read beyond the reply's end, so that no block in it is unfinished. */
 const SLACK = 2000;
-/** A word that is written more often than this is all over the page. */
+/** A word that is written more often than this, and than once in so many elements, is all over the page. */
 const MOST_MENTIONS = 500;
+const ELEMENTS_PER_MENTION = 10;
+const MAIN = "main,[role=main]";
 const HEADINGS = "h1,h2,h3,h4,h5,h6,[role=heading]";
 const ASIDE = "aside,nav,footer,[role=complementary],[role=navigation],[role=banner],[role=contentinfo]";
 /** What may have text that a search of the source would not see, or a note on rows that are missing. */
@@ -33,10 +34,10 @@ const VALUE_ATTRIBUTES = ["alt", "label", "aria-valuetext", "aria-valuenow"];
 const VALUED = `[${VALUE_ATTRIBUTES.join("],[")}],textarea,input:not([type=checkbox],[type=radio])`;
 
 export class Need {
-  private readonly elements = document.getElementsByTagName("*");
-  private readonly large = this.elements.length >= LARGE_PAGE;
+  private readonly elements: HTMLCollection;
+  private readonly large: boolean;
   private readonly written: Record<Zone, number> = { main: 0, margin: 0, other: 0 };
-  private readonly hasMain = document.querySelector("main,[role=main]") !== null;
+  private readonly hasMain: boolean;
   /** The length of leading text at which the walk may stop. */
   private enough = Number.POSITIVE_INFINITY;
   /** For a search, the elements that hold what it has to read. */
@@ -47,9 +48,14 @@ export class Need {
   constructor(
     private readonly request: ProseRequest,
     startsAtFragment: boolean,
+    part?: Element,
   ) {
     const { find, offset } = request;
-    this.holders = this.large && find?.trim() ? holdersOf(find) : undefined;
+    const scope = part ?? document;
+    this.elements = scope.getElementsByTagName("*");
+    this.large = this.elements.length >= LARGE_PAGE && scope.getRootNode() === document;
+    this.hasMain = part?.matches(MAIN) || scope.querySelector(MAIN) !== null;
+    this.holders = this.large && find?.trim() ? holdersOf(find, this.elements.length) : undefined;
     if (offset !== undefined || !startsAtFragment) this.startAt(offset ?? 0);
   }
 
@@ -112,11 +118,12 @@ export class Need {
   }
 }
 
-function holdersOf(phrase: string): Set<Element> | undefined {
+function holdersOf(phrase: string, elements: number): Set<Element> | undefined {
   const search = new TextSearch();
   // The marks that prose adds to a page's words, such as a tick, cannot be found in its source.
   const [rarest] = search.wordsByRarity(phrase.replace(/^\s*\d+\. |\(?\bimage:|\(mixed\)|<br>/gi, " "));
-  if (!rarest || rarest.count > MOST_MENTIONS || !/[\p{L}\p{N}]/u.test(rarest.word)) return undefined;
+  const most = Math.max(MOST_MENTIONS, elements / ELEMENTS_PER_MENTION);
+  if (!rarest || rarest.count > most || !/[\p{L}\p{N}]/u.test(rarest.word)) return undefined;
   const { word } = rarest;
   const holdsWord = (element: Element): boolean => {
     const stated = VALUE_ATTRIBUTES.map((name) => element.getAttribute(name));
@@ -128,25 +135,34 @@ function holdersOf(phrase: string): Set<Element> | undefined {
     ...scan.select(document, ALWAYS_READ),
     ...scan.select(document, VALUED).filter(holdsWord),
   ];
-  const holders = new Set<Element>();
-  for (const element of [...places, ...headingsAbove(places, search)]) {
-    for (let at: Element | null = element; at && !holders.has(at); at = parentOf(at)) holders.add(at);
-  }
-  return holders;
+  return withAncestors([...places, ...headingsAbove(places, search)]);
+}
+
+function withAncestors(elements: Element[]): Set<Element> {
+  const all = new Set<Element>();
+  for (const element of elements)
+    for (let at: Element | null = element; at && !all.has(at); at = parentOf(at)) all.add(at);
+  return all;
 }
 
 /** The headings that a match at one of the places could be given under. */
 function headingsAbove(places: Element[], { scan, visibility }: TextSearch): Element[] {
-  if (scan.hasShadows(document)) return scan.select(document, HEADINGS);
-  const headings = [...document.querySelectorAll(HEADINGS)];
-  const above = new Set<Element>();
-  for (const place of places) {
-    const precedes = (heading: Element) => place.compareDocumentPosition(heading) & Node.DOCUMENT_POSITION_PRECEDING;
-    let low = firstIndex(headings.length, (index) => !precedes(headings[index] as Element));
-    for (let heading = headings[--low]; heading && !above.has(heading); heading = headings[--low]) {
-      above.add(heading);
-      if (!heading.closest(ASIDE) && textOf(heading, { limit: 1, visibility })) break;
+  const headings = scan.select(document, HEADINGS);
+  if (scan.hasShadows(document)) return headings;
+  // One descent meets both in their order. Comparing two positions would go through all the siblings between them.
+  const [isPlace, isHeading, onTheWay] = [new Set(places), new Set(headings), withAncestors([...places, ...headings])];
+  const above: Element[] = [];
+  let passed: Element[] = [];
+  const descend = (element: Element): void => {
+    if (isPlace.has(element)) {
+      const last = passed.findLastIndex((each) => !each.closest(ASIDE) && textOf(each, { limit: 1, visibility }));
+      above.push(...passed.slice(Math.max(0, last)));
+      passed = [];
     }
-  }
-  return [...above];
+    if (isHeading.has(element)) passed.push(element);
+    for (let child = element.firstElementChild; child; child = child.nextElementSibling)
+      if (onTheWay.has(child)) descend(child);
+  };
+  descend(document.documentElement);
+  return above;
 }

@@ -30,8 +30,8 @@ export interface Prose {
 
 export function readProse(frameMark: (frame: Element) => string, request: ProseRequest, part?: Element): Prose {
   const fragment = part ? null : fragmentTarget();
-  // A part has its own extent, and a link's address is not where a search of the source looks.
-  const need = new Need(part || (request.links && request.find) ? {} : request, fragment !== null);
+  // A link's address is not where a search of the source looks.
+  const need = new Need(request.links && request.find ? {} : request, fragment !== null, part);
   const writer = new ProseWriter(frameMark, fragment, need, request.links ? markInlineAndLinks : markInline);
   const root = part ?? pageRoot();
   if (root) writer.element(seenOf(root));

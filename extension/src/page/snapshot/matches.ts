@@ -4,6 +4,9 @@ import { fold } from "../../shared/text";
 import { roleOf, WIDGET_ROLES } from "../aria/role";
 import { isPassword } from "../aria/state";
 import { closest, contains, parentOf } from "../dom";
+import { FRAMES } from "../frames";
+import { isFrame } from "../model/controls";
+import { isPressable } from "../model/surface";
 import { TextSearch } from "../read/search";
 import { textOf } from "../read/text";
 import { bearersOf } from "../selectors/text";
@@ -16,8 +19,14 @@ const MAX_CONTEXT = 400;
 const NAMING_ATTRIBUTES = ["aria-label", "alt", "placeholder", "title"];
 const MAYBE_NAMED = `input,textarea,${NAMING_ATTRIBUTES.map((name) => `[${name}]`).join(",")}`;
 
-/** The rows, controls and passages inside `root` whose text, name or value holds the phrase. None is inside another. */
-export function matchingParts(root: Element, phrase: string): Element[] {
+interface Matches {
+  /** The rows, controls and passages whose text, name or value holds the phrase. None is inside another. */
+  parts: Element[];
+  /** The frames outside those, which are yet to be searched. */
+  frames: Element[];
+}
+
+export function matchesIn(root: Element, phrase: string): Matches {
   const search = new TextSearch(root);
   const wanted = fold(phrase);
   const holds = (text: string | null | undefined) => !!text && fold(text).includes(wanted);
@@ -37,10 +46,12 @@ export function matchingParts(root: Element, phrase: string): Element[] {
       return contains(root, context) ? context : hit;
     }),
   );
-  return [...parts].filter((part) => {
-    const parent = parentOf(part);
-    return contains(root, part) && !(parent && closest(parent, (at) => parts.has(at)));
-  });
+  const isInPart = (element: Element | null) => element && closest(element, (at) => parts.has(at));
+  const isShown = (frame: Element) => isFrame(frame) && isPressable(search.visibility.of(frame));
+  return {
+    parts: [...parts].filter((part) => contains(root, part) && !isInPart(parentOf(part))),
+    frames: search.scan.select(root, FRAMES).filter((frame) => isShown(frame) && !isInPart(frame)),
+  };
 }
 
 function withLabelled(element: Element): Element[] {

@@ -1,11 +1,10 @@
 // This frame's accessibility snapshot, cut to a budget. Our own notes are YAML comments, which page text cannot be.
 
-import { clip, quote } from "../../shared/text";
 import type { Walk } from "../model/walk";
 import { pageRoot } from "../read/walk";
 import { Band, overlayHolders } from "./band";
 import { TreeBuilder } from "./build";
-import { MAX_MATCHES, matchingParts } from "./matches";
+import { MAX_MATCHES, matchesIn } from "./matches";
 import { type Child, type Line, linesOf, type Marks } from "./node";
 
 interface TreeOptions extends Marks {
@@ -94,8 +93,7 @@ function dialogsFirst(builder: TreeBuilder, band: Band, pinned: Set<Element>, ro
 }
 
 function foundLines(builder: TreeBuilder, root: Element, find: string, maxChars: number): Line[] {
-  const parts = matchingParts(root, find);
-  if (!parts.length) return [note(`# nothing matches ${quote(clip(find, 80))}`)];
+  const { parts, frames } = matchesIn(root, find);
   const everywhere = new Band(-FOREVER, FOREVER, new Set());
   const lines: Line[] = [];
   let size = 0;
@@ -105,5 +103,6 @@ function foundLines(builder: TreeBuilder, root: Element, find: string, maxChars:
     size += sizeOf(own);
     if (size > maxChars) return cutToFit(lines, maxChars, MORE_MATCHES);
   }
-  return parts.length >= MAX_MATCHES ? cutToFit(lines, maxChars, MORE_MATCHES) : lines;
+  if (parts.length >= MAX_MATCHES) return cutToFit(lines, maxChars, MORE_MATCHES);
+  return [...lines, ...frames.map((frame) => (marks: Marks) => marks.frameMark(frame))];
 }

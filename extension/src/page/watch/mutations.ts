@@ -1,4 +1,5 @@
 // The one mutation observer of this document, shadow roots included as they are met.
+import { forgetPassing } from "../passing";
 import { viewport } from "../sight/screen";
 
 /** `byInput` marks changes that the page made while it handled our input. */
@@ -98,6 +99,7 @@ export function handling(type: string | undefined): () => void {
   publish(observer.takeRecords(), outer !== undefined);
   hearing.madeUp = type ?? outer;
   return () => {
+    forgetPassing();
     hearing.stirrings++;
     publish(observer.takeRecords(), true);
     // Two that overlap may end in either order.

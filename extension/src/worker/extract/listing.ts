@@ -11,8 +11,6 @@ import { DocumentGone, skipFrame, TOP } from "../tab/frames";
 import { refNumber } from "../view/refs";
 import type { Sheet } from "./sheet";
 
-const MOST_FRAMES = 12;
-
 type Found = NonNullable<ReadyOf<"extract">>;
 type Opening = Extract<Told, { page: unknown }>["page"];
 
@@ -55,7 +53,7 @@ export class Listing {
   /** The frame with the largest list. */
   private async likeliestFrame(): Promise<number> {
     const { work, op } = this.running;
-    const frames = op.as === "links" ? [] : (await work.tab.frames.list()).slice(0, MOST_FRAMES);
+    const frames = op.as === "links" ? [] : await work.tab.frames.list();
     let best = { frame: TOP, weight: 0 };
     for (const frame of frames.length > 1 ? frames : []) {
       const weight = (await this.armIn(frame, undefined).catch(skipFrame))?.weight ?? 0;

@@ -3,7 +3,7 @@ import type { About } from "../../page/api";
 import { type Box, boxOutward, intersect, isEmpty } from "../../shared/geometry";
 import { deniedBoxes } from "../denied-frames";
 import { skipFrame, TOP } from "../tab/frames";
-import { BLANK, gather, ifBlank, knowingFrames, MOST_FRAMES, steadily } from "../view/gather";
+import { BLANK, gather, ifBlank, knowingFrames, steadily } from "../view/gather";
 import { giveRefs } from "../view/refs";
 import { refOf } from "../view/table";
 import type { Work } from "../work";
@@ -27,7 +27,6 @@ export interface Shot {
 
 /** Where passwords show in the clear, through every frame in view. `scrolled` first waits for each to be drawn. */
 export async function surveyScenery(work: Work, scrolled: boolean): Promise<Box[]> {
-  let entered = 0;
   async function passwordsIn(frame: number): Promise<Box[]> {
     let waits = scrolled;
     const ask = () =>
@@ -36,7 +35,7 @@ export async function surveyScenery(work: Work, scrolled: boolean): Promise<Box[
       });
     const { passwords, frames } = await knowingFrames(work, frame, ask, (scenery) => scenery.frames);
     const inner = frames.map(async ({ frameId, at, box }) => {
-      const boxes = frameId === undefined || ++entered > MOST_FRAMES ? [] : await passwordsIn(frameId).catch(skipFrame);
+      const boxes = frameId === undefined ? [] : await passwordsIn(frameId).catch(skipFrame);
       return boxes?.map((each) => intersect(boxOutward(each, at), box)) ?? [];
     });
     return [...passwords, ...(await Promise.all(inner)).flat()].filter((box) => !isEmpty(box));

@@ -16,6 +16,7 @@ import type { Dialogs } from "./dialogs";
 import { type Loading, TOP } from "./loading";
 import type { Prompts } from "./prompts";
 import { Silence } from "./silence";
+import { Turns } from "./turns";
 
 export { TOP };
 
@@ -23,6 +24,11 @@ export { TOP };
 const CHILD_MS = 5000;
 /** What is asked of every frame, whether or not an op concerns it, takes little work. */
 const BRIEF_MS: Record<string, number> = { begin: 1000, introduce: 2000 };
+const FRAMES_AT_ONCE = 32;
+const TURN_MS = 15_000;
+
+const crowded = () =>
+  new Failure("page_blocked", "the page has more frames than could be asked in time; try again, or name the frame");
 
 type Name = keyof PageApi;
 export type Answer<N extends Name> = Awaited<ReturnType<PageApi[N]>>;
@@ -64,6 +70,11 @@ export class Frames {
   private readonly injecting = new Map<number, Promise<void>>();
   private readonly channels = new Map<number, Channel>();
   private readonly silence = new Silence();
+  private readonly turns = new Turns(FRAMES_AT_ONCE, TURN_MS, crowded);
+  /** By parent: the introduction that is under way, and the one that those who came too late for it share. */
+  private readonly introductions = new Map<number, { now: Promise<void>; next?: Promise<void> }>();
+  /** The parents of which a child did not answer when they were last introduced. */
+  readonly withSilentChild = new Set<number>();
   private parents = new Map<number, number>();
 
   constructor(
@@ -103,8 +114,8 @@ export class Frames {
     if (this.tab.crashed) throw this.tab.crashFailure();
     const ask = () => this.ask(frame, request);
     const patience = waitMs + (BRIEF_MS[request.name] ?? CHILD_MS);
-    const answer = frame === TOP ? ask() : this.silence.bounded(frame, patience, ask);
-    const response = await this.tab.bounded(answer, waitMs + 20_000);
+    const answer = frame === TOP ? ask() : this.turns.take(() => this.silence.bounded(frame, patience, ask));
+    const response = await this.tab.bounded(answer, waitMs + 20_000 + (frame === TOP ? 0 : TURN_MS));
     if (response.failure) throw new Failure(response.failure.kind, response.failure.message);
     return response.value ?? undefined;
   }
@@ -163,8 +174,8 @@ export class Frames {
     const open = active.filter((frame) => !/^\w+-extension:/.test(frame.url) && this.tab.allows(frame.url));
     const found =
       active.some((frame) => frame.frameId === TOP) && !open.some((frame) => frame.frameId === TOP) ? [] : [TOP];
-    for (const parent of found)
-      found.push(...open.filter((frame) => frame.parentFrameId === parent).map((frame) => frame.frameId));
+    const children = Map.groupBy(open, (frame) => frame.parentFrameId);
+    for (const parent of found) found.push(...(children.get(parent) ?? []).map((frame) => frame.frameId));
     return found;
   }
 
@@ -193,10 +204,26 @@ export class Frames {
   }
 
   /** Has the children of a frame tell it which of its elements holds which. */
-  async introduce(parent: number): Promise<void> {
+  introduce(parent: number): Promise<void> {
+    const going = this.introductions.get(parent);
+    if (going) {
+      going.next ??= going.now.catch(ignore).then(() => this.introduce(parent));
+      return going.next;
+    }
+    const now = this.introduceChildren(parent).finally(() => this.introductions.delete(parent));
+    this.introductions.set(parent, { now });
+    return now;
+  }
+
+  private async introduceChildren(parent: number): Promise<void> {
     const children = (await this.list()).filter((frame) => this.parents.get(frame) === parent);
     const introduce = async (frameId: number) => [{ ...(await this.housekeep(frameId, "introduce")), frameId }];
-    const said = (await Promise.all(children.map((frame) => introduce(frame).catch(() => [])))).flat();
+    this.withSilentChild.delete(parent);
+    const passOver = (error: unknown) => {
+      if (failsAs(error, "page_blocked")) this.withSilentChild.add(parent);
+      return [];
+    };
+    const said = (await Promise.all(children.map((frame) => introduce(frame).catch(passOver)))).flat();
     if (!said.length) return;
     const [{ document }, unheld] = await Promise.all([this.call(parent, "about"), this.call(parent, "adopt", said)]);
     const unplaced = said.filter(({ frameId }) => unheld.includes(frameId) && this.tab.driver.attached);

@@ -5,6 +5,7 @@ import type { FrameFacts } from "../../page/frames";
 import type { RankedLine } from "../../page/model/gist";
 import type { Asking } from "../../page/model/listeners";
 import type { ChildFrame, LookOptions, Row } from "../../page/model/look";
+import { failsAs } from "../../shared/failure";
 import {
   type Box,
   boxInward,
@@ -24,8 +25,20 @@ import { sleep } from "../time";
 import type { Work } from "../work";
 import { frameName, memoryOf } from "./refs";
 
-export const MOST_FRAMES = 40;
-export const MOST_WATCHED_FRAMES = 8;
+const MOST_WATCHED_OUT_OF_VIEW = 8;
+
+/** A frame that a reading went into. */
+export interface Entered {
+  frame: number;
+  inView: boolean;
+}
+
+/** Notes the frames in which the next op's changes are to be looked for. */
+export function watchFrames(work: Work, entered: Entered[]): void {
+  const outOfView = entered.filter(({ inView }) => !inView).slice(0, MOST_WATCHED_OUT_OF_VIEW);
+  const watched = [...entered.filter(({ inView }) => inView), ...outOfView];
+  memoryOf(work).frames = [...new Set(watched.map(({ frame }) => frame))];
+}
 
 export interface Placed {
   frame: number;
@@ -45,6 +58,8 @@ export interface Sight {
   lines: RankedLine[];
   /** Frames that show but could not be read. */
   closed: { host: string }[];
+  /** How many frames did not answer in time. */
+  silent: number;
 }
 
 export const BLANK: About = {
@@ -122,7 +137,8 @@ export interface GatherOptions {
 }
 
 export async function gather(work: Work, { find, text, mayRepeat = false }: GatherOptions = {}): Promise<Sight> {
-  const entered: number[] = [];
+  const entered: Entered[] = [];
+  const mayEnter = ({ host }: FrameFacts) => !host || siteAllowed(work.call, `http://${host}`);
 
   async function lookInto(
     frame: number,
@@ -154,15 +170,23 @@ export async function gather(work: Work, { find, text, mayRepeat = false }: Gath
     );
     const group = parent && groupOf(work, frame, about, parent.about, parent.group);
     const topView = view ?? screenOf(about);
-    const sight: Sight = { about, scroll, tools, selected, rows: [], more, lists, lines, closed: [] };
+    const sight: Sight = { about, scroll, tools, selected, rows: [], more, lists, lines, closed: [], silent: 0 };
+    const unanswered = new Set<ChildFrame>();
     const children = await Promise.all(items.map((item) => (isFrameFacts(item) ? lookIntoChild(item) : undefined)));
 
     async function lookIntoChild(facts: ChildFrame): Promise<Sight | undefined> {
       const { frameId, at: inner, overlaid, box, opening } = facts;
-      if (frameId === undefined || entered.push(frameId) > MOST_FRAMES) return undefined;
-      const child = await lookInto(frameId, nest(inner, at), topView, { about, group, opening }).catch(skipFrame);
-      const tested = child?.rows.map((row) => row.shown).filter((row) => row.point) ?? [];
+      if (frameId === undefined) {
+        if (tab.frames.withSilentChild.has(frame) && mayEnter(facts)) unanswered.add(facts);
+        return undefined;
+      }
       const own = boxOutward(box, at);
+      entered.push({ frame: frameId, inView: !isEmpty(intersect(own, topView)) });
+      const child = await lookInto(frameId, nest(inner, at), topView, { about, group, opening }).catch((error) => {
+        if (failsAs(error, "page_blocked")) unanswered.add(facts);
+        return skipFrame(error);
+      });
+      const tested = child?.rows.map((row) => row.shown).filter((row) => row.point) ?? [];
       for (const row of tested) row.box = intersect(row.box, own);
       if (overlaid && tested.length) {
         const points = tested.map(({ point }) => pointInward(point as Point, at));
@@ -182,10 +206,13 @@ export async function gather(work: Work, { find, text, mayRepeat = false }: Gath
         });
       } else if (child) {
         sight.more += child.more;
+        sight.silent += child.silent;
         sight.selected ||= child.selected;
         for (const part of ["rows", "lists", "lines", "closed"] as const) sight[part].push(...(child[part] as never[]));
-      } else if (!isEmpty(item.box))
-        sight.closed.push({ host: siteAllowed(work.call, `http://${item.host}`) ? item.host : "(denied site)" });
+      } else if (find || !isEmpty(item.box)) {
+        if (unanswered.has(item)) sight.silent++;
+        else sight.closed.push({ host: mayEnter(item) ? item.host : "(denied site)" });
+      }
     }
     return sight;
   }
@@ -201,8 +228,9 @@ export async function gather(work: Work, { find, text, mayRepeat = false }: Gath
       lists: [],
       lines: [],
       closed: [],
+      silent: 0,
     }),
   );
-  memoryOf(work).frames = [...new Set(entered)].slice(0, MOST_WATCHED_FRAMES);
+  watchFrames(work, entered);
   return sight;
 }

@@ -4,6 +4,7 @@ import type { Block } from "../../page/read/block";
 import type { ProseRequest } from "../../page/read/need";
 import { pageOfProse } from "../../page/read/page";
 import type { PageResult } from "../../protocol.gen";
+import { failsAs } from "../../shared/failure";
 import { FRAME_MARK_LINE } from "../../shared/marks";
 import type { Target } from "../ops/target";
 import { ShowsPdf, skipFrame, TOP } from "../tab/frames";
@@ -23,7 +24,11 @@ interface Prose {
   note?: string;
 }
 
-async function proseOf(work: Work, frame: number, request: ProseRequest, depth = 0): Promise<Prose> {
+const UNREAD: Block = { text: "(a frame that did not answer in time; read again)" };
+
+const passOver = (error: unknown) => (failsAs(error, "page_blocked") ? { blocks: [UNREAD] } : skipFrame(error));
+
+async function proseOf(work: Work, frame: number, request: ProseRequest): Promise<Prose> {
   let file: ShowsPdf["file"] | undefined;
   const { blocks, start, unread, frames, ...about } = await knowingFrames(
     work,
@@ -47,11 +52,8 @@ async function proseOf(work: Work, frame: number, request: ProseRequest, depth =
       const index = FRAME_MARK_LINE.exec(block.text)?.[2];
       if (index === undefined) return [block];
       const frameId = frames[Number(index)]?.frameId;
-      const child =
-        frameId === undefined || depth > 8
-          ? undefined
-          : await proseOf(work, frameId, { links: request.links }, depth + 1).catch(skipFrame);
-      return child?.blocks ?? [];
+      if (frameId === undefined) return work.tab.frames.withSilentChild.has(frame) ? [UNREAD] : [];
+      return (await proseOf(work, frameId, { links: request.links }).catch(passOver))?.blocks ?? [];
     }),
   );
   return { blocks: parts.flat() as Block[], start: parts.slice(0, start).flat().length, unread, about };

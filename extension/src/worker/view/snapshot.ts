@@ -1,14 +1,18 @@
 // The accessibility snapshot, with each frame's tree spliced into its parent's.
 import type { About } from "../../page/api";
+import type { FrameFacts } from "../../page/frames";
+import { isEmpty } from "../../shared/geometry";
 import { FRAME_MARK_LINE, REF_MARKS } from "../../shared/marks";
+import { clip, quote } from "../../shared/text";
 import { skipFrame, TOP } from "../tab/frames";
 import type { Work } from "../work";
 import { shownTree, treeChange } from "./change";
-import { aboutClosed, groupOf, knowingFrames, MOST_FRAMES, MOST_WATCHED_FRAMES, type Placed, steadily } from "./gather";
+import { aboutClosed, type Entered, groupOf, knowingFrames, type Placed, steadily, watchFrames } from "./gather";
 import { giveRefs, memoryOf } from "./refs";
 import { selectionWords, tabLine, titleLine } from "./table";
 
 const LEAST_FRAME_ROOM = 150;
+const UNREAD = "# this frame could not be read";
 
 export interface SnapshotOptions {
   room: number;
@@ -22,7 +26,7 @@ export async function renderSnapshot(
   work: Work,
   { room, find, root, changesOnly }: SnapshotOptions,
 ): Promise<{ text: string; about: About }> {
-  const entered: number[] = [];
+  const entered: Entered[] = [];
   let selection = "";
 
   async function treeOf(
@@ -41,7 +45,8 @@ export async function renderSnapshot(
       );
     let answer = await knowingFrames(work, frame, ask(maxChars), (snapshot) => snapshot.frames);
     // A page that fills the budget by itself leaves a part of it to its frames.
-    if (answer.frames.length && answer.text.length > 0.7 * maxChars) answer = await ask(Math.floor(0.7 * maxChars))();
+    if (!find && answer.frames.length && answer.text.length > 0.7 * maxChars)
+      answer = await ask(Math.floor(0.7 * maxChars))();
     const { text, shown, frames, selected, ...about } = answer;
     selection ||= selected;
     await giveRefs(
@@ -53,35 +58,44 @@ export async function renderSnapshot(
       REF_MARKS,
       (_, index) => `${group ? `${group.name}.` : ""}e${shown[Number(index)]?.ref}`,
     );
-    let left = maxChars - filled.length;
+    const written = filled.split("\n");
+    let left = maxChars - written.filter((line) => !FRAME_MARK_LINE.test(line)).join("\n").length;
     let waiting = frames.length;
     const lines: string[] = [];
-    for (const line of filled.split("\n")) {
+    for (const line of written) {
       const [, indent = "", index] = FRAME_MARK_LINE.exec(line) ?? [];
       if (index === undefined) {
-        lines.push(line);
+        if (line) lines.push(line);
         continue;
       }
-      const frameId = frames[Number(index)]?.frameId;
+      const { frameId, box } = frames[Number(index)] as FrameFacts;
       // Indentation is added to each of the child's lines, so it gets less than its share.
-      const share = Math.floor((left / waiting--) * (30 / (30 + indent.length)));
-      const enters = frameId !== undefined && share >= LEAST_FRAME_ROOM && entered.push(frameId) <= MOST_FRAMES;
-      const child = enters ? await treeOf(frameId, share, { about, group }).catch(skipFrame) : undefined;
-      const inner = child?.lines ?? [
-        share < LEAST_FRAME_ROOM ? "# frame left out; raise max_chars" : "# this frame could not be read",
-      ];
+      const share = Math.floor((find ? left : left / waiting--) * (30 / (30 + indent.length)));
+      const fits = left >= LEAST_FRAME_ROOM;
+      const enters = frameId !== undefined && fits;
+      if (enters) entered.push({ frame: frameId, inView: !isEmpty(box) });
+      const child = enters
+        ? await treeOf(frameId, Math.max(share, LEAST_FRAME_ROOM), { about, group }).catch(skipFrame)
+        : undefined;
+      const note = fits ? UNREAD : "# frame left out; raise max_chars";
+      const inner = child?.lines ?? (lines.at(-1) === note ? [] : [note]);
       const indented = inner.filter(Boolean).map((each) => indent + each);
-      left -= indented.join("\n").length - line.length;
+      for (const each of indented) left -= each.length + 1;
       lines.push(...indented);
     }
     return { lines, about };
   }
 
   const read = () => treeOf(root?.frame ?? TOP, Math.max(LEAST_FRAME_ROOM, room - 200));
-  const { lines, about } = await steadily(work, read).catch((error) => ({ lines: [], about: aboutClosed(error) }));
+  const { lines, about } = await steadily(work, read).catch((error) => ({
+    lines: [] as string[],
+    about: aboutClosed(error),
+  }));
   const top = root && root.frame !== TOP ? await work.tab.frames.call(TOP, "about") : about;
   const memory = memoryOf(work);
-  memory.frames = entered.slice(0, MOST_WATCHED_FRAMES);
+  watchFrames(work, entered);
+  const foundNothing = find?.trim() && !lines.some((line) => line !== UNREAD);
+  if (foundNothing) lines.unshift(`# nothing matches ${quote(clip(find ?? "", 80))}`);
   const head = [titleLine(work, top), tabLine(work, ...selectionWords(work, selection))];
   const shown = shownTree(top.document, head, lines);
   const change = changesOnly ? treeChange(memory.table, shown) : undefined;

@@ -17,7 +17,7 @@ const REF_ROOM = 8;
 const FOOT_ROOM = 70;
 
 const OUR_LINE = new RegExp(
-  String.raw`^(${RefPattern}\b|frame f|tab \d|page (changed|did|tools)|(new text|text|problems|gone|cross-origin frames):|new tab \d|still loading|session \w|rows \d|PASS|FAIL|[-+#[]|\d+\.)`,
+  String.raw`^(${RefPattern}\b|frame f|tab \d|page (changed|did|tools)|(new text|text|problems|gone|cross-origin frames|frames not read):|new tab \d|still loading|session \w|rows \d|PASS|FAIL|[-+#[]|\d+\.)`,
 );
 
 /** A title is bare, as people write it, unless it could pass for one of our own lines. */
@@ -84,6 +84,8 @@ export async function renderTable(
   const closed = sight.closed.length
     ? [`cross-origin frames: ${[...new Set(sight.closed.map(({ host }) => quote(host)))].slice(0, 10).join(", ")}`]
     : [];
+  if (sight.silent)
+    closed.push(`frames not read: ${sight.silent} did not answer in time, being busy or too many; try again`);
   const gist = text === "gist" ? gistLines(sight.lines, told) : undefined;
   const texts = gist?.lines ?? sight.lines.map((line) => textLine(line.text));
   const fixed = [...head, ...tools, ...lists, ...closed].join("\n").length + FOOT_ROOM;
