@@ -54,15 +54,16 @@ func Bundle(tree fs.FS, entry string) ([]byte, error) { return bundle(tree, entr
 
 func bundle(tree fs.FS, entry, build, twin string, minify bool) ([]byte, error) {
 	options := api.BuildOptions{
-		EntryPoints:      []string{entry},
-		Bundle:           true,
-		Format:           api.FormatIIFE,
-		Target:           api.ES2023,
-		MinifyWhitespace: minify,
-		MinifySyntax:     minify,
-		Banner:           map[string]string{"js": `"use strict";`},
-		Define:           map[string]string{"TABWIRE_BUILD": strconv.Quote(build), "TABWIRE_PROTOCOL": strconv.Quote(Protocol())},
-		Plugins:          []api.Plugin{readFrom(tree, twin)},
+		EntryPoints:       []string{entry},
+		Bundle:            true,
+		Format:            api.FormatIIFE,
+		Target:            api.ES2023,
+		MinifyWhitespace:  minify,
+		MinifySyntax:      minify,
+		MinifyIdentifiers: minify,
+		Banner:            map[string]string{"js": `"use strict";`},
+		Define:            map[string]string{"TABWIRE_BUILD": strconv.Quote(build), "TABWIRE_PROTOCOL": strconv.Quote(Protocol())},
+		Plugins:           []api.Plugin{readFrom(tree, twin)},
 	}
 	if entry == "src/page/main.ts" && twin == "" {
 		shield(&options, build)

@@ -5,7 +5,7 @@ import { refMark } from "../shared/marks";
 import { elementOf } from "./act/handles";
 import { about } from "./document";
 import { type FrameFacts, markingFrames } from "./frames";
-import { type Asking, askAbout, learn } from "./model/listeners";
+import { type Asking, askAbout, asksWholeDocument, learn } from "./model/listeners";
 import { forgetLook, type LookOptions, look } from "./model/look";
 import { confirmShown, type Shown, show } from "./model/showing";
 import { survey, wasInferred } from "./model/survey";
@@ -58,7 +58,7 @@ function snapshot(run: string, options: SnapshotOptions): Snapshot | number {
 
 function withAbout<T extends object>(answer: T | number) {
   return typeof answer === "number"
-    ? { document: documentToken, roots: answer }
+    ? { document: documentToken, roots: answer, whole: asksWholeDocument() }
     : { ...answer, ...about(), selected: shownSelection() };
 }
 

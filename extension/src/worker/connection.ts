@@ -12,6 +12,7 @@ import { forgetGroups } from "./tab/opening";
 import { adoptAttachedTabs, knownTabs, releaseIfIdle, undoOldOverrides } from "./tab/registry";
 import { restoreSwaps } from "./tab/swaps";
 import { ignore } from "./time";
+import { forgetNumbers } from "./view/numbers";
 import { forgetRun } from "./view/refs";
 
 declare const TABWIRE_BUILD: string;
@@ -114,6 +115,7 @@ export function connect(): void {
   link.handle(protocol.LinkReload, () => chrome.runtime.reload());
   link.handle(protocol.LinkRunEnded, async ({ run }: protocol.LinkRunParams) => {
     forgetNotice(run);
+    forgetNumbers(run);
     for (const tab of knownTabs()) forgetRun(tab, run);
     await Promise.all([forgetGroups(run), tellObservers((observer) => observer.runEnded?.(run))]);
   });

@@ -17,6 +17,7 @@ import { noteAttachedTabs, releaseIfIdle, tabOf } from "./tab/registry";
 import { showOnce } from "./tab/showing";
 import { presentId } from "./tab/swaps";
 import type { Tab } from "./tab/tab";
+import { askAhead } from "./view/numbers";
 
 /** A tab that we have just opened cannot be held up by an old dialog, only by a slow machine. */
 export const NEW_TAB_PATIENCE_MS = 15_000;
@@ -172,6 +173,7 @@ export class Work {
     if (info && !entry.leaving && !isWebPage(info.url ?? "")) throw restricted(id, info.url ?? "");
     if (id !== this.target || !state.sync.holds.some((hold) => hold.tab === id && hold.run === run))
       await link.request(LinkHold, { run, tab: id });
+    askAhead(run);
     this.current = tab;
     tab.call = this.call;
     if (info) tab.discarded = info.discarded && !entry.leaving;

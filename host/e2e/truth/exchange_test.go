@@ -7,7 +7,7 @@ import (
 	"tabwire/host/e2e/harness"
 )
 
-func TestAClickTakesTwoMessagesAndTypingThree(t *testing.T) {
+func TestAClickAndTypingTakeTwoMessagesEach(t *testing.T) {
 	stack := harness.Start(t, harness.Options{})
 	worker := stack.Browser.Worker(t)
 	worker.Eval(`messages = 0, ((connect) => chrome.tabs.connect = (...args) => {
@@ -30,7 +30,7 @@ func TestAClickTakesTwoMessagesAndTypingThree(t *testing.T) {
 		count(1)
 		return (count(21) - count(1)) / 20
 	}
-	if click, typing := cost(harness.Click("#add")), cost(harness.Type("#who", "Ada")); click > 2.4 || typing > 3.4 {
+	if click, typing := cost(harness.Click("#add")), cost(harness.Type("#who", "Ada")); click > 2.4 || typing > 2.4 {
 		t.Errorf("a click takes %.2f messages and typing %.2f", click, typing)
 	} else {
 		t.Logf("a click takes %.2f messages and typing %.2f", click, typing)

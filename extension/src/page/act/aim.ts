@@ -30,6 +30,15 @@ export type Aim =
   | { obstacle: "gone" | "moving" | "unreachable" }
   | { obstacle: "covered"; cover: ReturnType<typeof mention> };
 
+/** The aim at an element that needs neither scrolling nor waiting for, as most do. */
+export function aimInPlace({ element, words, name, identity }: Held): Aim | undefined {
+  const surface = element.isConnected && !words ? surfaceOf(element) : undefined;
+  const point = surface && !mayBeMoving(surface) && freePoint({ element, surface }, viewport()).point;
+  if (!point) return undefined;
+  refuseDrift(name, element, identity);
+  return { point, scrolled: false };
+}
+
 export async function aim(run: string, held: Held, options: AimOptions): Promise<Aim> {
   const { element, words } = held;
   const surface = element.isConnected ? surfaceOf(element) : undefined;

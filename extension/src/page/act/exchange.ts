@@ -3,8 +3,9 @@ import type { Kind } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
 import type { Pushed, Receipt } from "../../shared/page-message";
 import { ledgerOf } from "../model/ledger";
+import { judgingOnce } from "../sight/visibility";
 import { type Begun, begin, type Watching } from "../watch/batch";
-import { type Aim, aim } from "./aim";
+import { type Aim, aim, aimInPlace } from "./aim";
 import type { Hand, Scene } from "./hand";
 import { type Held, heldBy } from "./handles";
 import { HANDS, type HandName } from "./hands";
@@ -92,9 +93,14 @@ class Exchange implements Scene {
 /** From an op's `prepare` until its `close`, or the next `prepare`. */
 let current: Exchange | undefined;
 
-async function prepare(this: Line, request: Preparing): Promise<Prepared | undefined> {
+function refuse(prepared: Prepared, error: unknown): Prepared {
+  if (!(error instanceof Failure)) throw error;
+  return { ...prepared, refusal: { kind: error.kind, message: error.message } };
+}
+
+/** Finds the element, starts the exchange, and aims if that moves nothing. It only reads the page. */
+function open(request: Preparing, line: Line): { hand: Hand<unknown>; prepared: Prepared; unaimed?: Held } | undefined {
   const { run, query, watching } = request;
-  current?.end();
   const prepared: Prepared = {};
   if (query) {
     const location = locate(run, query);
@@ -103,19 +109,32 @@ async function prepare(this: Line, request: Preparing): Promise<Prepared | undef
   }
   const handle = prepared.found?.handle ?? request.handle;
   const target = handle === undefined ? undefined : heldBy(handle);
-  current = new Exchange(request, target, this);
+  current = new Exchange(request, target, line);
   noteUnderWay(current);
   const { hand } = current;
   if (watching) prepared.begun = begin(watching);
   try {
-    if (hand.check() && target) prepared.aim = await aim(run, target, {});
+    if (!hand.check() || !target) return { hand, prepared };
+    prepared.aim = aimInPlace(target);
+    return prepared.aim ? { hand, prepared } : { hand, prepared, unaimed: target };
+  } catch (error) {
+    return { hand, prepared: refuse(prepared, error) };
+  }
+}
+
+async function prepare(this: Line, request: Preparing): Promise<Prepared | undefined> {
+  current?.end();
+  const opened = judgingOnce(() => open(request, this));
+  if (!opened || opened.prepared.refusal) return opened?.prepared;
+  const { hand, prepared, unaimed } = opened;
+  try {
+    if (unaimed) prepared.aim = await aim(request.run, unaimed, {});
     // Only the worker can tell whether the frames around this one leave the point free.
     if (!prepared.aim || ("point" in prepared.aim && window === top)) prepared.armed = { ready: await hand.arm() };
+    return prepared;
   } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    prepared.refusal = { kind: error.kind, message: error.message };
+    return refuse(prepared, error);
   }
-  return prepared;
 }
 
 /** Calls a method of the hand. A document that came since knows nothing of the exchange, and answers nothing. */

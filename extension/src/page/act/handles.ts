@@ -2,7 +2,7 @@
 
 import { setNewest } from "../../shared/bounded";
 import { Failure } from "../../shared/failure";
-import { Contexts } from "../model/context";
+import { currentContexts } from "../model/context";
 import type { Face } from "../model/hit";
 import { type Identity, identify } from "../model/identity";
 import { surfaceOf } from "../model/surface";
@@ -31,7 +31,7 @@ export function holdAs(slot: string, element: Element, name: string, identity?: 
   setNewest(
     held,
     handle,
-    { element, name, identity: identity ?? identify(element, new Contexts()).identity },
+    { element, name, identity: identity ?? identify(element, currentContexts()).identity },
     MOST_HELD,
   );
   return handle;

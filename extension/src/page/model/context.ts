@@ -217,6 +217,16 @@ export class Contexts {
   }
 }
 
+const sharedContexts = new WeakMap<Visibility, Contexts>();
+
+/** Within `judgingOnce` this is one instance, so that a row is read once for all who ask. */
+export function currentContexts(): Contexts {
+  const fresh = new Contexts();
+  const known = sharedContexts.get(fresh.visibility);
+  if (!known) sharedContexts.set(fresh.visibility, fresh);
+  return known ?? fresh;
+}
+
 /** Whether the row leads with a heading or a stressed name. */
 export const isTitled = ({ pieces }: RowFacts): boolean =>
   Boolean(

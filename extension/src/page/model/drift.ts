@@ -3,7 +3,7 @@ import { nearbyOf } from "../naming/nearby";
 import { isConsumer, serialsIn, steady } from "../naming/wording";
 import { changesByItself, looksLikeTime } from "../watch/volatility";
 import { causedByBatch } from "./caused";
-import { Contexts, route } from "./context";
+import { type Contexts, currentContexts, route } from "./context";
 import { type Identified, type Identity, identify, inRowAsSeen, QUESTION_PIECES } from "./identity";
 import { controlTextsOf, hasLetter, type RowFacts, same, textsOf } from "./row";
 
@@ -46,7 +46,7 @@ function isSameLabel(seen: Identity, { element, identity: now }: Identified): bo
 }
 
 /** As `driftOf`, reading the element the way it was read when seen. */
-export const driftSince = (seen: Identity, element: Element, contexts = new Contexts()): Drift =>
+export const driftSince = (seen: Identity, element: Element, contexts = currentContexts()): Drift =>
   driftOf(seen, identify(element, contexts, seen.bySurroundings), contexts);
 
 function isSameRow(seen: Identity, now: Identified, contexts: Contexts): boolean {
@@ -141,7 +141,7 @@ const steadyPart = (text: string): string =>
 export function changeOfSubject(seen: Identity, element: Element): [string, string] | undefined {
   if (seen.route !== route()) return [seen.route, route()];
   if (seen.depth || seen.row.length) return undefined;
-  const contexts = new Contexts();
+  const contexts = currentContexts();
   const caption = seen.captioned ? nearbyOf(element, contexts.visibility) : undefined;
   if (caption?.formal && steadyPart(caption.text) !== steadyPart(seen.nearby)) return [seen.nearby, caption.text];
   const asked = contexts.dialogTextOf(element);

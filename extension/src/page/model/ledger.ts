@@ -8,7 +8,7 @@ import { isPager } from "../naming/wording";
 import { watchActivity } from "../watch/changes";
 import { watchScene } from "./aftermath";
 import { causedByBatch, forgetCauses, noteOpEnded } from "./caused";
-import { Contexts, MENU } from "./context";
+import { Contexts, currentContexts, MENU } from "./context";
 import { changeOfSubject, driftOf, driftSince, succeeds } from "./drift";
 import type { Fate } from "./following";
 import { type Identified, type Identity, identify, inRowAsSeen, likenessOf } from "./identity";
@@ -192,7 +192,7 @@ class Ledger {
    * after: the row's refs stay good if it is provably the same row.
    */
   followRow(element: Element, edits: boolean): { fate: () => Fate; finish: () => void } {
-    const before = new Contexts();
+    const before = currentContexts();
     const own = identify(element, before, this.byNode.get(element)?.identity.bySurroundings);
     const inRow = own.row && !own.row.reread ? [...own.row.element.querySelectorAll("*")].slice(0, 300) : [];
     const members = [...new Set([element, ...inRow])].flatMap((member) => {
@@ -228,7 +228,7 @@ class Ledger {
 }
 
 export function refuseDrift(name: string, element: Element, seen: Identity): void {
-  const contexts = new Contexts();
+  const contexts = currentContexts();
   const now = identify(element, contexts, seen.bySurroundings);
   if (driftOf(seen, now, contexts) === "none") return;
   const say = ({ label, nearby, captions, row, entries, values, section, bySection }: Identity) => {

@@ -60,6 +60,8 @@ function rootsOf(elements: Element[]): Node[] {
   return found.size > MOST_ROOTS ? [document] : [...found];
 }
 
+export const asksWholeDocument = (): boolean => inquiry.roots[0] === document;
+
 /** The roots, then the elements. */
 export const question = (): Node[] => [...inquiry.roots, ...inquiry.asked];
 

@@ -16,6 +16,9 @@ import { survey } from "./survey";
 import { conditionsOf, flagsOf, holdingsOf } from "./values";
 import { forgetWalk, textsInView, viewport, type Walk, walk } from "./walk";
 
+/** A page of fewer elements is walked in about a millisecond. */
+const SLIGHT_PAGE = 100;
+
 export interface Row extends Described {
   /** The kind and its flags. */
   kind: string;
@@ -50,6 +53,7 @@ export interface Look {
   scroll: [number, number];
   lines: RankedLine[];
   repeated: boolean;
+  slight: boolean;
 }
 
 /** The latest walk, with its study unless the look stopped to have listeners looked up. Until the next look. */
@@ -113,6 +117,7 @@ function tell(
     items: told,
     more,
     lists,
+    slight: document.getElementsByTagName("*").item(SLIGHT_PAGE) === null,
     scroll: scroller ? [Math.round(scrollOf(scroller).y), rangeOf(scroller, "y")] : [0, 0],
     lines: text === "gist" ? gistOf(walked, labels) : lines,
   };

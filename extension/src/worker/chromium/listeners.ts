@@ -14,9 +14,13 @@ const WITH_NODE_IDS = {
   serializationOptions: { serialization: "deep", maxDepth: 1, additionalParameters: { maxNodeDepth: 0 } },
 };
 
+type Listener = Protocol.DOMDebugger.EventListener;
+
 interface Inquiry {
   world: World;
   roots: Protocol.Runtime.RemoteObject[];
+  /** Whether the one root is the document, whose object is kept. */
+  whole: boolean;
   /** The debugger's ids of the elements asked about. */
   nodes: (number | undefined)[];
   /** What the frame was last told. */
@@ -33,7 +37,7 @@ export class Listeners implements Listening {
   private readonly inquiries = new Map<number, Inquiry>();
   private readonly crowded = new WeakSet<World>();
   /** Each page's own `window` and `document`, which it cannot replace. */
-  private readonly tops = new WeakMap<World, Promise<Protocol.Runtime.RemoteObject[]>>();
+  private readonly globals = new WeakMap<World, Record<string, Promise<Protocol.Runtime.RemoteObject>>>();
 
   constructor(
     private readonly cdp: Debugger,
@@ -47,46 +51,63 @@ export class Listeners implements Listening {
     const last = this.inquiries.get(frame);
     const crowded = last !== undefined && this.crowded.has(last.world);
     const standing = last?.told === undefined ? undefined : last;
-    const [answer, heardAgain] = await Promise.all([
+    const [answer, listeners] = await Promise.all([
       read({ ask: standing ? "new" : "all", crowded }),
-      standing && this.hear(standing).catch(ignore),
+      standing && this.under(standing.world, standing.roots).catch(ignore),
     ]);
     if ("roots" in answer) {
-      const heard = await this.inquire(frame, answer).catch(ignore);
+      const fetched = standing?.whole && standing.world.document === answer.document ? listeners : undefined;
+      const heard = await this.inquire(frame, answer, fetched).catch(ignore);
       return (await read({ ask: "never", heard: heard ?? {} })) as T;
     }
-    if (!standing || JSON.stringify(heardAgain) === standing.told) return answer;
+    if (!standing || (listeners && JSON.stringify(this.hear(standing, listeners)) === standing.told)) return answer;
     // The listeners have changed, or the document has. A new question settles both.
     this.release(frame);
     return this.reading(frame, (asking) => read({ ...asking, crowded }));
   }
 
-  private async inquire(frame: number, { document, roots }: Question): Promise<Heard> {
+  /** `fetched` are the whole document's listeners, if they have just been looked up. */
+  private async inquire(frame: number, { document, roots, whole }: Question, fetched?: Listener[]): Promise<Heard> {
     this.release(frame);
     const { worlds } = this;
     const world = await worlds.of(document);
     if (!world) return {};
-    const asked = await worlds.evaluate(world, "tabwire.question()", WITH_NODE_IDS);
-    worlds.release(world, asked);
-    const nodes = nodeIdsOf(asked.deepSerializedValue?.value ?? []);
+    const ids = worlds.evaluate(world, "tabwire.question()", WITH_NODE_IDS).then((asked) => {
+      worlds.release(world, asked);
+      return nodeIdsOf(asked.deepSerializedValue?.value ?? []);
+    });
     // Asking through a content script's object makes the renderer crash soon after, so we take the page's own.
     const pagesOwn = async (backendNodeId: number | undefined) =>
       (await this.cdp.send("DOM.resolveNode", { backendNodeId }, world.sessionId)).object;
-    const inquiry: Inquiry = { world, roots: await Promise.all(nodes.splice(0, roots).map(pagesOwn)), nodes };
+    const main = whole ? worlds.mainWorldIn(world.frameId) : undefined;
+    const objects = main
+      ? Promise.all([this.globalOf(main, "document")])
+      : ids.then((all) => Promise.all(all.slice(0, roots).map(pagesOwn)));
+    const lookup = objects.then((each) => (main && fetched) || this.under(world, each));
+    const [nodes, rootObjects, listeners] = await Promise.all([ids, objects, lookup]);
+    const inquiry: Inquiry = { world, roots: rootObjects, whole: main !== undefined, nodes: nodes.slice(roots) };
     this.inquiries.set(frame, inquiry);
     const wasCrowded = this.crowded.has(world);
-    const heard = await this.hear(inquiry);
+    const heard = this.hear(inquiry, listeners);
     // A crowd is not fetched twice: the next look asks about its own part of the page.
     if (wasCrowded === this.crowded.has(world)) inquiry.told = JSON.stringify(heard);
     return heard;
   }
 
+  private globalOf(main: World, name: "window" | "document"): Promise<Protocol.Runtime.RemoteObject> {
+    const known = this.globals.get(main) ?? {};
+    this.globals.set(main, known);
+    known[name] ??= this.worlds.evaluate(main, name).catch((error) => {
+      delete known[name];
+      throw error;
+    });
+    return known[name];
+  }
+
   async forTyping(handle: string): Promise<boolean> {
     const world = await this.worlds.mainWorldOf(documentOf(handle));
     if (!world) return true;
-    const tops =
-      this.tops.get(world) ?? Promise.all(["window", "document"].map((top) => this.worlds.evaluate(world, top)));
-    this.tops.set(world, tops);
+    const tops = Promise.all([this.globalOf(world, "window"), this.globalOf(world, "document")]);
     const listeners = await tops.then((roots) => this.under(world, roots)).catch(ignore);
     const hook = listeners?.find(({ type }) => type === HOOK_EVENT)?.scriptId;
     return listeners?.some(({ type, scriptId }) => TYPING.includes(type) && scriptId !== hook) ?? true;
@@ -98,8 +119,7 @@ export class Listeners implements Listening {
     return (await Promise.all(roots.map(ask))).flatMap(({ listeners }) => listeners);
   }
 
-  private async hear({ world, roots, nodes }: Inquiry): Promise<Heard> {
-    const listeners = await this.under(world, roots);
+  private hear({ world, nodes }: Inquiry, listeners: Listener[]): Heard {
     if (listeners.length > CROWD) this.crowded.add(world);
     const byNode = Map.groupBy(listeners, (listener) => listener.backendNodeId);
     const heard: Heard = {};
@@ -113,6 +133,6 @@ export class Listeners implements Listening {
   private release(frame: number): void {
     const inquiry = this.inquiries.get(frame);
     this.inquiries.delete(frame);
-    if (inquiry) for (const root of inquiry.roots) this.worlds.release(inquiry.world, root);
+    if (inquiry && !inquiry.whole) for (const root of inquiry.roots) this.worlds.release(inquiry.world, root);
   }
 }

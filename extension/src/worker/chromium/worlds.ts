@@ -23,8 +23,11 @@ export class Worlds {
     if (method === "Runtime.executionContextCreated") {
       const { id, uniqueId, origin, auxData } = params.context;
       const world = { id, uniqueId, sessionId, frameId: auxData?.frameId };
-      if (origin === `chrome-extension://${chrome.runtime.id}`) this.worlds.push(world);
-      else if (auxData?.isDefault) this.mains.push(world);
+      if (origin === `chrome-extension://${chrome.runtime.id}`) {
+        this.worlds.push(world);
+        // The first look would have to wait for this.
+        void this.name(world);
+      } else if (auxData?.isDefault) this.mains.push(world);
     } else if (method === "Runtime.executionContextDestroyed") {
       this.keep((world) => world.uniqueId !== params.executionContextUniqueId);
     } else if (method === "Runtime.executionContextsCleared") this.forget(sessionId);
@@ -56,6 +59,11 @@ export class Worlds {
     return (await this.cdp.send("Runtime.evaluate", params, world.sessionId, 5000)).result;
   }
 
+  private async name(world: World): Promise<void> {
+    const token = (await this.evaluate(world, "globalThis.tabwire?.documentToken").catch(ignore))?.value;
+    world.document ??= token;
+  }
+
   /** The world of the document with this token. */
   async of(document: string): Promise<World | undefined> {
     const find = () => this.worlds.find((world) => world.document === document);
@@ -65,7 +73,7 @@ export class Worlds {
       const unnamed = this.worlds.filter((world) => !world.document);
       // A hung frame must not hold up the search for another.
       const naming = unnamed.map(async (world) => {
-        world.document = (await this.evaluate(world, "globalThis.tabwire?.documentToken").catch(ignore))?.value;
+        await this.name(world);
         if (world.document !== document) throw new Error("another document");
       });
       await Promise.any(naming).catch(ignore);

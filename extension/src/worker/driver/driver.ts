@@ -234,6 +234,8 @@ export interface Pictures {
 export interface Question {
   document: string;
   roots: number;
+  /** Whether the one root is the document. */
+  whole: boolean;
 }
 
 export interface Listening {

@@ -1,6 +1,5 @@
 // Ticking and unticking.
 import { Failure } from "../../shared/failure";
-import { unlessGone } from "./exchange";
 import { clickOn } from "./pointer";
 import type { Perform } from "./running";
 import { moveOn } from "./uncommitted";
@@ -17,11 +16,11 @@ export const check: Perform = (running) => {
       await moveOn(running);
       return `${name} was already ${word}`;
     }
+    const readTick = exchange.readingBack(() => exchange.ask("tick"));
     await clickOn(exchange, target, {}, point);
     // A mixed box may go to either state first.
-    if (ready.mixed && !exchange.left && (await exchange.ask("tick")).checked === !wanted)
-      await clickOn(exchange, target);
-    let after = exchange.left ? undefined : await exchange.ask("tick").catch(unlessGone);
+    if (ready.mixed && (await readTick())?.checked === !wanted) await clickOn(exchange, target);
+    let after = await readTick();
     if (!after)
       return exchange.receipt.checked === wanted
         ? `${word} ${name}`

@@ -26,6 +26,8 @@ export class Effects {
   /** What follows an op's line in the reply, and is no part of its step. */
   readonly answers = new Map<Step, string[]>();
   stillLoading = false;
+  /** Whether the last settling was over with the first answer of the top frame. */
+  settledAtOnce = false;
   /** Set by what changes the page for certain: a navigation, a move to another tab. */
   changed = false;
   readonly page: PageWatch;
@@ -107,6 +109,7 @@ export class Effects {
       const diverted = () => this.opened.any || this.files.any || this.dialogs.stayed;
       const outcome = await settle(work, { frames: this.page.frames, marks: this.marks, diverted, timeoutMs });
       this.stillLoading = outcome.gaveUp;
+      this.settledAtOnce = moves === 0 && outcome.atOnce === true;
       this.hadAftermath ||= outcome.waited || tab.requests.awaitedCount > this.marks.requests;
       if (tab.loading.commits > this.marks.commits) {
         this.changed = true;

@@ -32,6 +32,8 @@ export class Exchange<Name extends HandName = HandName> {
   private readonly commits: number;
   /** A navigation that was already hanging when the op began does not stop it. */
   private readonly hanging: unknown[];
+  private reader: (() => Promise<unknown>) | undefined;
+  private readEarly: unknown;
 
   constructor(
     readonly running: Running,
@@ -70,8 +72,24 @@ export class Exchange<Name extends HandName = HandName> {
 
   /** Settles the page, in the same message as the question. Its answer is undefined if the document has gone. */
   async settling<T>(question: Promise<T>): Promise<T | undefined> {
-    const [answer] = await Promise.all([question.catch(unlessGone), this.running.settle()]);
+    const settled = this.running.settle();
+    const reading = this.frame === TOP ? this.reader?.().catch(ignore) : undefined;
+    const [answer, , read] = await Promise.all([question.catch(unlessGone), settled, reading]);
+    this.readEarly = this.running.effects.settledAtOnce ? read : undefined;
     return answer;
+  }
+
+  /**
+   * Gives a function that reads the op's result once the page has settled, or undefined if its document has gone.
+   * The reading travels with the settling, and is made again only if that took longer.
+   */
+  readingBack<Result>(read: () => Promise<Result>): () => Promise<Result | undefined> {
+    this.reader = read;
+    return async () => {
+      const early = this.readEarly as Result | undefined;
+      this.readEarly = undefined;
+      return this.left ? undefined : (early ?? read().catch(unlessGone));
+    };
   }
 
   /** Whether the work is now on another page. */

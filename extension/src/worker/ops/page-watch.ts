@@ -27,7 +27,8 @@ export class PageWatch {
   /** What a frame must know to begin an op. */
   async watching(frame: number): Promise<Watching> {
     const document = this.watched.get(frame)?.document;
-    return { document, asSeen: frame === TOP && !this.begun && (await this.work.tab.driver.rendering.isAsStudied()) };
+    const worthAsking = frame === TOP && !this.begun && !memoryOf(this.work).slight;
+    return { document, asSeen: worthAsking && (await this.work.tab.driver.rendering.isAsStudied()) };
   }
 
   /** Starts an op in this frame, unless it has `begun` there, and in the top one and those that showed. */

@@ -10,12 +10,15 @@ import { moveOn } from "./uncommitted";
 const said = (labels: string[]): string => labels.map((label) => quote(clip(label, 60))).join(", ") || "nothing";
 
 /** What is chosen now that the page has settled, in the list or in the one drawn in its place. */
-async function readBack(exchange: Exchange<"select">): Promise<string[] | undefined> {
-  const now = exchange.left ? undefined : await exchange.ask("chosen").catch(unlessGone);
-  if (now !== "removed") return now;
-  const successor = await exchange.running.successor("select", exchange.frame);
-  const redrawn = successor && (await exchange.ask("chosen", successor.handle).catch(unlessGone));
-  return redrawn === "removed" ? undefined : redrawn;
+function readerOf(exchange: Exchange<"select">): () => Promise<string[] | undefined> {
+  const read = exchange.readingBack(() => exchange.ask("chosen"));
+  return async () => {
+    const now = await read();
+    if (now !== "removed") return now;
+    const successor = await exchange.running.successor("select", exchange.frame);
+    const redrawn = successor && (await exchange.ask("chosen", successor.handle).catch(unlessGone));
+    return redrawn === "removed" ? undefined : redrawn;
+  };
 }
 
 export const select: Perform = (running) => {
@@ -24,10 +27,11 @@ export const select: Perform = (running) => {
     if (!ready) return chooseCustom(running, target, values);
     const line = `selected ${said(ready.labels)} in ${target.name}`;
     if (ready.already) return moveOn(running).then(() => line);
+    const readBack = readerOf(exchange);
     const outcome = await exchange.settling(exchange.ask("choose"));
     if (outcome?.gone) throw new Slipped(target.name);
     if (!exchange.receipt.arrived) throw await exchange.unreceived("the choice", false);
-    const now = await readBack(exchange);
+    const now = await readBack();
     if (!now || now.join("\n") === ready.labels.join("\n")) return line;
     throw new Failure(
       "not_applied",

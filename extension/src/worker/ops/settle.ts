@@ -26,6 +26,13 @@ interface Settling {
   timeoutMs: number | undefined;
 }
 
+interface Settled {
+  gaveUp: boolean;
+  waited: boolean;
+  /** Set if the top frame's first answer was all that it took. */
+  atOnce?: boolean;
+}
+
 export async function waitUntil(work: Work, until: number, done: () => boolean): Promise<boolean> {
   while (!done() && Date.now() < until) {
     work.signal.throwIfAborted();
@@ -34,10 +41,7 @@ export async function waitUntil(work: Work, until: number, done: () => boolean):
   return done();
 }
 
-export async function settle(
-  work: Work,
-  { frames, marks, diverted, timeoutMs = 0 }: Settling,
-): Promise<{ gaveUp: boolean; waited: boolean }> {
+export async function settle(work: Work, { frames, marks, diverted, timeoutMs = 0 }: Settling): Promise<Settled> {
   const { tab } = work;
   const { loading, requests } = tab;
   const began = Date.now();
@@ -56,7 +60,7 @@ export async function settle(
   const interrupted = () => tab.closed || tab.crashed || tab.dialogs.open !== undefined;
   let suspectAt = began + STALL_MS;
 
-  while (!tab.closed) {
+  for (let turn = 0; !tab.closed; turn++) {
     work.signal.throwIfAborted();
     if (Date.now() > lastEnd) return { gaveUp: true, waited };
     if (Date.now() >= suspectAt && !interrupted()) {
@@ -93,7 +97,7 @@ export async function settle(
     if (!busy && !hadRequests && before === `${loading.starts} ${loading.ends} ${requests.awaitedCount}`) {
       const dueAt = refreshes++ < MOST_REFRESHES ? tab.departure.dueSoon(marks.time) : undefined;
       const { starts } = loading;
-      if (dueAt === undefined) break;
+      if (dueAt === undefined) return { gaveUp: false, waited, atOnce: turn === 0 && watched.size === 1 };
       if (!(await waitUntil(work, dueAt + SLICE_MS, () => loading.starts > starts || interrupted()))) break;
       continue;
     }

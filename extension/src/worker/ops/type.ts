@@ -45,11 +45,14 @@ async function requireArrival(exchange: Exchange<"type">, text: string, entered:
 }
 
 /** What the field holds now that the page has settled, if it or a successor is still there. */
-async function readBack({ exchange, target }: Aimed<"type">): Promise<Content | undefined> {
-  const content = exchange.left ? undefined : await exchange.ask("content").catch(unlessGone);
-  if (!content || content.connected) return content;
-  const successor = content.boxes === 1 ? await exchange.running.successor("type", target.frame) : undefined;
-  return successor && exchange.ask("content", successor.handle);
+function readerOf({ exchange, target }: Aimed<"type">): () => Promise<Content | undefined> {
+  const read = exchange.readingBack(() => exchange.ask("content"));
+  return async () => {
+    const content = await read();
+    if (!content || content.connected) return content;
+    const successor = content.boxes === 1 ? await exchange.running.successor("type", target.frame) : undefined;
+    return successor && exchange.ask("content", successor.handle);
+  };
 }
 
 async function typePlain(aimed: Aimed<"type">, text: string, line: string): Promise<string> {
@@ -58,8 +61,9 @@ async function typePlain(aimed: Aimed<"type">, text: string, line: string): Prom
   // Backspace in a field that is empty already may delete what comes before it, such as a tag.
   if (!text && !ready.before) return exchange.settling(exchange.ask("finish")).then(() => line);
   await send(exchange, await strokesFor(exchange, target.handle, text, ready.smallPage), ready.overflows);
+  const readBack = readerOf(aimed);
   const atOnce = await exchange.settling(exchange.ask("finish"));
-  const content = await readBack(aimed);
+  const content = await readBack();
   const wasHeld = atOnce?.content ? holds(text, atOnce.content) : holds(text, { text: receipt.held ?? "", typed: "" });
   if (!content || content.text === ready.before || !holds(text, content))
     await requireArrival(exchange, text || " ", atOnce?.entered);
@@ -86,10 +90,11 @@ async function setPicker(aimed: Aimed<"type">, text: string, line: string): Prom
   const { exchange, target } = aimed;
   const { running, receipt } = exchange;
   noteTyping(exchange.tab, exchange.frame);
+  const readBack = readerOf(aimed);
   await exchange.settling(exchange.ask("setValue"));
   if (receipt.held === undefined) throw await exchange.unreceived("the value", false);
   if (exchange.left) return line;
-  const content = await readBack(aimed);
+  const content = await readBack();
   if (!content) return `${line}, which moved or left the page before it could be read back`;
   if (content.text !== receipt.held) throw mismatch(running, target.name, content.text);
   return content.text === text ? line : `${line}; it shows ${shown(running, content.text, 80)}`;
@@ -123,7 +128,7 @@ async function typeInEditor(aimed: Aimed<"type">, text: string, line: string): P
     await tab.driver.input.press(parseChord("ArrowRight"));
   }
   const outcome = await exchange.settling(exchange.ask("finish"));
-  if (!drawsPart) held = (await readBack(aimed))?.text ?? held;
+  if (!drawsPart) held = (await readerOf(aimed)())?.text ?? held;
   if (kept()) return line;
   if (!pasted && (held === undefined || held === ready.before))
     await requireArrival(exchange, text || " ", outcome?.entered);

@@ -162,12 +162,13 @@ export async function gather(work: Work, { find, text, mayRepeat = false }: Gath
           ? tab.driver.rendering.looking(mayRepeat, (again) => look(asking, again))
           : look(asking),
       );
-    const { items, more, lists, scroll, lines, tools, selected, repeated, ...about } = await knowingFrames(
+    const { items, more, lists, scroll, lines, tools, selected, repeated, slight, ...about } = await knowingFrames(
       work,
       frame,
       ask,
       (look) => look.items.filter(isFrameFacts),
     );
+    if (frame === TOP) memoryOf(work).slight = slight;
     const group = parent && groupOf(work, frame, about, parent.about, parent.group);
     const topView = view ?? screenOf(about);
     const sight: Sight = { about, scroll, tools, selected, rows: [], more, lists, lines, closed: [], silent: 0 };

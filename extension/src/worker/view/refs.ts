@@ -1,16 +1,16 @@
-// Ref numbers: asking the service for new ones, and remembering which frame has which.
+// Ref numbers: giving out new ones, and remembering which frame has which.
 
 import type { About } from "../../page/api";
 import type { Shown } from "../../page/model/showing";
-import { LinkReserve, type LinkReserveResult, WrittenRefPattern } from "../../protocol.gen";
+import { WrittenRefPattern } from "../../protocol.gen";
 import { cached } from "../../shared/cached";
 import type { Point } from "../../shared/geometry";
-import { link } from "../link";
 import { TOP } from "../tab/frames";
 import type { Tab } from "../tab/tab";
 import { ignore } from "../time";
 import type { Work } from "../work";
 import type { ShownTable } from "./change";
+import { takeNumbers } from "./numbers";
 
 const MOST_REMEMBERED = 5000;
 const WRITTEN_REF = new RegExp(`^${WrittenRefPattern}$`, "i");
@@ -32,6 +32,8 @@ interface Memory {
   frameOfRef: Map<number, number>;
   /** The child frames that showed, which an op may change. */
   frames: number[];
+  /** Whether walking the top document again costs less than asking if it has changed. */
+  slight?: boolean;
   /** The last table, or snapshot. */
   table?: ShownTable | undefined;
   /** The tab's count of documents when it was last shown a page whole. */
@@ -59,10 +61,8 @@ export function frameName(tab: Tab, frame: number): string {
 export async function giveRefs(work: Work, items: { frame: number; shown: Shown }[]): Promise<void> {
   const { run } = work.call;
   const fresh = items.filter(({ shown }) => !shown.ref);
-  if (fresh.length) {
-    let { first } = await link.request<LinkReserveResult>(LinkReserve, { run, count: fresh.length });
-    for (const { shown } of fresh) shown.ref = first++;
-  }
+  const numbers = await takeNumbers(run, fresh.length);
+  for (const [index, { shown }] of fresh.entries()) shown.ref = numbers[index] as number;
   const { frameOfRef } = memoryOf(work);
   if (frameOfRef.size > MOST_REMEMBERED) frameOfRef.clear();
   for (const { frame, shown } of items) if (frame !== TOP) frameOfRef.set(shown.ref, frame);
