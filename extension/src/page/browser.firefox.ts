@@ -20,3 +20,5 @@ export function toldFrameId(frame: Element): number | undefined {
 export const mayHaveAutoHeight = (_element: Element): boolean => true;
 
 export const withoutOverlaidBars: Keyframe = { scrollbarColor: "transparent transparent" };
+
+export const mapsFromBorder = false;

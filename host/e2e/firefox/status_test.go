@@ -11,7 +11,7 @@ import (
 
 func TestStatusAndARunsFirstReplySayThatInputIsImitated(t *testing.T) {
 	tab := stack(t).OpenHTML(t, strings.Repeat("<button>One of very many buttons</button>", 200))
-	tab.Page.Has(protocol.ImitatedInputMessage)
+	harness.TextReply(t, string(tab.Page.Raw)).Has(protocol.ImitatedInputMessage)
 	tab.Observe().Lacks("imitated")
 
 	var status protocol.StatusResult

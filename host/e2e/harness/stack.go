@@ -1,8 +1,11 @@
 package harness
 
 import (
+	"strings"
 	"sync"
 	"testing"
+
+	"tabwire/protocol"
 )
 
 // Stack is the whole chain: a home, its service, and one connected browser.
@@ -50,7 +53,7 @@ type Tab struct {
 	*Client
 	*Target
 	TabID int
-	// Page is the reply that opened the tab.
+	// Page is the reply that opened the tab, less the notice that ends a run's first in Firefox.
 	Page Reply
 }
 
@@ -62,6 +65,7 @@ func (s *Stack) Open(t testing.TB, url string) *Tab {
 	}
 	tab := &Tab{Client: s.Dial(t)}
 	tab.Page = tab.Call("browser_navigate", Args{"url": url, "new_tab": true})
+	tab.Page.Text = strings.TrimSuffix(tab.Page.Text, "\n"+protocol.ImitatedInputMessage)
 	tab.TabID = tab.Page.TabID
 	tab.Target = s.Browser.TabTarget(t, tab.TabID)
 	t.Cleanup(tab.Target.Close)

@@ -83,9 +83,15 @@ func TestTwoExportsAndACloseGiveThreeWholeTraces(t *testing.T) {
 	}
 }
 
-func TestARunInTheUsersBrowserIsRecorded(t *testing.T) {
+func TestARunInTheUsersBrowserIsRecorded(t *testing.T) { recordRunIn(t, harness.Options{Headed: true}) }
+
+func TestARunInFirefoxIsRecorded(t *testing.T) {
+	recordRunIn(t, harness.Options{Headed: true, Firefox: true})
+}
+
+func recordRunIn(t *testing.T, browser harness.Options) {
 	site := shop(t, `<p>Private frame</p><script>setInterval(() => { console.log("Private line"); fetch("/private-call"); }, 100)</script>`)
-	stack := harness.Start(t, harness.Options{Headed: true})
+	stack := harness.Start(t, browser)
 	// The page, and so its styles, were loaded before the run began.
 	tab := stack.Browser.UserOpens(t, site.URL("/"))
 	stack.Browser.UserOpens(t, site.URL("/near")) // The driven tab is in the background.

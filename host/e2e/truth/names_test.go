@@ -131,12 +131,19 @@ for (const [name, town] of [["Ada", "Leeds"], ["Bob", "York"]]) people.insertRow
 func TestFindReadsThePagesLabelsOnce(t *testing.T) {
 	tab := openNamed(t, `<form id="form"></form><script>form.innerHTML = Array.from({length: 3000}, (_, n) =>
   "<input type=checkbox id=c" + n + "><label for=c" + n + ">Option " + n + "</label><br>").join("")</script>`)
+	find := func() {
+		tab.Act(harness.Check(tab.Call("browser_observe", harness.Args{"find": "option 2777"}).Ref("Option 2777")))
+		tab.Want("c2777.checked", true)
+	}
+	if harness.Firefox { // It counts no calls, and runs the same code.
+		find()
+		return
+	}
 	// Work is counted in calls, which a loaded machine does not change.
 	session := tab.Attach()
 	session.Send("Profiler.enable", nil, nil)
 	session.Send("Profiler.startPreciseCoverage", harness.Args{"callCount": true}, nil)
-	tab.Act(harness.Check(tab.Call("browser_observe", harness.Args{"find": "option 2777"}).Ref("Option 2777")))
-	tab.Want("c2777.checked", true)
+	find()
 	var coverage struct {
 		Result []struct {
 			Functions []struct{ Ranges []struct{ Count int } }

@@ -203,7 +203,7 @@ func (r *fileRules) isProtected(path string) bool {
 // holdsProfiles knows a browser's user-data folder by what is in it, since it may be anywhere. A new one has only
 // our manifest, and on Windows it never has that.
 func holdsProfiles(folder string) bool {
-	marks := []string{"Local State", filepath.Join("NativeMessagingHosts", protocol.HostName+".json")}
+	marks := []string{"Local State", "profiles.ini", "cookies.sqlite", filepath.Join("NativeMessagingHosts", protocol.HostName+".json")}
 	return slices.ContainsFunc(marks, func(mark string) bool {
 		info, err := os.Stat(filepath.Join(folder, mark))
 		return err == nil && !info.IsDir()

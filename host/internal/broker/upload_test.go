@@ -28,6 +28,7 @@ func newTree(t *testing.T) *fileRules {
 			"ok.txt", "work2/ok.txt", "work2/sub/ok.txt", "work/.git/ok.txt", "work/.env", "work/data/ok.txt",
 			"work/profile/ok.txt", "work/profile/NativeMessagingHosts/" + protocol.HostName + ".json",
 			"work/edge/Local State", "work/edge/ok.txt", "work/edge/sub/ok.txt",
+			"work/firefox/cookies.sqlite", "work/firefox/ok.txt", "work/foxes/profiles.ini", "work/foxes/new/ok.txt",
 		},
 	} {
 		for _, name := range names {
@@ -56,6 +57,7 @@ func TestUploadPaths(t *testing.T) {
 		".env":          "hidden", "env": "hidden", ".git/ok.txt": "hidden", ".alias/ok.txt": "hidden", ".git/../ok.txt": "hidden",
 		"data/ok.txt": "own data", "records/ok.txt": "own data", "profile/ok.txt": "profiles",
 		"edge/Local State": "profiles", "edge/sub/ok.txt": "profiles", "Local State/ok.txt": "",
+		"firefox/ok.txt": "profiles", "foxes/new/ok.txt": "profiles",
 		"sub": "not a regular file", "pipe": "not a regular file", "": "not a regular file",
 		"missing.txt": "no such file", "loop": "cannot be read", "a\x00b": "cannot be read",
 	} {

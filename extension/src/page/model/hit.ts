@@ -2,6 +2,7 @@
 import { areaOf, type Box, encloses, isEmpty, type Point } from "../../shared/geometry";
 import { squash } from "../../shared/text";
 import { closest, contains, parentOf, shadowOf } from "../dom";
+import { areaAt } from "../sight/painted";
 import { common, type Region } from "../sight/region";
 import { reveal } from "../sight/reveal";
 import { type Seen, seenOf } from "../sight/visibility";
@@ -24,7 +25,8 @@ export function elementAt({ x, y }: Point): Element | null {
     if (!inner || inner === hit) break;
     hit = inner;
   }
-  return hit;
+  // Not every browser answers with an image map's area.
+  return (hit instanceof HTMLImageElement && areaAt(hit, { x, y })) || hit;
 }
 
 /** A control, and the element that stands for it on screen. */

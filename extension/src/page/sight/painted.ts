@@ -1,7 +1,9 @@
 // The box in which an element is painted, where that is not its layout box: strokes, and the areas of image maps.
 import { type Box, boundsOf, cornersOf, grown, type Point, plainBox, pointOutward } from "../../shared/geometry";
+import { mapsFromBorder } from "../browser";
 import { ellipsePoints } from "./cutouts";
-import { isDrawing, ownBox, placementOf } from "./placement";
+import { contentPlacement, isDrawing, ownBox, placementOf } from "./placement";
+import { surrounds } from "./region";
 
 /** A group thinner than this may owe most of its size to its strokes. */
 const THIN = 8;
@@ -41,12 +43,16 @@ export function imageOf(area: HTMLAreaElement): HTMLImageElement | undefined {
   );
 }
 
+export const areaAt = (image: HTMLImageElement, point: Point): HTMLAreaElement | undefined =>
+  areasOf(image).find((area) => imageOf(area) === image && surrounds(areaOutline(area), point));
+
 /** The area's corners in the viewport. */
 export function areaOutline(area: HTMLAreaElement): Point[] {
   const image = imageOf(area);
   if (!image) return [];
-  // Chromium measures from the corner of the border, not of the picture.
-  const [at, own] = [placementOf(image), ownBox(image, true)];
+  const [at, own] = mapsFromBorder
+    ? [placementOf(image), ownBox(image, true)]
+    : [contentPlacement(image), { left: 0, top: 0, right: image.width, bottom: image.height }];
   return ownOutline(area, own).map(({ x, y }) =>
     pointOutward({ x: Math.min(Math.max(x, 0), own.right), y: Math.min(Math.max(y, 0), own.bottom) }, at),
   );
