@@ -80,6 +80,7 @@ func (r *Results) bars() []bar {
 		mean, _ = r.Steps.leads(wholePageTokensOf)
 		add("The same, if peers always return the whole page", "10× by geometric mean", mean >= 10, "%.2f×", mean)
 	}
+	bars = append(bars, r.Firefox.bars()...)
 	for _, job := range r.Jobs {
 		if job.contested() {
 			calls, tokens, seconds := job.lead(callsOf), job.lead(tokensOf), job.lead(timeOf)

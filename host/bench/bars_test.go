@@ -60,3 +60,13 @@ func TestWritingTheManualReplacesOnlyItsFigures(t *testing.T) {
 	must.Pass(t, err)
 	must.Pass(t, xml.Unmarshal(chart, new(struct{})))
 }
+
+func TestFirefoxIsHeldToTwiceChromiumsTime(t *testing.T) {
+	r := &Results{Firefox: &OnFirefox{Steps: Comparisons{
+		{"open", map[string]*Cost{tabwireName: {MS: 10}, firefoxName: {MS: 45}}},
+		{"click", map[string]*Cost{tabwireName: {MS: 20}, firefoxName: {MS: 10}}},
+	}}}
+	if got := r.bars(); len(got) != 2 || got[0].result != "1.50×" || !got[0].met || got[1].result != "4.50×" || got[1].met {
+		t.Errorf("got %v", got)
+	}
+}

@@ -28,6 +28,7 @@ type part struct {
 
 var parts = []part{
 	{"steps", (*bench).measureSteps, false},
+	{"firefox", (*bench).measureFirefox, true},
 	{"jobs", (*bench).measureJobs, false},
 	{"workbench", (*bench).measureWorkbench, false},
 	{"list", (*bench).measureToolLists, false},

@@ -39,6 +39,7 @@ func (r *Results) markdown(withTargets bool) string {
 		}
 	}
 	section("Observing a page that has changed", "Milliseconds.\n\n", 1, changed)
+	section("Steps on Firefox", "Tabwire's milliseconds in each browser, in rounds of their own.\n\n", 1, r.Firefox.rows())
 	section("Whole jobs", "Calls / tokens / seconds.\n\n", 1, r.comparisonRows("Job", r.Jobs, func(c *Cost) string {
 		return fmt.Sprintf("%d / %s / %.2f", c.Calls, grouped(tokensOf(c)), c.MS/1000)
 	}))

@@ -27,6 +27,7 @@ type Results struct {
 	Peers []string `json:"peers,omitempty"`
 
 	Steps        Comparisons   `json:"steps,omitempty"`
+	Firefox      *OnFirefox    `json:"firefox,omitempty"`
 	Jobs         Comparisons   `json:"jobs,omitempty"`
 	ToolLists    []*ToolList   `json:"toolLists,omitempty"`
 	Scale        *Scale        `json:"scale,omitempty"`

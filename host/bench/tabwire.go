@@ -14,9 +14,11 @@ type tabwire struct {
 	client *harness.MCP
 }
 
-func startTabwire(r *rig) driver {
-	stack := harness.Start(r.t, harness.Options{})
-	r.browser, r.work = stack.Browser.DevTools, stack.Work
+func startTabwire(r *rig) driver { return startTabwireIn(r, harness.Options{}) }
+
+func startTabwireIn(r *rig, browser harness.Options) driver {
+	stack := harness.Start(r.t, browser)
+	r.find, r.work = stack.Browser.Find, stack.Work
 	return tabwire{r, stack.MCP(r.t, "--tools", "tabs")}
 }
 

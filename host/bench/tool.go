@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"testing"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -62,9 +63,11 @@ const tabwireName = "Tabwire"
 
 // rig is what a tool runs in: a throwaway home, a browser, and a meter on its calls.
 type rig struct {
-	t       *scope
-	home    *harness.Home
+	t    *scope
+	home *harness.Home
+	// browser is what a peer connects to, and find gives any tool's page.
 	browser *harness.DevTools
+	find    func(t testing.TB, url string) *harness.Target
 	// work is the folder in which the tool saves files.
 	work string
 	// forJobs is set when nobody will read the page that follows each action.
@@ -82,6 +85,7 @@ func (r *rig) launchForPeer() {
 	profile := filepath.Join(r.home.Temp, "profile")
 	launchBare(r.t, profile, "about:blank", "--remote-debugging-port=0")
 	r.browser = harness.ConnectDevTools(r.t, profile)
+	r.find = r.browser.Find
 }
 
 func launchBare(t *scope, profile, url string, flags ...string) *launcher.Browser {

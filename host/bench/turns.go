@@ -27,7 +27,7 @@ func (b *bench) join(t *scope, contender tool, forJobs bool) *player {
 	p.forJobs = forJobs
 	p.driver = contender.start(p.rig)
 	p.formJob(b.site.URL("/form"))
-	p.tab = p.browser.Find(t, b.site.URL("/form"))
+	p.tab = p.find(t, b.site.URL("/form"))
 	var viewport string
 	p.tab.EvalInto(&viewport, "`${innerWidth}×${innerHeight}`")
 	if b.results.Viewport == "" {
@@ -102,7 +102,7 @@ func (e *entrant) takeTurn(t *scope, play func(*entrant)) {
 	if err == nil {
 		return
 	}
-	if e.retried || e.name == tabwireName {
+	if e.retried || e.module == "" {
 		t.Fatalf("%s: %v", e.name, err)
 	}
 	log.Printf("%s failed, and starts again: %v", e.name, err)
