@@ -46,3 +46,11 @@ func Used(t testing.TB, pid int) time.Duration {
 func Busy(t testing.TB) time.Duration {
 	return Tick * time.Duration(sum(t, strings.Fields(read(t, "stat"))[1:4]...))
 }
+
+// Waited is how long a process's main thread has been ready to run and had no core. It is 0 once the process is gone.
+func Waited(pid int) time.Duration {
+	var ran, waited time.Duration
+	data, _ := os.ReadFile(fmt.Sprintf("/proc/%d/schedstat", pid))
+	_, _ = fmt.Sscan(string(data), &ran, &waited)
+	return waited
+}

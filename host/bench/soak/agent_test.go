@@ -4,6 +4,9 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -17,105 +20,153 @@ const (
 	// answerLimit is longer than any deadline of the service's own.
 	answerLimit = 3 * time.Minute
 	// stuckLimit is how long a run may go without one success.
-	stuckLimit = 2 * time.Minute
+	stuckLimit = 4 * time.Minute
 	retryPause = 100 * time.Millisecond
+	// blindRepeats is how often every other run sends a failed call again, unread.
+	blindRepeats = 2
 )
 
-// agent is one run. It never repeats an action, and gets over a failure the way that its message says.
+// agent is one run. It gets over a failure the way that its message says, though a blind one first just tries again.
 type agent struct {
 	*soak
-	number int
-	random *rand.Rand
-	client *client.Client
-	// page names the tab that it drives. The faults read it.
-	page   atomic.Pointer[string]
+	number          int
+	blind, headless bool
+	random          *rand.Rand
+	client          *client.Client
+	upload          string
+	// page names the page that it drives, and session the session that has it. The faults read both.
+	page, session atomic.Pointer[string]
+	// older is a session that it keeps open and never acts in.
+	older  string
 	opened int
 	refs   map[string]string
-	// presses, questions and notes count the actions of each kind.
-	presses, questions, notes int
-	lastSuccess               time.Time
+	// setup is what it has been told of its tab, and breaksSeen the count of breaks when it was last answered.
+	setup       setup
+	breaksSeen  int64
+	lastSuccess time.Time
 }
 
 func (s *soak) newAgent(number int) *agent {
-	a := &agent{soak: s, number: number, random: rand.New(rand.NewPCG(*seed, uint64(number))), lastSuccess: time.Now()}
+	a := &agent{
+		soak: s, number: number, blind: number%2 == 1, headless: number < sessionRuns,
+		random: rand.New(rand.NewPCG(*seed, uint64(number))), lastSuccess: time.Now(),
+		upload: harness.WriteFile(s.t, filepath.Join(s.Work, fmt.Sprintf("upload%d.txt", number)), "x"),
+	}
 	a.page.Store(new(""))
-	a.client = client.New(client.Options{
-		Paths: endpoint.Paths{Socket: s.Socket}, NoStart: true,
-		Hello: protocol.HelloParams{Run: fmt.Sprint("soak-", number), Own: true},
-	})
+	a.session.Store(new(""))
+	a.client = s.connect(protocol.HelloParams{Run: fmt.Sprint("soak-", number), Own: true, Cwd: s.Work})
 	s.t.Cleanup(a.client.Close)
 	return a
 }
 
-// work sends its share of the actions.
-func (a *agent) work(share int) {
-	a.openTab()
-	for share > 0 && a.going() {
-		ops, marks := a.plan(share)
-		share -= len(ops)
-		if failure := a.act(ops, marks); failure != nil {
-			a.mend(failure)
+func (s *soak) connect(hello protocol.HelloParams) *client.Client {
+	return client.New(client.Options{Paths: endpoint.Paths{Socket: s.Socket}, NoStart: true, Hello: hello})
+}
+
+func (a *agent) pageName() string { return *a.page.Load() }
+
+// work sends batches until the pages have counted enough.
+func (a *agent) work() {
+	a.open()
+	var batch []step
+	for a.ledger.count() < *actionCount && a.going() {
+		batch = a.plan(batch)
+		a.mend(a.send(batch))
+		if a.headless && a.random.IntN(closeEvery) == 0 {
+			a.replaceSession()
 		}
 	}
 }
 
 func (a *agent) going() bool {
 	if time.Since(a.lastSuccess) > stuckLimit && a.ctx.Err() == nil {
-		a.t.Errorf("run %d has had no success for %v", a.number, stuckLimit)
+		a.violate("run %d has had no success for %v", a.number, stuckLimit)
 		a.abandon()
 	}
 	return a.ctx.Err() == nil
 }
 
-// plan makes a batch of one to three ops, and the mark that the page reports for each.
-func (a *agent) plan(most int) (ops []harness.Args, marks []string) {
-	add := func(op harness.Args, mark string) { ops, marks = append(ops, op), append(marks, mark) }
-	size, asked := min(most, 1+a.random.IntN(3)), false
-	for len(ops) < size {
-		switch roll := a.random.IntN(20); {
-		case roll == 0 && !asked:
-			asked = true
-			a.questions++
-			label := askingButton(a.number, a.questions)
-			add(harness.Op("click", byRole(label), "dialog", "accept"), label)
-		case roll < 6:
-			a.notes++
-			text := fmt.Sprintf("%d-%d.", a.number, a.notes)
-			add(harness.Type("#note", text), "typed "+text)
-			if roll%2 == 0 && len(ops) < size {
-				add(harness.Key("Enter"), "entered "+text)
-			}
-		default:
-			a.presses++
-			label := plainButton(a.number, a.presses)
-			op := harness.Click(byRole(label))
-			if ref := a.refs[label]; ref != "" && roll < 13 {
-				op = harness.Click(ref)
-			} else if roll > 17 {
-				op = harness.Op("click_text", "", "text", label)
-			}
-			add(op, label)
+func (a *agent) send(batch []step) *protocol.Error {
+	actions := make([]*action, len(batch))
+	for i, s := range batch {
+		if s.mark != "" {
+			actions[i] = a.ledger.intend(s.mark, a.pageName())
 		}
 	}
-	return ops, marks
-}
-
-func byRole(label string) string { return fmt.Sprintf("role=button[name=%q]", label) }
-
-func (a *agent) act(ops []harness.Args, marks []string) *protocol.Error {
-	var actions []*action
-	for _, mark := range marks {
-		actions = append(actions, a.ledger.intend(mark, *a.page.Load()))
-	}
-	result, failure := a.call(protocol.MethodAct, harness.Args{"ops": ops})
-	reply := result.Text
-	if failure != nil {
-		reply = fmt.Sprintf("%s: %s\n%s", failure.Data.Kind, failure.Message, failure.Data.Text)
-	}
-	for i, action := range actions {
-		a.ledger.told(action, claimOf(i, failure), fmt.Sprintf("(at %s) %.400s", a.clock(), reply))
+	failure := a.act(batch, actions)
+	for repeats := 0; failure != nil && a.blind && repeats < blindRepeats; repeats++ {
+		failure = a.act(batch, actions)
 	}
 	return failure
+}
+
+func (a *agent) act(batch []step, actions []*action) *protocol.Error {
+	var ops []harness.Args
+	for i, s := range batch {
+		ops = append(ops, s.op)
+		if actions[i] != nil {
+			a.ledger.ask(actions[i])
+		}
+	}
+	result, failure := a.call(protocol.MethodAct, harness.Args{"ops": ops})
+	text, steps := result.Text, result.Steps
+	if failure != nil {
+		text, steps = fmt.Sprintf("%s: %s\n%s", failure.Data.Kind, failure.Message, failure.Data.Text), failure.Data.Steps
+	}
+	for i, s := range batch {
+		what, line := claimOf(i, failure), ""
+		if i < len(steps) {
+			line = steps[i].Text
+		}
+		reply := fmt.Sprintf("(op %d of %d at %s) %s | %.300s", i+1, len(batch), a.clock(), line, text)
+		found := ""
+		if actions[i] != nil {
+			found = a.ledger.told(actions[i], what, reply)
+		}
+		a.setup = a.setup.after(s.sets, what)
+		if tellsOfLapse(line) {
+			a.setup = setup{} // It may have come before this op or after it.
+		}
+		if what == done {
+			a.verify(s, found, line+string(steps[i].Value)+text, reply)
+		}
+		_ = os.Remove(s.saves)
+	}
+	a.hear(failure)
+	return failure
+}
+
+func tellsOfLapse(line string) bool { return strings.Contains(line, " ended when ") }
+
+// verify checks what a mark does not tell of an op that was done.
+func (a *agent) verify(s step, found, answer, reply string) {
+	a.noteDone(s.op["op"].(string))
+	if s.isProbe() && !a.setup.allows(found) {
+		a.violate("wrong setup: %s has %q, and its agent was told %q; the reply was: %s", a.pageName(), found, a.setup, reply)
+	}
+	if !strings.Contains(answer, s.answer) {
+		a.violate("wrong answer: %s lacks %q; the reply was: %s", harness.JS(s.op), s.answer, reply)
+	}
+	if s.saves == "" {
+		return
+	}
+	if file, err := os.Stat(s.saves); err != nil || file.Size() == 0 {
+		a.violate("false success: %s is missing or empty; the reply was: %s", s.saves, reply)
+	}
+}
+
+// hear takes from a batch's failure what it says of the setup.
+func (a *agent) hear(failure *protocol.Error) {
+	breaks := a.breaks.Load()
+	switch {
+	case failure == nil:
+		a.breaksSeen = breaks
+	case failure.Data.Kind == protocol.KindEmulationEnded:
+		a.setup, a.breaksSeen = untouched, breaks
+	case failure.Data.Kind == protocol.KindOutcomeUnknown && breaks > a.breaksSeen+1:
+		// One break may have ended the setup, and the next have taken the reply that said so.
+		a.setup = a.setup.after(untouched, unsure)
+	}
 }
 
 // claimOf reads from a batch's answer what became of one op.
@@ -126,23 +177,35 @@ func claimOf(op int, failure *protocol.Error) claim {
 	switch steps, kind := failure.Data.Steps, failure.Data.Kind; {
 	case op < len(steps) && steps[op].OK:
 		return done
+	case kind == protocol.KindEmulationEnded:
+		return notDone
 	case op < len(steps), len(steps) == 0 && (kind == protocol.KindOutcomeUnknown || kind == protocol.KindTimeout):
 		return unsure
 	}
 	return notDone
 }
 
-func (a *agent) call(method string, args harness.Args) (protocol.PageResult, *protocol.Error) {
+// call takes the name of a tab tool. A headless run calls its counterpart, and at times names the session.
+func (a *agent) call(method string, args harness.Args) (protocol.SessionActResult, *protocol.Error) {
+	if a.headless && method != protocol.MethodSessionOpen {
+		method = protocol.SessionToolFor(method)
+		if a.random.IntN(4) == 0 {
+			args["session"] = *a.session.Load()
+		}
+	}
 	ctx, cancel := context.WithTimeout(a.ctx, answerLimit)
 	defer cancel()
-	began := time.Now()
-	result, err := client.Do[protocol.PageResult](ctx, a.client, method, args)
+	began := a.now()
+	result, err := client.Do[protocol.SessionActResult](ctx, a.client, method, args)
 	failure := protocol.AsError(err)
-	if a.ctx.Err() == nil {
-		a.noteCall(a.number, method, time.Since(began), failure)
-	}
 	if failure == nil {
 		a.lastSuccess = time.Now()
+	}
+	if a.ctx.Err() == nil {
+		a.noteCall(a.number, method, began, failure)
+		if ctx.Err() != nil {
+			a.violate("unanswered: run %d's %s, after %v", a.number, method, answerLimit)
+		}
 	}
 	return result, failure
 }
@@ -153,19 +216,20 @@ func (a *agent) mend(failure *protocol.Error) {
 		switch failure.Data.Kind {
 		case protocol.KindNoService, protocol.KindNoExtension:
 			time.Sleep(retryPause)
-			failure = a.look(protocol.MethodObserve, nil)
-		case protocol.KindOutcomeUnknown:
+			failure = a.look(protocol.MethodObserve, harness.Args{})
+		case protocol.KindOutcomeUnknown, protocol.KindEmulationEnded:
 			return // Going straight on is the harder case: the next op must still find the right tab.
 		case protocol.KindStaleRef:
-			failure = a.look(protocol.MethodObserve, nil)
+			failure = a.look(protocol.MethodObserve, harness.Args{})
 		case protocol.KindDialogOpen:
 			_, failure = a.call(protocol.MethodAct, harness.Args{"ops": []harness.Args{{"op": "dialog", "accept": false}}})
 		case protocol.KindPageCrashed:
 			failure = a.look(protocol.MethodAct, harness.Args{"ops": []harness.Args{{"op": "reload"}}})
 		default:
-			a.openTab()
+			a.open()
 			return
 		}
+		a.hear(failure)
 	}
 }
 
@@ -175,16 +239,25 @@ func (a *agent) look(method string, args harness.Args) *protocol.Error {
 	for _, row := range harness.TextReply(a.t, result.Text).Rows() {
 		a.refs[row.Label] = row.Ref
 	}
+	if result.Session != "" {
+		a.session.Store(&result.Session)
+	}
 	return failure
 }
 
-// openTab gives each run a site of its own, and so a renderer that crashes alone.
-func (a *agent) openTab() {
+// open gives the run a new page. Each run's tabs have a site of their own, and so a renderer that crashes alone.
+func (a *agent) open() {
 	for ; a.going(); time.Sleep(retryPause) {
 		a.opened++
-		page := fmt.Sprintf("run%d-tab%d", a.number, a.opened)
-		a.page.Store(&page)
-		url := a.site.On(fmt.Sprintf("run%d.test", a.number), "/#"+page)
+		a.setup = untouched
+		if a.headless {
+			if a.openSession() == nil {
+				return
+			}
+			continue
+		}
+		a.page.Store(new(fmt.Sprintf("run%d-tab%d", a.number, a.opened)))
+		url := a.site.On(hostOf(a.number), "/#"+a.pageName())
 		if a.look(protocol.MethodNavigate, harness.Args{"url": url, "new_tab": true}) == nil {
 			return
 		}

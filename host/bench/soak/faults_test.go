@@ -1,7 +1,7 @@
 package soak
 
 import (
-	"math/rand/v2"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -14,44 +14,74 @@ import (
 type fault struct {
 	name string
 	// until is the share of the actions after which it no longer strikes.
-	until  float64
+	until float64
+	// hits tells which runs can be its victim. Without it, the fault has none.
+	hits   func(*agent) bool
 	strike func(s *soak, victim *agent) (struck bool)
 }
 
+func inTab(a *agent) bool     { return !a.headless }
+func inSession(a *agent) bool { return a.headless }
+
 var faults = []fault{
-	{"service killed", 0.6, func(s *soak, _ *agent) bool {
+	{"service killed", 0.6, nil, func(s *soak, _ *agent) bool {
 		running := s.Listening()
 		s.KillService()
 		return running
 	}},
-	{"worker killed", 0.7, func(s *soak, _ *agent) bool { s.Browser.KillWorker(s.t); return true }},
-	{"relay killed", 1, func(s *soak, _ *agent) bool { s.Browser.KillRelay(s.t); return true }},
-	{"tab closed", 1, func(s *soak, victim *agent) bool { return s.onTabOf(victim, s.closeTab) }},
-	{"tab crashed", 1, func(s *soak, victim *agent) bool { return s.onTabOf(victim, (*harness.Target).Crash) }},
+	{"worker killed", 0.7, nil, func(s *soak, _ *agent) bool { s.Browser.KillWorker(s.t); return true }},
+	{"relay killed", 1, nil, func(s *soak, _ *agent) bool { s.Browser.KillRelay(s.t); return true }},
+	{"tab closed", 1, inTab, func(s *soak, victim *agent) bool { return s.onTabOf(victim, s.closeTab) }},
+	{"tab crashed", 1, inTab, func(s *soak, victim *agent) bool { return s.onTabOf(victim, (*harness.Target).Crash) }},
+	{"tab discarded", 1, inTab, (*soak).discardTab},
+	{"session closed", 1, inSession, (*soak).closeSession},
+	{"session deleted", 1, inSession, (*soak).deleteSession},
+	{"session's browser killed", 1, nil, func(s *soak, _ *agent) bool { return s.killOne(sessionBrowsers) }},
+	{"session's relay killed", 1, nil, func(s *soak, _ *agent) bool { return s.killOne(sessionRelays) }},
 }
 
 // breakThings strikes until the last action is sent. Faults follow the count of actions, so a slow machine gets as many.
 func (s *soak) breakThings(agents []*agent, finished <-chan struct{}) {
-	random := rand.New(rand.NewPCG(*seed, runCount))
-	for due := *faultEvery; due < *actionCount; due += random.IntN(2**faultEvery + 1) {
+	for due := *faultEvery; due < *actionCount; due += s.random.IntN(2**faultEvery + 1) {
 		allowed := slices.DeleteFunc(slices.Clone(faults), func(f fault) bool {
-			return float64(due) > f.until*float64(*actionCount)
+			return float64(due) > f.until*float64(*actionCount) || !strings.Contains(f.name, *onlyFaults)
 		})
-		next, victim := allowed[random.IntN(len(allowed))], agents[random.IntN(len(agents))]
+		if len(allowed) == 0 {
+			return
+		}
+		next := allowed[s.random.IntN(len(allowed))]
 		for s.ledger.count() < due {
 			select {
 			case <-finished:
 				return
-			case <-time.After(5 * time.Millisecond):
+			case <-time.After(20 * time.Millisecond):
 			}
 		}
-		// The count rises as a batch is sent, and a fault should meet every stage of one.
-		time.Sleep(time.Duration(random.IntN(100)) * time.Millisecond)
-		if next.strike(s, victim) {
-			s.noteFault(next.name, victim.number)
-		}
+		// The count rises as an op lands, and a fault should meet every stage of one.
+		time.Sleep(time.Duration(s.random.IntN(100)) * time.Millisecond)
+		s.inflict(next, agents)
 		s.closeAbandoned(agents)
 	}
+}
+
+func (s *soak) inflict(f fault, agents []*agent) {
+	if f.hits == nil {
+		s.breaks.Add(1)
+		if f.strike(s, nil) {
+			s.noteFault(f.name, anyRun)
+		}
+		return
+	}
+	exposed := slices.DeleteFunc(slices.Clone(agents), func(a *agent) bool { return !f.hits(a) })
+	if victim := exposed[s.random.IntN(len(exposed))]; f.strike(s, victim) {
+		s.noteFault(f.name, victim.number)
+	}
+}
+
+func (s *soak) discardTab(victim *agent) bool {
+	discarded, _ := s.Browser.Worker(s.t).TryEval(fmt.Sprintf(`chrome.tabs.query({})
+	  .then((tabs) => chrome.tabs.discard(tabs.find(({ url }) => url.endsWith(%q)).id)).then(Boolean)`, "#"+victim.pageName()))
+	return string(discarded) == "true"
 }
 
 // pages lists the open tabs of the runs, by their names.
@@ -66,7 +96,7 @@ func (s *soak) pages() map[string]*harness.Target {
 }
 
 func (s *soak) onTabOf(victim *agent, strike func(*harness.Target)) bool {
-	tab := s.pages()[*victim.page.Load()]
+	tab := s.pages()[victim.pageName()]
 	if tab != nil {
 		strike(tab)
 	}
@@ -81,7 +111,7 @@ func (s *soak) closeTab(tab *harness.Target) {
 // closeAbandoned closes the tabs that runs have given up on, as their user would.
 func (s *soak) closeAbandoned(agents []*agent) {
 	for name, tab := range s.pages() {
-		if !slices.ContainsFunc(agents, func(a *agent) bool { return *a.page.Load() == name }) {
+		if !slices.ContainsFunc(agents, func(a *agent) bool { return a.pageName() == name }) {
 			s.closeTab(tab)
 		}
 	}

@@ -2,9 +2,10 @@ package soak
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -22,8 +23,10 @@ const (
 	// idleKB is the most that an idle service may keep in memory: 30 MB.
 	idleKB = 30_000_000 >> 10
 	// keptKB allows for what the engine makes once, as the worker meets new paths.
-	keptKB    = 512
-	restLimit = 30 * time.Second
+	keptKB = 512
+	// restLimit leaves time for the spare browser to idle out.
+	restLimit = spareIdle + 40*time.Second
+	spareIdle = 20 * time.Second
 )
 
 // holdings counts what could leak, by name.
@@ -49,7 +52,7 @@ func (s *soak) awaitRest(before holdings) holdings {
 			return now
 		}
 		if time.Now().After(deadline) {
-			s.t.Errorf("leaked: %s; session storage has %q; the counts are %s", strings.Join(over, "; "), keys, list(now))
+			s.violate("leaked: %s; session storage has %q; the counts are %s", strings.Join(over, "; "), keys, list(now))
 			return now
 		}
 	}
@@ -81,11 +84,15 @@ func serviceHoldings(t *testing.T, home *harness.Home) holdings {
 	observer.Call(protocol.MethodServiceInfo, nil).Decode(&info)
 	files, err := os.ReadDir(fmt.Sprintf("/proc/%d/fd", info.PID))
 	must.Pass(t, err)
-	return holdings{
+	counts := holdings{
 		"connections": info.Load.Connections, "runs": info.Load.Runs, "calls": info.Load.Calls, "holds": info.Load.Holds,
-		"goroutines": info.Load.Goroutines, "file descriptors": len(files), "processes": countProcesses(t, home),
+		"goroutines": info.Load.Goroutines, "file descriptors": len(files), "profiles": countProfiles(home),
 		serviceKB: proc.KB(t, info.PID, "VmRSS"),
 	}
+	for kind, pids := range processesOf(t, home) {
+		counts[string(kind)] = len(pids)
+	}
+	return counts
 }
 
 func (s *soak) addBrowserHoldings(counts holdings) (storageKeys []string) {
@@ -99,16 +106,80 @@ func (s *soak) addBrowserHoldings(counts holdings) (storageKeys []string) {
 	return storageKeys
 }
 
-// countProcesses counts the services and relays of this home.
-func countProcesses(t *testing.T, home *harness.Home) int {
+type processKind string
+
+const (
+	ownProcesses    processKind = "services and relays"
+	sessionRelays   processKind = "sessions' relays"
+	sessionBrowsers processKind = "sessions' browsers"
+	sessionHelpers  processKind = "their other processes"
+)
+
+// processesOf lists the processes that this home's service has started, however they were orphaned, and its relays.
+func processesOf(t *testing.T, home *harness.Home) map[processKind][]int {
 	binary, err := os.Stat(harness.Binary(t))
 	must.Pass(t, err)
+	found := map[processKind][]int{ownProcesses: nil, sessionRelays: nil, sessionBrowsers: nil, sessionHelpers: nil}
 	folders, _ := filepath.Glob("/proc/[0-9]*")
-	return len(slices.DeleteFunc(folders, func(folder string) bool {
-		if running, err := os.Stat(folder + "/exe"); err != nil || !os.SameFile(running, binary) {
-			return true
+	for _, folder := range folders {
+		has := func(file, part string) bool {
+			text, _ := os.ReadFile(filepath.Join(folder, file))
+			return strings.Contains(string(text), part)
 		}
-		environment, _ := os.ReadFile(folder + "/environ")
-		return !strings.Contains(string(environment), "TABWIRE_SOCKET="+home.Socket+"\x00")
-	}))
+		var kind processKind
+		if running, err := os.Stat(folder + "/exe"); err == nil && os.SameFile(running, binary) {
+			if !has("environ", "TABWIRE_SOCKET="+home.Socket+"\x00") {
+				continue
+			}
+			if kind = ownProcesses; has("environ", protocol.SessionKeyVariable+"=") {
+				kind = sessionRelays
+			}
+		} else if !has("cmdline", "--user-data-dir="+filepath.Dir(home.Dir)+"/") {
+			continue
+		} else if kind = sessionBrowsers; has("cmdline", "--type=") {
+			kind = sessionHelpers
+		}
+		pid, _ := strconv.Atoi(filepath.Base(folder))
+		found[kind] = append(found[kind], pid)
+	}
+	return found
+}
+
+// countProfiles counts the profiles that sessions' browsers have left on disk.
+func countProfiles(home *harness.Home) (count int) {
+	_ = filepath.WalkDir(filepath.Dir(home.Dir), func(path string, _ fs.DirEntry, _ error) error {
+		if filepath.Base(filepath.Dir(path)) == "profiles" {
+			count++
+		}
+		return nil
+	})
+	return count
+}
+
+// leaveSetUp has a run emulate and mock in its tab, so that its end has something to undo.
+func (a *agent) leaveSetUp() {
+	for a.going() {
+		failure := a.send(a.thenProbe(0, emulating(), a.mocking()))
+		if failure == nil {
+			return
+		}
+		a.mend(failure)
+	}
+}
+
+// wantUntouched asks each page that is still open whether anything is emulated or mocked in it.
+func (s *soak) wantUntouched(agents []*agent) {
+	pages := s.pages()
+	pages["user"] = s.Browser.Find(s.t, "#user")
+	names := []string{"user"}
+	for _, a := range agents[sessionRuns:] {
+		names = append(names, a.pageName())
+	}
+	for _, name := range names {
+		var found string
+		pages[name].EvalInto(&found, "setup()")
+		if !untouched.allows(found) {
+			s.violate("left behind: %s has %q", name, found)
+		}
+	}
 }

@@ -12,8 +12,9 @@ import (
 var (
 	enabled      = flag.Bool("soak", false, "run the long tests")
 	seed         = flag.Uint64("seed", 1, "the seed of the actions and the faults")
-	actionCount  = flag.Int("actions", 5000, "how many actions to send, over all runs")
-	faultEvery   = flag.Int("fault-every", 40, "the mean number of actions between two faults")
+	actionCount  = flag.Int("actions", 100_000, "how many actions the pages must count, over all runs")
+	onlyFaults   = flag.String("faults", "", "strike only the faults whose names have this text")
+	faultEvery   = flag.Int("fault-every", 100, "the mean number of actions between two faults")
 	showTimeline = flag.Bool("timeline", false, "list every fault and failed call, even in a run that passes")
 )
 

@@ -2,11 +2,10 @@ package soak
 
 import (
 	"context"
-	"fmt"
-	"maps"
-	"slices"
+	"math/rand/v2"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -15,138 +14,108 @@ import (
 	"tabwire/protocol"
 )
 
-const (
-	timeLimit = 30 * time.Minute
-	slowCall  = 8 * time.Second
-)
-
-// explained are the failures that the faults can rightly cause. Any other is a fault of ours.
-var explained = []protocol.Kind{
-	protocol.KindOutcomeUnknown, protocol.KindNoService, protocol.KindNoExtension, protocol.KindRunLost,
-	protocol.KindTabClosed, protocol.KindPageCrashed, protocol.KindStaleRef, protocol.KindLoadFailed,
-	protocol.KindDialogOpen, protocol.KindPageBlocked,
-}
-
 type soak struct {
 	*harness.Stack
+	journal
 	t       *testing.T
 	ctx     context.Context
 	abandon context.CancelFunc
 	began   time.Time
 	ledger  *ledger
 	site    *harness.Site
-	// closed holds the targets that were told to close, which the browser may list a little longer.
-	closed map[string]bool
+	// breaks counts the faults that cut a link between the service and a browser.
+	breaks atomic.Int64
 
-	mu      sync.Mutex
-	answers map[string]int
-	struck  map[string]int
-	slowest time.Duration
-	// timeline has every fault, failure and slow call, to explain a violation by.
-	timeline []string
+	// These two are the faults' own. Closed holds the targets that were told to close, which may be listed a little longer.
+	random *rand.Rand
+	closed map[string]bool
+}
+
+func startSoak(t *testing.T) *soak {
+	s := &soak{t: t, began: time.Now(), random: rand.New(rand.NewPCG(*seed, runCount)), closed: map[string]bool{}}
+	s.answers, s.struck, s.done = map[string]int{}, map[string]int{}, map[string]int{}
+	s.ledger = newLedger(s.violate, harness.Patience/2)
+	s.site = servePage(t, s.ledger)
+	var origins []string
+	for run := range runCount {
+		origins = append(origins, s.site.On(hostOf(run), ""))
+	}
+	s.Stack = harness.Start(t, harness.Options{
+		Env: []string{"TABWIRE_ALLOW_EVAL=1", "TABWIRE_MAX_SESSIONS=4", "TABWIRE_SESSION_ALLOW=" + s.site.Addr()},
+		// A small window is quick to draw. The runs' sites are to be as trusted as loopback, or they could offer no tool.
+		Flags: []string{
+			"--window-size=520,480", "--enable-features=WebMCP", "--unsafely-treat-insecure-origin-as-secure=" + strings.Join(origins, ","),
+		},
+	})
+	s.ctx, s.abandon = context.WithCancel(t.Context())
+	// A run that lost its target would fall on this tab.
+	s.Browser.UserOpens(t, s.site.On("user.test", "/#user"))
+	return s
+}
+
+// warmUp uses each part once, since what that sets up is no leak.
+func (s *soak) warmUp() {
+	first := s.Dial(s.t)
+	defer first.Close()
+	first.Quiet = true
+	first.Call(protocol.MethodNavigate, harness.Args{"url": s.site.On("user.test", "/#first"), "new_tab": true})
+	first.Act(emulating().op, harness.Op("emulate", "", "reset", true))
+	first.Call(protocol.MethodUILink, nil)
 }
 
 func TestRunsSurviveFaults(t *testing.T) {
 	soakOnly(t)
-	s := &soak{
-		Stack: harness.Start(t, harness.Options{}), t: t, began: time.Now(), ledger: newLedger(),
-		closed: map[string]bool{}, answers: map[string]int{}, struck: map[string]int{},
-	}
-	s.site = servePage(t, s.ledger)
-	// A run that lost its target would fall on this tab.
-	s.Browser.UserOpens(t, s.site.On("user.test", "/#user"))
-	// What the first call sets up once is no leak.
-	first := s.Dial(t)
-	first.Quiet = true
-	first.Call(protocol.MethodNavigate, harness.Args{"url": s.site.On("user.test", "/#first"), "new_tab": true})
-	first.Close()
+	s := startSoak(t)
+	s.warmUp()
 	before := s.awaitRest(nil)
 
-	s.ctx, s.abandon = context.WithTimeout(t.Context(), timeLimit)
-	defer s.abandon()
 	var agents []*agent
 	var working sync.WaitGroup
 	for number := range runCount {
-		a := s.newAgent(number)
-		agents = append(agents, a)
-		working.Go(func() { a.work((*actionCount + number) / runCount) })
+		agents = append(agents, s.newAgent(number))
+		working.Go(agents[number].work)
 	}
-	t.Cleanup(working.Wait)
 	finished := make(chan struct{})
 	go func() {
 		working.Wait()
 		close(finished)
 	}()
+	var logging sync.WaitGroup
+	logging.Go(func() { s.logUntil(finished) })
+	t.Cleanup(logging.Wait)
 	s.breakThings(agents, finished)
-	<-finished
-	took := s.clock()
+	logging.Wait()
+	if ran := s.ledger.count(); ran < *actionCount {
+		t.Fatalf("only %d actions of %d ran", ran, *actionCount)
+	}
+	if succeeded := s.ledger.tally()[string(done)+", ran 1×"]; succeeded < *actionCount/3 {
+		t.Errorf("only %d actions succeeded, which proves too little", succeeded)
+	}
 
 	// A run ends with its connection, which the last fault may have cut.
-	s.AwaitBrowsers(t, 1)
+	for _, a := range agents {
+		a.lastSuccess = time.Now()
+		working.Go(a.leaveSetUp)
+	}
+	working.Wait()
 	for _, a := range agents {
 		must.Pass(t, a.client.Connect(t.Context()))
 		a.client.Close()
 	}
 	// Closing a tab would end an attachment that had leaked, but an open one rightly keeps its logs.
 	s.Browser.Worker(t).Await(countAttachments + ".then((count) => count === 0)")
+	s.wantUntouched(agents)
 	s.closeAbandoned(nil)
-	after := s.awaitRest(before)
-
-	violations, tally := s.ledger.judge()
-	for _, violation := range violations {
-		t.Error(violation)
-	}
-	if sent := s.ledger.count(); sent != *actionCount {
-		t.Errorf("only %d actions of %d were sent", sent, *actionCount)
-	}
-	if succeeded := tally[string(done)+", ran 1×"]; succeeded < *actionCount/3 {
-		t.Errorf("only %d actions succeeded, which proves too little", succeeded)
-	}
-	if t.Failed() || *showTimeline {
-		t.Log("timeline:\n" + strings.Join(s.timeline, "\n"))
-	}
-	t.Logf("seed %d, %s, slowest call %v\nfaults: %s\nanswers: %s\nactions: %s\nat rest before: %s\nat rest after:  %s",
-		*seed, took, s.slowest.Round(time.Millisecond), list(s.struck), list(s.answers), list(tally), list(before), list(after))
+	t.Logf("seed %d\nat rest before: %s\nat rest after:  %s", *seed, list(before), list(s.awaitRest(before)))
 }
 
-func (s *soak) clock() string { return fmt.Sprintf("%.2f s", time.Since(s.began).Seconds()) }
-
-func (s *soak) noteFault(name string, run int) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.struck[name]++
-	if strings.HasPrefix(name, "tab") {
-		name += fmt.Sprint(" in run ", run)
-	}
-	s.timeline = append(s.timeline, s.clock()+" "+strings.ToUpper(name))
-}
-
-func (s *soak) noteCall(run int, method string, took time.Duration, failure *protocol.Error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.slowest = max(s.slowest, took)
-	if failure == nil {
-		s.answers["ok"]++
-		if took > slowCall {
-			s.timeline = append(s.timeline, fmt.Sprintf("%s run %d: %s took %.1f s", s.clock(), run, method, took.Seconds()))
+func (s *soak) logUntil(finished <-chan struct{}) {
+	defer s.logProgress()
+	for ticks := time.Tick(progressEvery); ; s.logProgress() {
+		select {
+		case <-finished:
+			return
+		case <-ticks:
 		}
-		return
 	}
-	kind := failure.Data.Kind
-	s.answers[string(kind)]++
-	line := fmt.Sprintf("%s run %d: %s after %.1f s: %s: %s", s.clock(), run, method, took.Seconds(), kind, failure.Message)
-	if kind != protocol.KindNoService {
-		s.timeline = append(s.timeline, line)
-	}
-	if !slices.Contains(explained, kind) {
-		s.t.Error("no fault explains this: " + line)
-	}
-}
-
-func list(counts map[string]int) string {
-	var parts []string
-	for _, name := range slices.Sorted(maps.Keys(counts)) {
-		parts = append(parts, fmt.Sprintf("%s: %d", name, counts[name]))
-	}
-	return strings.Join(parts, "; ")
 }

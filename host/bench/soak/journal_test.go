@@ -1,0 +1,143 @@
+package soak
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"tabwire/host/bench/proc"
+	"tabwire/protocol"
+)
+
+const (
+	slowCall      = 20 * time.Second
+	progressEvery = time.Minute
+	anyRun        = -1
+	// leadUp is how many lines of the timeline are shown with a violation.
+	leadUp = 25
+	// fewActions is what the other runs get through, at most, during a call that the machine has starved.
+	fewActions = 300
+)
+
+// explained are the failures that the faults can rightly cause. Any other is a fault of ours.
+var explained = []protocol.Kind{
+	protocol.KindOutcomeUnknown, protocol.KindNoService, protocol.KindNoExtension, protocol.KindRunLost,
+	protocol.KindTabClosed, protocol.KindPageCrashed, protocol.KindStaleRef, protocol.KindLoadFailed,
+	protocol.KindDialogOpen, protocol.KindPageBlocked, protocol.KindSessionClosed, protocol.KindEmulationEnded,
+}
+
+// excuse names what can have caused a failure that is not of those kinds.
+func excuse(kind protocol.Kind, began, now moment) string {
+	starved := now.waited-began.waited > now.time.Sub(began.time)/4
+	switch {
+	case kind == protocol.KindNoBrowser && now.breaks > began.breaks:
+		return "when struck"
+	case starved && (kind == protocol.KindLimit || kind == protocol.KindNoBrowser):
+		return "when starved"
+	// A call that hangs by itself leaves the other runs at their pace.
+	case starved && kind == protocol.KindTimeout && now.actions-began.actions < fewActions:
+		return "when starved"
+	}
+	return ""
+}
+
+// journal counts what happens, and keeps what is needed to explain a violation.
+type journal struct {
+	mu                    sync.Mutex
+	answers, struck, done map[string]int
+	violations            int
+	slowest               time.Duration
+	// timeline has the latest faults, failures and slow calls that have not been shown.
+	timeline []string
+}
+
+// moment is the time, with how far the run has come and how long the browser has waited for a core.
+type moment struct {
+	time    time.Time
+	actions int
+	breaks  int64
+	waited  time.Duration
+}
+
+func (s *soak) now() moment {
+	return moment{time.Now(), s.ledger.count(), s.breaks.Load(), proc.Waited(s.Browser.PID())}
+}
+
+func (s *soak) clock() string { return fmt.Sprintf("%.2f s", time.Since(s.began).Seconds()) }
+
+// violate fails the test and lets it go on.
+func (s *soak) violate(format string, args ...any) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.violations++
+	s.t.Errorf("VIOLATION at %s: %s\n%s", s.clock(), fmt.Sprintf(format, args...), strings.Join(s.timeline, "\n"))
+	s.timeline = nil
+}
+
+// note needs s.mu.
+func (s *soak) note(line string) {
+	if line = s.clock() + " " + line; *showTimeline {
+		s.t.Log(line)
+	} else {
+		s.timeline = append(s.timeline[max(0, len(s.timeline)+1-leadUp):], line)
+	}
+}
+
+func (s *soak) noteFault(name string, run int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.struck[name]++
+	if run != anyRun {
+		name += fmt.Sprint(" in run ", run)
+	}
+	s.note(strings.ToUpper(name))
+}
+
+func (s *soak) noteDone(op string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.done[op]++
+}
+
+func (s *soak) noteCall(run int, method string, began moment, failure *protocol.Error) {
+	now := s.now()
+	took, waited, meanwhile := now.time.Sub(began.time), now.waited-began.waited, now.actions-began.actions
+	line := fmt.Sprintf("run %d: %s took %.1f s (%.1f s with no core, %d actions)", run, method, took.Seconds(), waited.Seconds(), meanwhile)
+	answer, isExplained := "ok", true
+	if failure != nil {
+		answer, isExplained = string(failure.Data.Kind), slices.Contains(explained, failure.Data.Kind)
+		if why := excuse(failure.Data.Kind, began, now); why != "" {
+			answer, isExplained = answer+" "+why, true
+		}
+		line += fmt.Sprintf(": %s: %.300s", answer, failure.Message)
+	}
+	if !isExplained {
+		s.violate("no fault explains this: %s", line)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.slowest = max(s.slowest, took)
+	s.answers[answer]++
+	if took > slowCall || failure != nil && failure.Data.Kind != protocol.KindNoService {
+		s.note(line)
+	}
+}
+
+func (s *soak) logProgress() {
+	count, tally := s.ledger.count(), s.ledger.tally()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.t.Logf("%s: %d actions ran, %d violations, slowest call %v\nfaults: %s\nanswers: %s\nops done: %s\nactions: %s", s.clock(),
+		count, s.violations, s.slowest.Round(time.Millisecond), list(s.struck), list(s.answers), list(s.done), list(tally))
+}
+
+func list(counts map[string]int) string {
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, fmt.Sprintf("%s: %d", name, counts[name]))
+	}
+	return strings.Join(parts, "; ")
+}
