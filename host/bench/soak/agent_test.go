@@ -179,7 +179,8 @@ func claimOf(op int, failure *protocol.Error) claim {
 		return done
 	case kind == protocol.KindEmulationEnded:
 		return notDone
-	case op < len(steps), len(steps) == 0 && (kind == protocol.KindOutcomeUnknown || kind == protocol.KindTimeout):
+	case op < len(steps), len(steps) == 0 && (kind == protocol.KindOutcomeUnknown || kind == protocol.KindTimeout),
+		kind == protocol.KindSessionClosed && strings.Contains(failure.Message, "outcome is unknown"):
 		return unsure
 	}
 	return notDone

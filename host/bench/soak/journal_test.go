@@ -13,9 +13,8 @@ import (
 )
 
 const (
-	slowCall      = 20 * time.Second
-	progressEvery = time.Minute
-	anyRun        = -1
+	slowCall = 20 * time.Second
+	anyRun   = -1
 	// leadUp is how many lines of the timeline are shown with a violation.
 	leadUp = 25
 	// fewActions is what the other runs get through, at most, during a call that the machine has starved.

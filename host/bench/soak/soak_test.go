@@ -3,6 +3,7 @@ package soak
 import (
 	"context"
 	"math/rand/v2"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -40,13 +41,18 @@ func startSoak(t *testing.T) *soak {
 	for run := range runCount {
 		origins = append(origins, s.site.On(hostOf(run), ""))
 	}
-	s.Stack = harness.Start(t, harness.Options{
-		Env: []string{"TABWIRE_ALLOW_EVAL=1", "TABWIRE_MAX_SESSIONS=4", "TABWIRE_SESSION_ALLOW=" + s.site.Addr()},
+	s.Stack = &harness.Stack{Home: harness.NewHome(t, harness.WithSpare+spareIdle.String())}
+	// A service that a relay starts takes the run settings only from the file.
+	harness.WriteFile(t, filepath.Join(s.Dir, ".config", "tabwire", "env"),
+		"TABWIRE_ALLOW_EVAL=1\nTABWIRE_MAX_SESSIONS=4\nTABWIRE_SESSION_ALLOW="+s.site.Addr())
+	s.Service = s.Serve(t)
+	s.Browser = s.Launch(t, harness.Options{
 		// A small window is quick to draw. The runs' sites are to be as trusted as loopback, or they could offer no tool.
 		Flags: []string{
 			"--window-size=520,480", "--enable-features=WebMCP", "--unsafely-treat-insecure-origin-as-secure=" + strings.Join(origins, ","),
 		},
 	})
+	s.AwaitBrowsers(t, 1)
 	s.ctx, s.abandon = context.WithCancel(t.Context())
 	// A run that lost its target would fall on this tab.
 	s.Browser.UserOpens(t, s.site.On("user.test", "/#user"))
@@ -111,7 +117,7 @@ func TestRunsSurviveFaults(t *testing.T) {
 
 func (s *soak) logUntil(finished <-chan struct{}) {
 	defer s.logProgress()
-	for ticks := time.Tick(progressEvery); ; s.logProgress() {
+	for ticks := time.Tick(*progressEvery); ; s.logProgress() {
 		select {
 		case <-finished:
 			return

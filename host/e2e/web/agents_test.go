@@ -96,7 +96,7 @@ func TestClosingARunClosesItsSessionAndSaysWhoDid(t *testing.T) {
 	p.Await(`document.querySelector("[id^=close-r-]")`)
 	p.EvalInto(&button, `document.querySelector("[id^=close-r-]").id`)
 	harness.TextReply(t, p.confirm(button)).Has("also closes its 1 open session")
-	(<-cutOff).Has("the user closed it")
+	(<-cutOff).Has("the user closed it", "its outcome is unknown")
 	agent.Try("browser.snapshot", nil).Refused("run_lost").Has("the user closed it")
 	for _, record := range []string{id, strings.TrimPrefix(button, "close-")} {
 		harness.Eventually(t, record+" to say who closed it", func() bool {

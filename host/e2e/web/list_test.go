@@ -65,7 +65,7 @@ func TestThePlaceAndTheSearchAreKept(t *testing.T) {
 	p.AwaitText("#toast", "Closed")
 	p.Want(`[location.search, search.value, scrollY, document.activeElement.className, `+element("#open")+`]`,
 		[]any{"?q=tea&page=2", "tea", 120, "name", nil})
-	agent.Try("browser.snapshot", nil).Refused("session_closed")
+	agent.Try("browser.press", args{"key": "a"}).Refused("session_closed").Lacks("unknown")
 }
 
 func TestTheListByKeyboardAlone(t *testing.T) {

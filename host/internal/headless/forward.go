@@ -18,6 +18,9 @@ import (
 // maxAdded is the most of a reply's budget that is kept for what the service adds to the page.
 const maxAdded = 400
 
+// errCutOff ends a call that may have acted by the time that its session closed.
+var errCutOff = fmt.Errorf("the session closed meanwhile: %w", context.Canceled)
+
 // twin is the call of a tab tool that does a session tool's work.
 type twin struct {
 	method string
@@ -73,6 +76,9 @@ func (s *Session) forward(ctx context.Context, call *broker.Call) (any, error) {
 		if ctx.Err() != nil {
 			if s.ending() && action.ErrorKind == protocol.KindCancelled {
 				action.Error = "the session closed meanwhile"
+			}
+			if row, _ := protocol.Lookup(call.Method); row.Destructive && s.ending() {
+				return nil, errCutOff
 			}
 			return nil, ctx.Err()
 		}

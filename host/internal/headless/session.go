@@ -125,7 +125,11 @@ func (s *Session) inTurn(ctx context.Context, work func(context.Context) (any, e
 		return work(ctx)
 	}()
 	if err != nil && s.ending() && (errors.Is(err, context.Canceled) || protocol.AsError(err).Data.Kind == protocol.KindSessionClosed) {
-		return nil, s.closedError()
+		closed := protocol.AsError(s.closedError())
+		if errors.Is(err, errCutOff) {
+			closed.Message += ". This call was under way, so its outcome is unknown: check what it did before you repeat it"
+		}
+		return nil, closed
 	}
 	return result, err
 }
