@@ -1,7 +1,7 @@
 # docs/development.md explains these targets.
 
 SEED ?= 1
-ACTIONS ?= 5000
+ACTIONS ?= 100000
 LAYOUTS ?= 200
 FUZZ_TIME ?= 10s
 FUZZ_SCALE ?= 20
@@ -13,7 +13,7 @@ soak: soak-faults soak-limits soak-sight fuzz
 
 soak-faults: build
 	@.ci/need browser pgrep
-	$(SOAK_TEST) -timeout 40m -run TestRunsSurviveFaults ./host/bench/soak -soak -seed $(SEED) -actions $(ACTIONS)
+	$(SOAK_TEST) -timeout 12h -run TestRunsSurviveFaults ./host/bench/soak -soak -seed $(SEED) -actions $(ACTIONS)
 
 soak-limits: build
 	@.ci/need browser

@@ -42,6 +42,10 @@ func (s *soak) awaitRest(before holdings) holdings {
 	var last holdings
 	for deadline := time.Now().Add(restLimit); ; time.Sleep(time.Second) {
 		now := serviceHoldings(s.t, s.Home)
+		// Weighing the worker is costly, so it waits for the rest.
+		if before != nil && len(excess(now, before)) > 0 && time.Now().Before(deadline) {
+			continue
+		}
 		keys := s.addBrowserHoldings(now)
 		reference := before
 		if before == nil {

@@ -15,7 +15,7 @@ var (
 	seed          = flag.Uint64("seed", 1, "the seed of the actions and the faults")
 	actionCount   = flag.Int("actions", 100_000, "how many actions the pages must count, over all runs")
 	onlyFaults    = flag.String("faults", "", "strike only the faults whose names have this text")
-	faultEvery    = flag.Int("fault-every", 100, "the mean number of actions between two faults")
+	faultEvery    = flag.Int("fault-every", 150, "the mean number of actions between two faults")
 	progressEvery = flag.Duration("progress", time.Minute, "how often to log the counts so far")
 	showTimeline  = flag.Bool("timeline", false, "list every fault and failed call, even in a run that passes")
 )

@@ -10,7 +10,7 @@ import (
 )
 
 // mostMoves bounds a batch. A reply costs as much as several ops, so long batches check more in a second.
-const mostMoves = 30
+const mostMoves = 24
 
 // step is one op, with what shows that it ran.
 type step struct {
@@ -35,7 +35,7 @@ func byRole(role, name string) string { return fmt.Sprintf("role=%s[name=%q]", r
 
 // The weights favour what agents do most, which is also what costs least.
 var moves = []move{
-	{300, func(a *agent, _ int) []step { return a.afterPress() }},
+	{150, func(a *agent, _ int) []step { return a.afterPress() }},
 	{30, func(a *agent, _ int) []step {
 		name := a.anyButton()
 		return one(harness.Op("click_text", "", "text", name), name)
@@ -68,9 +68,14 @@ var moves = []move{
 		dy := 20 + a.number*variants + n
 		return one(harness.Op("scroll", "#box", "dy", dy), fmt.Sprint("wheel ", dy))
 	}},
+	// A run has few keys, so the page tells them apart by the press before.
 	{250, func(a *agent, n int) []step {
-		key := string(rune([]int{'b', 'B'}[a.random.IntN(2)] + a.number*variants + n))
-		return one(harness.Key(key), "key "+key)
+		steps := a.afterPress()
+		for _, letter := range a.random.Perm(variants)[:n+1] {
+			key := string(rune([]int{'b', 'B'}[a.random.IntN(2)] + a.number*variants + letter))
+			steps = append(steps, step{op: harness.Key(key), mark: fmt.Sprintf("key %s after %s", key, steps[0].mark)})
+		}
+		return steps
 	}},
 	{80, func(a *agent, n int) []step {
 		text := fmt.Sprintf("%d%d.", a.number, a.random.IntN(10))
