@@ -33,7 +33,7 @@ var faults = []fault{
 	{"relay killed", 1, nil, func(s *soak, _ *agent) bool { s.Browser.KillRelay(s.t); return true }},
 	{"tab closed", 1, inTab, func(s *soak, victim *agent) bool { return s.onTabOf(victim, s.closeTab) }},
 	{"tab crashed", 1, inTab, func(s *soak, victim *agent) bool { return s.onTabOf(victim, (*harness.Target).Crash) }},
-	{"tab discarded", 1, inTab, (*soak).discardTab},
+	{"tab discarded", 1, inTab, func(s *soak, victim *agent) bool { return s.discard(victim.pageName()) }},
 	{"session closed", 1, inSession, (*soak).closeSession},
 	{"session deleted", 1, inSession, (*soak).deleteSession},
 	{"session's browser killed", 1, nil, func(s *soak, _ *agent) bool { return s.killOne(sessionBrowsers) }},
@@ -78,9 +78,9 @@ func (s *soak) inflict(f fault, agents []*agent) {
 	}
 }
 
-func (s *soak) discardTab(victim *agent) bool {
+func (s *soak) discard(page string) bool {
 	discarded, _ := s.Browser.Worker(s.t).TryEval(fmt.Sprintf(`chrome.tabs.query({})
-	  .then((tabs) => chrome.tabs.discard(tabs.find(({ url }) => url.endsWith(%q)).id)).then(Boolean)`, "#"+victim.pageName()))
+	  .then((tabs) => chrome.tabs.discard(tabs.find(({ url }) => url.endsWith(%q)).id)).then(Boolean)`, "#"+page))
 	return string(discarded) == "true"
 }
 

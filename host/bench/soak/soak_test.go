@@ -67,6 +67,7 @@ func (s *soak) warmUp() {
 	first.Call(protocol.MethodNavigate, harness.Args{"url": s.site.On("user.test", "/#first"), "new_tab": true})
 	first.Act(emulating().op, harness.Op("emulate", "", "reset", true))
 	first.Call(protocol.MethodUILink, nil)
+	s.discard("first")
 }
 
 func TestRunsSurviveFaults(t *testing.T) {
