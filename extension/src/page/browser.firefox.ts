@@ -1,4 +1,4 @@
-import { imitatedCount, isImitated } from "./firefox/dispatch";
+import { imitatedCount, imitatedPointerTarget, isImitated } from "./firefox/dispatch";
 import { pageTransfer } from "./firefox/transfer";
 
 export const closedRootOf = (element: HTMLElement): ShadowRoot | null =>
@@ -22,3 +22,9 @@ export const mayHaveAutoHeight = (_element: Element): boolean => true;
 export const withoutOverlaidBars: Keyframe = { scrollbarColor: "transparent transparent" };
 
 export const mapsFromBorder = false;
+
+export function isHovered(element: Element): boolean {
+  let at = imitatedPointerTarget() as Node | null | undefined;
+  while (at && at !== element) at = at.parentNode ?? (at as ShadowRoot).host;
+  return at === element;
+}

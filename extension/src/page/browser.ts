@@ -27,3 +27,5 @@ export const withoutOverlaidBars: Keyframe = {};
 
 /** Whether an image map is measured from the corner of the image's border, and not of its picture. */
 export const mapsFromBorder = true;
+
+export const isHovered = (element: Element): boolean => element.matches(":hover");

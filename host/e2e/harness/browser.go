@@ -227,3 +227,15 @@ func (b *Browser) UserOpens(t testing.TB, url string) int {
 	t.Cleanup(b.TabTarget(t, id).Close)
 	return id
 }
+
+// AddExtension loads another extension from its folder, as one that the user has.
+func (b *Browser) AddExtension(t testing.TB, dir string) {
+	t.Helper()
+	if b.BiDi == nil {
+		must.Pass(t, b.LoadExtension(t.Context(), dir))
+		return
+	}
+	path, err := filepath.Abs(dir)
+	must.Pass(t, err)
+	b.BiDi.Command(t, "webExtension.install", Args{"extensionData": Args{"type": "path", "path": path}}, nil)
+}

@@ -10,10 +10,10 @@ import (
 
 func TestMain(m *testing.M) { harness.Main(m) }
 
-// recordClicks keeps the id of each trusted click's target in window.clicks.
-const recordClicks = `<script>
+// recordClicks keeps the id of each click's target, unless a script made it, in window.clicks.
+var recordClicks = `<script>
 clicks = [];
-addEventListener("click", (event) => event.isTrusted && clicks.push(event.target.id), true);
+addEventListener("click", (event) => ` + harness.ByBrowser("event.isTrusted", "event.detail") + ` && clicks.push(event.target.id), true);
 </script>`
 
 func headless(t *testing.T) *harness.Stack {
@@ -26,6 +26,7 @@ func headed(t *testing.T) *harness.Stack {
 	t.Helper()
 	return harness.Shared(t, harness.Options{
 		Headed: true, Flags: []string{"--force-device-scale-factor=2", "--window-size=700,500"},
+		FirefoxPreferences: map[string]any{"layout.css.devPixelsPerPx": "2"},
 	})
 }
 

@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"tabwire/host/e2e/harness"
-	"tabwire/host/internal/must"
 )
 
 const login = `<form onsubmit="event.preventDefault(); sent = [user.value, secret.value]; this.after('Welcome')">
@@ -19,7 +18,7 @@ for (const type of ["input", "click"]) addEventListener(type, (event) => untrust
 func TestWorkGoesOnBesideAPasswordManagersFrame(t *testing.T) {
 	stack := headless(t)
 	// It acts on vault.test alone, so the other tests can share this browser.
-	must.Pass(t, stack.Browser.LoadExtension(t.Context(), "testdata/password-manager"))
+	stack.Browser.AddExtension(t, "testdata/password-manager")
 	url := harness.Serve(t, harness.Pages{"/": login}).On("vault.test", "/")
 	signIn := func(agent *harness.Client, form harness.Reply, page *harness.Target) {
 		t.Helper()
@@ -28,7 +27,8 @@ func TestWorkGoesOnBesideAPasswordManagersFrame(t *testing.T) {
 		second := agent.Act(harness.Type(form.Ref("Password"), "hunter2"), harness.Click(form.Ref("Sign in")))
 		second.Has("Welcome").Lacks("hunter2")
 		page.Want("sent", []string{"ada", "hunter2"})
-		if page.Eval("untrusted") == true {
+		// In Firefox all input is imitated, which a run's first reply says.
+		if page.Eval("untrusted") == true && !harness.Firefox {
 			harness.TextReply(t, first.Text+second.Text).Matches(`not trusted|untrusted`)
 		}
 	}

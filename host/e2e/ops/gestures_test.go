@@ -61,12 +61,18 @@ func TestALongPressLastsAndClicksNothingThatCameUnderIt(t *testing.T) {
 	tab.Want(`deleted`, false)
 
 	tab.Eval(`menu.hidden = true`)
-	tab.Act(harness.Op("emulate", "", "device", "phone"), harness.Op("click", "#hold", "hold_ms", 1200)).Lacks("kept from")
+	// Firefox emulates no device, so there the mouse presses again.
+	if !harness.Firefox {
+		tab.Act(harness.Op("emulate", "", "device", "phone"))
+	}
+	tab.Act(harness.Op("click", "#hold", "hold_ms", 1200)).Lacks("kept from")
 	tab.Act(harness.Op("click", "#row", "hold_ms", 400))
 	tab.Want(`[sent, deleted]`, []any{3, false})
 
 	// A press that is cut short is let go, and makes no click.
-	tab.Act(harness.Op("emulate", "", "reset", true))
+	if !harness.Firefox {
+		tab.Act(harness.Op("emulate", "", "reset", true))
+	}
 	tab.Eval(`clicked = released = false; hold.onclick = () => clicked = true; hold.onpointerup = () => released = true`)
 	answered := make(chan harness.Reply)
 	go func() { answered <- tab.TryAct(harness.Op("click_xy", "", "x", 20, "y", 20, "hold_ms", 60_000)) }()

@@ -20,7 +20,7 @@ for (const each of document.querySelectorAll("[data-keys]")) {
 
 func TestANativeRangeHearsOneKeyAndOneChange(t *testing.T) {
 	tab := open(t, `<input type=range id=price aria-label=Price max=1000000 step=0.5 value=9>
-<script>heard = []; for (const type of ["keydown", "input", "change", "keyup"]) price.addEventListener(type, (e) => heard.push(e.isTrusted && type))</script>`)
+<script>heard = []; for (const type of ["keydown", "input", "change", "keyup"]) price.addEventListener(type, (e) => heard.push(`+harness.ByBrowser("e.isTrusted && type", "type")+`))</script>`)
 	price := tab.Page.Ref("Price")
 	tab.Act(harness.Type(price, "654321.5"))
 	tab.Want("[price.value, heard]", []any{"654321.5", []string{"keydown", "input", "change", "keyup"}})

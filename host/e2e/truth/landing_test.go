@@ -28,6 +28,14 @@ const bigField = `<textarea id="field" style="width: 300px; height: 200px"></tex
 
 func TestInputThatThePageNeverGetsIsAnError(t *testing.T) {
 	tab := openNoting(t, bigField+`<script>for (const type of ["pointerdown", "pointermove", "keydown", "wheel"]) addEventListener(type, () => note(type))</script>`)
+	if harness.Firefox {
+		// Imitated input starts within the page, where the browser cannot drop it.
+		for name, op := range inputOps() {
+			tab.Act(op)
+			tab.Want(fmt.Sprintf("notes.splice(0).includes(%q)", eventOfOp[name]), true)
+		}
+		return
+	}
 	// The browser drops input like this while a prompt of its own is up.
 	session := tab.Attach()
 	defer session.Detach()

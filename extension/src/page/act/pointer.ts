@@ -1,5 +1,6 @@
 // The hands of the ops that only press and point.
 import type { Point } from "../../shared/geometry";
+import { isHovered } from "../browser";
 import { elementAt, reaches } from "../model/hit";
 import { hear, withhold } from "./events";
 import { Hand } from "./hand";
@@ -71,7 +72,7 @@ export class Hovering extends Hand<Point | undefined> {
   finish(): { strayed: boolean; under: Mention | undefined } {
     const { target } = this.scene;
     // A listener of the page's may have kept the events from ours.
-    if (target && faceOf(target.element).surface.matches(":hover")) this.scene.tell({ arrived: true });
+    if (target && isHovered(faceOf(target.element).surface)) this.scene.tell({ arrived: true });
     return { strayed: this.strayed, under: this.under };
   }
 }

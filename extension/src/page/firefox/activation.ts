@@ -7,6 +7,7 @@ import { ancestorsOf, focusedElement } from "../dom";
 import { isFileInput } from "../model/controls";
 import { isImitated } from "./dispatch";
 import { scrutinyOf } from "./scrutiny";
+import { asPageSees } from "./stand-ins";
 
 const XLINK = "http://www.w3.org/1999/xlink";
 /** The innermost of these takes a click for itself. */
@@ -38,14 +39,20 @@ export function offerChooser(input: HTMLInputElement): void {
   void tell({ chooser: hold(input) });
 }
 
+function isNamed(frame: Window, name: string): boolean {
+  try {
+    // A window of another origin shows no prototype and no name, but its parent knows it by that.
+    if (Object.getPrototypeOf(frame) !== null) return frame.name === name;
+    const { parent } = frame;
+    return Reflect.get(Object.getPrototypeOf(parent) === null ? parent : asPageSees(parent), name) === frame;
+  } catch {
+    return false;
+  }
+}
+
 function hasFrameNamed(name: string, view: Window): boolean {
   return Array.from({ length: view.length }, (_, index) => view[index] as Window).some((child) => {
-    try {
-      if (Reflect.get(view, name) === child) return true;
-    } catch {
-      // A window of another origin throws for a name that it does not have.
-    }
-    return hasFrameNamed(name, child);
+    return isNamed(child, name) || hasFrameNamed(name, child);
   });
 }
 

@@ -1,6 +1,7 @@
 // Gives the page one event of imitated input, and watches what the page makes of it.
 import type { Scene } from "../act/hand";
 import { underWay } from "../act/under-way";
+import { embeds } from "../frames";
 import { asInput, handling } from "../watch/mutations";
 import { activationsTold, watchActivations } from "./activation";
 import { dispatch } from "./dispatch";
@@ -16,9 +17,14 @@ const watched = new WeakSet<Scene>();
 
 function watch(target: EventTarget, { type, key }: Event & { key?: string }): void {
   const scene = underWay();
-  if (!scene || !ACTING.test(type) || !(target instanceof Node)) return;
-  if (!watched.has(scene)) watchGestures(scene);
-  watched.add(scene);
+  if (!scene || !(target instanceof Node)) return;
+  const acts = ACTING.test(type);
+  // A frame often has the page around it act for it.
+  if (!watched.has(scene) && (acts || (target instanceof Element && embeds(target)))) {
+    watched.add(scene);
+    watchGestures(scene);
+  }
+  if (!acts) return;
   watchActivations(target, scene);
   scrutinyOf(scene).note(target, type, key);
 }

@@ -11,6 +11,7 @@ import { onStandDown } from "../stand-down";
 import { activationsTold } from "./activation";
 import { afterMicrotasks, deliver, deliverNow } from "./deliver";
 import { type Cargo, DragSource, DropSite, draggableAround } from "./drag-and-drop";
+import { noticeFocus } from "./focus";
 import { type MouseState, mouseEvent, mouseInit } from "./mouse-events";
 import { PointerCapture } from "./pointer-capture";
 import { dismissAround, type Following, followPress, moveFocusByPress } from "./press-defaults";
@@ -122,8 +123,11 @@ class Mouse {
     return frame < 0 && !hit.matches("iframe,frame") ? undefined : { into: { frame, at: contentPlacement(hit) } };
   }
 
-  private send(target: EventTarget, type: string, more?: MouseEventInit): Promise<boolean> {
-    return deliver(target, mouseEvent(type, this.state, more));
+  private async send(target: EventTarget, type: string, more?: MouseEventInit): Promise<boolean> {
+    const allowed = await deliver(target, mouseEvent(type, this.state, more));
+    // A label, a dialog or a link to a fragment moves the focus with no script.
+    if (!type.endsWith("move")) noticeFocus();
+    return allowed;
   }
 
   /** Tells the elements that the pointer leaves and enters. */

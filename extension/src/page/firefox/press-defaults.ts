@@ -5,11 +5,13 @@ import { ancestorsOf, closest, contains, focusedElement } from "../dom";
 import { declaredKind } from "../model/controls";
 import { asInput } from "../watch/mutations";
 import { deliverNow } from "./deliver";
+import { focusNear } from "./focus";
 import { selectByPress } from "./press-selection";
 import { noteDefaultAction } from "./scrutiny";
 
 /** The size of a range's thumb, where the page has not styled it. */
 const THUMB_PX = 20;
+const ARROWS_PX = 16;
 
 export interface Press {
   target: Element;
@@ -46,7 +48,12 @@ function shareAlong(range: HTMLInputElement, { x, y }: Point): number {
 }
 
 function slide(range: HTMLInputElement, from: Point): Following {
-  const start = range.value;
+  let start = range.value;
+  // Firefox often fires this by itself at the release.
+  const noteChange = () => {
+    start = range.value;
+  };
+  range.addEventListener("change", noteChange);
   const bound = (text: string, fallback: number) =>
     Number.isFinite(Number.parseFloat(text)) ? Number(text) : fallback;
   const move = (to: Point) => {
@@ -55,7 +62,26 @@ function slide(range: HTMLInputElement, from: Point): Following {
     if (range.value !== before) announce(range, "input");
   };
   move(from);
-  return { holder: range, move, end: () => range.value !== start && announce(range, "change") };
+  const end = () => {
+    range.removeEventListener("change", noteChange);
+    if (range.value !== start) announce(range, "change");
+  };
+  return { holder: range, move, end };
+}
+
+/** Returns whether the press was on a number field's arrows. */
+function spin(field: HTMLInputElement, { x, y }: Point): boolean {
+  const { left, right, top, bottom } = field.getBoundingClientRect();
+  const { appearance, direction, paddingInlineEnd, borderInlineEndWidth } = getComputedStyle(field);
+  const edge = Number.parseFloat(paddingInlineEnd) + Number.parseFloat(borderInlineEndWidth);
+  const depth = (direction === "rtl" ? x - left : right - x) - edge;
+  if (appearance === "textfield" || field.readOnly || depth < 0 || depth > ARROWS_PX) return false;
+  const before = field.value;
+  const way = y < (top + bottom) / 2 ? 1 : -1;
+  if (field.step === "any") field.value = String((field.valueAsNumber || 0) + way);
+  else field.stepUp(way);
+  if (field.value !== before) for (const type of ["input", "change"] as const) announce(field, type);
+  return true;
 }
 
 /** In a list that is drawn in the page. */
@@ -77,20 +103,14 @@ function pick(list: HTMLSelectElement, option: HTMLOptionElement, { keys }: Pres
 export function moveFocusByPress(target: Element): void {
   const focused = focusedElement();
   const leavesField = focused !== null && declaredKind(focused) === "fill" && !contains(focused, target);
-  const focusable = closest(target, (at) =>
-    at.matches("a[href],button,input,select,textarea,summary,[tabindex],[contenteditable]"),
-  );
-  asInput(
-    () =>
-      focusable ? (focusable as HTMLElement).focus({ preventScroll: true }) : (focused as HTMLElement | null)?.blur(),
-    leavesField ? "blur" : "focus",
-  );
+  asInput(() => focusNear(target), leavesField ? "blur" : "focus");
 }
 
 /** For the primary button. */
 export function followPress(press: Press): Following | undefined {
   const { target, at } = press;
   if (target instanceof HTMLInputElement && target.type === "range") return slide(target, at);
+  if (target instanceof HTMLInputElement && target.type === "number" && spin(target, at)) return undefined;
   // The browser's own player takes no imitated input.
   if (target instanceof HTMLMediaElement && target.controls) underWay()?.tell({ gesture: "player" });
   const list = closest(target, (each) => each instanceof HTMLSelectElement) as HTMLSelectElement | null;

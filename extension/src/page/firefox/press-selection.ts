@@ -2,6 +2,7 @@
 import type { Point } from "../../shared/geometry";
 import { ancestorsOf, closest } from "../dom";
 import { isField } from "../model/controls";
+import { selectIn } from "./caret";
 import { deliverNow } from "./deliver";
 import type { Following, Press } from "./press-defaults";
 import { noteDefaultAction } from "./scrutiny";
@@ -13,10 +14,6 @@ const TEXT_TYPES = /^(text|textarea|search|url|tel|email|password|number)$/;
 function caretAt(target: Element, { x, y }: Point): CaretPosition | null {
   const roots = [...ancestorsOf(target)].map(({ parentNode }) => parentNode);
   return document.caretPositionFromPoint(x, y, { shadowRoots: roots.filter((root) => root instanceof ShadowRoot) });
-}
-
-function selectIn(field: HTMLInputElement | HTMLTextAreaElement, from: number, to: number): void {
-  if (field.selectionStart !== null) field.setSelectionRange(from, to);
 }
 
 function wordAround(text: string, offset: number): Span {
@@ -39,7 +36,7 @@ function selectInField(field: HTMLInputElement | HTMLTextAreaElement, { at, coun
   };
   const pressed = offsetAt(at);
   const anchor = keys.shiftKey ? (field.selectionStart ?? pressed) : pressed;
-  const reach = (to: number) => selectIn(field, Math.min(anchor, to), Math.max(anchor, to));
+  const reach = (to: number) => selectIn(field, anchor, to);
   if (count === 1) reach(pressed);
   else selectIn(field, ...(count === 2 && field.type !== "password" ? wordAround : lineAround)(field.value, pressed));
   return { move: (to) => reach(offsetAt(to)) };

@@ -25,7 +25,6 @@ const widened = new Map<Rule, string>();
 /** Where the marked elements stood when the rules were widened. */
 let places = "";
 let following: AbortController | undefined;
-let unreadable = false;
 
 function rulesUnder(list: CSSRuleList): Rule[] {
   return [...list].flatMap((rule) => {
@@ -49,7 +48,7 @@ function rulesOf(sheet: CSSStyleSheet): Rule[] {
     if (indexes.get(sheet)?.count !== count) indexes.set(sheet, { count, rules: rulesUnder(sheet.cssRules) });
     return indexes.get(sheet)?.rules ?? [];
   } catch {
-    unreadable = true;
+    // It is still loading.
     return [];
   }
 }
@@ -93,7 +92,6 @@ function apply(): void {
   const elements = allMarked();
   const placed = elements.map((element): [Element, string] => [element, placeOf(element)]);
   places = placed.map(([, place]) => place).join();
-  unreadable = false;
   const wanted = new Map<Rule, string>();
   const roots = elements.flatMap((element) => [element.getRootNode() as Root, shadowOf(element) ?? []].flat());
   for (const root of new Set(roots)) {
@@ -121,9 +119,6 @@ export function markAs(pseudo: PseudoClass, elements: Element[]): void {
     if (records.some(({ type }) => type === "childList") && places !== allMarked().map(placeOf).join()) apply();
   }, following.signal);
 }
-
-/** Whether a style sheet of the marked elements is closed to us, so that its rules do not apply. */
-export const missesRules = (): boolean => unreadable;
 
 onStandDown(() => {
   following?.abort();

@@ -1,6 +1,7 @@
 // What a control was when the agent saw it.
 import { fold } from "../../shared/text";
 import { roleOf } from "../aria/role";
+import { isHovered } from "../browser";
 import { ancestorsOf } from "../dom";
 import { type Nearby, nearbyOf } from "../naming/nearby";
 import type { Place, Placed } from "../naming/place";
@@ -116,7 +117,9 @@ export function identify(element: Element, contexts: Contexts, bySurroundings = 
 }
 
 const isRestless = (element: Element): boolean =>
-  element.matches(":hover,:focus,:hover > :only-child") || element.getAnimations({ subtree: true }).length > 0;
+  isHovered((element.matches(":only-child") && element.parentElement) || element) ||
+  element.matches(":focus") ||
+  element.getAnimations({ subtree: true }).length > 0;
 
 function rowParts(element: Element, label: string, row: RowFacts | undefined, contexts: Contexts) {
   if (!row) return { row: [], values: undefined, captions: [], entries: [], key: "", name: "", beside: [] };

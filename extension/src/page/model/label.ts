@@ -4,6 +4,7 @@ import { clip, squash } from "../../shared/text";
 import { generatedText, withoutGlyphs } from "../aria/generated";
 import { labelsPointingAt, nameOf } from "../aria/name";
 import { isOnlyChild } from "../dom";
+import { isHovered } from "../browser";
 import { className, classVerb, fileName, firstAttribute, iconName, MOST_PARTS, partsOf } from "../naming/icon";
 import { columnOf } from "../naming/place";
 import { colourOf, shapeName, tintOf } from "../naming/shape";
@@ -206,7 +207,7 @@ function looksOf(element: Element, parts: Element[]): string | undefined {
     element instanceof SVGElement ||
     /background/.test(element.getAttribute("style") ?? "") ||
     fellowsOf(element).some(
-      (other) => colourOf(other) !== colour && !other.matches(":hover") && className(partsOf(other)) === name,
+      (other) => colourOf(other) !== colour && !isHovered(other) && className(partsOf(other)) === name,
     );
   return telling && !name.includes(colour) ? `${colour} ${name}` : name;
 }

@@ -43,9 +43,8 @@ class FirefoxDriver implements Driver {
   readonly sheets: Driver["sheets"] = { edited: async () => "unknown" };
 
   constructor(readonly tab: DrivenTab) {
-    const mouse = new Mouse(tab);
-
     const keyboard = new Keyboard(tab);
+    const mouse = new Mouse(tab, keyboard);
     this.input = Object.assign(mouse, { press: keyboard.press, insert: keyboard.insert, run: keyboard.run });
 
     this.moves = new Moves(tab, this.provenance);

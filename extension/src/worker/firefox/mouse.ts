@@ -8,6 +8,7 @@ import type { Clicking, DrivenTab, Grab, Input } from "../driver/driver";
 import { lacking } from "../lacking";
 import { ignore } from "../time";
 import { interceptChoosers } from "./activations";
+import type { Keyboard } from "./keyboard";
 import { inFrame } from "./page";
 
 const BUTTONS = { left: 0, middle: 1, right: 2 };
@@ -68,7 +69,10 @@ class Pointer {
 export class Mouse implements Omit<Input, "press" | "insert"> {
   private readonly pointer: Pointer;
 
-  constructor(private readonly tab: DrivenTab) {
+  constructor(
+    private readonly tab: DrivenTab,
+    private readonly keyboard: Keyboard,
+  ) {
     this.pointer = new Pointer(tab);
   }
 
@@ -81,13 +85,16 @@ export class Mouse implements Omit<Input, "press" | "insert"> {
     const press = (count: number): MouseStep => ({ does: "press", button: BUTTONS[button], count });
     const release: MouseStep = { does: "release", clicks: true };
     const clicks = Array.from({ length: count }, (_, index) => [press(index + 1), release]).flat();
-    pointer.keys = keysOf(modifierBits(modifiers));
+    const bits = modifierBits(modifiers);
+    pointer.keys = keysOf(bits);
     try {
-      await pointer.at(at, MOVE, ...(hold ? [press(1)] : clicks));
-      if (!hold) return;
-      // If this fails, the frame lets go of the button as the op ends.
-      await hold();
-      await pointer.in(pointer.innermost, at, release);
+      await this.keyboard.holding(bits, async () => {
+        await pointer.at(at, MOVE, ...(hold ? [press(1)] : clicks));
+        if (!hold) return;
+        // If this fails, the frame lets go of the button as the op ends.
+        await hold();
+        await pointer.in(pointer.innermost, at, release);
+      });
     } finally {
       pointer.keys = {};
     }
