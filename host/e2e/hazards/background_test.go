@@ -18,7 +18,7 @@ func userAtWork(t *testing.T, stack *harness.Stack) {
 	})
 }
 
-const workbench = recordClicks + `<input id="note" aria-label="Note">
+var workbench = recordClicks + `<input id="note" aria-label="Note">
 <button id="paint" onclick="let frames = 20; const step = () => frames-- ? requestAnimationFrame(step) :
   setTimeout(() => { swatch.style.background = 'red'; swatch.after('Painted') }, 100); step()">Paint</button>
 <button id="ask" onclick="answer = confirm('Sure?')">Ask</button>
