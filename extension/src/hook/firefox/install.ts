@@ -10,6 +10,7 @@ import { reachBlankFrames } from "./frames";
 import { seemInFront } from "./front";
 import { send } from "./liaison";
 import { followListeners } from "./listeners";
+import { answerHover, watchPopups } from "./mouse";
 import { keepPace } from "./pace";
 import { awaitRequests } from "./requests";
 
@@ -28,4 +29,5 @@ export function installInFirefox(): void {
   });
   quietly(() => answerDialogs(window));
   for (const part of [followConsole, followDeparture, followListeners, watchFocus, seemInFront]) quietly(part);
+  for (const part of [watchPopups, answerHover]) quietly(part);
 }

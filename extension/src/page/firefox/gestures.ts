@@ -1,4 +1,5 @@
 // Notices when the page asks for something that the browser grants only to a person's own click or key.
+import { UNOPENED_EVENT } from "../../shared/mouse-hook";
 import type { Gesture } from "../../shared/page-message";
 import type { Scene } from "../act/hand";
 import { isRendered } from "../dom";
@@ -41,12 +42,9 @@ export function watchGestures(scene: Scene): void {
     });
   document.addEventListener("fullscreenerror", () => gated("fullscreen"), { capture: true, signal });
 
-  // The user may have allowed the site its popups, so these are tried.
-  standIn(window, "open", signal, (proceed, _, [, target]) => {
-    const opened = proceed();
-    if (!opened && opensTab(typeof target === "string" && target ? target : "_blank")) refused("popup");
-    return opened;
-  });
+  const noteUnopened = (event: Event) =>
+    opensTab(String((event as CustomEvent).detail) || "_blank") && refused("popup");
+  addEventListener(UNOPENED_EVENT, noteUnopened, { signal });
   standIn<HTMLFormElement>(HTMLFormElement.prototype, "submit", signal, (proceed, form) => {
     if (opensTab(form.getAttribute("target"))) refused("popup");
     return proceed();
