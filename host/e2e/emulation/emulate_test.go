@@ -26,6 +26,9 @@ var (
 )
 
 func TestEmulationReachesFramesAndLaterPagesUntilReset(t *testing.T) {
+	if refused(t, "emulate") {
+		return
+	}
 	site := harness.Serve(t, harness.Pages{
 		"/":      responsive + `<iframe src="http://frame.test:{{port}}/first"></iframe>`,
 		"/next":  responsive + `<iframe src="http://later.test:{{port}}/second"></iframe>`,
@@ -65,6 +68,9 @@ func TestEmulationReachesFramesAndLaterPagesUntilReset(t *testing.T) {
 }
 
 func TestOfflineCutsOffFramesAndWorkersAndCanBeLeftFromTheErrorPage(t *testing.T) {
+	if refused(t, "emulate") {
+		return
+	}
 	site := serve(t, harness.Pages{
 		"/": `<iframe src="http://cut.test:{{port}}/frame"></iframe><script>
 			const worker = new Worker("/worker.js")
@@ -85,6 +91,9 @@ func TestOfflineCutsOffFramesAndWorkersAndCanBeLeftFromTheErrorPage(t *testing.T
 }
 
 func TestOfflineCutsOffAServiceWorkerAndLeavesItItsCache(t *testing.T) {
+	if refused(t, "emulate") {
+		return
+	}
 	site := serve(t, harness.Pages{
 		"/":      `<script>navigator.serviceWorker.register("/sw.js")</script>`,
 		"/sw.js": passingWorker,

@@ -32,6 +32,9 @@ func setUp(t *testing.T, agent *harness.Agent, page, frame *harness.Target) (awa
 }
 
 func TestTheyEndWithWhatKeepsThemAndTheAgentIsTold(t *testing.T) {
+	if refused(t, "mock") {
+		return
+	}
 	s, site := harness.Start(t, harness.Options{Headed: true, Env: options.Env}), serve(t, shop)
 	popup := s.Browser.TabTarget(t, s.Browser.UserOpens(t, "chrome-extension://"+s.Browser.ExtensionID+"/popup.html"))
 	// The page is in front, since a frame learns its color scheme only as the page around it is drawn.
@@ -86,6 +89,9 @@ func TestTheyEndWithWhatKeepsThemAndTheAgentIsTold(t *testing.T) {
 }
 
 func TestALostTabsMocksAreNotForgottenInSilence(t *testing.T) {
+	if refused(t, "mock") {
+		return
+	}
 	site := serve(t, shop)
 	tab := stack(t).Open(t, site.URL("/"))
 	tab.Act(mock("/api/*", "body", "made up"))

@@ -57,3 +57,17 @@ func (s server) wantReached(t *testing.T, want int32) {
 func get(url string) string {
 	return `fetch(` + harness.JS(url) + `).then(answer => answer.text(), () => "failed")`
 }
+
+// refused checks that Firefox names the capability that it lacks, and leaves the page as it was. It is false on Chromium.
+func refused(t *testing.T, capability string) bool {
+	t.Helper()
+	if !harness.Firefox {
+		return false
+	}
+	tab := stack(t).Open(t, serve(t, harness.Pages{"/": responsive}).URL("/"))
+	state := `Promise.all([` + beliefs + `, ` + screen + `, ` + get("/api/x") + `])`
+	before := tab.Eval(state)
+	tab.Refuses(t, capability, map[string]args{"emulate": everything, "mock": mock("/api/*", "body", "made up")}[capability])
+	tab.Want(state, before)
+	return true
+}

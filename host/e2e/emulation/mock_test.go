@@ -7,6 +7,9 @@ import (
 )
 
 func TestAMockAnswersEveryKindOfRequest(t *testing.T) {
+	if refused(t, "mock") {
+		return
+	}
 	const asks = `<script>atLoad = fetch("/api/orders").then(answer => answer.text())</script>`
 	site := serve(t, harness.Pages{
 		"/": `<iframe src="http://early.test:{{port}}/frame"></iframe><script>
@@ -51,6 +54,9 @@ func TestAMockAnswersEveryKindOfRequest(t *testing.T) {
 }
 
 func TestAMockComesBeforeAServiceWorkerAndOutlastsAReload(t *testing.T) {
+	if refused(t, "mock") {
+		return
+	}
 	site := serve(t, harness.Pages{"/": `<script>navigator.serviceWorker.register("/sw.js")</script>`, "/sw.js": passingWorker})
 	tab := stack(t).Open(t, site.URL("/"))
 	tab.Await(`navigator.serviceWorker.controller`)
@@ -64,6 +70,9 @@ func TestAMockComesBeforeAServiceWorkerAndOutlastsAReload(t *testing.T) {
 }
 
 func TestAMockKeepsOutOfDeniedSitesAndSaysThatAPopupHasNone(t *testing.T) {
+	if refused(t, "mock") {
+		return
+	}
 	site := serve(t, harness.Pages{
 		"/":      `<a href="/frame" target="_blank">Open</a><iframe></iframe>`,
 		"/frame": `<title>own</title>`,

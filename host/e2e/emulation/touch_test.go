@@ -16,6 +16,9 @@ const wide = `<style>button { width: 30px; height: 20px; padding: 0 } p { positi
 <p style="left: 700px; top: 2000px"><iframe src="http://tapped.test:{{port}}/frame"></iframe>`
 
 func TestTapsLandAtEveryScaleOfAPhone(t *testing.T) {
+	if refused(t, "emulate") {
+		return
+	}
 	for name, head := range map[string]string{
 		"made for desktops": "", "too wide": responsive, "zoomed in": `<meta name="viewport" content="width=device-width, initial-scale=2">`,
 	} {
@@ -48,6 +51,9 @@ func TestTapsLandAtEveryScaleOfAPhone(t *testing.T) {
 }
 
 func TestAPageThatHearsOnlyFingersIsTappedAndSwiped(t *testing.T) {
+	if refused(t, "emulate") {
+		return
+	}
 	tab := stack(t).OpenHTML(t, responsive+`<button id="go">Go</button> <label><input type="checkbox" id="box"> Gift</label> <input id="field">
 		<div id="card" style="width: 200px; height: 80px; touch-action: none; position: relative">Card</div><script>
 		taps = 0
@@ -60,6 +66,9 @@ func TestAPageThatHearsOnlyFingersIsTappedAndSwiped(t *testing.T) {
 }
 
 func TestTheUsersZoomChangesNeitherSizesNorAim(t *testing.T) {
+	if refused(t, "emulate") {
+		return
+	}
 	site := harness.Serve(t, harness.Pages{"/": responsive + wide, "/frame": ``})
 	tab := stack(t).Open(t, site.On("zoomed.test", "/"))
 	zoom := func(factor float64) {

@@ -11,14 +11,6 @@ const signIn = "Sign in, <b>please</b>"
 
 func handoff(timeoutMS int) args { return op("handoff", "text", signIn, "timeout_ms", timeoutMS) }
 
-// userClicks clicks with the gesture that file choosers and popups need.
-func userClicks(tab *harness.Target, selector string) {
-	session := tab.Attach()
-	defer session.Detach()
-	session.Send("Runtime.evaluate",
-		args{"expression": `document.querySelector(` + harness.JS(selector) + `).click()`, "userGesture": true}, nil)
-}
-
 func TestHandoffWaitsForDoneWhileTheUserSignsIn(t *testing.T) {
 	d := sharedDesk(t)
 	site := harness.Serve(t, harness.Pages{
@@ -39,18 +31,13 @@ func TestHandoffWaitsForDoneWhileTheUserSignsIn(t *testing.T) {
 	request.Await(`outerWidth < 500 && document.documentElement.scrollHeight <= innerHeight`)
 
 	// An op would have dismissed this dialog at once.
-	user := tab.Attach()
-	user.Send("Page.enable", nil, nil)
-	tab.Eval(`void setTimeout(() => { agreed = confirm("Go on?") })`)
-	harness.Eventually(t, "the dialog", user.DialogOpen)
+	accept := d.userMeetsDialog(t, tab.Target, `agreed = confirm("Go on?")`)
 	tab.Call("browser_status", nil)
-	user.Send("Page.handleJavaScriptDialog", args{"accept": true}, nil)
+	accept()
 	tab.Await(`window.agreed`)
 
-	for _, url := range []string{site.On("sso.denied.test", "/sso"), site.On("shop.test", "/home")} {
-		user.Send("Page.navigate", args{"url": url}, nil)
-		tab.Await(`location.href === ` + harness.JS(url) + ` && document.readyState === "complete"`)
-	}
+	tab.UserGoesTo(site.On("sso.denied.test", "/sso"))
+	tab.UserGoesTo(site.On("shop.test", "/home"))
 	request.awaitText("Home")
 	tab.Want(`window.ordered ?? false`, false)
 	request.press("Done")
@@ -132,14 +119,7 @@ func TestFileChoosersAndPopupsAreTheUsersDuringAHandoff(t *testing.T) {
 	reply := begin(t, tab.Client, harness.Click("text=Start"), handoff(60_000))
 	request := d.request(t)
 
-	// The test takes the chooser for itself, since a real one could not be closed. The extension is told of it only
-	// if it intercepts choosers too.
-	user := tab.Attach()
-	user.Send("Page.enable", nil, nil)
-	user.Send("Page.setInterceptFileChooserDialog", args{"enabled": true, "cancel": true}, nil)
-	worker := d.Browser.Worker(t)
-	worker.Eval(`self.choosers = 0;
-		chrome.debugger.onEvent.addListener((_, method) => { choosers += method === "Page.fileChooserOpened" })`)
+	wantUnheard := d.cancelChoosers(t, tab.Target)
 	tab.Eval(`document.querySelector("input").addEventListener("cancel", () => { cancelled = true })`)
 	userClicks(tab.Target, "input")
 	tab.Await(`window.cancelled`)
@@ -149,7 +129,7 @@ func TestFileChoosersAndPopupsAreTheUsersDuringAHandoff(t *testing.T) {
 	t.Cleanup(help.Close)
 	request.press("Done")
 	reply().Has("the user pressed Done").Lacks("chooser", "new tab")
-	worker.Want(`choosers`, 0)
+	wantUnheard()
 	help.Want(`document.visibilityState`, "visible")
 	d.awaitNoRequest(t)
 }
@@ -159,10 +139,7 @@ func TestPrintingIsTheUsersDuringAHandoff(t *testing.T) {
 	tab := d.OpenHTML(t, `<button>Start</button>`)
 	reply := begin(t, tab.Client, harness.Click("text=Start"), handoff(60_000))
 	request := d.request(t)
-	user := tab.Attach()
-	user.Send("Runtime.evaluate", args{"expression": `void setTimeout(print, 50)`}, nil)
-	d.Browser.Find(t, "chrome://print")
-	user.Send("Page.reload", nil, nil)
+	d.userPrintsAndReloads(t, tab.Target)
 	tab.Await(`performance.getEntriesByType("navigation")[0].type === "reload"`)
 	request.press("Done")
 	reply().Lacks("print dialog")
@@ -192,22 +169,24 @@ func TestNoToolOrPageReachesTheUsersControls(t *testing.T) {
 			client.Try("browser_tabs", args{"action": "close", "tabId": page.tabID}).Refused("site_denied")
 		}
 		client.Try("browser_navigate", args{"url": address, "new_tab": true}).Refused("invalid_params")
-		client.Call("browser_tabs", nil).Lacks(id, "chrome-extension")
+		client.Call("browser_tabs", nil).Lacks(id, "-extension")
 	}
 	tryEveryLook(tab.Client, request.tabID, func(reply harness.Reply) { reply.Refused("site_denied") })
 	tab.Act(harness.Key("Tab"), harness.Key("Tab"), harness.Key("Enter"))
 
 	// The page cannot load the window, by a frame or by going there, and cannot message the extension.
-	tab.Eval(`new Promise(onload => document.body.append(
-		Object.assign(document.createElement("iframe"), {src: ` + harness.JS(address) + `, onload}))).then(Boolean)`)
+	tab.Eval(`new Promise(onload => {
+		document.body.append(Object.assign(document.createElement("iframe"), {src: ` + harness.JS(address) + `, onload}));
+		if (` + harness.JS(harness.Firefox) + `) onload(); // It does not even begin to load.
+	}).then(Boolean)`)
 	ownPages := `chrome.runtime.getContexts({contextTypes: ["TAB"]}).then(all => all.length)`
 	d.Browser.Worker(t).Want(ownPages, 2)
 	tab.Eval(`document.querySelector("iframe").remove()`)
 	tab.Want(`typeof window.chrome?.runtime`, "undefined")
 	d.commandFromContentScript(t, tab.TabID, args{"verb": "answer", "id": id, "verdict": "done"})
 	tab.TryAct(handoff(1)).Refused("timeout")
-	tab.Eval(`void setTimeout(() => { location = ` + harness.JS(address) + ` })`)
-	tab.Await(`location.protocol !== "http:"`)
+	tab.Eval(`void setTimeout(() => { try { location = ` + harness.JS(address) + ` } catch { refused = true } })`)
+	tab.Await(`location.protocol !== "http:" || window.refused`)
 	d.Browser.Worker(t).Want(ownPages, 2)
 
 	// The request ends with its run.

@@ -40,17 +40,15 @@ func sharedDesk(t *testing.T) desk {
 			"TABWIRE_ALLOW_EVAL=1",
 			"TABWIRE_HTTP_ADDR=" + theDesk.httpAddr,
 		}}
-		if runtime.GOOS == "linux" {
+		// So that an op can open a popup, as the user may allow a site.
+		deskOptions.FirefoxPreferences = map[string]any{"dom.disable_open_during_load": false}
+		if runtime.GOOS == "linux" && !harness.Firefox {
 			theDesk.display = harness.Xvfb(harness.ForPackage(t))
 			deskOptions.Flags = []string{"--display=" + theDesk.display}
 		}
 	})
 	theDesk.Stack = harness.Shared(t, deskOptions)
 	return theDesk
-}
-
-func (d desk) pageURL(name string) string {
-	return "chrome-extension://" + d.Browser.ExtensionID + "/" + name
 }
 
 // panel is one of the extension's own pages, as the user has it before them.
@@ -81,7 +79,7 @@ func (d desk) popup(t *testing.T) panel {
 // request waits for the window of a handoff.
 func (d desk) request(t *testing.T) panel {
 	t.Helper()
-	p := panel{Target: d.Browser.Find(t, d.pageURL("request.html"))}
+	p := panel{Target: d.Browser.Find(t, d.Browser.ExtensionURL(t, "request.html"))}
 	p.Await(buttonNamed("Done"))
 	p.EvalInto(&p.tabID, `chrome.tabs.getCurrent().then(tab => tab.id)`)
 	return p
@@ -89,7 +87,7 @@ func (d desk) request(t *testing.T) panel {
 
 func (d desk) requestWindows(t *testing.T) (count int) {
 	for _, target := range d.Browser.Targets(t) {
-		if strings.HasPrefix(target.URL, d.pageURL("request.html")) {
+		if strings.HasPrefix(target.URL, d.Browser.ExtensionURL(t, "request.html")) {
 			count++
 		}
 	}

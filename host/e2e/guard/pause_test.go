@@ -22,6 +22,10 @@ func beginLongBatch(t *testing.T, tab *harness.Tab, between args) func() harness
 
 func (d desk) awaitDetached(t *testing.T, tabID int) {
 	t.Helper()
+	if harness.Firefox {
+		d.Browser.Worker(t).Await(`chrome.storage.session.get().then(noted => !noted.attachedTabs.includes(` + strconv.Itoa(tabID) + `))`)
+		return
+	}
 	d.Browser.Worker(t).Await(`chrome.debugger.sendCommand({tabId: ` + strconv.Itoa(tabID) + `}, "Page.getFrameTree")
 		.then(() => false, error => /not attached/.test(error.message))`)
 }
@@ -74,9 +78,11 @@ func TestOnlyTheUserResumes(t *testing.T) {
 			} catch {}
 		}
 		return written`)
-	if harness.JS(written) != "[]" {
+	// Firefox cannot keep a content script from writing there, so the worker undoes it.
+	if harness.JS(written) != harness.ByBrowser("[]", `["local"]`) {
 		t.Errorf("a content script wrote to storage %v", written)
 	}
+	d.Browser.Worker(t).Await(`chrome.storage.local.get().then(({settings}) => settings.paused)`)
 	tab.Try("browser_observe", nil).Refused("paused")
 
 	d.restartWorker(t)
@@ -86,9 +92,9 @@ func TestOnlyTheUserResumes(t *testing.T) {
 	tab.Observe().Has("First")
 }
 
-func TestCancellingTheBannerPauses(t *testing.T) {
+func TestStoppingItInTheBrowsersOwnWayPauses(t *testing.T) {
 	d := sharedDesk(t)
-	if _, err := exec.LookPath("xdotool"); err != nil || d.display == "" {
+	if _, err := exec.LookPath("xdotool"); !harness.Firefox && (err != nil || d.display == "") {
 		t.Skip("the banner is no part of any page, so pressing its button takes xdotool and X11")
 	}
 	tab := d.OpenHTML(t, twoButtons)
@@ -96,12 +102,21 @@ func TestCancellingTheBannerPauses(t *testing.T) {
 	reply := beginLongBatch(t, tab, op("wait", "ms", 60_000))
 	worker := d.Browser.Worker(t)
 	isPaused := func() bool { return worker.Eval(`chrome.action.getBadgeText({})`) == "II" }
-	d.sweepBanner(t, tab, isPaused)
+	if harness.Firefox {
+		d.Browser.SetSiteAccess(t, false)
+		defer d.Browser.SetSiteAccess(t, true)
+	} else {
+		d.sweepBanner(t, tab, isPaused)
+	}
 
 	user := d.popup(t)
 	reply().Refused("paused").Has("3 did not run")
 	tab.Want(`clicks`, []string{"first"})
 	user.resume()
+	if harness.Firefox {
+		tab.TryAct(harness.Click(tab.Page.Ref("Second"))).Refused("forbidden").Has("about:addons")
+		d.Browser.SetSiteAccess(t, true)
+	}
 	tab.Act(harness.Click(tab.Page.Ref("Second")))
 	tab.Want(`clicks`, []string{"first", "second"})
 }

@@ -18,24 +18,19 @@ func (d desk) toolbarPopup(t *testing.T) panel {
 		await chrome.action.openPopup({windowId: id});
 		return true;
 	})`)
-	p := panel{Target: d.Browser.Find(t, d.pageURL("popup.html"))}
+	p := panel{Target: d.Browser.Find(t, d.Browser.ExtensionURL(t, "popup.html"))}
 	t.Cleanup(p.Close)
 	p.Await(`document.body.dataset.state`)
 	return p
 }
 
-func pressKey(session *harness.Session, key, text string, code int) {
-	session.Send("Input.dispatchKeyEvent", args{"type": "keyDown", "key": key, "text": text, "windowsVirtualKeyCode": code}, nil)
-	session.Send("Input.dispatchKeyEvent", args{"type": "keyUp", "key": key, "windowsVirtualKeyCode": code}, nil)
-}
-
 // tabTo presses Tab until an element has the focus.
-func (p panel) tabTo(t *testing.T, keyboard *harness.Session, element string) {
+func (p panel) tabTo(t *testing.T, keys keyboard, element string) {
 	t.Helper()
 	harness.Eventually(t, "the focus to reach "+element, func() bool {
 		reached := p.Eval(`document.activeElement === `+element) == true
 		if !reached {
-			pressKey(keyboard, "Tab", "", 9)
+			keys.press("Tab")
 		}
 		return reached
 	})
@@ -74,17 +69,17 @@ func TestPopupWorksByKeyboard(t *testing.T) {
 	tab := d.Open(t, site.On("www.bank.test", "/"))
 	d.show(t, tab.TabID)
 	user := d.toolbarPopup(t)
-	keyboard := user.Attach()
+	keys := d.keyboardIn(t, user)
 	activate := func(button string) {
 		user.Await(buttonNamed(button))
-		user.tabTo(t, keyboard, buttonNamed(button))
-		pressKey(keyboard, "Enter", "\r", 13)
+		user.tabTo(t, keys, buttonNamed(button))
+		keys.press("Enter")
 	}
 	rename := func(name string) {
-		user.tabTo(t, keyboard, `document.querySelector("input")`)
+		user.tabTo(t, keys, `document.querySelector("input")`)
 		user.Eval(`document.activeElement.select()`)
-		keyboard.Send("Input.insertText", args{"text": name}, nil)
-		pressKey(keyboard, "Enter", "\r", 13)
+		keys.write(name)
+		keys.press("Enter")
 	}
 
 	activate("Block bank.test")
@@ -135,7 +130,7 @@ func TestPopupSaysWhyItIsNotConnected(t *testing.T) {
 	user.awaitText("tabwire service start")
 	d.awaitBadge(t, "off")
 
-	must.Pass(t, os.RemoveAll(filepath.Join(d.Browser.ProfileDir, "NativeMessagingHosts")))
+	must.Pass(t, os.RemoveAll(harness.ByBrowser(filepath.Join(d.Browser.ProfileDir, "NativeMessagingHosts"), d.FirefoxManifests())))
 	d.Browser.KillRelay(t)
 	user.awaitText("not set up for this browser")
 	user.awaitText("tabwire install")

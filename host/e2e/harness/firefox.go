@@ -51,13 +51,17 @@ func SeedFirefoxProfile(t testing.TB, dir string, preferences map[string]any) {
 	WriteFile(t, filepath.Join(dir, "prefs.js"), must.Get(launcher.FirefoxPreferences(all)))
 }
 
+// FirefoxManifests is the folder where Firefox looks for native-messaging hosts.
+func (h *Home) FirefoxManifests() string {
+	if runtime.GOOS == "darwin" {
+		return filepath.Join(h.Dir, "Library", "Application Support", "Mozilla", "NativeMessagingHosts")
+	}
+	return filepath.Join(h.Dir, ".mozilla", "native-messaging-hosts")
+}
+
 func (h *Home) launchFirefox(t testing.TB, b *Browser, o Options) {
 	t.Helper()
-	manifests := filepath.Join(h.Dir, ".mozilla", "native-messaging-hosts")
-	if runtime.GOOS == "darwin" {
-		manifests = filepath.Join(h.Dir, "Library", "Application Support", "Mozilla", "NativeMessagingHosts")
-	}
-	_, err := installer.WriteFirefoxHostManifest(manifests, Binary(t))
+	_, err := installer.WriteFirefoxHostManifest(h.FirefoxManifests(), Binary(t))
 	must.Pass(t, err)
 	options := launcher.Options{
 		Executable:  os.Getenv("TABWIRE_FIREFOX"),

@@ -36,7 +36,7 @@ func TestDownloadsAreReportedWithTheirPaths(t *testing.T) {
 	}
 	wantFile(tab.Act(harness.Click(tab.Page.Ref("Report"))), "report.csv", "a,b")
 	wantFile(tab.Act(harness.Click(tab.Page.Ref("Export"))), "notes.txt", "from a blob")
-	wantFile(tab.Act(harness.Click(tab.Page.Ref("Copy"))), "report (1).csv", "a,b")
+	wantFile(tab.Act(harness.Click(tab.Page.Ref("Copy"))), harness.ByBrowser("report (1).csv", "report(1).csv"), "a,b")
 	wantFile(tab.Navigate(site.URL("/archive.zip")), "archive.zip", "PK")
 	tab.Observe().Has(`"Export"`)
 }

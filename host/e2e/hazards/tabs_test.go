@@ -39,34 +39,40 @@ func TestACrashedTabSaysSoAndCanBeLoadedAgain(t *testing.T) {
 }
 
 func TestFiftyTabsAreListedWithoutWakingAny(t *testing.T) {
-	stack := harness.Start(t, harness.Options{})
+	stack := harness.Start(t, harness.Options{FirefoxPreferences: map[string]any{"dom.popup_maximum": 50}})
 	site := harness.Serve(t, harness.Pages{"/": `<title>Inbox</title><button>Reply</button>`})
 	worker := stack.Browser.Worker(t)
 	inspected := stack.Browser.UserOpens(t, site.URL("/"))
-	var discarded, settings int
+	var discarded int
 	worker.EvalInto(&discarded, "chrome.tabs.create({active: false, url: "+harness.JS(site.On("sleepy.test", "/"))+"}).then((tab) => tab.id)")
 	worker.Await(fmt.Sprintf("chrome.tabs.get(%d).then((tab) => tab.status === 'complete')", discarded))
-	worker.EvalInto(&discarded, fmt.Sprintf("chrome.tabs.discard(%d).then((tab) => tab.id)", discarded))
-	worker.EvalInto(&settings, "chrome.tabs.create({active: false, url: 'chrome://version/'}).then((tab) => tab.id)")
+	discarded = stack.Browser.Discard(t, discarded)
+	ownPage := harness.ByBrowser("chrome://version/", "about:license")
+	settings := stack.Browser.UserOpens(t, "about:blank")
+	stack.Browser.TabTarget(t, settings).UserGoesTo(ownPage)
 	// Windows that one page opens share its process, which keeps fifty tabs cheap.
-	user := stack.Browser.TabTarget(t, inspected).Attach()
+	user := stack.Browser.TabTarget(t, inspected)
 	for range 46 {
-		user.Send("Runtime.evaluate", harness.Args{"expression": "void open()", "userGesture": true}, nil)
+		user.EvalAsGesture("void open()")
 	}
-	user.Send("Debugger.enable", nil, nil)
+	if !harness.Firefox {
+		user.Attach().Send("Debugger.enable", nil, nil)
+	}
 	worker.Await("chrome.tabs.query({}).then((tabs) => tabs.length === 50)")
 
 	agent := stack.Dial(t)
 	var list struct{ Tabs []struct{ ID int } }
-	agent.Call("browser_tabs", nil).Has("Inbox", "chrome://version").Decode(&list)
+	agent.Call("browser_tabs", nil).Has("Inbox", ownPage).Decode(&list)
 	if len(list.Tabs) != 50 {
 		t.Errorf("%d tabs are listed", len(list.Tabs))
 	}
 	worker.Want(fmt.Sprintf("chrome.tabs.get(%d).then((tab) => tab.discarded)", discarded), true)
-	worker.Want("chrome.debugger.getTargets().then((all) => all.filter((t) => t.tabId && t.attached).map((t) => t.tabId))",
-		[]int{inspected})
+	if !harness.Firefox {
+		worker.Want("chrome.debugger.getTargets().then((all) => all.filter((t) => t.tabId && t.attached).map((t) => t.tabId))",
+			[]int{inspected})
+	}
 
-	agent.Try("browser_observe", harness.Args{"tabId": settings}).Refused("restricted_page").Has("chrome://")
+	agent.Try("browser_observe", harness.Args{"tabId": settings}).Refused("restricted_page").Has(harness.ByBrowser("chrome://", "about:"))
 	agent.Call("browser_observe", harness.Args{"tabId": inspected}).Has(`click "Reply"`)
 	agent.Call("browser_observe", harness.Args{"tabId": discarded}).Has("discarded", `click "Reply"`)
 }

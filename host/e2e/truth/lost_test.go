@@ -120,11 +120,6 @@ func TestALostTargetStaysLostAcrossRestarts(t *testing.T) {
 	untouched()
 }
 
-func browserDiscards(t *testing.T, browser *harness.Browser, id int) (now int) {
-	browser.Worker(t).EvalInto(&now, fmt.Sprintf("chrome.tabs.discard(%d).then((tab) => tab.id)", id))
-	return now
-}
-
 func TestADiscardedTabIsStillTheTarget(t *testing.T) {
 	// Only with real windows is a discarded tab left undrawn.
 	stack, site := harness.Start(t, harness.Options{Headed: true}), harness.Serve(t, draftPages)
@@ -132,7 +127,7 @@ func TestADiscardedTabIsStillTheTarget(t *testing.T) {
 	first := agent.Call("browser_navigate", harness.Args{"url": site.On("sleepy.test", "/"), "new_tab": true}).TabID
 	users, untouched := usersDraft(t, stack.Browser, site)
 
-	id := browserDiscards(t, stack.Browser, first)
+	id := stack.Browser.Discard(t, first)
 	stack.Dial(t).Try("browser_observe", harness.Args{"tabId": id}).Refused("tab_held")
 	agent.Call("browser_tabs", nil).Matches(fmt.Sprintf(`tab %d .*target, discarded`, id))
 	if got := agent.Observe().Has("discarded", `"Draft"`).TabID; got != id {
@@ -140,14 +135,14 @@ func TestADiscardedTabIsStillTheTarget(t *testing.T) {
 	}
 
 	// What was typed is gone, so input that counted on it is held back.
-	id = browserDiscards(t, stack.Browser, id)
+	id = stack.Browser.Discard(t, id)
 	agent.TryAct(harness.Click("#send")).Refused("stale_ref").Has("discarded")
 	page := stack.Browser.TabTarget(t, id)
 	page.Want("sent", false)
 	agent.Call("browser_act", harness.Args{"tabId": first, "ops": []harness.Args{harness.Click("#send")}})
 	page.Want("sent", true)
 
-	id = browserDiscards(t, stack.Browser, id)
+	id = stack.Browser.Discard(t, id)
 	if got := agent.Navigate(site.On("sleepy.test", "/?next")).TabID; got != id {
 		t.Errorf("navigated tab %d, want %d", got, id)
 	}
@@ -164,8 +159,7 @@ func TestATabThatCrashedBeforeWeCameSaysSo(t *testing.T) {
 	id := stack.Browser.UserOpens(t, site.On("crashed.test", "/"))
 	page := stack.Browser.TabTarget(t, id)
 	t.Cleanup(page.Close)
-	page.Crash()
-	stack.Browser.Worker(t).Await(fmt.Sprintf("chrome.tabs.get(%d).then((tab) => tab.status === 'unloaded')", id))
+	stack.Browser.CrashTab(t, id)
 	agent := stack.Dial(t)
 	agent.Try("browser_observe", harness.Args{"tabId": id}).Refused("page_crashed")
 	agent.Try("browser_act", overwriteDraft).Refused("page_crashed")

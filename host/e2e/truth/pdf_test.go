@@ -16,11 +16,7 @@ const statementHTML = `<meta charset="utf-8"><h1>Statement</h1><p>Opening balanc
 
 // printedPDF is what the browser makes of a page.
 func printedPDF(t *testing.T, html string) []byte {
-	session := open(t, html).Attach()
-	defer session.Detach()
-	var printed struct{ Data []byte }
-	session.Send("Page.printToPDF", nil, &printed)
-	return printed.Data
+	return open(t, html).Printed()
 }
 
 // bank serves files only to those who have been to its first page, and counts how often.
@@ -64,8 +60,8 @@ func TestAPDFReadsByPageWithTheTabsSignIn(t *testing.T) {
 	tab.Navigate(bank.URL("/files/statement")).Has("PDF", "browser_read")
 	tab.Call("browser_read", nil).Matches(statementByPage).Lacks("\n[9 more")
 	tab.Call("browser_read", harness.Args{"find": "refund"}).Has("Page 2", "35 €").Lacks("Opening")
-	if got := bank.gets.Load(); got != 2 {
-		t.Errorf("the file was fetched %d times, want once to show it and once to read it", got)
+	if got := bank.gets.Load(); got != harness.ByBrowser[int32](2, 1) {
+		t.Errorf("the file was fetched %d times, want once to show it, and in Chromium once to read it", got)
 	}
 	tab.Navigate(bank.URL("/framed"))
 	tab.Call("browser_read", nil).Has("Preview", "Page 2", "35 €")
@@ -81,21 +77,21 @@ func TestAPDFThatCannotBeHadTwiceIsStillRead(t *testing.T) {
 	bank := serveBank(t, map[string][]byte{"statement": printedPDF(t, statementHTML)})
 	tab := visit(t, bank.URL("/sign-in"))
 	tab.Act(harness.Click("button"))
-	tab.Call("browser_read", nil).Has("came of a form", "Opening balance", "Closing balance")
+	tab.Call("browser_read", nil).Has(harness.ByBrowser("came of a form", "PDF of 3 pages"), "Opening balance", "Closing balance")
 	if posts, gets := bank.posts.Load(), bank.gets.Load(); posts != 1 || gets != 0 {
 		t.Errorf("the server saw %d POSTs and %d GETs, want the one POST", posts, gets)
 	}
 	tab.Navigate(bank.URL("/files/statement?once"))
-	tab.Call("browser_read", nil).Has("HTTP 403", "Opening balance", "Closing balance")
+	tab.Call("browser_read", nil).Has(harness.ByBrowser("HTTP 403", "PDF of 3 pages"), "Opening balance", "Closing balance")
 }
 
 func TestAPDFWithNoTextToGiveSaysWhy(t *testing.T) {
 	scan := printedPDF(t, `<canvas id="c"></canvas><img id="scan">
 <script>c.getContext("2d").fillText("Paid", 20, 20); scan.src = c.toDataURL(); c.remove()</script>`)
 	key := "<" + strings.Repeat("5a", 32) + ">"
-	lock := "trailer\n<</Encrypt <</Filter /Standard /V 1 /R 2 /P -4 /O " + key + " /U " + key + ">>\n"
+	lock := "/Encrypt <</Filter /Standard /V 1 /R 2 /P -4 /O " + key + " /U " + key + ">>\n/Root"
 	bank := serveBank(t, map[string][]byte{
-		"scan": scan, "locked": bytes.Replace(scan, []byte("trailer\n<<"), []byte(lock), 1), "torn": scan[:200],
+		"scan": scan, "locked": bytes.Replace(scan, []byte("/Root"), []byte(lock), 1), "torn": scan[:200],
 	})
 	tab := visit(t, bank.URL("/sign-in"))
 	read := func(name string) harness.Reply {

@@ -47,11 +47,13 @@ func (s *till) wantOrders(want int32) {
 	}
 }
 
+var howToResend = harness.ByBrowser(`dialog:"accept"`, "go to the form and submit it")
+
 func (s *till) wantQuestion(agent *harness.Agent, op string, orders int32) {
 	s.t.Helper()
 	reply := agent.TryAct(harness.Op(op, ""))
 	s.wantOrders(orders)
-	reply.Refused("not_applied").Has(`dialog:"accept"`)
+	reply.Refused("not_applied").Has(howToResend)
 }
 
 func acceptingOp(op string) harness.Args { return harness.Op(op, "", "dialog", "accept") }
@@ -64,6 +66,15 @@ func TestLoadingTheResultOfAPostAgainIsAQuestion(t *testing.T) {
 	shop.wantQuestion(&tab.Agent, "reload", 1)
 	shop.wantQuestion(&tab.Agent, "reload", 1)
 	tab.Want("kept", true)
+	if tab.Refuses(t, "resend", acceptingOp("reload")) {
+		tab.Want("kept", true)
+		tab.Act(harness.Op("back", ""))
+		shop.wantQuestion(&tab.Agent, "forward", 1)
+		tab.Act(harness.Op("back", "")).Has("Order in the frame")
+		tab.Refuses(t, "resend", acceptingOp("forward"))
+		shop.wantOrders(1)
+		return
+	}
 	tab.Act(acceptingOp("reload")).Has("sent again", "Receipt 2")
 
 	tab.Act(harness.Op("back", ""))
@@ -118,24 +129,27 @@ func TestAPostFromBeforeWeCameIsNotRepeated(t *testing.T) {
 			switch state {
 			case "discarded":
 				t.Cleanup(stack.Browser.TabTarget(t, stack.Browser.UserOpens(t, shop.URL("/other"))).Close)
-				id = browserDiscards(t, stack.Browser, id)
-				agent.Try("browser_read", harness.Args{"tabId": id}).Refused("not_applied").Has("discarded", `dialog:"accept"`)
+				id = stack.Browser.Discard(t, id)
+				agent.Try("browser_read", harness.Args{"tabId": id}).Refused("not_applied").Has("discarded", howToResend)
 			case "crashed":
-				page.Crash()
-				stack.Browser.Worker(t).Await(fmt.Sprintf("chrome.tabs.get(%d).then((tab) => tab.status === 'unloaded')", id))
+				stack.Browser.CrashTab(t, id)
 			}
 			agent.Try("browser_observe", harness.Args{"tabId": id})
 			shop.wantQuestion(&agent.Agent, "reload", 1)
+			defer agent.Call("browser_tabs", harness.Args{"action": "close"})
+			if agent.Refuses(t, "resend", acceptingOp("reload")) {
+				shop.wantOrders(1)
+				return
+			}
 			agent.Act(acceptingOp("reload")).Has("Receipt 2")
 			shop.wantOrders(2)
 			if state == "discarded" {
-				id = browserDiscards(t, stack.Browser, id)
+				id = stack.Browser.Discard(t, id)
 				agent.Act(acceptingOp("reload")).Has("Receipt 3")
-				browserDiscards(t, stack.Browser, id)
+				stack.Browser.Discard(t, id)
 				agent.Act(harness.Op("back", "")).Has("Order in the frame")
 				shop.wantOrders(3)
 			}
-			agent.Call("browser_tabs", harness.Args{"action": "close"})
 		})
 	}
 }

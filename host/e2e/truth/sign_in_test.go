@@ -105,8 +105,10 @@ func TestAChallengeToARequestOrAFrameIsNamedAndAnswered(t *testing.T) {
 			tab := windowed(t).Open(t, site.URL("/"))
 			tab.Act(harness.Click("#ask")).Has("browser prompt", "Staff, only").Lacks("still loading")
 			tab.TryAct(signInWith("ada:wrong")).Refused("not_applied").Has("refused")
-			tab.Act(signInWith(vaultCredentials)).Has("signed in", "repeat").Lacks("browser prompt")
-			tab.Act(harness.Click("#ask"))
+			tab.Act(signInWith(vaultCredentials)).Has("signed in", harness.ByBrowser("repeat", "")).Lacks("browser prompt")
+			if !harness.Firefox { // There the request that waited gets the password.
+				tab.Act(harness.Click("#ask"))
+			}
 			tab.Await("got.at(-1) === 200")
 			wantKeysToArrive(tab)
 		})
@@ -115,7 +117,7 @@ func TestAChallengeToARequestOrAFrameIsNamedAndAnswered(t *testing.T) {
 		tab := windowed(t).Open(t, serveVault(t, harness.Pages{"/": askingPage(fetching)}).URL("/"))
 		tab.TryAct(offering(harness.Click("#ask"), "ada:wrong")).Refused("not_applied").Has("refused")
 		tab.Act(offering(harness.Click("#ask"), vaultCredentials)).Has("signed in")
-		tab.Want("got", []int{401, 200})
+		tab.Want("got", harness.ByBrowser([]int{401, 200}, []int{200, 200}))
 	})
 }
 

@@ -21,6 +21,8 @@ export interface DrivenTab {
   readonly id: number;
   /** Whether a call is at work in it. */
   readonly busy: boolean;
+  /** Whether what the page now does is an op's doing. */
+  readonly isActedOn: boolean;
   onEvent(event: DriverEvent): void;
   onMove(move: Move): void;
   /** Holds work to a deadline, and ends it early if the page can no longer answer. */

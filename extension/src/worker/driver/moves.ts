@@ -28,6 +28,8 @@ export type LoadCause =
   | "misnamedCertificate"
   | "revokedCertificate"
   | "badCertificate"
+  /** A warning of which no more is known. */
+  | "warning"
   | "unknown";
 
 export interface LoadError {
@@ -38,6 +40,10 @@ export interface LoadError {
 
 export const isOfCertificate = ({ cause }: LoadError): boolean =>
   cause.endsWith("Certificate") && cause !== "clientCertificate";
+
+/** Whether the page that tells of it lets a person go on all the same. */
+export const isWarning = (error: LoadError): boolean =>
+  isOfCertificate(error) || error.cause === "warning" || error.cause === "httpsOnly";
 
 export type Move = { frame: number; url: string } & (
   | { type: "started" | "committed" | "stayed" }

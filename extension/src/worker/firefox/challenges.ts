@@ -38,8 +38,6 @@ class Credentials implements Offer {
 export class Challenges {
   private offered: Credentials | undefined;
   private readonly held = new Map<Request, { realm: string; resolve(verdict: Verdict): void }>();
-  /** Set from a handoff until the next navigation that we start. */
-  isUsers = false;
 
   constructor(
     private readonly tab: DrivenTab,
@@ -51,17 +49,22 @@ export class Challenges {
       if (this.offered === offer) this.offered = undefined;
     });
     this.offered = offer;
+    // Firefox keeps a second request for the same address waiting behind the first.
+    this.answer(({ page }) => !page);
     return offer;
   }
 
   async onChallenge(request: Request, realm: string): Promise<Verdict> {
     const given = this.offered?.verdictOn(request, realm);
     if (given) return given;
-    const isWatched = (!this.tab.busy || this.isUsers) && (await this.isInFront());
-    if (isWatched) return {};
+    if (!this.tab.isActedOn && (await this.isInFront())) return {};
     const { promise, resolve } = Promise.withResolvers<Verdict>();
     this.held.set(request, { realm, resolve });
-    const held = { answer: () => this.answer(), cancel: () => this.end({ cancel: true }), show: () => this.end({}) };
+    const held = {
+      answer: () => this.answer(() => true),
+      cancel: () => this.end({ cancel: true }),
+      show: () => this.end({}),
+    };
     this.tab.onEvent({ type: "challenged", request, realm, held });
     if (request.page) this.moves.challenged(request.url);
     return promise;
@@ -71,9 +74,9 @@ export class Challenges {
     return (await chrome.tabs.get(this.tab.id).catch(ignore))?.active === true;
   }
 
-  private answer(): void {
+  private answer(which: (request: Request) => boolean): void {
     for (const [request, { realm }] of this.held) {
-      const verdict = this.offered?.verdictOn(request, realm);
+      const verdict = which(request) && this.offered?.verdictOn(request, realm);
       if (verdict) this.release(request, verdict);
     }
   }

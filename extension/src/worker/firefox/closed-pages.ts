@@ -16,7 +16,7 @@ const iconOf = (info: chrome.tabs.Tab | undefined): string | undefined => OWN_IC
 
 export function errorShownIn(info: chrome.tabs.Tab): LoadError | undefined {
   const icon = iconOf(info);
-  if (icon === "warning" || icon === "blocked") return { cause: "badCertificate", code: "a security warning" };
+  if (icon === "warning" || icon === "blocked") return { cause: "warning", code: icon };
   return icon === "info" ? { cause: "unknown", code: "an error page" } : undefined;
 }
 

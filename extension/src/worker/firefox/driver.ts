@@ -50,7 +50,7 @@ class FirefoxDriver implements Driver {
     this.moves = new Moves(tab, this.provenance);
     this.history = new History(tab);
     this.requests = new Requests(tab, this.provenance, this.moves);
-    this.navigation = new Navigator(tab, this.moves, this.history, this.requests);
+    this.navigation = new Navigator(tab, this.moves, this.history);
 
     this.hooks = new Hooks(tab, this.provenance);
     this.scripts = new PageScripts(tab, this.hooks);
@@ -132,10 +132,10 @@ class FirefoxDriver implements Driver {
 
 export const firefox: Browser = {
   driverFor: (tab) => new FirefoxDriver(tab),
-  follow() {
+  follow(stopped) {
     followActivations();
-    followTabs(attached);
     relayFocus();
     followHooks();
+    followTabs(attached, stopped);
   },
 };

@@ -1,7 +1,10 @@
 // Passes on what Firefox says of all tabs to the drivers that are attached.
 import type { DrivenTab } from "../driver/driver";
+import { state } from "../state";
 import { type History, notePosted, postedTabs } from "./history";
 import type { Moves, Navigated } from "./moves";
+
+const RETURN_MS = 1000;
 
 export interface Following {
   readonly tab: DrivenTab;
@@ -10,7 +13,7 @@ export interface Following {
   detach(): Promise<void>;
 }
 
-export function followTabs(attached: Map<number, Following>): void {
+export function followTabs(attached: Map<number, Following>, stopped: () => void): void {
   const navigation = chrome.webNavigation;
   for (const [events, method] of [
     [navigation.onBeforeNavigate, "onBeforeNavigate"],
@@ -32,8 +35,11 @@ export function followTabs(attached: Map<number, Following>): void {
   chrome.tabs.onRemoved.addListener((id) => postedTabs.delete(id));
   // The next call attaches again, and so learns how things stand.
   chrome.tabs.onUpdated.addListener((id, { discarded }) => void (discarded && attached.get(id)?.detach()));
-  chrome.permissions.onRemoved.addListener(() => {
-    for (const driver of [...attached.values()]) void driver.detach();
+  // Taking away its access to sites is how a user of Firefox says stop.
+  chrome.permissions.onRemoved.addListener(({ origins }) => origins?.length && attached.size && stopped());
+  // A background page that is stopped comes back only for an event.
+  chrome.runtime.onSuspend.addListener(() => {
+    if (state.connected) void chrome.alarms.create("return", { when: Date.now() + RETURN_MS });
   });
   chrome.runtime.onMessage.addListener(({ download }: { download?: unknown }, { tab }) => {
     if (typeof download === "string") attached.get(tab?.id ?? -1)?.tab.onEvent({ type: "download", url: download });

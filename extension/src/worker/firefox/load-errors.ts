@@ -28,10 +28,10 @@ const RESULTS: [number, string, LoadCause][] = [
   [NETWORK + 72, "NS_ERROR_PROXY_CONNECTION_REFUSED", "proxy"],
   [NETWORK + 76, "NS_ERROR_NET_PARTIAL_TRANSFER", "malformed"],
   [NETWORK + 86, "NS_ERROR_HTTPS_ONLY", "httpsOnly"],
-  [URI_LOADER + 30, "NS_ERROR_MALWARE_URI", "blocked"],
-  [URI_LOADER + 31, "NS_ERROR_PHISHING_URI", "blocked"],
-  [URI_LOADER + 35, "NS_ERROR_UNWANTED_URI", "blocked"],
-  [URI_LOADER + 38, "NS_ERROR_HARMFUL_URI", "blocked"],
+  [URI_LOADER + 30, "NS_ERROR_MALWARE_URI", "warning"],
+  [URI_LOADER + 31, "NS_ERROR_PHISHING_URI", "warning"],
+  [URI_LOADER + 35, "NS_ERROR_UNWANTED_URI", "warning"],
+  [URI_LOADER + 38, "NS_ERROR_HARMFUL_URI", "warning"],
   [0x80780003, "NS_ERROR_BLOCKED_BY_POLICY", "policy"],
   [SEC - 11, "SEC_ERROR_EXPIRED_CERTIFICATE", "expiredCertificate"],
   [SEC - 12, "SEC_ERROR_REVOKED_CERTIFICATE", "revokedCertificate"],
@@ -59,7 +59,7 @@ export function loadErrorOf(text: string): LoadError {
 const PAGES: Record<string, LoadCause> = {
   neterror: "unknown",
   certerror: "badCertificate",
-  blocked: "blocked",
+  blocked: "warning",
   httpsonlyerror: "httpsOnly",
   framecrashed: "unknown",
 };

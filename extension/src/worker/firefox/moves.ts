@@ -31,6 +31,7 @@ interface Journey {
   url?: string | undefined;
   load?: Load | undefined;
   error?: LoadError | undefined;
+  challenged?: boolean;
   /** The commit of an error with no content, which an error page is about to replace. */
   doubtful?: Navigated | undefined;
 }
@@ -48,6 +49,8 @@ const isEmptyError = ({ status, headers }: Response): boolean =>
 export class Moves {
   /** How many navigations have begun, within a document or not. */
   begun = 0;
+  /** How many have failed since the result of a form was not kept. */
+  unkeptForms = 0;
   /** While the top frame has no page yet, or has lost it, the blank ones that Firefox puts there are no news. */
   vacant = true;
   private wantsBlank = false;
@@ -55,6 +58,8 @@ export class Moves {
   private readonly shown = new Map<number, Shown>();
   /** By document, for those that come back from the history with no request. */
   private readonly loads = new Map<string | undefined, Load>();
+  /** What the tab showed when it was last let go. */
+  private left: Shown | undefined;
   private refresh: { url: string; ms: number } | undefined;
 
   constructor(
@@ -78,9 +83,14 @@ export class Moves {
 
   /** Learns of a frame that was there before we came. */
   found(frame: FrameDetails): void {
-    if (this.shown.has(frame.frameId)) return;
-    this.shown.set(frame.frameId, { document: frame.documentId });
+    const { frameId, documentId: document, url } = frame;
+    if (this.shown.has(frameId)) return;
+    const left = frameId === 0 ? this.left : undefined;
+    this.shown.set(frameId, left && left.document === document ? left : { document });
     this.provenance.note(frame);
+    if (!left || left.document === document) return;
+    this.tab.hangUp();
+    this.tab.onMove({ type: "committed", frame: 0, url });
   }
 
   /** Learns that a frame shows an error page, which no failure announced. */
@@ -90,6 +100,8 @@ export class Moves {
   }
 
   clear(): void {
+    // A challenge that stood in the page's place ends with the attachment.
+    this.left = this.journeys.get(0)?.challenged ? { document: undefined } : this.shown.get(0);
     for (const frame of this.journeys.keys()) this.giveUp(frame);
     for (const known of [this.shown, this.loads]) known.clear();
     this.vacant = true;
@@ -134,7 +146,7 @@ export class Moves {
 
   /** Ends the top frame's navigation for now, as its request waits for a password. */
   challenged(url: string): void {
-    this.journeyOf(0).url = undefined;
+    Object.assign(this.journeyOf(0), { url: undefined, challenged: true });
     this.tab.onMove({ type: "failed", frame: 0, url, error: { cause: "signIn", code: "HTTP 401" } });
   }
 
@@ -147,6 +159,7 @@ export class Moves {
   onErrorOccurred({ frameId, error: text = "" }: Navigated): void {
     const error = loadErrorOf(text);
     if (error.cause === "aborted") return;
+    if (error.cause === "formNotKept") this.unkeptForms++;
     const journey = Object.assign(this.journeyOf(frameId), { error });
     const isOver = () => this.journeys.get(frameId) !== journey || journey.error !== error;
     // An address that no application takes gets no error page if the page itself asked for it.

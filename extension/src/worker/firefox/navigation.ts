@@ -1,12 +1,11 @@
 // Moving a tab. Before a reload sends a form again Firefox asks the user, and no extension can answer.
 import { Failure } from "../../shared/failure";
 import type { DrivenTab, HeldPosts, HistoryEntry, Navigation } from "../driver/driver";
-import { isOfCertificate } from "../driver/moves";
+import { isWarning } from "../driver/moves";
 import { lacking } from "../lacking";
 import { sleep } from "../time";
 import { type History, postedTabs } from "./history";
 import type { Moves } from "./moves";
-import type { Requests } from "./network";
 import { probe } from "./probe";
 
 /** How long Firefox may take to set out. It says nothing when it will not. */
@@ -14,13 +13,12 @@ const START_MS = 8000;
 const TRAVEL_MS = 2000;
 
 export class Navigator implements Navigation {
-  private guard: { stopped: boolean } | undefined;
+  private refusedReloads = 0;
 
   constructor(
     private readonly tab: DrivenTab,
     private readonly moves: Moves,
     private readonly history: History,
-    private readonly requests: Requests,
   ) {}
 
   /** Returns whether a navigation began. */
@@ -31,7 +29,6 @@ export class Navigator implements Navigation {
       for (const until = Date.now() + time; moves.begun === begun && Date.now() < until; ) await sleep(3);
       return moves.begun > begun;
     };
-    this.requests.challenges.isUsers = false;
     moves.expect(url);
     await start();
     // A page that is only busy has begun by the time that it answers.
@@ -59,7 +56,7 @@ export class Navigator implements Navigation {
   async reload(): Promise<unknown> {
     const { url = "about:blank" } = await chrome.tabs.get(this.tab.id);
     if (this.showsPost) {
-      if (this.guard) this.guard.stopped = true;
+      this.refusedReloads++;
       throw lacking("resend", "that page is the result of a form (POST)");
     }
     // Reloading a tab that has lost its page would give a blank one.
@@ -91,22 +88,20 @@ export class Navigator implements Navigation {
 
   async showsWarning(): Promise<boolean> {
     const error = this.moves.shownIn(0)?.error;
-    return error !== undefined && isOfCertificate(error) && !this.moves.isUnderWay(0);
+    return error !== undefined && isWarning(error) && !this.moves.isUnderWay(0);
   }
 
+  /** Going back or forward takes a form's result from the cache or not at all, so only a reload needs holding. */
   holdPosts(): HeldPosts {
-    const lower = () => {
-      if (this.guard === held) this.guard = this.requests.guard = undefined;
+    const { moves } = this;
+    const [unkept, refused] = [moves.unkeptForms, this.refusedReloads];
+    const isStopped = () => moves.unkeptForms > unkept || this.refusedReloads > refused;
+    return {
+      raised: Promise.resolve(),
+      lower() {},
+      get stopped() {
+        return isStopped();
+      },
     };
-    const held = { stopped: false, lower, raised: Promise.resolve() };
-    const { document } = this.moves.shownIn(0) ?? {};
-    this.guard = held;
-    this.requests.guard = ({ method, page }) => {
-      // What the new page posts is its own doing.
-      if ((page && method !== "POST") || this.moves.shownIn(0)?.document !== document) lower();
-      else held.stopped ||= method === "POST";
-      return this.guard === held && method === "POST";
-    };
-    return held;
   }
 }

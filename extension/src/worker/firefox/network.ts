@@ -38,8 +38,6 @@ interface Hop {
 
 export class Requests implements Network {
   readonly challenges: Challenges;
-  /** Hears each document's request before it is sent, and returns whether to stop it. */
-  guard: ((request: Request) => boolean) | undefined;
   private readonly open = new Map<string, Hop>();
   private readonly bodies = new Bodies();
   private readonly pdfs = new Map<string, Copy>();
@@ -86,19 +84,17 @@ export class Requests implements Network {
     return this.pdfs.get(url.replace(/#.*/s, ""))?.whole();
   }
 
-  private start(details: Details): Verdict {
-    if (!/^(http|ws)/.test(details.url) || isOurs(details)) return undefined;
+  private start(details: Details): void {
+    if (!/^(http|ws)/.test(details.url) || isOurs(details)) return;
     const { requestId, timeStamp: time, frameId } = details;
     const earlier = this.open.get(requestId);
     // Firefox starts a request anew for reasons of its own, as to give a password.
-    if (earlier && !earlier.redirected) return undefined;
+    if (earlier && !earlier.redirected) return;
     const request = requestOf(details, this.provenance, earlier?.request);
     const hop: Hop = { request, time, sent: {} };
     keepNewest(this.open.set(requestId, hop), MOST_OPEN);
-    if (request.kind === "document") {
-      this.moves.requested(frameId, request);
-      if (this.guard?.(request)) return { cancel: true };
-    } else if (request.kind === "fetch") hop.copy = this.bodies.copy(requestId, MAX_BODY);
+    if (request.kind === "document") this.moves.requested(frameId, request);
+    else if (request.kind === "fetch") hop.copy = this.bodies.copy(requestId, MAX_BODY);
     this.tab.onEvent({
       type: "request",
       request,
@@ -108,7 +104,6 @@ export class Requests implements Network {
       ...this.postDataOf(details),
       body: async () => (this.open.get(requestId) === hop ? undefined : bodyOf(hop.copy)),
     });
-    return undefined;
   }
 
   private postDataOf({ requestBody }: Details): Pick<RequestStarted, "postData" | "fullPostData"> {

@@ -3,8 +3,9 @@ import { Failure, failsAs } from "../../shared/failure";
 import { hasDeniedFrame } from "../denied-frames";
 import { need } from "../lacking";
 import { forReply, takePicture } from "../picture/take";
-import { DocumentGone, skipFrame, TOP } from "../tab/frames";
+import { DocumentGone, ShowsPdf, skipFrame, TOP } from "../tab/frames";
 import { ignore } from "../time";
+import { aboutClosed } from "../view/gather";
 import { fetchShownPdf } from "../view/pdf";
 import type { Work } from "../work";
 import type { Perform } from "./running";
@@ -42,10 +43,15 @@ export const pdf: Perform = async (running) => {
   const { work, op } = running;
   const { tab } = work;
   await tab.requireDriver();
-  const about = await tab.frames.call(TOP, "about");
+  let fetchFile: (() => Promise<string>) | undefined;
+  const about = await tab.frames.call(TOP, "about").catch((error) => {
+    if (!(error instanceof ShowsPdf)) throw error;
+    fetchFile = error.file;
+    return aboutClosed(error);
+  });
   await running.begin();
   if (about.pdf) {
-    const data = await fetchShownPdf(work, TOP, about.url).catch((error) => {
+    const data = await (fetchFile?.() ?? fetchShownPdf(work, TOP, about.url)).catch((error) => {
       if (!failsAs(error, "load_failed")) throw error;
       throw new Failure("load_failed", `the tab's PDF cannot be saved: ${error.message}; read its text instead`);
     });

@@ -4,7 +4,7 @@ import type { LinkCall } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
 import { traits } from "../browser";
-import { isOfCertificate, type LoadCause, type LoadError } from "../driver/moves";
+import { isOfCertificate, isWarning, type LoadCause, type LoadError } from "../driver/moves";
 import { ShownFailure } from "../link";
 import { refuseSite } from "../sites";
 import { state } from "../state";
@@ -77,6 +77,7 @@ function explain(error: LoadError, status: number | undefined): string {
   if (cause === "emptyError") return `the server answered with an error and no page; ${RETRY}`;
   if (isOfCertificate(error))
     return `its certificate ${CERTIFICATE_FAULTS[cause] ?? "is not valid"} (${code}); ${pastWarning()}`;
+  if (cause === "warning") return `the browser shows a security warning, such as for a certificate; ${pastWarning()}`;
   const [words, next] = CAUSES[cause] ?? ["the browser gave up", CHECK_SERVER];
   return `${words} (${code}); ${next}`;
 }
@@ -94,7 +95,7 @@ export function loadFailure(work: Work, url: string, error: LoadError): Failure 
 /** For a call on a tab that shows a security warning. */
 export function warningFailure(work: Work): Failure {
   const { id, loading } = work.tab;
-  if (loading.failure && isOfCertificate(loading.failure.error))
+  if (loading.failure && isWarning(loading.failure.error))
     return loadFailure(work, loading.failure.url, loading.failure.error);
   return new Failure(
     "load_failed",

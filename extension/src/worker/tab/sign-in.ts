@@ -115,7 +115,7 @@ export class SignIn {
     if (tab.call) refuseSite(tab.call, challenge.url);
     const offer = await this.offerTo(challenge.url, credentials);
     if (challenge.held) {
-      this.ofPart = undefined;
+      if (this.ofPart === challenge) this.ofPart = undefined;
       challenge.held.answer();
     } else if (!challenge.request) await tab.driver.navigation.reload();
     else {

@@ -50,6 +50,10 @@ export class Tab extends TabCore implements DrivenTab {
     return this.driver.attached;
   }
 
+  get isActedOn(): boolean {
+    return this.dialogs.policy !== undefined;
+  }
+
   onEvent(event: DriverEvent): void {
     if (event.type === "crashed") {
       this.crashed = true;

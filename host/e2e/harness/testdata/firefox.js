@@ -55,6 +55,47 @@
 
     stopBackground: () => extension().terminateBackground({ disableResetIdleForTest: true }),
 
+    hasCrashed(id) {
+      const browser = ExtensionParent.apiManager.global.tabTracker.getTab(id).linkedBrowser;
+      return !browser.isRemoteBrowser && browser.contentDocument?.readyState === "complete";
+    },
+
+    setSiteAccess(allowed) {
+      const { ExtensionPermissions } = load("resource://gre/modules/ExtensionPermissions.sys.mjs");
+      const access = { permissions: [], origins: ["<all_urls>"] };
+      return ExtensionPermissions[allowed ? "add" : "remove"](extension().id, access, extension());
+    },
+
+    hasDialog: (id) => contextOf(id).embedderElement.hasAttribute("tabDialogShowing"),
+
+    /** A real file chooser could not be closed, so this one cancels itself. */
+    cancelChoosers() {
+      const picker = {
+        QueryInterface: ChromeUtils.generateQI(["nsIFilePicker"]),
+        init() {},
+        appendFilter() {},
+        appendFilters() {},
+        appendRawFilter() {},
+        open: (callback) => setTimeout(() => callback.done(Ci.nsIFilePicker.returnCancel)),
+      };
+      Components.manager
+        .QueryInterface(Ci.nsIComponentRegistrar)
+        .registerFactory(Services.uuid.generateUUID(), "", "@mozilla.org/filepicker;1", {
+          createInstance: (iid) => picker.QueryInterface(iid),
+        });
+    },
+
+    /** Presses a key, or else types text, wherever the focus is in the window of an extension's page. */
+    keyboard(id, key, text) {
+      const view = contextOf(id).topChromeWindow;
+      const keys = Cc["@mozilla.org/text-input-processor;1"].createInstance(Ci.nsITextInputProcessor);
+      keys.beginInputTransactionForTests(view);
+      if (!key) return keys.commitCompositionWith(text);
+      const event = new view.KeyboardEvent("", { key, code: key });
+      keys.keydown(event);
+      return keys.keyup(event);
+    },
+
     processOf: (id) => contextOf(id).currentWindowGlobal.osPid,
 
     close(id) {
