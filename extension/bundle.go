@@ -67,6 +67,8 @@ func bundle(tree fs.FS, entry, build, twin string, minify bool) ([]byte, error) 
 	}
 	if entry == "src/page/main.ts" && twin == "" {
 		shield(&options, build)
+		// V8 builds each \p{…} of a literal as it parses the script: a fifth of that time. This leaves them until they run.
+		options.Supported = map[string]bool{"regexp-unicode-property-escapes": false}
 	}
 	result := api.Build(options)
 	if len(result.Errors) > 0 {

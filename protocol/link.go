@@ -105,6 +105,9 @@ type LinkHelloResult struct {
 // It fails if the tab does not answer.
 const LinkPrepare = "session.prepare"
 
+// LinkRehearse has a prepared browser load and read pages of its own, and leave no sign of them.
+const LinkRehearse = "session.rehearse"
+
 // LinkSession sets up a headless session's browser.
 type LinkSession struct {
 	ProxyUser     string `json:"proxy_user,omitempty"`

@@ -228,6 +228,8 @@ export interface LinkHelloResult extends LinkSyncParams {
 
 export const LinkPrepare = "session.prepare";
 
+export const LinkRehearse = "session.rehearse";
+
 /** LinkSession sets up a headless session's browser. */
 export interface LinkSession {
   proxy_user?: string;

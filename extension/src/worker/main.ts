@@ -1,6 +1,6 @@
 // The service worker. Listeners must be added in its first turn, for their events to start it.
 
-import { LinkPicture, LinkPrepare, LinkRecordFlush, type LinkSession } from "../protocol.gen";
+import { LinkPicture, LinkPrepare, LinkRecordFlush, LinkRehearse, type LinkSession } from "../protocol.gen";
 import { driven } from "./browser-driver";
 import { serveCalls } from "./calls";
 import { connect, ready } from "./connection";
@@ -11,6 +11,7 @@ import { servePanel } from "./panel/serve";
 import { prepare } from "./prepare";
 import { progress } from "./record/progress";
 import { flushRecordings, recorder } from "./record/recorder";
+import { rehearse } from "./rehearse";
 import { answerGateway, isSessionBrowser } from "./session";
 import { followSiteAccess } from "./site-access";
 import { state } from "./state";
@@ -25,6 +26,7 @@ addObserver(recorder);
 link.handle(LinkRecordFlush, flushRecordings);
 link.handle(LinkPicture, liveView);
 link.handle(LinkPrepare, (session: LinkSession) => ready().then(() => prepare(session)));
+link.handle(LinkRehearse, rehearse);
 followBrowser(driven);
 forgetWhatCloses();
 serveCalls(ready);

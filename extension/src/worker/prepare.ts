@@ -4,12 +4,17 @@ import { Failure } from "../shared/failure";
 import { changeState, state } from "./state";
 import { activeTab } from "./tab/opening";
 import { tabOf } from "./tab/registry";
+import type { Tab } from "./tab/tab";
 import { NEW_TAB_PATIENCE_MS } from "./work";
 
-export async function prepare(session: LinkSession): Promise<void> {
+export async function firstTab(): Promise<Tab> {
   const id = (await activeTab())?.id;
   if (id === undefined) throw new Failure("no_tab", "the browser has no tab");
-  const tab = tabOf(id);
+  return tabOf(id);
+}
+
+export async function prepare(session: LinkSession): Promise<void> {
+  const tab = await firstTab();
   // A tab takes its size as it is attached.
   if (session.width !== state.session?.width || session.height !== state.session.height) await tab.detach();
   changeState({ session });

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -127,6 +128,29 @@ func TestASpareTakesOnItsSessionAndNoOther(t *testing.T) {
 	harness.Eventually(t, "the spare to exit", func() bool { return len(processes(r.Dir)) == 0 })
 	r.Serve(t)
 	wantNothingLeft(t, r.Home)
+}
+
+// A page could tell a spare by what its rehearsal left, and an agent be misled by it.
+func TestASpareIsLikeAFreshBrowser(t *testing.T) {
+	site := harness.Serve(t, harness.Pages{"/": `<input autofocus><script>
+		seen = [navigator.userActivation.hasBeenActive, history.length, document.referrer, name, document.visibilityState]</script>`})
+	r := startSpareRig(t, allowing(site))
+	varying := regexp.MustCompile(`\bs-\w+|\d{4,}|\be\d+|\d+ ?ms`)
+	use := func() string {
+		return varying.ReplaceAllString(strings.Join([]string{
+			r.agent.Call("browser.tabs", nil).Text,
+			r.agent.Call("browser.logs", nil).Text,
+			r.agent.Call("browser.act", batch(script(`[document.body.innerHTML, Object.keys(Object.getOwnPropertyDescriptors(Object.prototype))]`))).Text,
+			r.agent.Call("browser.act", batch(goTo(site.URL("/")), script(`[seen, document.hasFocus()]`), args{"op": "back"})).Text,
+			r.agent.Try("browser.act", batch(args{"op": "back"})).Text,
+		}, "\n"), "#")
+	}
+	fresh := use()
+	r.closeForSpare(t, &r.agent.Agent)
+	r.agent.Call("browser.open", nil)
+	if spare := use(); spare != fresh {
+		t.Errorf("a fresh browser gave\n%s\nand a spare\n%s", fresh, spare)
+	}
 }
 
 func TestASpareThatWillNotDoGivesWay(t *testing.T) {

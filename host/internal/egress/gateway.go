@@ -133,14 +133,17 @@ func (g *Gateway) ownAnswer(r *request) int {
 	switch own := r.host == g.options.OwnHost; {
 	case own && r.tunnels():
 		return http.StatusForbidden
-	case own:
+	case own && r.path == "":
 		// The extension asks for this before it takes a call, to make sure that the gateway is in use.
 		g.reached.Store(true)
 		return http.StatusNoContent
-	case !g.open.Load():
+	case !own && !g.open.Load():
 		return http.StatusForbidden
 	case subtle.ConstantTimeCompare([]byte(r.credentials), []byte(basicCredentials(User, g.password))) != 1:
 		return http.StatusProxyAuthRequired
+	case own:
+		// A spare loads an empty page here, and so has shown the password before its first site.
+		return http.StatusOK
 	}
 	return 0
 }
@@ -150,5 +153,5 @@ func answer(browser net.Conn, status int) {
 	if status == http.StatusProxyAuthRequired {
 		challenge = "Proxy-Authenticate: Basic realm=\"Tabwire\"\r\n"
 	}
-	_, _ = fmt.Fprintf(browser, "HTTP/1.1 %d %s\r\n%sContent-Length: 0\r\n\r\n", status, http.StatusText(status), challenge)
+	_, _ = fmt.Fprintf(browser, "HTTP/1.1 %d %s\r\n%sContent-Type: text/html\r\nContent-Length: 0\r\n\r\n", status, http.StatusText(status), challenge)
 }

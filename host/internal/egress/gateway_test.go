@@ -222,6 +222,8 @@ func TestStrangersAndTheBrowsersOwnRequestsGoNowhereAndAreNotListed(t *testing.T
 	}{
 		{"guess", "GET http://" + s.at("localhost") + "/", http.StatusProxyAuthRequired},
 		{"", "CONNECT " + s.at("localhost"), http.StatusProxyAuthRequired},
+		{"", "GET http://" + ownHost + "/page", http.StatusProxyAuthRequired},
+		{g.Password(), "GET http://" + ownHost + "/page", http.StatusOK},
 		{g.Password(), "CONNECT " + ownHost + ":443", http.StatusForbidden},
 		{g.Password(), "GET http://" + ownHost + "/", http.StatusNoContent},
 		{g.Password(), "GET /", http.StatusBadRequest},

@@ -140,18 +140,7 @@ func (s *spare) keep(life context.Context) {
 	defer close(s.offer)
 	b, err := m.startBrowser(life, s.session, defaultViewport)
 	if err == nil {
-		err = b.whileAlive(life, func(alive context.Context) error {
-			if err := b.link.Prepare(alive, defaultViewport); err != nil {
-				return err
-			}
-			m.Log.Info("spare ready")
-			select {
-			case s.offer <- b:
-				return nil
-			case <-alive.Done():
-				return alive.Err()
-			}
-		})
+		err = b.whileAlive(life, func(alive context.Context) error { return s.warmAndOffer(alive, b) })
 	}
 	if err == nil {
 		return
@@ -159,6 +148,27 @@ func (s *spare) keep(life context.Context) {
 	m.stopBrowser(b)
 	if life.Err() == nil {
 		m.Log.Warn("the spare browser failed", "error", err)
+	}
+}
+
+func (s *spare) warmAndOffer(ctx context.Context, b *browser) error {
+	if err := b.link.Prepare(ctx, defaultViewport); err != nil {
+		return err
+	}
+	select {
+	case s.offer <- b:
+		return nil // A session is waiting, and a rehearsal takes longer than it saves.
+	default:
+	}
+	if err := b.link.Call(ctx, protocol.LinkRehearse, struct{}{}, nil); err != nil {
+		return err
+	}
+	s.manager.Log.Info("spare ready")
+	select {
+	case s.offer <- b:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
 	}
 }
 

@@ -2,7 +2,7 @@
 import { isPassword } from "../aria/state";
 import { isField } from "../model/controls";
 import { surfaceOf } from "../model/surface";
-import { patternFor, wordMatches } from "./words";
+import { patternFor, wordMatches, wordsIn } from "./words";
 
 export interface Stretch {
   element: Element;
@@ -12,12 +12,10 @@ export interface Stretch {
   field?: { element: HTMLInputElement | HTMLTextAreaElement; from: number; to: number };
 }
 
-const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
-
 function inField(element: Element, text: string): Stretch[] {
   if (!isField(element) || isPassword(element) || element.selectionStart === null) return [];
   const { value } = element;
-  const breaksAt = (at: number) => (segmenter.segment(value).containing(at)?.index ?? at) === at;
+  const breaksAt = (at: number) => (wordsIn(value).containing(at)?.index ?? at) === at;
   return [...value.matchAll(patternFor(text))]
     .filter(({ index, 0: written }) => breaksAt(index) && breaksAt(index + written.length) && surfaceOf(element))
     .map(({ index, 0: written }) => ({

@@ -14,7 +14,13 @@ import { bearersOf } from "../selectors/text";
 
 const MOST_BEARERS = 2000;
 const REACH = 20;
-const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
+/** Made when it is needed, since the first in a process costs more than all else that the script sets up. */
+let segmenter: Intl.Segmenter | undefined;
+
+export function wordsIn(text: string): Intl.Segments {
+  segmenter ??= new Intl.Segmenter(undefined, { granularity: "word" });
+  return segmenter.segment(text);
+}
 
 interface WordMatch {
   element: Element;
@@ -29,7 +35,7 @@ const controlOf = (element: Element): Element | null =>
 function isBreak({ text, runs }: Passage, at: number): boolean {
   const from = Math.max(0, at - REACH);
   if (at <= 0 || at >= text.length) return true;
-  if (segmenter.segment(text.slice(from, at + REACH)).containing(at - from)?.index === at - from) return true;
+  if (wordsIn(text.slice(from, at + REACH)).containing(at - from)?.index === at - from) return true;
   const [before, after] = [at - 1, at].map((index) => runs.find(({ start, end }) => start <= index && index < end));
   if (before === after) return false;
   const controls = [before, after].map((run) => run?.node.parentElement && controlOf(run.node.parentElement));

@@ -4,7 +4,7 @@ import { type Browser, type DrivenTab, type Driver, LockedOut } from "../driver/
 import type { DriverEvent } from "../driver/events";
 import type { Move } from "../driver/moves";
 import { Emitter } from "../emitter";
-import { isPaused, pausedFailure } from "../state";
+import { isPaused, pausedFailure, state } from "../state";
 import { ignore, sleep } from "../time";
 import { Chooser } from "./chooser";
 import { TabCore } from "./core";
@@ -69,8 +69,8 @@ export class Tab extends TabCore implements DrivenTab {
     const isTop = move.frame === TOP;
     if (isTop && move.type === "started") this.crashed = this.discarded = false;
     this.loading.onMove(move);
-    // The script loads while the page does, so that the first look need not wait for it.
-    if (isTop && move.type === "committed" && this.attached && move.url.startsWith("http"))
+    // The script loads while the page does, so that the first look need not wait for it. A session's manifest does this.
+    if (isTop && move.type === "committed" && this.attached && !state.session && move.url.startsWith("http"))
       this.frames.inject(TOP).catch(ignore);
   }
 
