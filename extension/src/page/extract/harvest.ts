@@ -184,8 +184,7 @@ export class Harvest {
   /** Brings the row into view and gives it time. */
   private async *awaitRow({ line, cells }: Row): Paced {
     const { cursor, pace, source } = this;
-    cursor.advance(false);
-    yield* pace.moved(true);
+    yield* cursor.advance(false) ? pace.moved(true) : pace.stayed();
     const limitMs = isLoading(line, cells) ? this.gear.patienceMs : isBlank(cells) ? BLANK_MS : 0;
     const isFilled = () => {
       const next = cursor.look()[(cursor.overlap()?.last ?? Number.NaN) + 1];

@@ -22,8 +22,21 @@ export class Pace {
     onMutations(() => this.mutations++, until);
   }
 
-  /** Follows each move, and lasts until a frame in which the page drew nothing. */
+  /** Follows each move. */
   async *moved(patient = this.patient): Paced {
+    await this.drawn();
+    if (patient) yield* this.settle();
+    else this.settled = yield { pause: "moved" };
+  }
+
+  /** Waits as patiently for a list that was not moved, and so has no scrolling to hear of. */
+  async *stayed(): Paced {
+    await this.drawn();
+    this.settled = yield { pause: "settle" };
+  }
+
+  /** Lasts until a frame in which the page drew nothing. */
+  private async drawn(): Promise<void> {
     // The page's timers are counted anew, or after a few moves they would pass for a clock.
     if (this.settled && !tellHook(LONGEST_TIMER_MS)) beginOp();
     this.settled = false;
@@ -33,8 +46,6 @@ export class Pace {
       before = this.mutations;
       await nextFrame();
     }
-    if (patient) yield* this.settle();
-    else this.settled = yield { pause: "moved" };
   }
 
   async *settle(): Paced {

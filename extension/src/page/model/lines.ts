@@ -4,7 +4,7 @@ import { type Passage, type Run, trimLines } from "../read/layout";
 import { inReadingOrder } from "../read/order";
 import { passageOf } from "../read/text";
 import { flowsInline } from "../read/walk";
-import { type Seen, Visibility } from "../sight/visibility";
+import { currentVisibility, type Seen, type Visibility } from "../sight/visibility";
 
 const LEAD_IN = 80;
 const MOST_ELEMENTS = 2000;
@@ -26,7 +26,7 @@ const flows = (seen: Seen): boolean => flowsInline(seen) || seen.display === "ta
 const leavesLine = (element: Element, seen: Seen): boolean => !flows(seen) || element.localName === "select";
 
 /** The lines that hold these text nodes, each once, in reading order. A node that keeps its line breaks has them. */
-export function linesHolding(texts: Text[], visibility = new Visibility()): Line[] {
+export function linesHolding(texts: Text[], visibility = currentVisibility()): Line[] {
   const blocks = new Map<Element, Block>();
   const lines: Line[] = [];
   for (const node of inReadingOrder(texts, (text) => text, visibility)) {

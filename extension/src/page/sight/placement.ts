@@ -29,8 +29,8 @@ const isWarped = (element: Element): boolean => closest(element, (at) => warps(a
 export const isDrawing = (element: Element): element is SVGGraphicsElement =>
   element instanceof SVGGraphicsElement && element.ownerSVGElement !== null;
 
-/** The border box in the element's own coordinates, or a drawing's bounds in its own. */
-export function ownBox(element: Element, warped: boolean): Box {
+/** The border box in the element's own coordinates, or a drawing's bounds in its own. `measured` spares measuring it again. */
+export function ownBox(element: Element, warped: boolean, measured?: Box): Box {
   if (isDrawing(element)) {
     const { x, y, width, height } = element.getBBox();
     return { left: x, top: y, right: x + width, bottom: y + height };
@@ -42,13 +42,13 @@ export function ownBox(element: Element, warped: boolean): Box {
         : [element.clientWidth + 2 * element.clientLeft, element.clientHeight + 2 * element.clientTop];
     return { left: 0, top: 0, right, bottom };
   }
-  const { width, height } = element.getBoundingClientRect();
-  return { left: 0, top: 0, right: width / element.currentCSSZoom, bottom: height / element.currentCSSZoom };
+  const [rect, zoom] = [measured ?? element.getBoundingClientRect(), element.currentCSSZoom];
+  return { left: 0, top: 0, right: widthOf(rect) / zoom, bottom: heightOf(rect) / zoom };
 }
 
-export function placementOf(element: Element, warped?: boolean): Placement {
+export function placementOf(element: Element, warped?: boolean, measured?: Box): Placement {
   if (isDrawing(element)) return drawingPlacement(element);
-  const rect = element.getBoundingClientRect();
+  const rect = measured ?? element.getBoundingClientRect();
   if (!(warped ?? isWarped(element))) return placedAt(rect.left, rect.top, element.currentCSSZoom);
   const side = Math.min(widthOf(rect), heightOf(rect));
   if (side === 0) return placedAt(rect.left, rect.top, 0);

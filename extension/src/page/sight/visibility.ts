@@ -272,8 +272,13 @@ export class Seen {
     return this.#warped;
   }
 
+  /** Its `box`, where that is the browser's own measure of it. */
+  private get layoutBox(): Box | undefined {
+    return this.svg || this.tag === "area" ? undefined : this.box;
+  }
+
   private get placement(): Placement {
-    this.#placement ??= placementOf(this.element, this.warped);
+    this.#placement ??= placementOf(this.element, this.warped, this.layoutBox);
     return this.#placement;
   }
 
@@ -339,7 +344,7 @@ export class Seen {
     if (isEmpty(room.reach)) return room;
     if (awaitsLayout(element, style)) return { ...room, reach: EVERYWHERE };
     const { placement } = this;
-    const own = openingOf(element, style, ownBox(element, this.warped), overflow);
+    const own = openingOf(element, style, ownBox(element, this.warped, this.layoutBox), overflow);
     const opening = this.warped ? regionAround(quadOutward(own, placement)) : boxOutward(own, placement);
     return overflow === "cut" ? narrowed(room, opening) : scrolled(room, opening, element, placement);
   }

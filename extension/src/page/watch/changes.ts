@@ -124,6 +124,7 @@ class Watch {
       }
       if (document.head?.contains(node) && node.nodeName !== "TITLE") continue;
       counted = true;
+      if (this.changes.size >= MOST_TRACKED && this.arrived.size > MOST_TRACKED) break;
       const aspects = this.changes.get(node) ?? new Map<string, Change>();
       if (this.changes.size < MOST_TRACKED) this.changes.set(node, aspects);
       const last = aspects.get(aspect);
