@@ -1,6 +1,7 @@
 // The box in which an element is painted, where that is not its layout box: strokes, and the areas of image maps.
 import { type Box, boundsOf, cornersOf, grown, type Point, plainBox, pointOutward } from "../../shared/geometry";
 import { mapsFromBorder } from "../browser";
+import { untilWeYield } from "../passing";
 import { ellipsePoints } from "./cutouts";
 import { contentPlacement, isDrawing, ownBox, placementOf } from "./placement";
 import { surrounds } from "./region";
@@ -34,14 +35,16 @@ export function areasOf(image: HTMLImageElement): HTMLAreaElement[] {
 }
 
 /** The first image on the page that uses the area's map. */
-export function imageOf(area: HTMLAreaElement): HTMLImageElement | undefined {
+export const imageOf = (area: HTMLAreaElement): HTMLImageElement | undefined => {
   const map = area.closest("map");
-  const images = (area.getRootNode() as ParentNode).querySelectorAll<HTMLImageElement>("img[usemap]");
-  return [...images].find(
-    (image) =>
-      [map?.name, map?.id].includes(image.useMap.slice(1)) && image.checkVisibility({ visibilityProperty: true }),
-  );
-}
+  return (map && imageUsing(map)) ?? undefined;
+};
+
+const imageUsing = untilWeYield((map: HTMLMapElement) => {
+  const images = (map.getRootNode() as ParentNode).querySelectorAll<HTMLImageElement>("img[usemap]");
+  const uses = (image: HTMLImageElement) => [map.name, map.id].includes(image.useMap.slice(1));
+  return [...images].find((image) => uses(image) && image.checkVisibility({ visibilityProperty: true })) ?? null;
+});
 
 export const areaAt = (image: HTMLImageElement, point: Point): HTMLAreaElement | undefined =>
   areasOf(image).find((area) => imageOf(area) === image && surrounds(areaOutline(area), point));
