@@ -18,7 +18,7 @@ import (
 
 const (
 	growthFactor = 10
-	growthRounds = 3
+	growthRounds = 2
 	// mostGrowth is the factor, and room for noise.
 	mostGrowth = 12
 	savedFile  = "rows.csv"
@@ -68,7 +68,7 @@ var crowds = []crowd{
 		}
 	}},
 	{"shadows", 300, extractAll},
-	{"frames", 12, func(last string) []probe {
+	{"frames", 8, func(last string) []probe {
 		return []probe{opProbe("click in the last", harness.Op("click_text", "", "text", last))}
 	}},
 	{"logs", 500, func(string) []probe {

@@ -19,6 +19,9 @@ import { forgetWalk, textsInView, viewport, type Walk, walk } from "./walk";
 /** A page of fewer elements is walked in about a millisecond. */
 const SLIGHT_PAGE = 100;
 
+/** A hit test costs in proportion to the frames. More than these are small, and have fewer controls than corners. */
+const MOST_PROBED_FRAMES = 16;
+
 export interface Row extends Described {
   /** The kind and its flags. */
   kind: string;
@@ -42,6 +45,7 @@ export interface LookOptions extends Asking {
 }
 
 export interface ChildFrame extends FrameFacts {
+  /** Whether something may lie over a part of it, so that each of its controls must be tested here too. */
   overlaid: boolean;
   opening: Opening | undefined;
 }
@@ -103,10 +107,11 @@ function tell(
   const described = showDrafts(run, drafts);
   const inFrame = intersect(walked.view, viewport());
   const labels = new Map<Element, string>();
+  const crowded = items.filter((item) => "frame" in item).length > MOST_PROBED_FRAMES;
   const told = items.map((item) => {
     if ("frame" in item) {
       const facts = frameFacts(item.frame, item.clip);
-      return { ...facts, overlaid: isOverlaid(item.frame, facts.box), opening: item.opening };
+      return { ...facts, overlaid: crowded || isOverlaid(item.frame, facts.box), opening: item.opening };
     }
     const row = rowOf(item, described.shift() as Described, inFrame);
     labels.set(item.element, row.label);
