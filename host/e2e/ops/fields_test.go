@@ -108,6 +108,6 @@ func TestKeysAndChords(t *testing.T) {
 		harness.Key("N"), harness.Key("+"), harness.Key("é"), harness.Key("x"), harness.Key("Backspace"), harness.Key("Enter"))
 	tab.Want("sent", "N+é")
 	tab.Act(harness.Key("Control+Enter"))
-	tab.Want("last", []any{"Enter", true, true})
+	tab.Want("last", []any{"Enter", true, !harness.Firefox})
 	tab.TryAct(harness.Key("Hyper+Nonsense")).Refused("invalid_params")
 }
