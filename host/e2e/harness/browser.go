@@ -29,6 +29,8 @@ type Options struct {
 	Env []string
 	// Headed opens real windows under Xvfb, with background tabs throttled as they are for a user.
 	Headed bool
+	// Display is the screen that they open on, if the test has started one.
+	Display string
 	// Packed installs the extension as a CRX, which has no access to files.
 	Packed bool
 	// Profile names the profile folder within the home. A name used again restarts that profile.
@@ -79,7 +81,7 @@ func (h *Home) Launch(t testing.TB, o Options) *Browser {
 	}
 	maps.Copy(options.Preferences, o.Preferences)
 	if o.Headed && runtime.GOOS == "linux" {
-		options.Env = append(options.Env, "DISPLAY="+Xvfb(t))
+		options.Env = append(options.Env, "DISPLAY="+o.display(t))
 		options.Flags = append(options.Flags, "--ozone-platform=x11")
 	}
 	if o.Packed {
@@ -141,6 +143,13 @@ func (h *Home) installPacked(t testing.TB, o launcher.Options) (id string) {
 	_, err = installer.WriteHostManifest(o.ProfileDir, o.HostPath, crx.ID)
 	must.Pass(t, err)
 	return crx.ID
+}
+
+func (o Options) display(t testing.TB) string {
+	if o.Display != "" {
+		return o.Display
+	}
+	return Xvfb(t)
 }
 
 // Xvfb starts a virtual screen and returns the value for DISPLAY.

@@ -52,3 +52,12 @@ func printRefusals() {
 		fmt.Printf("refused: %s (%s)\n", test, refusals.byTest[test])
 	}
 }
+
+// AllowPopups lets an address's origin open windows with no gesture, as a user of Firefox can. Chromium's clicks are gestures.
+func (b *Browser) AllowPopups(t testing.TB, url string) {
+	t.Helper()
+	if b.BiDi != nil {
+		b.BiDi.Privileged(t, nil, `Services.perms.addFromPrincipal(
+			Services.scriptSecurityManager.createContentPrincipalFromOrigin(new URL(`+JS(url)+`).origin), "popup", Services.perms.ALLOW_ACTION)`)
+	}
+}

@@ -76,7 +76,7 @@ func (h *Home) launchFirefox(t testing.TB, b *Browser, o Options) {
 	maps.Copy(options.Preferences, firefoxPreferences)
 	maps.Copy(options.Preferences, o.FirefoxPreferences)
 	if o.Headed && runtime.GOOS == "linux" {
-		options.Env = append(options.Env, "DISPLAY="+Xvfb(t), "MOZ_ENABLE_WAYLAND=0")
+		options.Env = append(options.Env, "DISPLAY="+o.display(t), "MOZ_ENABLE_WAYLAND=0")
 	}
 	must.Pass(t, os.MkdirAll(b.Downloads, 0o700))
 	must.Pass(t, os.RemoveAll(filepath.Join(b.ProfileDir, bidiServerFile)))

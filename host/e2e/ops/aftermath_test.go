@@ -85,7 +85,9 @@ func TestAPageThatComesBackFromHistoryIsShownWhole(t *testing.T) {
 }
 
 func TestAPopupThatAScriptWritesIsNotStillLoading(t *testing.T) {
-	tab := open(t, `<button onclick="window.open().document.write('<button onclick=window.close()>Done</button>')">Preview</button>`)
+	site := harness.Serve(t, harness.Pages{"/": `<button onclick="window.open().document.write('<button onclick=window.close()>Done</button>')">Preview</button>`})
+	stack(t).Browser.AllowPopups(t, site.URL("/"))
+	tab := stack(t).Open(t, site.URL("/"))
 	popup := tab.Act(harness.Click(tab.Page.Ref("Preview"))).Has("new tab").Lacks("still loading")
 	tab.Act(harness.Click(popup.Ref("Done"))).Has("back on its opener")
 }
@@ -96,6 +98,7 @@ func TestAnEditThatClosesItsPopupLeadsBackToTheOpener(t *testing.T) {
 		"/popup": `<input id="code" oninput="value.length === 4 && finish('Code ' + value)"><input id="agree" type="checkbox" onchange="finish('Agreed')">
 <script>function finish(text) { opener.state.textContent = text; window.close() }</script>`,
 	})
+	stack(t).Browser.AllowPopups(t, site.URL("/"))
 	tab := stack(t).Open(t, site.URL("/"))
 	signIn := harness.Click(tab.Page.Ref("Sign in"))
 	tab.Act(signIn, harness.Type("#code", "1234")).Has("back on its opener", `new text: "Code 1234"`)

@@ -31,7 +31,8 @@ func TestTheFirstFailureStopsTheBatch(t *testing.T) {
 	tab.TryAct(first, briefly(harness.Op("assert", "", "contains", "Receipt")), last).Refused("assert_failed")
 	tab.TryAct(briefly(harness.Click("button"))).Refused("ambiguous").Has(tab.Page.Ref("First"), tab.Page.Ref("Last"))
 	tab.TryAct(harness.Op("eval", "", "script", "ran.push(3)")).Refused("forbidden").Has("TABWIRE_ALLOW_EVAL")
-	tab.TryAct(harness.Op("mock", "", "url", "*", "abort", true)).Refused("forbidden").Has("TABWIRE_ALLOW_EVAL")
+	tab.TryAct(harness.Op("mock", "", "url", "*", "abort", true)).
+		Refused(harness.ByBrowser("forbidden", "unsupported")).Has(harness.ByBrowser("TABWIRE_ALLOW_EVAL", `it lacks "mock"`))
 	tab.Want("ran", []int{1, 1})
 }
 
@@ -69,7 +70,8 @@ func TestNavigationRefusesOtherSchemesAndNamesALoadFailure(t *testing.T) {
 		tab.Try("browser_navigate", harness.Args{"url": url}).Refused("invalid_params")
 	}
 	tab.Want("document.body.innerText", "Home")
-	tab.Try("browser_navigate", harness.Args{"url": "http://nowhere.invalid/"}).Refused("load_failed").Has("NAME_NOT_RESOLVED")
+	tab.Try("browser_navigate", harness.Args{"url": "http://nowhere.invalid/"}).Refused("load_failed").
+		Has(harness.ByBrowser("NAME_NOT_RESOLVED", "UNKNOWN_HOST"))
 	tab.Navigate(site.Addr()).Has(`click "Home"`)
 }
 

@@ -17,12 +17,14 @@ import (
 func TestMain(m *testing.M) { harness.Main(m) }
 
 // recorder notes each event in one line. How often a pointer reports on its way is no part of what is compared.
+// Nor is it, in Firefox, that an event is imitated.
 const recorder = `<meta charset="utf-8"><script>
 events = [];
+imitated = "mozInnerScreenX" in window;
 for (const type of ("keydown keypress keyup beforeinput input change submit paste compositionstart focusin focusout " +
   "pointerover pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu wheel dragstart drop").split(" "))
   addEventListener(type, (e) => events.push([
-    type, e.isTrusted ? "" : "untrusted", e.target.closest?.("[id]")?.id, e.key, e.code, e.keyCode, e.location, e.inputType, e.data,
+    type, e.isTrusted || imitated ? "" : "untrusted", e.target.closest?.("[id]")?.id, e.key, e.code, e.keyCode, e.location, e.inputType, e.data,
     e.button, e.buttons, e.detail, e.pointerType, Math.sign(e.deltaY),
     ...["shift", "ctrl", "alt"].filter((name) => e[name + "Key"]),
   ].filter(Boolean).join(" ")), true);
@@ -55,7 +57,7 @@ func (tr trial) compare(t *testing.T) {
 		t.Skip("a real keyboard and mouse take xdotool and X11")
 	}
 	desk.Do(func() { desk.display = harness.Xvfb(harness.ForPackage(t)) })
-	stack := harness.Shared(t, harness.Options{Headed: true, Flags: []string{"--display=" + desk.display}})
+	stack := harness.Shared(t, harness.Options{Headed: true, Display: desk.display})
 	site := harness.Serve(t, harness.Pages{"/": recorder + tr.page + `<i id="rest" style="position: fixed; right: 40px; bottom: 40px; padding: 20px"></i>`})
 	site.Mount("/npm/", harness.NodeModules(t))
 	p := person{t, stack.Open(t, site.URL("/"))}
@@ -122,8 +124,8 @@ func (p person) do(words ...string) {
 func (p person) moveTo(selector string) {
 	var at struct{ X, Y int }
 	p.tab.EvalInto(&at, `((box) => ({
-  x: Math.round(screenX + (outerWidth - innerWidth) / 2 + box.x + box.width / 2),
-  y: Math.round(screenY + outerHeight - innerHeight - (outerWidth - innerWidth) / 2 + box.y + box.height / 2),
+  x: Math.round((window.mozInnerScreenX ?? screenX + (outerWidth - innerWidth) / 2) + box.x + box.width / 2),
+  y: Math.round((window.mozInnerScreenY ?? screenY + outerHeight - innerHeight - (outerWidth - innerWidth) / 2) + box.y + box.height / 2),
 }))(document.querySelector(`+harness.JS(selector)+`).getBoundingClientRect())`)
 	p.do("mousemove", strconv.Itoa(at.X), strconv.Itoa(at.Y), "sleep", "0.05")
 }
