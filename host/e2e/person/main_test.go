@@ -17,16 +17,15 @@ import (
 func TestMain(m *testing.M) { harness.Main(m) }
 
 // recorder notes each event in one line. How often a pointer reports on its way is no part of what is compared.
-// Nor is it, in Firefox, that an event is imitated.
-const recorder = `<meta charset="utf-8"><script>
+// Nor is it, in Firefox, that an event is imitated, or whether X still counts a modifier as down at its own release.
+var recorder = `<meta charset="utf-8"><script>
 events = [];
-imitated = "mozInnerScreenX" in window;
 for (const type of ("keydown keypress keyup beforeinput input change submit paste compositionstart focusin focusout " +
   "pointerover pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu wheel dragstart drop").split(" "))
   addEventListener(type, (e) => events.push([
-    type, e.isTrusted || imitated ? "" : "untrusted", e.target.closest?.("[id]")?.id, e.key, e.code, e.keyCode, e.location, e.inputType, e.data,
+    type, ` + harness.ByBrowser(`e.isTrusted ? "" : "untrusted"`, `""`) + `, e.target.closest?.("[id]")?.id, e.key, e.code, e.keyCode, e.location, e.inputType, e.data,
     e.button, e.buttons, e.detail, e.pointerType, Math.sign(e.deltaY),
-    ...["shift", "ctrl", "alt"].filter((name) => e[name + "Key"]),
+    ...["shift", "ctrl", "alt"].filter((name) => e[name + "Key"] && !(` + harness.JS(harness.Firefox) + ` && type === "keyup" && e.location)),
   ].filter(Boolean).join(" ")), true);
 </script>`
 
@@ -66,7 +65,8 @@ func (tr trial) compare(t *testing.T) {
 	p.begin()
 	tr.byHand(p)
 	realEvents, realState := p.end(tr)
-	p.tab.Act(harness.Op("reload", ""))
+	// At a reload Firefox would keep what the fields hold.
+	p.tab.Navigate(site.URL("/?again"))
 	p.begin()
 	untouched := harness.JS(p.tab.Eval(tr.state))
 	p.tab.Act(tr.ops...)

@@ -38,7 +38,7 @@ import { evaluate, tool } from "./scripted";
 import { scroll } from "./scroll";
 import { select } from "./select";
 import { selectText } from "./select-text";
-import { type } from "./type";
+import { type, wentAsKeys } from "./type";
 import { moveOn } from "./uncommitted";
 import { upload } from "./upload";
 
@@ -53,7 +53,7 @@ const OPS: Record<Op["op"], Perform> = {
   hover,
   drag: heeded(drag),
   select_text: selectText,
-  type: heeded(type, ({ op }) => op.text?.endsWith("\n")),
+  type: heeded(type, wentAsKeys),
   select: explained(select),
   check: explained(check),
   key: heeded(key),

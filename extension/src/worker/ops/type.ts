@@ -154,6 +154,11 @@ async function adjust({ exchange, target, ready }: Aimed<"type">, text: string, 
   return held === text ? line : `${line}; it shows ${shown(running, held, 80)}`;
 }
 
+const keyed = new WeakSet<Running>();
+
+/** Whether the op's only proof is that its keys arrived. */
+export const wentAsKeys = (running: Running): boolean => keyed.has(running);
+
 /** For whatever takes keys without being known to hold them. Nothing is selected, cleared or probed. */
 async function sendKeys(exchange: Exchange<"type">, text: string): Promise<void> {
   const { running, tab, receipt } = exchange;
@@ -161,6 +166,7 @@ async function sendKeys(exchange: Exchange<"type">, text: string): Promise<void>
     throw new Failure("limit", `at most ${10 * MOST_KEYSTROKES} characters go as keys; send the text in parts`);
   await tab.requireDriver();
   await refuseDeniedInput(running.work);
+  keyed.add(running);
   try {
     await send(exchange, keystrokes(text, true));
     await requireArrival(exchange, text, (await exchange.settling(exchange.ask("finish")))?.entered);
