@@ -200,7 +200,7 @@ class Mouse {
       if (!button && !pressed.draggable) pressed.following = followPress({ target: heir, at, count, keys });
       await afterMicrotasks("focus");
     }
-    if (button === 2) await this.send(heir, "contextmenu", { button });
+    if (button === 2) await this.send(heir, "contextmenu", { button, detail: 1 });
     return undefined;
   }
 
