@@ -6,11 +6,13 @@ import type { Reporter } from "./reporter";
 /** These bring up no prompt, or may belong to a website. */
 const UNASKED = /^(mailto|web\+.*):$/;
 
+export const isForApp = (scheme: string): boolean => !BROWSERS_SCHEME.test(scheme) && !UNASKED.test(scheme);
+
 export function holdAppLinks(reporter: Reporter): void {
   let allowed: string | undefined;
   listen(navigation, "navigate", (event: NavigateEvent) => {
     const { href, protocol } = new URL(event.destination.url);
-    if (BROWSERS_SCHEME.test(protocol) || UNASKED.test(protocol) || !event.cancelable || href === allowed) return;
+    if (!isForApp(protocol) || !event.cancelable || href === allowed) return;
     event.preventDefault();
     event.stopImmediatePropagation();
     const show = () => {

@@ -83,7 +83,9 @@ export function watchPermissions(reporter: Reporter): void {
           answer.then((late) => (late as MediaStream).getTracks().map((track) => track.stop())).catch(() => {});
         };
         answer.then(resolve, reject);
-        const refused = answer.then((state) => state === "denied", isDenial);
+        // Without a gesture Firefox asks nobody, and leaves the permission as it was.
+        const mayBeUnasked = !navigator.userActivation.isActive;
+        const refused = answer.then((state) => state === "denied" || (state === "default" && mayBeUnasked), isDenial);
         void reporter.follow({ kind, standing: standingFor(kind, options, permission), drop }, refused);
       });
     });

@@ -25,6 +25,7 @@ function begin(): Liaison {
     registry.types = undefined;
   });
   let installHook: (() => void) | undefined;
+  let standstill: PromiseWithResolvers<void> | undefined;
   const forHook: ForHook = {
     offer(install, objectsToLeaving) {
       installHook = install;
@@ -32,10 +33,11 @@ function begin(): Liaison {
     },
     touched: () => line.touch(),
     isDriven: () => line.isOpen,
-    report(json) {
-      line.report(String(json));
-      // The page may be about to stand still.
-      if (String(json).startsWith('{"dialog"')) line.flush();
+    report: (json) => line.report(String(json)),
+    standStill(begins) {
+      line.flush();
+      standstill?.resolve();
+      standstill = begins ? Promise.withResolvers() : undefined;
     },
     at: (time, run) => line.clock.at(Number(time), run),
     answers: () => line.answers && JSON.stringify(line.answers),
@@ -57,6 +59,8 @@ function begin(): Liaison {
       }
     },
     at: (time, run) => line.clock.at(time, run),
+    // The script that stood still has to end first.
+    standstill: () => standstill?.promise.then(() => scheduler.postTask(() => {})),
     listenersOf: (target) => registry.byTarget.get(target),
     everListenedFor: () => registry.types,
   };

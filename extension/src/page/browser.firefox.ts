@@ -1,4 +1,6 @@
+import { liaison } from "../shared/liaison";
 import { imitatedCount, imitatedPointerTarget, isImitated } from "./firefox/dispatch";
+
 import { pageTransfer } from "./firefox/transfer";
 
 export const closedRootOf = (element: HTMLElement): ShadowRoot | null =>
@@ -28,3 +30,5 @@ export function isHovered(element: Element): boolean {
   while (at && at !== element) at = at.parentNode ?? (at as ShadowRoot).host;
   return at === element;
 }
+
+export const pagesTurn = (): Promise<void> | undefined => liaison()?.standstill();

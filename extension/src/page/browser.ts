@@ -29,3 +29,6 @@ export const withoutOverlaidBars: Keyframe = {};
 export const mapsFromBorder = true;
 
 export const isHovered = (element: Element): boolean => element.matches(":hover");
+
+/** Where a content script can be called while one of the page's is under way, this waits for that to end. */
+export const pagesTurn = (): Promise<void> | undefined => undefined;

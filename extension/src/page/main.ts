@@ -8,6 +8,7 @@ import { elementOf, hold } from "./act/handles";
 import { api } from "./api";
 import { withNameCache } from "./aria/name";
 import { watchPasswords } from "./aria/state";
+import { pagesTurn } from "./browser";
 import { driverCalls } from "./driver-calls";
 import { followFocus } from "./focusing";
 import { adoptElement } from "./frames";
@@ -33,6 +34,7 @@ const bridge = {
 const calls = { ...api, ...driverCalls };
 
 async function answer({ name, args, rules, around = [] }: PageRequest, line?: Line): Promise<PageResponse> {
+  for (let turn = pagesTurn(); turn; turn = pagesTurn()) await turn;
   try {
     if (rules) {
       // Checked here, in the task that reads or acts, so that no redirect can slip in between.

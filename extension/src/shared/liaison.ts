@@ -57,6 +57,8 @@ export interface ForHook {
   touched(): void;
   report(json: string): void;
   at(time: number, run: () => void): void;
+  /** Tells when a script of the page begins and ceases to wait within a call. */
+  standStill(begins: boolean): void;
   /** `Answers` as JSON, while an op is at work. */
   answers(): string | undefined;
   listened(target: EventTarget, type: string, listener: object, capture: boolean, added: boolean): void;
@@ -66,6 +68,8 @@ export interface ForHook {
 export interface Liaison {
   connect(): void;
   at(time: number, run: () => void): void;
+  /** Set while a script of the page waits within a call, and settles after it. */
+  standstill(): Promise<void> | undefined;
   /** The page's listeners on a node or window, by type, as far as the hook saw them added. */
   listenersOf(target: EventTarget): ReadonlyMap<string, readonly { listener: object }[]> | undefined;
   /** The types that were ever listened for, unless the hook was absent while the page's scripts ran. */

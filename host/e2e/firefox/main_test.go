@@ -17,5 +17,5 @@ func TestMain(m *testing.M) {
 
 func stack(t *testing.T) *harness.Stack {
 	t.Helper()
-	return harness.Shared(t, harness.Options{Env: []string{"TABWIRE_DENY_SITES=denied.test"}})
+	return harness.Shared(t, harness.Options{Env: []string{"TABWIRE_DENY_SITES=denied.test", "TABWIRE_ALLOW_EVAL=1"}})
 }

@@ -73,3 +73,26 @@ func TestATabGoesOnWorkingWhenTheUserTurnsToAnother(t *testing.T) {
 	tab.Act(harness.Click(page.Ref("Paint")), harness.Op("wait", "", "text", "Painted", "timeout_ms", 15000))
 	redCentre(t, screenshot(t, tab))
 }
+
+func TestAPageOutOfSightRunsAsIfInFront(t *testing.T) {
+	stack := headed(t)
+	userAtWork(t, stack)
+	// At one step a second, each of these would outlast the wait.
+	tab := stack.OpenHTML(t, `<button id="go" onclick="go()">Go</button><div id="box" style="width: 9px; height: 3000px; transition: width 5ms"></div><script>
+seen = [document.visibilityState, document.hidden, document.hasFocus()];
+const often = async (step) => { for (let n = 0; n < 30; n++) await new Promise((on) => step(on, n)) };
+async function go() {
+	order = [];
+	for (const ms of [30, 10, 20, 10.5]) setTimeout((name) => order.push(name), ms, ms);
+	clearTimeout(setTimeout(() => order.push("cleared"), 5));
+	let tick, ticking = setInterval(() => tick?.(), 5);
+	await Promise.all([
+		often((on) => setTimeout(on, 5)), often((on) => tick = on), often((on) => requestAnimationFrame(on)), often((on) => requestIdleCallback(on, {timeout: 20})),
+		often((on, n) => { onscroll = on; scrollTo(0, n + 1) }), often((on, n) => { box.ontransitionend = on; box.style.width = 10 + n + "px" }),
+	]);
+	clearInterval(ticking);
+	box.before("Finished");
+}</script>`)
+	tab.Act(harness.Click("#go"), harness.Op("wait", "", "text", "Finished", "timeout_ms", 15000))
+	tab.Want("[seen, order]", []any{[]any{"visible", false, true}, []float64{10, 10.5, 20, 30}})
+}

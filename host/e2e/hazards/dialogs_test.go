@@ -26,27 +26,31 @@ func TestAnAlertOnLoadIsAcceptedAndReported(t *testing.T) {
 }
 
 // openDialog has the page ask a question by itself, and returns once a call names it.
-func openDialog(t *testing.T, tab *harness.Tab) *harness.Session {
+func openDialog(t *testing.T, tab *harness.Tab) *harness.UsersDialog {
 	t.Helper()
-	user := tab.Attach()
-	user.Send("Page.enable", nil, nil)
-	user.Send("Runtime.evaluate", harness.Args{"expression": `setTimeout(() => answer = confirm("Stay signed in?"), 50)`}, nil)
-	harness.Eventually(t, "the dialog", user.DialogOpen)
+	user := tab.OpenDialog(`answer = confirm("Stay signed in?")`)
 	tab.Try("browser_observe", nil).Has("Stay signed in?")
 	return user
 }
 
 func TestADialogThatOpenedByItselfWaitsForItsOp(t *testing.T) {
 	tab := open(t, `<button id="save">Save</button>`)
-	openDialog(t, tab)
+	user := openDialog(t, tab)
 	tab.TryAct(harness.Click(tab.Page.Ref("Save"))).Refused("dialog_open").Has("Stay signed in?")
-	tab.Act(harness.Op("dialog", "", "accept", true))
+	accept := harness.Op("dialog", "", "accept", true)
+	if tab.Refuses(t, "open_dialog", accept) {
+		user.Answer(true)
+		tab.Await(`"answer" in window`)
+	} else {
+		tab.Act(accept)
+	}
 	tab.Want("[answer, clicks]", []any{true, []string{}})
 }
 
 func TestADialogClosedByHandLeavesNothingBehind(t *testing.T) {
 	tab := open(t, `<button id="save">Save</button>`)
-	openDialog(t, tab).Send("Page.handleJavaScriptDialog", harness.Args{"accept": false}, nil)
+	openDialog(t, tab).Answer(false)
+	tab.Await(`"answer" in window`)
 	tab.Want("answer", false)
 	tab.Act(harness.Click(tab.Page.Ref("Save"))).Lacks("Stay signed in?")
 	wantClicks(tab, "save")
@@ -56,14 +60,11 @@ func TestADialogClosedByHandLeavesNothingBehind(t *testing.T) {
 func TestADialogFromBeforeTheAttachIsCalledABlock(t *testing.T) {
 	stack := headless(t)
 	id := stack.Browser.UserOpens(t, harness.Serve(t, harness.Pages{"/": `<button>Save</button>`}).URL("/"))
-	user := stack.Browser.TabTarget(t, id).Attach()
-	user.Send("Page.enable", nil, nil)
-	user.Send("Runtime.evaluate", harness.Args{"expression": `setTimeout(() => alert("Hello"), 50)`}, nil)
-	harness.Eventually(t, "the dialog", user.DialogOpen)
+	user := stack.Browser.TabTarget(t, id).OpenDialog(`alert("Hello")`)
 
 	agent := stack.Dial(t)
 	agent.Try("browser_observe", harness.Args{"tabId": id}).Refused("page_blocked")
-	user.Send("Page.handleJavaScriptDialog", harness.Args{"accept": true}, nil)
+	user.Answer(true)
 	agent.Call("browser_observe", harness.Args{"tabId": id}).Has(`click "Save"`)
 }
 
@@ -78,4 +79,28 @@ func TestALeavePromptCancelsNavigationUnlessAccepted(t *testing.T) {
 	tab.Want("document.querySelector('input').value", "unsaved")
 	tab.Call("browser_navigate", harness.Args{"url": site.URL("/away"), "dialog": "accept"}).Has("Elsewhere")
 	tab.Want("location.pathname", "/away")
+}
+
+func TestDialogsAsAPageLoadsFollowTheOp(t *testing.T) {
+	site := harness.Serve(t, harness.Pages{"/": `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'nonce-n'">
+<script nonce="n">answers = [confirm("Restore the draft?"), prompt("Name?", "Ada")]</script><button>Go on</button>`})
+	tab := headless(t).Open(t, site.URL("/"))
+	tab.Page.Has(`confirm "Restore the draft?" dismissed`, `prompt "Name?" dismissed`)
+	tab.Want("answers", []any{false, nil})
+	tab.Act(harness.Op("reload", "", "dialog", "accept"))
+	tab.Want("answers", []any{true, "Ada"})
+	tab.Act(harness.Op("navigate", "", "url", site.On("other.test", "/"), "dialog", "accept", "dialog_text", "Grace"))
+	tab.Want("answers", []any{true, "Grace"})
+}
+
+func TestALeavePromptHoldsALinkButNotAMoveWithinThePage(t *testing.T) {
+	site := harness.Serve(t, harness.Pages{
+		"/":     `<a id="near" href="#end">End</a> <a id="far" href="/away">Away</a><script>asked = 0; onbeforeunload = () => (asked++, "Unsaved")</script>`,
+		"/away": `<button>Elsewhere</button>`,
+	})
+	tab := headless(t).Open(t, site.URL("/"))
+	tab.Act(harness.Click("#near"), harness.Op("back", "")).Lacks("leave")
+	tab.Act(harness.Click("#far")).Has(`"leave this page?" prompt dismissed`).Lacks("Elsewhere")
+	tab.Want("[location.pathname, asked]", []any{"/", 1})
+	tab.Act(harness.Op("click", "#far", "dialog", "accept")).Has("Elsewhere")
 }

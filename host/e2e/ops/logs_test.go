@@ -32,13 +32,17 @@ func TestProblemsAreWhatTheBatchSetOff(t *testing.T) {
 	tab.Eval("tick()")
 	tab.Await("ticks > 10")
 	tab.Act(harness.Click("#fine")).Lacks("problems:")
-	tab.Act(harness.Click("#bad")).Lacks("tick", "like it").Matches(`problems:
+	tab.Act(harness.Click("#bad")).Lacks("tick", "like it").Matches(harness.ByBrowser(`problems:
   r\d+ GET "[^"]*/poll" 404 fetch
   r\d+ GET "http://other.test[^"]*" .*failed \(net::ERR_FAILED, CORS: MissingAllowOriginHeader\) fetch
-  error "Uncaught TypeError: Cannot read properties of null \(reading 'x'\)" at "http://[^"]*/:3:\d+"`)
-	tab.Call("browser_logs", harness.Args{"find": "cors"}).Has("blocked by CORS policy")
+  error "Uncaught TypeError: Cannot read properties of null \(reading 'x'\)" at "http://[^"]*/:3:\d+"`,
+		// Firefox does not tell whose request is whose, so this one passes for the page's own poll.
+		`r\d+ GET "http://other.test[^"]*" .*failed \(.*CORS\) fetch
+  error "Uncaught TypeError: .*x.* null" at "http://[^"]*/:\d+:\d+"`))
+	tab.Call("browser_logs", harness.Args{"find": "cors", "kind": harness.ByBrowser("console", "network")}).
+		Has(harness.ByBrowser("blocked by CORS policy", "CORS"))
 	tab.TryAct(harness.Click("#many"), briefly(harness.Click("#absent"))).Has("/absent/0", `"Uncaught last\ne9 click"`, "+5 more")
-	tab.Navigate(site.URL("/broken")).Has(`/absent.png" 404`, "absent is not defined").Lacks("favicon")
+	tab.Navigate(site.URL("/broken")).Has(`/absent.png" 404`, "absent is not defined").Lacks("favicon", "NetworkError")
 }
 
 func TestARequestIsShownWholeAndMasked(t *testing.T) {
@@ -84,7 +88,7 @@ async function send() {
 	show("/bytes").Has("3 bytes of")
 	tab.Navigate(site.On("twin.test", "/next"))
 	show("/echo").Has("response " + body)
-	show("/long.txt").Has("not kept by the browser")
+	show("/long.txt").Has(harness.ByBrowser("not kept by the browser", "hay hay"))
 	tab.Try("browser_logs", harness.Args{"request": "r999999"}).Refused("not_found").Has(`kind:"network"`)
 	tab.Try("browser_logs", harness.Args{"request": "/echo"}).Refused("invalid_params").Has("r12")
 }
@@ -139,6 +143,11 @@ func TestVitalsNameTheirCulprits(t *testing.T) {
 seen = {}; for (const type of ["largest-contentful-paint", "layout-shift", "event", "long-animation-frame"])
 	new PerformanceObserver((list) => (seen[type] ??= []).push(...list.getEntries())).observe({ type, buffered: true })</script>`)
 	vitals := func() harness.Reply { return tab.Call("browser_logs", harness.Args{"kind": "vitals"}) }
+	if harness.Firefox {
+		tab.Act(harness.Click("#slow"))
+		vitals().Has("CLS not measured", "INP not measured", "long tasks not measured").Matches(`TTFB \d+ ms`)
+		return
+	}
 	tab.Await(`seen["largest-contentful-paint"]`)
 	vitals().Matches(`LCP \d+ ms .*"h1#hero" with "A large greeting"`).Has("CLS 0 (good)", "INP not measured")
 	tab.Eval(`banner.style.height = "200px"`)

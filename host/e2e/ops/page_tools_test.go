@@ -19,6 +19,10 @@ document.modelContext.registerTool({
   execute: async (input) => { cart.push(input); return "Cart holds " + cart.length },
 });
 </script>`)
+	if tab.Refuses(t, "page_tools", callTool("add_to_cart", harness.Args{"sku": "T1"})) {
+		tab.Want("cart", []any{})
+		return
+	}
 	tab.Page.Has("page tools:\n" + `  add_to_cart(sku*: string, qty: 1|2, …) "Put a product in the cart"`)
 	tab.Act(callTool("add_to_cart", harness.Args{"sku": "T1", "qty": 2, "gift": true})).Has("Cart holds 1")
 	tab.TryAct(callTool("add_to_cart", harness.Args{"qty": 1})).Refused("value_refused").Has("sku")
@@ -34,6 +38,9 @@ for (const [name, execute] of Object.entries({
   ship: () => Promise.reject(new Error("No such street")),
 })) document.modelContext.registerTool({name, description: name, execute});
 </script>`)
+	if tab.Refuses(t, "page_tools", callTool("pay", harness.Args{})) {
+		return
+	}
 	for name, words := range map[string]string{"pay": "Card declined", "refund": "Too late to refund", "ship": "No such street"} {
 		tab.TryAct(callTool(name, harness.Args{})).Refused("script_error").Matches(`the tool failed: .*` + words)
 	}
@@ -49,6 +56,10 @@ func TestAFormsToolStaysRunningUntilItsFormIsSubmitted(t *testing.T) {
 		<div><template shadowrootmode=closed>` + form("shaded") + `</template></div>
 		<script>heard = []; document.modelContext.addEventListener("toolcancel", () => heard.push("cancelled"))</script>`})
 	tab := stack(t).Open(t, site.URL("/"))
+	if tab.Refuses(t, "page_tools", callTool("plain", harness.Args{"who": "Ada"})) {
+		tab.Want("[heard, document.forms[0].who.value]", []any{[]any{}, ""})
+		return
+	}
 	tab.Observe().Has(`plain(who: string ("Guest"), size: "1" ("One seat")|"2" ("Two seats"))`)
 	for _, name := range []string{"plain", "framed", "shaded"} {
 		tab.Act(callTool(name, harness.Args{"who": name, "size": "2"})).Has("still has to be submitted")

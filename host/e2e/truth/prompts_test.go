@@ -45,6 +45,15 @@ func TestAPermissionRequestIsNamedAndCanBeDismissed(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			site := harness.Serve(t, harness.Pages{"/": askingPage(c.script)})
 			tab := windowed(t).Open(t, site.On("localhost", "/"))
+			if name == "clipboard" && tab.Refuses(t, "gesture", harness.Click("#ask")) {
+				return
+			}
+			if harness.Firefox && name != "location" {
+				// Firefox asks these only for a person's click, in the tab in front.
+				tab.Act(harness.Click("#ask")).Has(name, "refused", "handoff").Lacks("browser prompt")
+				tab.Want("got", []any{c.told})
+				return
+			}
 			tab.Act(harness.Click("#ask")).Has("browser prompt", name, "handoff")
 			tab.Observe().Has("browser prompt", name)
 			tab.TryAct(harness.Op("dialog", "", "accept", true)).Refused("forbidden").Has("handoff")
@@ -59,6 +68,10 @@ func TestAPermissionRequestIsNamedAndCanBeDismissed(t *testing.T) {
 func TestInputThatAPromptTookIsAnErrorThatNamesIt(t *testing.T) {
 	site := harness.Serve(t, harness.Pages{"/": askingPage(`return navigator.mediaDevices.getDisplayMedia()`)})
 	tab := windowed(t).Open(t, site.URL("/"))
+	if tab.Refuses(t, "gesture", harness.Click("#ask")) {
+		tab.Want("got", []string{"InvalidStateError"})
+		return
+	}
 	tab.Act(harness.Click("#ask")).Has("browser prompt", "share the screen", "reload")
 	var pressed harness.Reply
 	harness.Eventually(t, "the prompt", func() bool {
@@ -76,8 +89,7 @@ func TestAPermissionThatIsSettledIsNoPrompt(t *testing.T) {
 	stack := windowed(t)
 	tab := stack.Open(t, site.URL("/"))
 	set := func(setting string) {
-		stack.Browser.Send(t, "Browser.setPermission",
-			harness.Args{"origin": site.URL(""), "permission": harness.Args{"name": "notifications"}, "setting": setting}, nil)
+		stack.Browser.SetPermission(t, site.URL(""), "notifications", setting)
 		tab.Await("Notification.permission === " + harness.JS(setting))
 	}
 	set("granted")
@@ -109,6 +121,9 @@ func TestThePrintDialogIsNamedAndKeptShut(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			tab := windowed(t).OpenHTML(t, askingPage(script+`; return "went on"`))
+			if name == "popup" && tab.Refuses(t, "gesture", harness.Click("#ask")) {
+				return
+			}
 			tab.Act(harness.Click("#ask")).Has("print dialog", "not shown", "handoff")
 			tab.Want("got", []string{"went on"})
 			wantKeysToArrive(tab)
@@ -126,7 +141,12 @@ func TestAPrintDialogThatIsTheUsersIsShownAndNamed(t *testing.T) {
 	wantKeysToArrive(tab)
 	tab.Eval(`void setTimeout(print, 50)`)
 	harness.Eventually(t, "the dialog", func() bool { return strings.Contains(tab.Try("browser_observe", nil).Text, "print dialog") })
-	tab.TryAct(harness.Click("#ask")).Refused("dialog_open").Has("print dialog", "handoff", "reload")
+	tab.TryAct(harness.Click("#ask")).Refused("dialog_open").Has("print dialog", "handoff", harness.ByBrowser("reload", "close the tab"))
+	if harness.Firefox {
+		tab.TryAct(harness.Op("reload", "")).Refused("dialog_open")
+		tab.CancelDialogs()
+		harness.Eventually(t, "the dialog's end", func() bool { return !strings.Contains(tab.Try("browser_observe", nil).Text, "print dialog") })
+	}
 	tab.Act(harness.Op("reload", "")).Lacks("print dialog")
 	wantKeysToArrive(tab)
 }
@@ -137,7 +157,8 @@ func TestALinkToAnApplicationLeavesTheTabUsable(t *testing.T) {
 	site.Handle("/away", http.RedirectHandler("exampleapp://join/2", http.StatusFound))
 	tab := windowed(t).Open(t, site.URL("/"))
 	tab.Act(harness.Click("#link")).Has("open an application", "exampleapp:", "not shown")
-	tab.Act(harness.Click("#ask")).Has("open an application", "meetings:", "not shown")
+	// Firefox lets nothing hold back a script's move to an application.
+	tab.Act(harness.Click("#ask")).Has("open an application", "meetings:", harness.ByBrowser("not shown", "browser prompt"))
 	wantKeysToArrive(tab)
 
 	for _, shown := range []harness.Args{harness.Click("#far"), harness.Op("click", "#link", "dialog", "accept")} {
@@ -160,6 +181,9 @@ func TestAnApplicationIsNamedHoweverThePageAsksForIt(t *testing.T) {
 			site := harness.Serve(t, harness.Pages{"/": askingPage(script)})
 			site.Handle("/away", http.RedirectHandler("exampleapp://join", http.StatusFound))
 			tab := windowed(t).Open(t, site.URL("/"))
+			if name != "frame" && tab.Refuses(t, "gesture", harness.Click("#ask")) {
+				return
+			}
 			tab.Act(harness.Click("#ask")).Has("open an application", "handoff")
 		})
 	}
@@ -170,6 +194,12 @@ func TestUploadAnswersAFilePicker(t *testing.T) {
 	file := harness.WriteFile(t, filepath.Join(stack.Work, "plan.txt"), "the plan")
 	tab := stack.OpenHTML(t, askingPage(`const [handle] = await showOpenFilePicker();
 		return [handle instanceof FileSystemFileHandle, handle.name, await (await handle.getFile()).text()].join()`))
+	if harness.Firefox {
+		// It has no such pickers, so the page's call throws, and the upload must not claim otherwise.
+		tab.TryAct(harness.Upload("#ask", file)).Refused("not_applied")
+		tab.Want("got", []string{"ReferenceError"})
+		return
+	}
 	tab.Act(harness.Click("#ask")).Has("file picker", "use the op upload")
 	tab.TryAct(harness.Upload("#ask", file, file)).Refused("value_refused").Has("one file")
 	tab.Act(harness.Upload("#ask", file)).Has("uploaded").Lacks("not shown")

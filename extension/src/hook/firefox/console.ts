@@ -85,6 +85,12 @@ function partsOf(values: unknown[]): Part[] {
 }
 
 function followErrors(): void {
+  // Firefox fails a page's requests as soon as it sets out for another, which is no fault of the page's.
+  let leaving = false;
+  for (const type of ["beforeunload", "pointerdown", "keydown"])
+    listen(window, type, () => {
+      leaving = type === "beforeunload";
+    });
   const uncaught = (event: Event, lead: string, thrown: unknown, place = "") => {
     const parts = thrown === undefined ? [lead] : [`${lead} `, write(thrown)];
     const stack = isError(thrown) && placesIn(String(thrown.stack)).length ? String(thrown.stack) : place;
@@ -95,16 +101,18 @@ function followErrors(): void {
   listen(window, "error", (event: ErrorEvent) => {
     if (!event.isTrusted || !(event instanceof ErrorEvent)) return;
     const { error, message, filename, lineno, colno } = event;
+    if (!error && message.startsWith("ResizeObserver loop")) return;
     // Of another origin's script the browser tells only that it failed.
     uncaught(
       event,
-      error === null ? `Uncaught ${message}` : "Uncaught",
+      error === null || error === undefined ? `Uncaught ${message}` : "Uncaught",
       error ?? undefined,
       `@${filename}:${lineno}:${colno}`,
     );
   });
   listen(window, "unhandledrejection", (event: PromiseRejectionEvent) => {
-    if (event.isTrusted) uncaught(event, "Uncaught (in promise)", event.reason);
+    const isCutOff = leaving && /NetworkError|AbortError/.test(`${write(event.reason)}`);
+    if (event.isTrusted && !isCutOff) uncaught(event, "Uncaught (in promise)", event.reason);
   });
   listen(window, "securitypolicyviolation", (event: SecurityPolicyViolationEvent) => {
     const { isTrusted, blockedURI, effectiveDirective, disposition, sourceFile } = event;

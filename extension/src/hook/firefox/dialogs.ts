@@ -2,7 +2,7 @@
 import type { DialogReport } from "../../shared/liaison";
 import { apply, replace } from "../patch";
 import { answers, isDriven, tell } from "./liaison";
-import { standingStill } from "./pace";
+import { standingStill } from "./standstill";
 
 /** Set while a dialog is handed on, perhaps to the functions of an earlier hook. */
 let showing = false;

@@ -2,6 +2,7 @@
 import { install, removeEarlierHook } from "../install";
 import { quietly } from "../patch";
 import { Reporter } from "../reporter";
+import { holdAppLinkClicks } from "./app-links";
 import { followConsole } from "./console";
 import { followDeparture } from "./departure";
 import { answerDialogs } from "./dialogs";
@@ -13,6 +14,7 @@ import { followListeners } from "./listeners";
 import { answerHover, watchPopups } from "./mouse";
 import { keepPace } from "./pace";
 import { awaitRequests } from "./requests";
+import { followPrinting, followSynchronousRequests } from "./standstill";
 
 export function installInFirefox(): void {
   quietly(removeEarlierHook);
@@ -20,7 +22,9 @@ export function installInFirefox(): void {
   quietly(keepPace);
   quietly(() => {
     const reporter = new Reporter(send);
+    followPrinting(reporter);
     const { timers, holdPrintingIn } = install(reporter);
+    holdAppLinkClicks(reporter);
     awaitRequests(reporter, timers);
     reachBlankFrames((view) => {
       answerDialogs(view);
@@ -29,5 +33,5 @@ export function installInFirefox(): void {
   });
   quietly(() => answerDialogs(window));
   for (const part of [followConsole, followDeparture, followListeners, watchFocus, seemInFront]) quietly(part);
-  for (const part of [watchPopups, answerHover]) quietly(part);
+  for (const part of [followSynchronousRequests, watchPopups, answerHover]) quietly(part);
 }

@@ -3,6 +3,7 @@
 import { apply, replace } from "../patch";
 import { isReallyHidden } from "./front";
 import { isDriven, withLiaison } from "./liaison";
+import { standsStill } from "./standstill";
 
 /** A second's delay is nothing to a longer timer. */
 const LONGEST_PACED_MS = 30_000;
@@ -18,23 +19,12 @@ const now = performance.now.bind(performance);
 const report = reportError.bind(window);
 const [timers, frames, idlers] = [new Set<unknown>(), new Set<unknown>(), new Set<unknown>()];
 let depth = 0;
-let standstills = 0;
 /** Set while a timer is handed on, perhaps to the functions of an earlier hook. */
 let handing = false;
 
-/** For a call within which the browser runs other tasks, but none of the page's timers. */
-export function standingStill<T>(call: () => T): T {
-  standstills++;
-  try {
-    return call();
-  } finally {
-    standstills--;
-  }
-}
-
 function at(time: number, run: () => void): void {
   const due = () => {
-    if (standstills) return at(now() + FRAME_MS, run);
+    if (standsStill()) return at(now() + FRAME_MS, run);
     try {
       run();
     } catch (error) {
@@ -124,5 +114,4 @@ export function keepPace(): void {
   const nextFrame = () => (Math.floor(now() / FRAME_MS) + 1) * FRAME_MS;
   paceOnce(["requestAnimationFrame", "cancelAnimationFrame"], frames, nextFrame, (due) => due);
   paceOnce(["requestIdleCallback", "cancelIdleCallback"], idlers, () => now() + IDLE_MS, idlePeriod);
-  replace(XMLHttpRequest.prototype, "send", (native, self, args) => standingStill(() => apply(native, self, args)));
 }

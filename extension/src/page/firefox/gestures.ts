@@ -19,6 +19,8 @@ const ALWAYS_GATED: [owner: string, method: string, Gesture][] = [
   ["Element", "mozRequestFullScreen", "fullscreen"],
   ["Element", "requestPointerLock", "pointerLock"],
   ["HTMLSelectElement", "showPicker", "picker"],
+  ["MediaDevices", "getDisplayMedia", "share"],
+  ["Serial", "requestPort", "picker"],
   ["Navigator", "share", "share"],
 ];
 

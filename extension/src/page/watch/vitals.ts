@@ -30,7 +30,8 @@ export interface Vitals {
   firstByte: number | undefined;
   firstPaint: number | undefined;
   lcp: { ms: number; element: Culprit | undefined; url: string } | undefined;
-  cls: { score: number; element: Culprit | undefined; partial: boolean };
+  /** Absent, like `tasks`, where the browser keeps no such entries. */
+  cls?: { score: number; element: Culprit | undefined; partial: boolean };
   /** `slow` is false when no input was slow enough for the browser to keep, and this is the first one. */
   inp:
     | {
@@ -43,12 +44,14 @@ export interface Vitals {
         partial: boolean;
       }
     | undefined;
-  tasks: {
+  tasks?: {
     count: number;
     ms: number;
     longest: { ms: number; at: number; script: string; invoker: string; url: string }[];
   };
 }
+
+const isKept = (type: string): boolean => PerformanceObserver.supportedEntryTypes.includes(type);
 
 function kept(type: string): Timed[] {
   const observer = new PerformanceObserver(() => {});
@@ -138,8 +141,8 @@ export function vitals(): Vitals {
     firstByte: load?.responseStart,
     firstPaint: performance.getEntriesByName("first-contentful-paint", "paint")[0]?.startTime,
     lcp: largest && { ms: largest.startTime, element: culprit(largest.element), url: largest.url ?? "" },
-    cls: layoutShift(),
+    cls: isKept("layout-shift") ? layoutShift() : undefined,
     inp: interaction(),
-    tasks: longTasks(),
+    tasks: isKept("longtask") ? longTasks() : undefined,
   };
 }

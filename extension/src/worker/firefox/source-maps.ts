@@ -26,7 +26,7 @@ export class SourceMaps {
     { url, line, column }: CodePlace,
     allowed: (url: string) => boolean,
   ): Promise<Original | undefined> {
-    if (!url.startsWith("http") || !allowed(url)) return undefined;
+    if (url.startsWith("http") && !allowed(url)) return undefined;
     const key = `${from.id} ${url}`;
     const found = await cached(this.found, key, () => {
       setTimeout(() => this.found.delete(key), KEPT_MS);
@@ -39,10 +39,12 @@ export class SourceMaps {
   private async find(from: HookedDocument, url: string, allowed: (url: string) => boolean): Promise<Found | undefined> {
     const written = await inFrame(this.tab, from.frame, "sourceMapAddress", url);
     if (!written) return undefined;
-    if (written.startsWith("data:")) return { map: readSourceMap(await (await fetch(written)).text()), base: url };
+    const [, own = ""] = from.source.sites;
+    const base = url.startsWith("http") ? url : own;
+    if (written.startsWith("data:")) return { map: readSourceMap(await (await fetch(written)).text()), base };
     const { href, origin } = new URL(written, url);
     // A script may name any address, so only its own server and the page's are asked.
-    if (![new URL(url).origin, from.source.sites[1]].includes(origin) || !allowed(href)) return undefined;
+    if (![new URL(url).origin, own].includes(origin) || !allowed(href)) return undefined;
     return { map: readSourceMap(await inFrame(this.tab, from.frame, "sourceMapText", href)), base: href };
   }
 }

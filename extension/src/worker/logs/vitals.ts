@@ -2,12 +2,14 @@
 import type { Culprit, Vitals } from "../../page/watch/vitals";
 import type { Masker } from "../../shared/mask";
 import { clip, quote } from "../../shared/text";
+import { traits } from "../browser";
 
 /** Up to the first is good, and over the second is poor, as the Core Web Vitals have it. */
 const LIMITS = { lcp: [2500, 4000], cls: [0.1, 0.25], inp: [200, 500] } as const;
 /** The browser keeps no event that took less. */
 const SLOW_MS = 104;
 const PARTIAL = "; the browser kept only the first entries, so it may be worse";
+const UNKEPT = "not measured: this browser keeps no record of that";
 
 const ms = (time: number): string => `${Math.round(time)} ms`;
 
@@ -25,8 +27,10 @@ export function vitalsLines({ firstByte, firstPaint, lcp, cls, inp, tasks }: Vit
     lcp
       ? `LCP ${ms(lcp.ms)} ${verdict(lcp.ms, LIMITS.lcp)}: ${named(lcp.element)}${lcp.url && ` from ${address(lcp.url)}`}`
       : "LCP not measured: nothing was painted, or the page loaded out of sight; reload it",
-    `CLS ${Number(cls.score.toFixed(3))} ${verdict(cls.score, LIMITS.cls)}` +
-      `${cls.score ? `: most by ${named(cls.element)}` : ""}${cls.partial ? PARTIAL : ""}`,
+    !cls
+      ? `CLS ${UNKEPT}`
+      : `CLS ${Number(cls.score.toFixed(3))} ${verdict(cls.score, LIMITS.cls)}` +
+        `${cls.score ? `: most by ${named(cls.element)}` : ""}${cls.partial ? PARTIAL : ""}`,
   ];
   if (inp) {
     const input = `${inp.event} on ${named(inp.element)}`;
@@ -34,9 +38,11 @@ export function vitalsLines({ firstByte, firstPaint, lcp, cls, inp, tasks }: Vit
       ? `INP ${ms(inp.ms)} ${verdict(inp.ms, LIMITS.inp)}: ${input}; waited ${ms(inp.delay)}, handlers ${ms(inp.handlers)}`
       : `INP under ${SLOW_MS} ms (good): the first input took ${ms(inp.ms)}, ${input}`;
     lines.push(line + (inp.partial ? PARTIAL : ""));
-  } else lines.push("INP not measured: no click or key yet");
-  lines.push(tasks.count ? `long tasks: ${tasks.count}, ${ms(tasks.ms)} in all` : "long tasks: none");
-  for (const { ms: took, at, script, invoker, url } of tasks.longest) {
+  } else
+    lines.push(`INP not measured: ${traits.imitatesInput ? "only a person's input counts" : "no click or key yet"}`);
+  if (!tasks) lines.push(`long tasks ${UNKEPT}`);
+  else lines.push(tasks.count ? `long tasks: ${tasks.count}, ${ms(tasks.ms)} in all` : "long tasks: none");
+  for (const { ms: took, at, script, invoker, url } of tasks?.longest ?? []) {
     const parts = [script && quote(clip(script, 100)), url && `in ${address(url)}`];
     const cause = [...parts, invoker && invoker !== url && `from ${address(invoker)}`].filter(Boolean).join(" ");
     lines.push(`  ${ms(took)} at ${ms(at)}: ${cause || "the browser names no script"}`);

@@ -25,6 +25,7 @@ async function move(running: Running, start: () => Promise<unknown>): Promise<Ou
   const { work, effects } = running;
   const { loading, dialogs } = work.tab;
   dialogs.refuse();
+  work.tab.prompts.refuseMove();
   await running.announce();
   effects.arm();
   const { starts, ends, commits, stays } = loading;

@@ -1,5 +1,6 @@
 // The browser's "Open this app?". It outlives the page, and is known only by the input that it takes.
 import { BROWSERS_SCHEME } from "../../shared/hook-events";
+import { traits } from "../browser";
 import type { DriverEvent, Source } from "../driver/events";
 import { ignore, sleep } from "../time";
 import type { TabCore } from "./core";
@@ -56,7 +57,13 @@ export class AppPrompt {
     this.suspected ??= { dueBy: Date.now() + POLL_MS };
   }
 
+  /** Imitated input gets past the prompt, and so cannot tell when it has gone. It is not named for ever. */
+  forgetUntestable(): void {
+    if (traits.imitatesInput) this.suspected = undefined;
+  }
+
   onEvent(event: DriverEvent): void {
+    if (event.type === "committed" && event.top) this.forgetUntestable();
     if (event.type === "headingFor") this.leadsTo(event.url, event.source);
     else if (event.type === "detached" && event.whileNavigating) this.suspected ??= { dueBy: Date.now() + DUE_MS };
     else if (event.type === "committed" && event.top && event.url === "about:blank") this.suspected = undefined;

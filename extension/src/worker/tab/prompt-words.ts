@@ -1,6 +1,7 @@
 // What a reply says of each of the browser's prompts, and of the way past it.
 import type { PromptKind } from "../../shared/hook-events";
 import { quote } from "../../shared/text";
+import { traits } from "../browser";
 import { isSessionBrowser } from "../session";
 
 interface Traits {
@@ -32,7 +33,7 @@ export const PROMPTS: Record<PromptKind, Traits> = {
   account: { asks: "to sign in with another site's account" },
   payment: { asks: "for a payment", modal: true },
   share: { asks: "to share something", modal: true, exit: RELOAD },
-  print: { asks: "for the print dialog", modal: true, exit: RELOAD },
+  print: { asks: "for the print dialog", modal: true, exit: traits.lacks.open_dialog ? "close the tab" : RELOAD },
   // A reload, or another page of the same site, leaves this one standing.
   app: { asks: "to open an application", modal: true, exit: 'navigate to "about:blank" and come back to close it' },
   openFile: { asks: "for a file picker", modal: true, exit: RELOAD },
@@ -76,11 +77,14 @@ export function withheldWords(prompt: Named): string {
   return `${request(prompt)}; the browser's prompt was not shown; ${way}`;
 }
 
+/** A prompt may be refused only because the input was imitated, or the tab is not in front. */
+const unlessByHand = traits.imitatesInput ? "; use the op handoff, so that the user asks for it" : "";
+
 export function refusedWords(prompt: Named): string {
   const refused = `${request(prompt)}, which the browser refused`;
   if (isSessionBrowser) return `${refused}; ${wayPast(prompt)}`;
   const isSetting = PROMPTS[prompt.kind].asks.startsWith("for permission");
-  return isSetting ? `${refused}; the user can allow it in the site's settings, by handoff` : refused;
+  return isSetting ? `${refused}; the user can allow it in the site's settings, by handoff` : refused + unlessByHand;
 }
 
 export const appTabWords = (tab: number): string =>

@@ -1,6 +1,7 @@
 // The browser's own prompts over a tab. The driver tells of none, so they are known by what the page asks for.
 import { Failure } from "../../shared/failure";
 import type { PromptReport } from "../../shared/hook-events";
+import { traits } from "../browser";
 import type { Driver } from "../driver/driver";
 import type { DriverEvent, Hooked } from "../driver/events";
 import { isSessionBrowser } from "../session";
@@ -55,6 +56,12 @@ export class Prompts {
     if (failure) throw failure;
   }
 
+  /** Throws if a prompt keeps the tab from moving, as the print dialog does where dialogs are the user's alone. */
+  refuseMove(): void {
+    const failure = traits.lacks.open_dialog && this.printFailure();
+    if (failure) throw failure;
+  }
+
   private printFailure(): Failure | undefined {
     const printing = this.open.find(({ kind }) => kind === "print");
     return printing && new Failure("dialog_open", standingWords(printing));
@@ -90,6 +97,7 @@ export class Prompts {
   /** From now on the page's prompts are the user's, and none is held back. */
   handOver(): void {
     this.tab.driver.scripts.tellHooks("end");
+    this.app.forgetUntestable();
     this.tab.signIn.handOver();
   }
 

@@ -96,6 +96,8 @@
       return keys.keyup(event);
     },
 
+    cancelDialogs: (id) => contextOf(id).top.embedderElement.tabDialogBox.abortAllDialogs(),
+
     processOf: (id) => contextOf(id).currentWindowGlobal.osPid,
 
     close(id) {
