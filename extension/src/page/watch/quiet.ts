@@ -77,9 +77,11 @@ function isLoading(): boolean {
   // A document that was already there when the op began owes its loading to something else, and may never finish.
   if (document.readyState === "complete" || op.start) return false;
   const [timing] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  // Firefox blurs its times, and so may give 1 ms for what has not happened.
+  const reached = (time = 0) => (time > Math.max(1, timing?.responseStart ?? 0) ? time : 0);
   // A blank page that a script writes into stays "loading" until the script says otherwise, and few do.
-  if (timing?.name === "about:blank" || timing?.loadEventEnd) return false;
-  const ready = timing?.domContentLoadedEventEnd;
+  if (timing?.name === "about:blank" || reached(timing?.loadEventEnd)) return false;
+  const ready = reached(timing?.domContentLoadedEventEnd);
   return (
     document.readyState === "loading" ||
     (timing !== undefined && (!ready || performance.now() - ready < LOAD_EVENT_GRACE_MS))
