@@ -102,7 +102,7 @@ func TestDeniedFramesYieldNothing(t *testing.T) {
 		}
 	}
 	for _, frame := range []string{"#first", "object"} {
-		tab.Eval(`document.querySelector("` + frame + `").contentWindow.focus()`)
+		tab.Eval(`(holder => (holder.contentWindow ?? holder).focus())(document.querySelector("` + frame + `"))`)
 		tellsNothing(t, tab.TryAct(harness.Key("a"))).Refused("site_denied")
 	}
 	tab.Want(`heard.includes("touched")`, false)
@@ -111,7 +111,7 @@ func TestDeniedFramesYieldNothing(t *testing.T) {
 		asked := tab.TryAct(op("eval", "dialog", "accept",
 			"script", frame+`.postMessage("ask", "*"); new Promise(resolve => setTimeout(resolve, 300))`))
 		if tellsNothing(t, asked).Lacks(" accepted").Failed || tellsNothing(t, tab.Try("browser_observe", nil)).Failed {
-			tellsNothing(t, tab.TryAct(op("dialog", "accept", false)))
+			dismissDialog(t, tab)
 		}
 	}
 }
@@ -184,4 +184,24 @@ func TestProblemsAndRequestsTellNothingOfADeniedSite(t *testing.T) {
 		all += tellsNothing(t, tab.Try("browser_logs", args{"request": "r" + strconv.Itoa(id)})).Text
 	}
 	harness.TextReply(t, all).Has(`location: "(denied site)"`)
+}
+
+func TestAFrameInABlockedOneIsClosedThoughItIsNotToldWhere(t *testing.T) {
+	d := sharedDesk(t)
+	site := harness.Serve(t, harness.Pages{
+		"/":       `<iframe src="http://middle.test:{{port}}/middle"></iframe>`,
+		"/middle": `<iframe referrerpolicy="no-referrer" src="http://inner.test:{{port}}/inner"></iframe>`,
+		"/inner":  `<button onclick="paid = true">Pay secret</button>`,
+	})
+	tab, user := d.Open(t, site.On("outer.test", "/")), d.popup(t)
+	pay := tab.Observe().Ref("Pay secret")
+	command := func(verb string) {
+		user.Eval(`chrome.runtime.connect({name: "panel"}).postMessage({verb: "` + verb + `", site: "middle.test"})`)
+	}
+	command("block")
+	defer command("unblock")
+	user.Await(buttonNamed("Unblock middle.test"))
+	tellsNothing(t, tab.Try("browser_read", args{"ref": pay})).Refused("site_denied")
+	tab.TryAct(harness.Click(pay)).Refused("site_denied")
+	d.Browser.Find(t, "inner.test").Want(`window.paid`, nil)
 }

@@ -51,6 +51,15 @@ func deniedSite(t *testing.T) *harness.Site {
 	return site
 }
 
+// dismissDialog has the agent do so, or in Firefox the user, who alone can.
+func dismissDialog(t *testing.T, tab *harness.Tab) {
+	t.Helper()
+	tellsNothing(t, tab.TryAct(op("dialog", "accept", false)))
+	if harness.Firefox {
+		tab.UserAnswers(false)
+	}
+}
+
 // wantClosed tries every tool on a tab that shows a denied page.
 func wantClosed(t *testing.T, d desk, client *harness.Client, tabID int) {
 	t.Helper()
@@ -59,11 +68,13 @@ func wantClosed(t *testing.T, d desk, client *harness.Client, tabID int) {
 	for _, each := range []args{
 		harness.Click("button"), op("click_text", "text", "sec"), op("click_xy", "x", 10, "y", 10), harness.Key("a"),
 		harness.Type("input", "a"), op("scroll", "dy", 10), op("wait", "text", "sec"), op("wait", "text_gone", "zzz"),
-		op("wait", "ms", 1), op("assert", "url_includes", "sec"), op("tool", "name", "any"), op("reload"),
+		op("wait", "ms", 1), op("assert", "url_includes", "sec"), op("reload"),
 		op("eval", "script", "touched = document.title"),
 	} {
 		refused(client.Try("browser_act", args{"tabId": tabID, "ops": []args{each}}))
 	}
+	tellsNothing(t, client.Try("browser_act", args{"tabId": tabID, "ops": []args{op("tool", "name", "any")}})).
+		Matches(harness.ByBrowser("site rules", "site rules|page_tools"))
 	tellsNothing(t, client.Call("browser_tabs", nil)).Has("tab " + strconv.Itoa(tabID) + " ")
 	tellsNothing(t, client.Call("browser_status", args{"tabId": tabID}))
 	d.Browser.TabTarget(t, tabID).Want(`[document.title, window.touched]`, []any{"secret title", nil})
@@ -86,9 +97,9 @@ func TestARedirectToADeniedSiteYieldsNothing(t *testing.T) {
 		return tellsNothing(t, tab.Try("browser_observe", nil)).Kind == "dialog_open"
 	})
 	tab.Quiet = false
-	tellsNothing(t, tab.TryAct(op("dialog", "accept", true))).Refused("site_denied")
-	tellsNothing(t, tab.TryAct(op("dialog", "accept", false)))
-	tab.Want(`answer`, false)
+	tellsNothing(t, tab.TryAct(op("dialog", "accept", true))).Refused(harness.ByBrowser("site_denied", "unsupported"))
+	dismissDialog(t, tab)
+	tab.Await(`window.answer === false`)
 
 	tellsNothing(t, tab.Act(op("back"))).Has("Open")
 	tellsNothing(t, tab.TryAct(op("forward"))).Refused("site_denied")
@@ -138,10 +149,13 @@ func TestEvalOnABlankPageStaysThere(t *testing.T) {
 	origin := op("eval", "script", "origin")
 	blank, elsewhere := op("navigate", "url", "about:blank"), op("navigate", "url", site.URL("/"))
 	tab.Act(origin).Has(`returned "null"`)
-	tab.Act(blank, origin).Has(`returned "null"`)
+	if !tab.Refuses(t, "strict_eval", blank, origin) {
+		tab.Act(blank, origin).Has(`returned "null"`)
+	}
 	emptied := d.Open(t, site.URL("/"))
 	for _, moves := range [][]args{{blank}, {op("reload")}, {elsewhere, op("back")}} {
-		emptied.TryAct(append(moves, op("eval", "script", "ran = true"))...).Refused("forbidden").Has("new tab")
+		emptied.TryAct(append(moves, op("eval", "script", "ran = true"))...).
+			Refused(harness.ByBrowser("forbidden", "unsupported")).Has(harness.ByBrowser("new tab", "blank"))
 		emptied.Want(`window.ran`, nil)
 	}
 

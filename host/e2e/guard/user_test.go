@@ -26,7 +26,7 @@ func (d desk) userMeetsDialog(t *testing.T, page *harness.Target, script string)
 	if harness.Firefox {
 		page.Eval(later)
 		d.awaitFirefoxDialog(t, page)
-		return func() { page.BiDi("browsingContext.handleUserPrompt", args{"accept": true}, nil) }
+		return func() { page.UserAnswers(true) }
 	}
 	user := page.Attach()
 	user.Send("Page.enable", nil, nil)
@@ -60,7 +60,8 @@ func (d desk) userPrintsAndReloads(t *testing.T, page *harness.Target) {
 	if harness.Firefox {
 		page.Eval(printSoon)
 		d.awaitFirefoxDialog(t, page)
-		page.BiDi("browsingContext.reload", args{}, nil)
+		d.Browser.BiDi.Privileged(t, nil, "harness.closeDialogs("+harness.JS(page.ID)+")")
+		page.Eval(`void setTimeout(() => location.reload())`)
 		return
 	}
 	user := page.Attach()

@@ -56,3 +56,11 @@ func (g *Target) Printed() []byte {
 	session.Send("Page.printToPDF", nil, &printed)
 	return printed.Data
 }
+
+// UserAnswers presses OK or Cancel in the dialog that a page of Firefox's shows.
+func (g *Target) UserAnswers(accept bool) {
+	g.t.Helper()
+	Eventually(g.t, "a dialog to answer", func() bool {
+		return g.judge.(*BiDi).call("", "browsingContext.handleUserPrompt", Args{"context": g.ID, "accept": accept}, nil) == nil
+	})
+}

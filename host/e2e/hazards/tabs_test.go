@@ -17,7 +17,13 @@ var signIn = harness.Pages{
 }
 
 func TestAPopupIsFollowedAndItsOpenerIsTheTargetAgain(t *testing.T) {
-	tab := headless(t).Open(t, harness.Serve(t, signIn).URL("/"))
+	stack, site := headless(t), harness.Serve(t, signIn)
+	tab := stack.Open(t, site.URL("/"))
+	if harness.Firefox {
+		// There a script opens a popup only once the user has allowed that site to.
+		tab.TryAct(harness.Click(tab.Page.Ref("Sign in"))).Refused("unsupported").Has("handoff")
+		stack.Browser.AllowPopups(t, site.URL("/"))
+	}
 	popup := tab.Act(harness.Click(tab.Page.Ref("Sign in"))).Has("new tab")
 	if popup.TabID == tab.TabID {
 		t.Error("the popup did not become the target")
@@ -39,7 +45,7 @@ func TestACrashedTabSaysSoAndCanBeLoadedAgain(t *testing.T) {
 }
 
 func TestFiftyTabsAreListedWithoutWakingAny(t *testing.T) {
-	stack := harness.Start(t, harness.Options{FirefoxPreferences: map[string]any{"dom.popup_maximum": 50}})
+	stack := harness.Start(t, harness.Options{})
 	site := harness.Serve(t, harness.Pages{"/": `<title>Inbox</title><button>Reply</button>`})
 	worker := stack.Browser.Worker(t)
 	inspected := stack.Browser.UserOpens(t, site.URL("/"))
@@ -52,10 +58,12 @@ func TestFiftyTabsAreListedWithoutWakingAny(t *testing.T) {
 	stack.Browser.TabTarget(t, settings).UserGoesTo(ownPage)
 	// Windows that one page opens share its process, which keeps fifty tabs cheap.
 	user := stack.Browser.TabTarget(t, inspected)
-	for range 46 {
-		user.EvalAsGesture("void open()")
-	}
-	if !harness.Firefox {
+	if harness.Firefox {
+		worker.Eval("Promise.all(Array.from({length: 46}, () => chrome.tabs.create({url: 'about:blank', active: false}))).then(Boolean)")
+	} else {
+		for range 46 {
+			user.EvalAsGesture("void open()")
+		}
 		user.Attach().Send("Debugger.enable", nil, nil)
 	}
 	worker.Await("chrome.tabs.query({}).then((tabs) => tabs.length === 50)")

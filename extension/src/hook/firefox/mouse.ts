@@ -1,5 +1,5 @@
 // What imitated input needs of the page's world from the start, or between ops.
-import { UNOPENED_EVENT } from "../../shared/mouse-hook";
+import { OPENED_EVENT, UNOPENED_EVENT } from "../../shared/mouse-hook";
 import { apply, listen, quietly, replace } from "../patch";
 
 const { dispatchEvent } = EventTarget.prototype;
@@ -8,12 +8,17 @@ const ENDS_IN_HOVER = /^([^,\s]*):hover$/;
 
 /** Pages keep `open` under other names. The user may have allowed the site its popups, so it is tried. */
 export function watchPopups(): void {
-  replace(window, "open", (native, self, args) => {
-    const opened = apply(native, self, args);
-    const detail = typeof args[1] === "string" ? args[1] : "";
-    if (!opened) quietly(() => apply(dispatchEvent, window, [new NativeEvent(UNOPENED_EVENT, { detail })]));
-    return opened;
-  });
+  const tell = (opened: unknown, target: unknown) => {
+    const detail = typeof target === "string" ? target : "";
+    quietly(() => apply(dispatchEvent, window, [new NativeEvent(opened ? OPENED_EVENT : UNOPENED_EVENT, { detail })]));
+  };
+  // In an attribute's handler `open` is the document's, which with three arguments is the window's.
+  for (const owner of [window, Document.prototype])
+    replace(owner, "open", (native, self, args) => {
+      const opened = apply(native, self, args);
+      if (owner === window || args.length > 2) tell(opened, args[1]);
+      return opened;
+    });
 }
 
 /** Menus and tooltips ask this before they close. */

@@ -1,5 +1,5 @@
 // Notices when the page asks for something that the browser grants only to a person's own click or key.
-import { UNOPENED_EVENT } from "../../shared/mouse-hook";
+import { OPENED_EVENT, UNOPENED_EVENT } from "../../shared/mouse-hook";
 import type { Gesture } from "../../shared/page-message";
 import type { Scene } from "../act/hand";
 import { isRendered } from "../dom";
@@ -47,6 +47,9 @@ export function watchGestures(scene: Scene): void {
   const noteUnopened = (event: Event) =>
     opensTab(String((event as CustomEvent).detail) || "_blank") && refused("popup");
   addEventListener(UNOPENED_EVENT, noteUnopened, { signal });
+  const noteOpened = (event: Event) =>
+    opensTab(String((event as CustomEvent).detail) || "_blank") && void chrome.runtime.sendMessage({ opening: true });
+  addEventListener(OPENED_EVENT, noteOpened, { signal });
   standIn<HTMLFormElement>(HTMLFormElement.prototype, "submit", signal, (proceed, form) => {
     if (opensTab(form.getAttribute("target"))) refused("popup");
     return proceed();

@@ -41,7 +41,9 @@ export function followTabs(attached: Map<number, Following>, stopped: () => void
   chrome.runtime.onSuspend.addListener(() => {
     if (state.connected) void chrome.alarms.create("return", { when: Date.now() + RETURN_MS });
   });
-  chrome.runtime.onMessage.addListener(({ download }: { download?: unknown }, { tab }) => {
-    if (typeof download === "string") attached.get(tab?.id ?? -1)?.tab.onEvent({ type: "download", url: download });
+  chrome.runtime.onMessage.addListener(({ download, opening }: Record<string, unknown>, sender) => {
+    const tab = attached.get(sender.tab?.id ?? -1)?.tab;
+    if (typeof download === "string") tab?.onEvent({ type: "download", url: download });
+    if (opening) tab?.onEvent({ type: "windowOpening" });
   });
 }

@@ -53,6 +53,8 @@ export class Moves {
   unkeptForms = 0;
   /** While the top frame has no page yet, or has lost it, the blank ones that Firefox puts there are no news. */
   vacant = true;
+  /** Whether it had a page, and lost that by a crash or by being discarded. */
+  dormant = false;
   private wantsBlank = false;
   private readonly journeys = new Map<number, Journey>();
   private readonly shown = new Map<number, Shown>();
@@ -171,7 +173,7 @@ export class Moves {
     const journey = this.journeyOf(frameId);
     if (frameId === 0 && this.vacant) {
       // A discarded tab shows its old address over a blank page before it loads anything.
-      const isPrelude = url === BLANK ? !this.wantsBlank : documentId === this.shown.get(0)?.document;
+      const isPrelude = url === BLANK ? !this.wantsBlank : this.dormant && journey.url === undefined;
       if (isPrelude) {
         this.shown.set(0, { document: documentId });
         this.provenance.note(event);
@@ -192,7 +194,7 @@ export class Moves {
     this.journeys.delete(frame);
     if (top) {
       for (const known of [this.journeys, this.shown]) known.clear();
-      this.vacant = this.wantsBlank = false;
+      this.vacant = this.dormant = this.wantsBlank = false;
       this.refresh = undefined;
       if (load) keepNewest(this.loads.set(document, load), 20);
     }
@@ -224,7 +226,7 @@ export class Moves {
   }
 
   crashed(): void {
-    this.vacant = true;
+    this.vacant = this.dormant = true;
     this.tell({ type: "crashed" });
   }
 

@@ -26,6 +26,7 @@ export async function survey({ tab, moves, history, provenance }: Parts): Promis
   const { url = "", discarded } = info;
   for (const frame of frames ?? []) moves.found(frame);
   if (url.startsWith("http")) history.note({ frameId: 0, parentFrameId: -1, url });
+  moves.dormant = discarded;
   if (discarded) return { answered: Promise.resolve() };
   if (url !== "about:blank") moves.vacant = false;
   const [shown, source] = [moves.shownIn(0), provenance.of()];

@@ -180,7 +180,7 @@ async function seek(
         "invalid_params",
         `${quote(part)} is no frame, so it cannot be entered; name the iframe before enter-frame`,
       );
-    const child = inner.frameId ?? (await work.tab.frames.heldIn(sought.frame, sought.location.found.handle));
+    const child = await work.tab.frames.heldIn(sought.frame, sought.location.found.handle, inner.frameId);
     if (child === undefined) break;
     frame = child;
   }

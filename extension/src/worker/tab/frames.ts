@@ -198,9 +198,9 @@ export class Frames {
   }
 
   /** The frame that an element holds, if it can be entered. */
-  async heldIn(parent: number, handle: string): Promise<number | undefined> {
-    await this.introduce(parent);
-    return this.call(parent, "frameIdOfHeld", handle);
+  async heldIn(parent: number, handle: string, known?: number): Promise<number | undefined> {
+    const frame = known ?? (await this.introduce(parent).then(() => this.call(parent, "frameIdOfHeld", handle)));
+    return (await this.list()).find((open) => open === frame);
   }
 
   /** Has the children of a frame tell it which of its elements holds which. */

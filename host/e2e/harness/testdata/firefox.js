@@ -66,7 +66,12 @@
       return ExtensionPermissions[allowed ? "add" : "remove"](extension().id, access, extension());
     },
 
+    openInContainer: (url) =>
+      ExtensionParent.apiManager.global.tabTracker.getId(gBrowser.addTrustedTab(url, { userContextId: 2 })),
+
     hasDialog: (id) => contextOf(id).embedderElement.hasAttribute("tabDialogShowing"),
+
+    closeDialogs: (id) => contextOf(id).embedderElement.tabDialogBox.abortAllDialogs(),
 
     /** A real file chooser could not be closed, so this one cancels itself. */
     cancelChoosers() {

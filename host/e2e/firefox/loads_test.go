@@ -1,0 +1,117 @@
+package firefox
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"sync/atomic"
+	"testing"
+
+	"tabwire/host/e2e/harness"
+)
+
+func serveAs(site *harness.Site, path, contentType string, body []byte) {
+	site.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", contentType)
+		_, _ = w.Write(body)
+	})
+}
+
+// userCancels closes a prompt of Firefox's own, which WebDriver cannot answer.
+func userCancels(t *testing.T, page *harness.Target) {
+	t.Helper()
+	firefox, id := stack(t).Browser.BiDi, harness.JS(page.ID)
+	harness.Eventually(t, "the prompt", func() (open bool) {
+		firefox.Privileged(t, &open, "harness.hasDialog("+id+")")
+		return open
+	})
+	firefox.Privileged(t, nil, "harness.closeDialogs("+id+")")
+}
+
+func TestWhatFirefoxShowsInItsOwnViewersIsRead(t *testing.T) {
+	s, site := stack(t), harness.Serve(t, harness.Pages{"/": `<p>Balance: 120 euros <a href="/statement" target="_blank">Open</a>`})
+	tab := s.Open(t, site.URL("/"))
+	serveAs(site, "/statement", "application/pdf", tab.Printed())
+	serveAs(site, "/account", "application/json", []byte(`{"owner": "Zoë"}`))
+	tab.Act(harness.Click("a")).Has("new tab", "PDF")
+	tab.Call("browser_read", nil).Has("Page 1", "Balance: 120")
+	tab.Call("browser_screenshot", nil)
+	tab.Navigate(site.URL("/account")).Has("Zoë")
+	tab.Call("browser_tabs", args{"action": "close"})
+
+	for path, text := range map[string]string{"/statement": "Balance: 120", "/account": "Zoë"} {
+		id := s.Browser.UserOpens(t, site.URL(path))
+		tab.Try("browser_read", args{"tabId": id}).Has("reload").Lacks(text)
+		tab.Act(harness.Op("reload", ""))
+		tab.Call("browser_read", nil).Has(text)
+	}
+}
+
+func TestASiteThatFirefoxKeepsFromExtensionsIsNamedAndCanBeLeft(t *testing.T) {
+	s, site := stack(t), harness.Serve(t, harness.Pages{"/": `<button>Install</button>`})
+	s.Browser.BiDi.Privileged(t, nil, `Services.prefs.setStringPref("extensions.webextensions.restrictedDomains", "store.test")`)
+	tab := s.Open(t, site.URL("/"))
+	tab.Try("browser_navigate", args{"url": site.On("store.test", "/")}).Refused("restricted_page").Has("Mozilla").Lacks("Install")
+	tab.TryAct(harness.Click("button")).Refused("restricted_page")
+	tab.Act(harness.Op("back", "")).Has("Install")
+}
+
+func TestALinksTabKeepsItsContainerAndTheUserTheirTab(t *testing.T) {
+	s, site := stack(t), harness.Serve(t, harness.Pages{
+		"/":     `<script>document.cookie = "who=work"</script><a href="/next" target="_blank">Next</a>`,
+		"/next": `<script>document.write("cookie " + document.cookie)</script>`,
+	})
+	users := s.Browser.UserOpens(t, site.URL("/next"))
+	var id int
+	s.Browser.BiDi.Privileged(t, &id, "harness.openInContainer("+harness.JS(site.On("work.test", "/"))+")")
+	s.Browser.Worker(t).Await(fmt.Sprintf("chrome.tabs.get(%d).then((tab) => tab.url.includes('work.test') && tab.status === 'complete')", id))
+	t.Cleanup(s.Browser.TabTarget(t, id).Close)
+	agent := s.Dial(t)
+	agent.Call("browser_act", args{"tabId": id, "ops": []args{harness.Click("a")}}).Has("new tab", "cookie who=work")
+	agent.Navigate(site.On("work.test", "/next")).Has("who=work")
+	agent.Call("browser_navigate", args{"url": site.On("work.test", "/next"), "new_tab": true}).Lacks("who=work")
+	if got := s.Browser.ActiveTab(t); got != users {
+		t.Errorf("tab %d is in front, not the user's", got)
+	}
+}
+
+func TestASignInTakesNoFocusUntilItIsHandedOver(t *testing.T) {
+	s, site := stack(t), harness.Serve(t, harness.Pages{"/": `Start`})
+	site.HandleFunc("/private", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("WWW-Authenticate", `Basic realm="Staff"`)
+		http.Error(w, "no", http.StatusUnauthorized)
+	})
+	users, tab := s.Browser.UserOpens(t, site.URL("/")), s.Open(t, site.URL("/"))
+	tab.Try("browser_navigate", args{"url": site.URL("/private")}).Refused("dialog_open").Has("Staff")
+	if got := s.Browser.ActiveTab(t); got != users {
+		t.Errorf("tab %d is in front, not the user's", got)
+	}
+	tab.TryAct(harness.Op("handoff", "", "text", "Sign in", "timeout_ms", 1)).Refused("timeout")
+	userCancels(t, tab.Target)
+	tab.Await(`location.pathname === "/private"`)
+	tab.Call("browser_read", nil).Has("no")
+}
+
+func TestNoFormIsSentAgainThatFirefoxAloneKnowsOf(t *testing.T) {
+	s, site := stack(t), harness.Serve(t, harness.Pages{
+		"/":          `<form method="post" action="/order?shop=1"><button id="order">Order</button></form>`,
+		"/worker.js": `onfetch = (event) => event.respondWith(fetch(event.request))`,
+	})
+	var orders atomic.Int32
+	site.HandleFunc("POST /order", func(w http.ResponseWriter, _ *http.Request) {
+		orders.Add(1)
+		w.Header().Set("Cache-Control", "no-store")
+		_, _ = io.WriteString(w, "<!doctype html><title>Thanks</title>")
+	})
+	id := s.Browser.UserOpens(t, site.URL("/"))
+	page, agent := s.Browser.TabTarget(t, id), s.Dial(t)
+	page.Eval(`navigator.serviceWorker.register("/worker.js").then(() => navigator.serviceWorker.ready).then(() => order.click())`)
+	page.Await(`document.title === "Thanks" && document.readyState === "complete"`)
+	agent.Try("browser_act", args{"tabId": id, "ops": []args{harness.Op("reload", "")}}).Refused("unsupported").Has("not been reloaded")
+	userCancels(t, page)
+	agent.Act(harness.Op("back", ""))
+	agent.TryAct(harness.Op("forward", ""))
+	if got := orders.Load(); got != 1 {
+		t.Errorf("the server took %d orders, want 1", got)
+	}
+}
