@@ -56,6 +56,7 @@ func TestAHungFrameIsPassedOverUntilItAnswers(t *testing.T) {
 	tab.Want("saves", 1)
 	tab.Observe().Has("frames not read: 1 ").Lacks("cross-origin")
 	tab.Call("browser_read", nil).Has("a frame that did not answer")
+	tab.Call("browser_read", harness.Args{"find": "Buy"}).Has("frames not searched: 1 ")
 	close(release)
 	harness.Eventually(t, "the frame's controls", func() bool { return strings.Contains(tab.Observe().Text, "Buy") })
 }

@@ -75,6 +75,9 @@ export async function showProse(
   const note = prose.note ?? (part && `${blocks.length ? "only" : "no text shows in"} ${part.name}`);
   memoryOf(work).seenLoad = work.tab.loading.commits;
   const head = [...lead, titleLine(work, about), ...(note ? [`[${note}]`] : [])];
+  // A search would pass over their marks.
+  const silent = find ? blocks.filter((block) => block === UNREAD).length : 0;
+  if (silent) head.push(`[frames not searched: ${silent} did not answer in time; read again]`);
   const page = { url: about.url, title: about.title };
   if (note && !blocks.length) return resultOf(work, page, head);
   const maxChars = Math.max(100, work.maxChars - [...openingLines(work), ...head, ""].join("\n").length);
