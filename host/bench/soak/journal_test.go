@@ -16,7 +16,7 @@ const (
 	slowCall = 20 * time.Second
 	anyRun   = -1
 	// leadUp is how many lines of the timeline are shown with a violation.
-	leadUp = 25
+	leadUp = 50
 	// fewActions is what the other runs get through, at most, during a call that the machine has starved.
 	fewActions = 300
 )
