@@ -14,8 +14,9 @@ import (
 )
 
 var (
-	seed  = flag.Uint("seed", 1, "the seed of generated inputs, from 1")
-	scale = flag.Uint("scale", 1, "how many times the usual number of inputs each property gets")
+	seed    = flag.Uint("seed", 1, "the seed of generated inputs, from 1")
+	scale   = flag.Uint("scale", 1, "how many times the usual number of inputs each property gets")
+	explore = flag.Duration("explore", 0, "how long to fuzz each target for")
 )
 
 func eachSourceFile(t *testing.T, visit func(name string, isTest bool)) {
@@ -57,7 +58,7 @@ func runUnderNode(t *testing.T, name string) {
 		t.Fatal(strings.Join(api.FormatMessages(result.Errors, api.FormatMessagesOptions{Kind: api.ErrorMessage}), ""))
 	}
 	node := exec.CommandContext(t.Context(), "node", "--enable-source-maps", "--test-reporter=spec", script)
-	node.Env = append(os.Environ(), fmt.Sprint("SEED=", *seed), fmt.Sprint("SCALE=", *scale))
+	node.Env = append(os.Environ(), fmt.Sprint("SEED=", *seed), fmt.Sprint("SCALE=", *scale), fmt.Sprint("FUZZ_MS=", explore.Milliseconds()))
 	output, err := node.CombinedOutput()
 	if err != nil {
 		t.Errorf("node: %v", err)

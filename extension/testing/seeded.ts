@@ -4,10 +4,14 @@ import { test } from "node:test";
 const { SEED = "1", SCALE = "1" } = process.env;
 let state = 0;
 
+export function reseed(): void {
+  state = Number(SEED);
+}
+
 /** Each property starts from the seed, so a failure repeats whatever else runs. */
 export function property(name: string, rounds: number, check: (round: number) => void): void {
   test(name, () => {
-    state = Number(SEED);
+    reseed();
     for (let round = 0; round < rounds * Number(SCALE); round++) check(round);
   });
 }

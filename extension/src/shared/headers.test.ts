@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { fuzz } from "../../testing/fuzzer";
 import { anyCase, mixture, pick, property, some } from "../../testing/seeded";
-import { realmOf } from "./headers";
+import { realmOf, refreshOf } from "./headers";
 
 test("only a scheme that asks for a password has a realm", () => {
   assert.equal(realmOf('Basic realm="Staff"'), "Staff");
@@ -22,4 +23,21 @@ property("a challenge gives its own realm", 2000, () => {
   const header = [...others(), asked, ...others()].join(pick([", ", "\n"]));
   assert.equal(realmOf(header), realm, header);
   assert.equal(realmOf(others().join(", ")), undefined);
+});
+
+const HEADERS = {
+  samples: ['Bearer realm="a", Basic realm = "b\\"", Digest x', "5; url='/a b'", ".5", "1,URL=http://["],
+  words: ["Basic ", "realm=", ", ", ";", "url=", "0", ".", "//"],
+};
+
+fuzz("a realm and a refresh's address come back as they were written", HEADERS, (text) => {
+  if (realmOf(text) !== undefined) assert.match(text, /basic|digest|ntlm|negotiate/i);
+  const page = "http://shop.test/a/";
+  const refresh = refreshOf(text, page);
+  if (refresh) assert(refresh.ms >= 0 && URL.canParse(refresh.url));
+  if (/[\r\n\u2028\u2029]/.test(text)) return;
+  assert.equal(realmOf(`Bearer realm="no", Basic realm="${text.replace(/["\\]/g, "\\$&")}"`), text);
+  const url = URL.parse(text, page)?.href;
+  if (url && text.trim() && !text.includes('"'))
+    assert.deepEqual(refreshOf(`3; url="${text}"`, page), { url, ms: 3000 });
 });

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { fuzz } from "../../testing/fuzzer";
 import { anyCase, mixture, pick, property, some } from "../../testing/seeded";
 import { Failure } from "./failure";
-import { asEventInit, parseChord } from "./keys";
+import { asEventInit, type Key, modifiersIn, parseChord } from "./keys";
 
 /** What a page's listener would see of the key. */
 function heard(chord: string): string {
@@ -86,4 +87,33 @@ property("chords keep their key and modifiers", 5000, () => {
   assert.equal(parsed.modifiers, bits, chord);
   if (bits & 7) assert.equal(parsed.text, undefined, `${chord} is a command, and types nothing`);
   assert.deepEqual(parseChord(chord.replace(/[^+]+$/, "+")), parseChord(chord.replace(/[^+]+$/, "Shift+=")), chord);
+});
+
+const CHORDS = {
+  samples: ["a", "Control + Shift+Tab", "Mod++", "KeyA", "é", " ", "\r", "\r\n", "\n\n", "\u00a0", "\ud800", "Alt+\0"],
+  words: "+ Alt ctrl Cmd Shift Mod Enter Space Plus Esc Up F1 Key Digit A 1 !".split(" "),
+};
+
+fuzz("a chord presses what it names, and reads the same when spelt out", CHORDS, (chord) => {
+  let pressed: Key;
+  try {
+    pressed = parseChord(chord);
+  } catch (error) {
+    assert(error instanceof Failure && error.kind === "invalid_params", error);
+    return assert(error.message.length < 700 && !/[\r\n]/.test(error.message), error.message);
+  }
+  const { key, modifiers, text } = pressed;
+  assert.deepEqual(parseChord([...modifiersIn(modifiers), key === " " ? "Space" : key].join("+")), pressed);
+  assert(key.isWellFormed() && !/\p{Cc}/u.test(key), "no keyboard has that key");
+  if (key === " ") assert.match(chord, /^ +$|space(bar)?\s*$/i);
+  if (modifiers & 7) assert.equal(text, undefined, "a command types nothing");
+  for (const name of modifiersIn(modifiers & 7))
+    assert.match(
+      chord,
+      new RegExp(`(${MODIFIERS.find(([, names]) => names[0] === name)[1].join("|")}|win|super)\\s*\\+`, "i"),
+    );
+  if (chord.length < 55 && chord.trim()) {
+    const held = parseChord(`Alt+${chord.trim()}`);
+    assert.deepEqual([held.code, held.modifiers & 7], [pressed.code, (modifiers & 7) | 1]);
+  }
 });

@@ -60,6 +60,8 @@ const ALIASES = new Map(
     ...Object.fromEntries(Object.keys(NAMED).map((name) => [name.toLowerCase(), name])),
   }),
 );
+/** The keys that may be written as the white space that they type. */
+const BLANKS = new Map(Object.entries({ " ": " ", "\t": "Tab", "\n": "Enter", "\r": "Enter", "\r\n": "Enter" }));
 /** Each key's plain and shifted character, its code and its key code. */
 const CHARACTER_KEYS: [string, string, number][] = [
   ["  ", "Space", 32],
@@ -107,9 +109,7 @@ export function characterKey(character: string, modifiers = 0): Key {
 export function parseChord(chord: string): Key {
   const refuse = (why: string) => new Failure("invalid_params", `key ${quote(clip(chord, 40))}: ${why}`);
   if (chord.length > 64) throw refuse("that is no key; to enter text use the op type");
-  const parts = chord.trim()
-    ? chord.trim().split(/\s*\+\s*(?=.)/s)
-    : [chord === "\n" ? "Enter" : chord === "\t" ? "Tab" : " "];
+  const parts = chord.trim() ? chord.trim().split(/\s*\+\s*(?=.)/s) : [BLANKS.get(chord.replace(/^ +$/, " ")) ?? chord];
   if (parts.length > 1 && parts[0] === "") throw refuse("write a chord as Shift+Tab");
   const names = parts.map(
     (part) =>
@@ -121,7 +121,7 @@ export function parseChord(chord: string): Key {
   const stranger = names.find((name) => name !== "Mod" && !Object.hasOwn(BITS, name));
   if (stranger !== undefined) throw refuse(`${quote(stranger)} is no modifier; use Alt, Control, Meta, Shift or Mod`);
   const modifiers = modifierBits(names);
-  if ([...last].length === 1) return characterKey(last, modifiers);
+  if (/^[^\p{Cc}\p{Cs}\s]$|^ $/u.test(last)) return characterKey(last, modifiers);
   const keyCode = Object.hasOwn(NAMED, last) ? NAMED[last] : undefined;
   if (keyCode === undefined)
     throw refuse(`no such key; did you mean ${nearest(last, Object.keys(NAMED), 1)[0]}? To enter text use the op type`);

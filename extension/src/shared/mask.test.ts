@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import vectors from "../../../protocol/testdata/masking.json";
+import { fuzz } from "../../testing/fuzzer";
 import { pick, property } from "../../testing/seeded";
 import { Masking } from "../protocol.gen";
 import { Masker } from "./mask";
@@ -39,4 +40,18 @@ property("a secret is found however it is nested", 1000, (round) => {
   const got = hide("data", text, name === "x" ? [secret] : []);
   assert.doesNotMatch(got, /Zq9|Kv7/, `${text}\nbecame\n${got}`);
   assert.equal(got.split("kept").length, text.split("kept").length, `${text}\nbecame\n${got}`);
+});
+
+const PASSWORDS = {
+  samples: ["hunter 22", "\ufffd", "a%41+b&amp;", 'é"\\😀'],
+  words: "% %41 + & &amp; &#x110000; &#65; \\u0041 \\n = : password= token: { [ ( $ ^ -".split(" "),
+};
+
+fuzz("a password is hidden however it is escaped", PASSWORDS, (text) => {
+  const masker = new Masker();
+  assert.equal(typeof masker.hide(text, "data"), "string");
+  const password = `Zq7${text.toWellFormed().slice(0, 40).toWellFormed()}Zq7`;
+  masker.learn(password);
+  for (const written of [password, encodeURIComponent(password), JSON.stringify(password)])
+    assert.doesNotMatch(masker.hide(`before ${written} after`), /Zq7/, written);
 });

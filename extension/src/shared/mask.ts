@@ -63,9 +63,12 @@ function meaning(code: string): string {
   if (code[0] === "\\") return code === "\\'" ? "'" : JSON.parse(`"${code}"`);
   if (code[0] === "&") return ENTITIES[code.slice(1, -1)] ?? String.fromCodePoint(Number(`0${code.slice(2, -1)}`));
   const bytes = Uint8Array.from(code.slice(1).split("%"), (hex) => Number.parseInt(hex, 16));
-  const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
-  // A form on a page that declares Latin-1, or no encoding at all.
-  return text.includes("\ufffd") ? new TextDecoder("windows-1252").decode(bytes) : text;
+  try {
+    return decodeURIComponent(code);
+  } catch {
+    // A form on a page that declares Latin-1, or no encoding at all.
+    return new TextDecoder("windows-1252").decode(bytes);
+  }
 }
 
 /** Looks at each reading of a text. One kind of escape is undone at a time, since a password may look like another. */

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { fuzz } from "../../testing/fuzzer";
 import { below, mixture, property, some } from "../../testing/seeded";
 import { readSourceMap, sourceName } from "./source-map";
 
@@ -61,4 +62,55 @@ test("a source has the name that its author knows", () => {
   assert.equal(sourceName("webpack://shop/./src/cart.js", base), "src/cart.js");
   assert.equal(sourceName("file:///home/ada/cart.js", base), "/home/ada/cart.js");
   assert.equal(sourceName("https://cdn.test/lib.js", base), "https://cdn.test/lib.js");
+});
+
+/** The segments of each line as ECMA-426 reads them, if all are valid: a column, and perhaps a place. */
+function segmentsOf(mappings) {
+  const numbers = new Map(Array.from({ length: 201 }, (_, n) => [vlq(n - 100), n - 100]));
+  const place = [0, 0, 0];
+  const lines = mappings.split(";").map((line) => {
+    let column = 0;
+    return (line ? line.split(",") : []).map((segment) => {
+      const [step, ...steps] = (segment.match(/[g-z0-9+/]*[A-Za-f]|./gs) ?? []).map((each) => numbers.get(each));
+      column += [0, 3, 4].includes(steps.length) && !steps.includes(undefined) ? step : Number.NaN;
+      return [column, ...steps.slice(0, 3).map((each, index) => (place[index] += each))];
+    });
+  });
+  return lines.flat(2).every((number) => number >= 0) ? lines : undefined;
+}
+
+const MAPPINGS = {
+  samples: ["AAAA,EACA;;CCAC,E,GADAA", "KAAA,HACA,CACA"],
+  words: ",AAAA ,CAAC ,DACA ,E ; , gB D".split(" "),
+};
+
+fuzz("a place maps to the nearest segment before it, in whatever order they are written", MAPPINGS, (mappings) => {
+  const sources = ["a.ts", "b.ts"];
+  const lookUp = readSourceMap(JSON.stringify({ sources, mappings }));
+  for (const [line, segments] of (segmentsOf(mappings) ?? []).slice(0, 4).entries())
+    for (let column = 0; column < 8; column++) {
+      const [, source, ...place] = segments.toSorted(([a], [b]) => a - b).findLast(([at]) => at <= column) ?? [];
+      const found = lookUp(line, column);
+      assert.deepEqual(
+        found && [found.source, found.line, found.column],
+        sources[source] && [sources[source], ...place],
+      );
+    }
+});
+
+const MAPS = {
+  samples: [
+    '{"sourceRoot":"r/","sources":["a"],"sourcesContent":["x\\ny"],"ignoreList":[0],"mappings":"AAAA,CACC"}',
+    `)]}'\n{"sections":[{"offset":{"line":0,"column":1},"map":{"sources":["%"],"mappings":"AAAA"}}]}`,
+    '{"sources":["a"],"mappings":"AADD"}',
+  ],
+  words: 'null 1 -1 [] {} "" "a", D ; ,AADA ggggggggB "sourceRoot":1, "sections":[], "sourcesContent":[1],'.split(" "),
+};
+
+fuzz("a map gives a real place or none", MAPS, (text) => {
+  const lookUp = readSourceMap(text);
+  for (const found of [lookUp(0, 0), lookUp(0, 1), lookUp(0, 9), lookUp(1, 0)].filter(Boolean)) {
+    assert(found.line >= 0 && found.column >= 0 && !/[\r\n]/.test(found.code ?? ""));
+    assert.equal(typeof sourceName(found.source, "http://app.test/a.map"), "string");
+  }
 });

@@ -42,21 +42,29 @@ function numbersIn(segment: string): number[] {
   return numbers;
 }
 
+function sorted(fields: Int32Array): Int32Array {
+  const starts = Array.from({ length: fields.length / FIELDS }, (_, index) => FIELDS * index);
+  starts.sort((a, b) => (fields[a] ?? 0) - (fields[b] ?? 0));
+  return Int32Array.from(starts.flatMap((start) => [...fields.subarray(start, start + FIELDS)]));
+}
+
 function decode(mappings: string): Int32Array[] {
   let [source, line, column] = [0, 0, 0];
   return mappings.split(";").map((written) => {
     const segments = written.split(",").filter(Boolean);
     const fields = new Int32Array(FIELDS * segments.length);
     let generated = 0;
+    let inOrder = true;
     for (const [index, segment] of segments.entries()) {
       const [step = 0, toSource, toLine = 0, toColumn = 0] = numbersIn(segment);
+      inOrder &&= step >= 0;
       generated += step;
       source += toSource ?? 0;
       line += toLine;
       column += toColumn;
       fields.set([generated, toSource === undefined ? -1 : source, line, column], FIELDS * index);
     }
-    return fields;
+    return inOrder ? fields : sorted(fields);
   });
 }
 
@@ -75,7 +83,7 @@ function lookUpIn(map: Written): SourceMap {
     const after = firstIndex(fields.length / FIELDS, (index) => (fields[FIELDS * index] ?? 0) > generatedColumn);
     const [, index = -1, line = 0, column = 0] = after ? fields.subarray(FIELDS * (after - 1), FIELDS * after) : [];
     const name = map.sources?.[index];
-    if (typeof name !== "string") return undefined;
+    if (typeof name !== "string" || line < 0 || column < 0) return undefined;
     const source = map.sourceRoot ? `${map.sourceRoot.replace(/\/$/, "")}/${name}` : name;
     const code = map.sourcesContent?.[index]?.split(/\r\n?|\n/, line + 1)[line];
     return { source, line, column, code, ignored: map.ignoreList?.includes(index) === true };

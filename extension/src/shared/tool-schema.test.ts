@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { problemWith, signatureOf } from "./tool-schema";
+import { fuzz } from "../../testing/fuzzer";
+import { problemWith, type Schema, signatureOf } from "./tool-schema";
 
 const order = {
   required: ["size"],
@@ -46,4 +47,36 @@ test("a schema of nonsense breaks neither", () => {
       assert.match(signatureOf("t", schema), /^t\(a\*?: .*\)$/);
       assert.doesNotThrow(() => problemWith({ a: [{}], b: {} }, schema));
     }
+});
+
+const CALLS = {
+  samples: [
+    JSON.stringify([order, { size: 1, speed: "x", to: { city: "Oslo" }, tags: ["a"] }]),
+    '[{"anyOf":[{"type":["object","null"]},{"const":1}],"properties":{"a":{"nullable":true}}},{"a":null}]',
+    '[{"required":["constructor"]},{}]',
+    '[{"properties":{"a":{"type":[{"toString":1}]}},"required":[{"toString":1}]},{}]',
+  ],
+  words: [
+    ...'null true 1 "a" [] {} "a":{}, "toString":1, "string" "integer" \\n \\u2028'.split(" "),
+    ...["type", "enum", "const", "oneOf", "items", "required", "properties", "title"].flatMap((name) =>
+      ['"a"', "[{}]", '{"a":{}}'].map((value) => `"${name}":${value},`),
+    ),
+  ],
+};
+
+fuzz("any schema has a signature of one line, and holds input to what it requires", CALLS, (text) => {
+  let schema: Schema;
+  let input: object;
+  try {
+    [schema, input] = JSON.parse(text);
+  } catch {
+    return;
+  }
+  if (Object(schema) !== schema || Object(input) !== input || Array.isArray(schema) || Array.isArray(input)) return;
+  const problem = problemWith(input, schema);
+  assert.doesNotMatch(`${signatureOf("t", schema)} ${problem}`, /[\p{Cc}\u2028\u2029]/u);
+  const required = Array.isArray(schema.required) ? schema.required : [];
+  if (required.some((name) => typeof name === "string" && !Object.hasOwn(input, name))) assert(problem);
+  assert.equal(problemWith(input, { anyOf: [schema, {}] }), undefined);
+  assert.equal(!problemWith(Object.fromEntries(Object.entries(input).reverse()), schema), !problem);
 });

@@ -42,7 +42,7 @@ function typeOf(schema: Schema | undefined, depth: number): string {
   if (schema.items) return `[${typeOf(schema.items, depth + 1)}]`;
   return [schema.type ?? "any"]
     .flat()
-    .map((type) => word(String(type)))
+    .map((type) => (typeof type === "string" ? word(type) : literal(type)))
     .join("|");
 }
 
@@ -86,7 +86,7 @@ export function problemWith(value: unknown, schema: Schema | undefined, path = "
   if (Array.isArray(value))
     return value.map((item, index) => problemWith(item, schema.items, inside(index), depth + 1)).find(Boolean);
   if (!isObject(value)) return undefined;
-  const absent = listOf(schema.required).find((name) => value[name] === undefined);
+  const absent = listOf(schema.required).find((name) => typeof name === "string" && !Object.hasOwn(value, name));
   if (absent !== undefined) return `needs ${word(inside(absent))}`;
   const { properties, additionalProperties, patternProperties } = schema;
   const open = !properties || (additionalProperties ?? path !== "") || patternProperties || branches.length;

@@ -18,8 +18,7 @@ function choicesIn(glob: string): string[] {
 }
 
 /** With no regular expression, whose backtracking a long address could make endless. */
-function fits(pattern: string, text: string): boolean {
-  const [first = "", ...parts] = pattern.split("*");
+function fits([first = "", ...parts]: string[], text: string): boolean {
   const last = parts.pop();
   if (last === undefined) return text === first;
   let at = first.length;
@@ -41,11 +40,14 @@ export function urlGlob(glob: string): (url: string) => boolean {
   // Between slashes, ** stands for no folder as well.
   const patterns = choicesIn(glob.trim().replaceAll("/**/", "{/,/*/}")).map((choice) => {
     const whole = choice.replace(/#.*/, "").replace(/^[^/]*:\/\/[^/?*]+$/, "$&/");
-    return plain(/^([/*]|[^/]*:\/\/)/.test(whole) ? whole : `*/${whole}`);
+    // Cut before it is decoded, since %2A is a star of the address's own.
+    return (/^([/*]|[^/]*:\/\/)/.test(whole) ? whole : `*/${whole}`).split("*").map(plain);
   });
   return (url) => {
-    const { origin, pathname, search } = new URL(url);
-    const paths = [plain(pathname), plain(pathname + search)];
-    return patterns.some((pattern) => paths.some((path) => fits(pattern, pattern[0] === "/" ? path : origin + path)));
+    const { origin, pathname, href } = new URL(url);
+    const paths = [plain(pathname), plain(pathname + (/^[^?#]*(\?[^#]*)/.exec(href)?.[1] ?? ""))];
+    return patterns.some((pattern) =>
+      paths.some((path) => fits(pattern, pattern[0]?.[0] === "/" ? path : origin + path)),
+    );
   };
 }

@@ -1,9 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { fuzz } from "../../../testing/fuzzer";
 import { below, mixture, property } from "../../../testing/seeded";
 import { Failure } from "../../shared/failure";
 import { squash } from "../../shared/text";
+import { withoutGlyphs } from "../aria/generated";
 import { parseSelector, splitFrames } from "./parse";
+import { parseCss } from "./parse-css";
 import { literal } from "./syntax";
 
 const stepsOf = (selector: string) => parseSelector(selector).steps;
@@ -111,4 +114,48 @@ property("oversized input is refused", 50, () => {
     refusal(() => parseSelector(SYNTAX[below(SYNTAX.length)].repeat(5000))),
     /shorten it/,
   );
+});
+
+const SELECTORS = {
+  samples: [
+    `form >> *text=it's >> "a" >> label=/a+/i >> //a[@b="c"] >> .. >> data-testid='a' >> nth=-1 >> visible=true`,
+    'role=treeitem[name*="log in"i][description=/a/][level=2][checked=mixed][include-hidden]',
+    'tr.due:has-text("A") > a:not(:visible, [b="c"]) ~ :nth-match(li:has(+ p), 2), :text-matches("a", "i")',
+    "iframe >> internal:control=enter-frame >> a:text-is('\\41 ')",
+  ],
+  words: SYNTAX,
+};
+
+const cssString = (text) => `"${text.replace(/["\\>]/g, (mark) => `\\${mark.charCodeAt(0).toString(16)} `)}"`;
+
+function writePseudo({ name, match, list, position }) {
+  if (list) return `:${name}(${writeCss(list)}${position ? `, ${BigInt(position)}` : ""})`;
+  if (match?.pattern) return `:text-matches(${cssString(match.pattern.source)}, "${match.pattern.flags}")`;
+  return match ? `:${match.kind === "equals" ? "text-is" : name}(${cssString(match.text)})` : `:${name}`;
+}
+
+const writeCompound = ({ combinator, native, pseudos }) =>
+  `${combinator} ${native}${pseudos.map(writePseudo).join("")}`;
+const writeCss = (list) => list.map((complex) => complex.map(writeCompound).join(" ")).join(", ");
+
+fuzz("a selector means the same wherever it stands, and its CSS when written out again", SELECTORS, (selector) => {
+  const refused = refusal(() => parseSelector(selector));
+  if (refused) return assert(refused.length < 1000 && !/[\r\n]/.test(refused), refused);
+  const { steps, returned } = parseSelector(selector);
+  assert(steps[returned]);
+  assert.deepEqual(stepsOf(`main>>\n${selector}`), [...stepsOf("main"), ...steps]);
+  assert.deepEqual(splitFrames(selector).map(stepsOf), [steps]);
+  // A backslash at the very end escapes nothing yet.
+  for (const { list } of steps.filter(({ engine }) => engine === "css"))
+    if (!/\\\s*($|[,)]|>>)/.test(selector)) assert.deepEqual(parseCss(writeCss(list)), list);
+});
+
+fuzz("no text can leave its quotes", { samples: ['a" >> b', "it's \\"], words: SYNTAX }, (written) => {
+  const text = squash(written) || "x";
+  const quoted = literal(text);
+  const selector = `text=${quoted} >> a:text-is(${quoted}) >> role=link[name=${quoted}] >> id=${quoted}`;
+  const [own, css, role, id, ...more] = stepsOf(selector);
+  assert.deepEqual([own.match.text, css.list[0][0].pseudos[0].match.text, id.value, ...more], [text, text, text]);
+  assert.equal(role.query.name.text, squash(withoutGlyphs(text)));
+  assert.equal(splitFrames(selector).length, 1);
 });
