@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -46,6 +47,10 @@ func readRequest(from *bufio.Reader) (*request, error) {
 	}
 	r := &request{}
 	lines := strings.Split(strings.TrimSuffix(string(head), "\r\n\r\n"), "\r\n")
+	// A server may take either character alone for a line's end, and so find a field that was not judged here.
+	if slices.ContainsFunc(lines, func(line string) bool { return strings.ContainsAny(line, "\r\n") }) {
+		return r, errMalformed
+	}
 	return r, cmp.Or(r.parseLine(lines[0]), r.parseFields(lines[1:]))
 }
 
