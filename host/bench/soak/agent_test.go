@@ -196,7 +196,7 @@ func (a *agent) call(method string, args harness.Args) (protocol.SessionActResul
 	}
 	ctx, cancel := context.WithTimeout(a.ctx, answerLimit)
 	defer cancel()
-	began := a.now()
+	began := a.now(a.number)
 	result, err := client.Do[protocol.SessionActResult](ctx, a.client, method, args)
 	failure := protocol.AsError(err)
 	if failure == nil {

@@ -73,7 +73,10 @@ func (s *soak) inflict(f fault, agents []*agent) {
 		return
 	}
 	exposed := slices.DeleteFunc(slices.Clone(agents), func(a *agent) bool { return !f.hits(a) })
-	if victim := exposed[s.random.IntN(len(exposed))]; f.strike(s, victim) {
+	victim := exposed[s.random.IntN(len(exposed))]
+	s.hits[victim.number].Add(1)
+	defer s.hits[victim.number].Add(1)
+	if f.strike(s, victim) {
 		s.noteFault(f.name, victim.number)
 	}
 }

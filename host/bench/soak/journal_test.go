@@ -34,6 +34,9 @@ func excuse(kind protocol.Kind, began, now moment) string {
 	switch {
 	case kind == protocol.KindNoBrowser && now.breaks > began.breaks:
 		return "when struck"
+	// Typing or a drag that is cut short by its page's end.
+	case kind == protocol.KindNotApplied && now.hits > began.hits:
+		return "when struck"
 	case starved && (kind == protocol.KindLimit || kind == protocol.KindNoBrowser):
 		return "when starved"
 	// A call that hangs by itself leaves the other runs at their pace.
@@ -55,14 +58,14 @@ type journal struct {
 
 // moment is the time, with how far the run has come and how long the browser has waited for a core.
 type moment struct {
-	time    time.Time
-	actions int
-	breaks  int64
-	waited  time.Duration
+	time         time.Time
+	actions      int
+	breaks, hits int64
+	waited       time.Duration
 }
 
-func (s *soak) now() moment {
-	return moment{time.Now(), s.ledger.count(), s.breaks.Load(), proc.Waited(s.Browser.PID())}
+func (s *soak) now(run int) moment {
+	return moment{time.Now(), s.ledger.count(), s.breaks.Load(), s.hits[run].Load(), proc.Waited(s.Browser.PID())}
 }
 
 func (s *soak) clock() string { return fmt.Sprintf("%.2f s", time.Since(s.began).Seconds()) }
@@ -102,7 +105,7 @@ func (s *soak) noteDone(op string) {
 }
 
 func (s *soak) noteCall(run int, method string, began moment, failure *protocol.Error) {
-	now := s.now()
+	now := s.now(run)
 	took, waited, meanwhile := now.time.Sub(began.time), now.waited-began.waited, now.actions-began.actions
 	line := fmt.Sprintf("run %d: %s took %.1f s (%.1f s with no core, %d actions)", run, method, took.Seconds(), waited.Seconds(), meanwhile)
 	answer, isExplained := "ok", true
@@ -114,7 +117,7 @@ func (s *soak) noteCall(run int, method string, began moment, failure *protocol.
 		line += fmt.Sprintf(": %s: %.300s", answer, failure.Message)
 	}
 	if !isExplained {
-		s.violate("no fault explains this: %s", line)
+		s.violate("no fault explains this: %s\n%.600s", line, failure.Data.Text)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -26,6 +26,8 @@ type soak struct {
 	site    *harness.Site
 	// breaks counts the faults that cut a link between the service and a browser.
 	breaks atomic.Int64
+	// hits rises as a fault on a run's own page begins, and as it ends.
+	hits [runCount]atomic.Int64
 
 	// These two are the faults' own. Closed holds the targets that were told to close, which may be listed a little longer.
 	random *rand.Rand
