@@ -154,6 +154,20 @@ func TestADiscardedTabIsStillTheTarget(t *testing.T) {
 	}
 }
 
+func TestADiscardedTabThatCrashedGetsItsSizeBack(t *testing.T) {
+	if harness.Firefox {
+		t.Skip("a tab that Firefox has discarded has no process to crash")
+	}
+	stack, site := harness.Shared(t, harness.Options{}), harness.Serve(t, draftPages)
+	tab := stack.Open(t, site.On("sleepy.test", "/"))
+	page := stack.Browser.TabTarget(t, stack.Browser.Discard(t, tab.TabID))
+	t.Cleanup(page.Close)
+	page.Crash()
+	harness.Eventually(t, "the crash", func() bool { return tab.Try("browser_observe", nil).Kind == "page_crashed" })
+	tab.Act(harness.Op("reload", ""), harness.Click("#send"))
+	page.Want("[sent, innerWidth > 0]", []bool{true, true})
+}
+
 func TestATabThatCrashedBeforeWeCameSaysSo(t *testing.T) {
 	stack, site := harness.Shared(t, harness.Options{}), harness.Serve(t, draftPages)
 	id := stack.Browser.UserOpens(t, site.On("crashed.test", "/"))

@@ -29,14 +29,15 @@ async function move(running: Running, start: () => Promise<unknown>): Promise<Ou
   await running.announce();
   effects.arm();
   const { starts, ends, commits, stays } = loading;
-  const { discarded } = work.tab;
+  // A tab that crashed may have been discarded before that.
+  const mayLackSize = work.tab.discarded || work.tab.crashed;
   const { op, url } = running.op;
   const heading = { url: url && addressToOpen(work.call, url), steps: STEPS[op] };
   if ((await work.tab.driver.mayLeave?.(heading)) === false) return "stayed";
   await start();
   const hasBegun = () => loading.starts > starts || loading.ends > ends || effects.dialogs.stayed;
   await waitUntil(work, Date.now() + 5000, hasBegun);
-  if (discarded) await showOnce(work.tab.id);
+  if (mayLackSize) await showOnce(work.tab.id);
   await running.settle();
   if (effects.dialogs.stayed) return "stayed";
   if (effects.files.seen) return "download";
