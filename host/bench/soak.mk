@@ -19,6 +19,7 @@ soak-limits: build
 	@.ci/need browser
 	$(SOAK_TEST) -timeout 10m -run TestLimits ./host/bench/soak -soak
 	$(SOAK_TEST) -timeout 10m ./host/e2e/isolation -long
+	$(SOAK_TEST) -timeout 10m -run HoldLapses ./host/e2e/emulation -long
 
 soak-sight: build
 	@.ci/need browser

@@ -1,10 +1,15 @@
 package emulation
 
 import (
+	"flag"
 	"testing"
+	"time"
 
 	"tabwire/host/e2e/harness"
+	"tabwire/protocol"
 )
+
+var long = flag.Bool("long", false, "wait for a hold to lapse")
 
 var shop = harness.Pages{
 	"/": responsive + `<button onclick="fetch('/api/order').then(answer => answer.text()).then(text => ordered = text)">Order</button>
@@ -86,6 +91,28 @@ func TestTheyEndWithWhatKeepsThemAndTheAgentIsTold(t *testing.T) {
 	agent.Close()
 	awaitEnd()
 	s.Dial(t).Call("browser_observe", args{"tabId": id}).Lacks("emulating", "mock")
+}
+
+func TestTheyEndWhenTheHoldLapses(t *testing.T) {
+	if !*long {
+		t.Skip("it idles for minutes, so `make soak` runs it")
+	}
+	s, site := stack(t), serve(t, shop)
+	// The page is in front, since a frame learns its color scheme only as the page around it is drawn.
+	agent, id := s.Dial(t), s.Browser.UserOpens(t, site.URL("/"))
+	agent.Call("browser_observe", args{"tabId": id})
+	page := s.Browser.TabTarget(t, id)
+	awaitEnd := setUp(t, &agent.Agent, page, s.Browser.Find(t, "frame.test"))
+	time.Sleep(protocol.HoldIdle / 2)
+	page.Want(beliefs, believed)
+	page.Want(get("/api/x"), "made up")
+	time.Sleep(protocol.HoldIdle / 2)
+	awaitEnd()
+	reached := site.reached.Load()
+	agent.TryAct(harness.Click("text=Order")).Refused("emulation_ended").Has("emulation and mocks")
+	site.wantReached(t, reached)
+	agent.Act(harness.Click("text=Order")).Lacks("emulating", "mock")
+	page.Await(`ordered == "real"`)
 }
 
 func TestALostTabsMocksAreNotForgottenInSilence(t *testing.T) {
