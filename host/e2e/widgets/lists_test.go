@@ -19,6 +19,14 @@ func TestSortableIsReordered(t *testing.T) {
 			tab.Want(order, "Bravo,Charlie,Alpha,Delta")
 			tab.Act(harness.Op("drag", tab.Page.Ref("Delta"), "to_text", "Bravo"))
 			tab.Want(order, "Delta,Bravo,Charlie,Alpha")
+			if !fallback {
+				return
+			}
+			// The list clears its ghost away at the release, whether or not it has moved anything.
+			tab.Eval(`Sortable.get(list).option("sort", false)`)
+			for _, item := range []string{"Bravo", "Delta"} {
+				tab.TryAct(harness.Op("drag", tab.Page.Ref(item), "to_text", "Alpha")).Refused("not_applied")
+			}
 		})
 	}
 }

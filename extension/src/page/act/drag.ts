@@ -7,6 +7,7 @@ import { selectedText } from "../selection";
 import { inputInHand, onMutations } from "../watch/mutations";
 import { nextFrame } from "../watch/quiet";
 import { dropPoint } from "./aim";
+import { DragTraces } from "./drag-traces";
 import { hear } from "./events";
 import { Hand } from "./hand";
 import { faceOf, heldBy } from "./handles";
@@ -31,7 +32,7 @@ function stateOf(element: Element): string {
 export interface Dragged {
   moved: boolean;
   dropped: boolean;
-  /** Whether the page changed as it handled the release. What the pointer's passing shows, such as a tooltip, is no answer. */
+  /** Whether the page changed as it handled the release. A tooltip is no answer, nor is tidying up. */
   answered: boolean;
   /** Whether anything changed from the press on. */
   followed: boolean;
@@ -48,7 +49,7 @@ export class Dragging extends Hand<Point | undefined> {
   private followed = false;
   private swiped = false;
   private dropped = false;
-  private answered = false;
+  private readonly traces = new DragTraces();
 
   /** The goal is brought into view first, so the worker does the aiming. */
   override check(): boolean {
@@ -68,8 +69,7 @@ export class Dragging extends Hand<Point | undefined> {
     });
     onMutations((records) => {
       this.followed ||= this.pressed;
-      const rebuilt = records.some(({ attributeName }) => attributeName !== "class");
-      this.answered ||= rebuilt && /^(pointerup|mouseup)$/.test(inputInHand() ?? "");
+      if (this.pressed) this.traces.note(records, /^(pointerup|mouseup)$/.test(inputInHand() ?? ""));
     }, this.scene.signal);
   }
 
@@ -98,11 +98,11 @@ export class Dragging extends Hand<Point | undefined> {
   }
 
   finish(): Dragged {
-    const { start, dropped, answered, swiped } = this;
+    const { start, dropped, swiped } = this;
     return {
       moved: start !== undefined && stateOf(start.element) !== start.state,
       dropped,
-      answered,
+      answered: this.traces.answered,
       followed: this.followed || (start !== undefined && selectedText() !== start.selected),
       swiped,
       canvas: start?.element instanceof HTMLCanvasElement,
