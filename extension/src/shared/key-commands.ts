@@ -56,6 +56,7 @@ export function isShortcut({ key, modifiers }: Key): boolean {
   const held = modifiersIn(modifiers);
   if (/^F([13567]|1[012])$/.test(key)) return true;
   if (held.includes("Control") && /^(Tab|PageUp|PageDown|F4)$/.test(key)) return true;
+  if (held.includes("Meta") && isMac() && /^Arrow(Left|Right)$/.test(key)) return true;
   if (held.includes(isMac() ? "Meta" : "Control")) return /^[a-z\d+=_[\]-]$/i.test(key);
   return held.includes("Alt") && !isMac() && /^(ArrowLeft|ArrowRight|Home|F4|\d)$/.test(key);
 }

@@ -54,6 +54,8 @@ func TestKeysDoWhatTheBrowserWould(t *testing.T) {
 		{"a number", `<input id=a type=number value=1 step=0.1 min=1 max=1.2` + changes + `>`, "ArrowUp ArrowUp ArrowUp ArrowDown", noted, "1.1,1.2,1.1"},
 		{"Escape", `<button id=a onclick="d.showModal()">A</button><dialog id=d oncancel="note(p.matches(':popover-open'))"><button popovertarget=p>B</button><p id=p popover>C</p></dialog>`,
 			"Enter Enter Escape Escape", "[notes, d.open, document.activeElement.id].join()", "false,false,a"},
+		{"a skip link", `<a id=a href="#main">Skip</a><input><p id=main>Main <input id=b></p>`, "Enter Tab", "document.activeElement.id", "b"},
+		{"a menu that the focus opens", `<style>p:not(:focus-within) a { display: none }</style><p><input id=a><a id=b href=#>B</a></p>`, "Tab", "document.activeElement.id", "b"},
 		{"untouched fields", `<textarea id=a` + changes + `>old</textarea><input value=old` + changes + `><input>`, "Tab Tab Shift+Tab x Tab", noted, "x"},
 		{"a field that a script filled", `<input id=a onkeydown="b.textContent = 'new'"><textarea id=b` + changes + `></textarea><input>`, "Tab Tab", noted, ""},
 		{"a field that is left", `<input id=a onchange="note('change')" onblur="note(document.activeElement.localName + '>' + event.relatedTarget.id)"><input id=b onfocus="note('focus')">`,
@@ -111,4 +113,23 @@ func TestAKeyThatOnlyTheBrowserCanActOnIsRefusedWhereItIsImitated(t *testing.T) 
 		tab.TryAct(harness.Op("key", op[0], "key", op[1])).Refused("unsupported").Has(`it lacks "keys"`).Lacks("pressed")
 	}
 	tab.Want("[a.value, day.value]", []string{"text", ""})
+}
+
+func TestAPasteCountsOnlyIfTheEditorTakesIt(t *testing.T) {
+	tab := open(t, `<div id="noting" contenteditable onpaste="state.append('!')">old</div><p id="state"></p>
+<div id="refusing" contenteditable onpaste="state.append('No pasting'); return false">old</div>`)
+	tab.Act(harness.Type("#noting", "one\ntwo"))
+	tab.Want("noting.innerText", "one\ntwo")
+	tab.TryAct(harness.Type("#refusing", "one\ntwo")).Refused("not_applied").Has(`"old"`)
+}
+
+func TestKeysThatThePageThrowsAwayAreNoSuccess(t *testing.T) {
+	tab := open(t, `<pre id="shell" tabindex="0">$ </pre><script>
+shell.onkeydown = (event) => { if (!event.isTrusted) return; shell.append(event.key) }; shell.focus()</script>`)
+	if tab.Refuses(t, "gesture", harness.Type("", "ls")) {
+		tab.Want("shell.textContent", "$ ")
+		return
+	}
+	tab.Act(harness.Type("", "ls"))
+	tab.Want("shell.textContent", "$ ls")
 }

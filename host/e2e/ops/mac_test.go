@@ -8,8 +8,10 @@ import (
 
 // Linux has no use for these chords, so they act only if they carry their commands, as they must on macOS.
 func TestEditingChordsActInABrowserThatSaysItIsAMac(t *testing.T) {
-	tab := harness.Start(t, harness.Options{Flags: []string{"--user-agent=Mozilla/5.0 (Macintosh) Chrome/156.0"}}).
-		OpenHTML(t, `<textarea aria-label=Note id=note></textarea>`)
+	tab := harness.Start(t, harness.Options{
+		Flags:              []string{"--user-agent=Mozilla/5.0 (Macintosh) Chrome/156.0"},
+		FirefoxPreferences: map[string]any{"general.useragent.override": "Mozilla/5.0 (Macintosh) Gecko/20100101 Firefox/153.0"},
+	}).OpenHTML(t, `<textarea aria-label=Note id=note></textarea>`)
 	note := tab.Page.Ref("Note")
 	for _, c := range []struct {
 		keys []string

@@ -15,7 +15,7 @@ const told = { element: null as Element | null, edited: false, window: window ==
 /** A frame cannot see past a parent of another origin, so it has the focus from when it takes it until another does. */
 let takenAt: number | undefined;
 let lastSeen: Element | null = null;
-let lastPressed: WeakRef<Node> | undefined;
+let lastPlace: WeakRef<Node> | undefined;
 
 /** The body stands for no element, unless it is an editor. */
 function ownFocused(): HTMLElement | null {
@@ -106,6 +106,7 @@ export function noticeFocus(): void {
   const seen = ownFocused();
   const arrived = seen !== null && seen !== lastSeen;
   lastSeen = seen;
+  if (arrived) startFrom(seen);
   if (document.hasFocus()) {
     believe(null);
     told.window = window === top;
@@ -175,18 +176,19 @@ export function takeFocusFrom(element: Element | null): void {
 
 /** Where Tab and the keys that scroll set out from: the focus, or else the place where it or the mouse last was. */
 export function startingPoint(): Node | undefined {
-  const start = ownFocused() ?? lastPressed?.deref();
+  const start = ownFocused() ?? lastPlace?.deref();
   return start?.isConnected ? start : undefined;
 }
 
 export function startFrom(node: Node | undefined): void {
-  lastPressed = node && new WeakRef(node);
+  lastPlace = node && new WeakRef(node);
 }
 
 export function followFocus(): void {
   lastSeen = ownFocused();
   addEventListener(FOCUS_EVENT, noticeFocus, true);
   addEventListener("beforeinput", (event) => (told.edited ||= event.isTrusted), true);
+  addEventListener("hashchange", () => startFrom(document.querySelector(":target") ?? lastPlace?.deref()));
   onStandDown(() => tellLeft(null));
   // As the user comes to the tab, Firefox takes the field's value for the one that it began with.
   addEventListener("focus", (event) => event.isTrusted && told.element && commit(told.element));

@@ -17,11 +17,12 @@ import { scrollChain } from "./wheel";
 const TOGGLE = "input:is([type=checkbox],[type=radio])";
 const DATE = "input:is([type=date],[type=time],[type=datetime-local])";
 const PLAYER = ":is(audio,video)[controls]";
+const EDITING_KEY = /^(Arrow.*|Page.*|Home|End|Backspace|Delete)$/;
 const LINE_PX = 57;
 const PAGE_SHARE = 0.9;
 
 /** What the browser would have done with a key, where that is not imitated. `shortcut` is for any that its window takes. */
-export type Unimitated = "clipboard" | "list" | "date" | "player" | "editing" | "shortcut";
+export type Unimitated = "clipboard" | "list" | "suggestions" | "date" | "player" | "editing" | "shortcut";
 
 export interface Pressed {
   key: Key;
@@ -110,12 +111,19 @@ async function byAccessKey({ key }: Key): Promise<boolean> {
 async function inControl(target: Element, key: Key): Promise<boolean | Unimitated> {
   const { altKey, ctrlKey, metaKey, shiftKey } = heldWith(key);
   const plain = !altKey && !ctrlKey && !metaKey;
-  const steers = /^(.|Arrow.*|Page.*|Home|End|Backspace|Delete)$/u.test(key.key);
+  const steers = [...key.key].length === 1 || EDITING_KEY.test(key.key);
   if (target instanceof HTMLSelectElement) {
     const stretches = target.multiple && (!plain || shiftKey) && !key.text && steers;
     if (stretches || key.key === "F4" || (altKey && /^Arrow(Up|Down)$/.test(key.key))) return "list";
     return plain && (byKey(() => chooseInList(target, key.key)) || (key.key === " " && "list"));
   }
+  if (
+    key.key === "ArrowDown" &&
+    target instanceof HTMLInputElement &&
+    isTextField(target) &&
+    target.list?.options.length
+  )
+    return "suggestions";
   if (!plain || !steers) return false;
   if (target.matches(DATE)) return "date";
   if (target.matches(PLAYER)) return "player";
@@ -150,6 +158,6 @@ export async function actOn(target: Element, pressed: Pressed): Promise<Unimitat
     if (place || command === "selectAll") noteDefaultAction();
     return undefined;
   }
-  if (place && /^(transpose|yank)$/.test(command ?? "")) return "editing";
-  return pressed.shortcut ? "shortcut" : undefined;
+  if (pressed.shortcut) return "shortcut";
+  return place && (command || EDITING_KEY.test(key.key)) ? "editing" : undefined;
 }

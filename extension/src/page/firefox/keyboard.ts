@@ -112,7 +112,7 @@ async function press(pressed: Pressed): Promise<Omit<Struck, "count">> {
   await (key.key === "Enter" || unimitated ? afterTasks() : nextTask());
   await release(key, allowed && clicksOnRelease(first, key) ? first : undefined);
   // Many pages act on a shortcut of their own and never cancel it.
-  if (unimitated === "shortcut" && activity !== watchActivity()) return {};
+  if ((unimitated === "shortcut" || unimitated === "editing") && activity !== watchActivity()) return {};
   return unimitated ? { unimitated } : {};
 }
 

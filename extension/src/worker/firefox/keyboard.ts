@@ -15,6 +15,7 @@ const TOP = 0;
 const WOULD: Record<Unimitated, string> = {
   clipboard: "use the clipboard",
   list: "open the list or choose several in it, as the op select does",
+  suggestions: "open the field's suggestions, any of which the op type enters",
   date: "edit a part of the date, which the op type sets whole",
   player: "work the player's own controls",
   editing: "edit the text in the system's own way",
