@@ -1,5 +1,6 @@
 // The focus in a tab or window that the user is not in. Firefox moves it there, but tells the page nothing.
 import { FOCUS_EVENT, type FocusTaken } from "../../shared/focus-events";
+import { underWay } from "../act/under-way";
 import { ancestorsOf, focusedElement, shadowOf } from "../dom";
 import { embeds } from "../frames";
 import { onStandDown } from "../stand-down";
@@ -11,7 +12,7 @@ import { ensureCaret } from "./rich-caret";
 const QUIETLY = { preventScroll: true };
 
 /** What the page knows from our events. It is at rest while the browser sends its own. */
-const told = { element: null as Element | null, edited: false, window: window === top };
+const told = { element: null as Element | null, styled: null as Element | null, edited: false, window: window === top };
 /** A frame cannot see past a parent of another origin, so it has the focus from when it takes it until another does. */
 let takenAt: number | undefined;
 let lastSeen: Element | null = null;
@@ -61,10 +62,10 @@ function claim(): void {
   if (near.length < others.length) chrome.runtime.sendMessage<FocusTaken>({ focusTakenAt: takenAt }).catch(() => {});
 }
 
-/** The page's style sheets follow what it is told. */
-function believe(element: Element | null): void {
-  if (element === told.element) return;
-  Object.assign(told, { element, edited: false });
+/** Has the page's style sheets follow what it is told. */
+function styleAsFocused(element: Element | null): void {
+  if (element === told.styled) return;
+  told.styled = element;
   markAs("focus", element ? [element] : []);
   markAs("focus-within", element ? [...ancestorsOf(element)] : []);
 }
@@ -84,7 +85,7 @@ function hiding(at: EventTarget, type: string, hidden: (event: Event) => boolean
 
 function tellLeft(next: Element | null): void {
   const { element: left, edited } = told;
-  believe(null);
+  told.element = null;
   if (!left?.isConnected) return;
   // At any `blur` Firefox fires `change` if the value is not what it was at the last real focus, edited or not.
   const root = left.getRootNode();
@@ -108,14 +109,16 @@ export function noticeFocus(): void {
   lastSeen = seen;
   if (arrived) startFrom(seen);
   if (document.hasFocus()) {
-    believe(null);
-    told.window = window === top;
+    Object.assign(told, { element: null, window: window === top });
+    styleAsFocused(null);
     return;
   }
   if (!told.window && (arrived || takesKeys())) claim();
   const inside = takesKeys();
   const next = inside ? ownFocused() : null;
   const left = told.element;
+  // What shows only while the focus is within it must last through the move.
+  styleAsFocused(next);
   if (left && left !== next) {
     // Nothing has the focus while a page hears that it is lost, and a listener may give it to another.
     ownFocused()?.blur();
@@ -133,7 +136,7 @@ export function noticeFocus(): void {
     send(window, inside ? "focus" : "blur");
   }
   if (!next || next === told.element || next !== ownFocused()) return;
-  believe(next);
+  Object.assign(told, { element: next, edited: false });
   ensureCaret(next);
   send(next, "focus", left);
   if (told.element === next) send(next, "focusin", left);
@@ -184,12 +187,23 @@ export function startFrom(node: Node | undefined): void {
   lastPlace = node && new WeakRef(node);
 }
 
+/** A link within the page takes the focus along, or at least the place that Tab goes on from. */
+function followFragment(): void {
+  const target = document.querySelector(":target");
+  if (!target) return;
+  if (ownFocused()?.matches(":any-link") && !moveFocus(target)) moveFocus(null);
+  startFrom(target);
+}
+
 export function followFocus(): void {
   lastSeen = ownFocused();
   addEventListener(FOCUS_EVENT, noticeFocus, true);
   addEventListener("beforeinput", (event) => (told.edited ||= event.isTrusted), true);
-  addEventListener("hashchange", () => startFrom(document.querySelector(":target") ?? lastPlace?.deref()));
-  onStandDown(() => tellLeft(null));
+  addEventListener("hashchange", () => underWay() && followFragment());
+  onStandDown(() => {
+    tellLeft(null);
+    told.styled = null;
+  });
   // As the user comes to the tab, Firefox takes the field's value for the one that it began with.
   addEventListener("focus", (event) => event.isTrusted && told.element && commit(told.element));
   chrome.runtime.onMessage.addListener(({ focusTakenAt }: Partial<FocusTaken>) => {
