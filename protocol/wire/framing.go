@@ -22,9 +22,6 @@ const (
 	relayMark = "\x01relay "
 )
 
-// errTooLarge reports a message that was skipped. Reading can go on.
-var errTooLarge = errors.New("message too large")
-
 // Framing cuts a stream of bytes into messages. A value serves one connection.
 type Framing interface {
 	// Read returns the next message, which the caller may keep.
@@ -37,9 +34,10 @@ type Framing interface {
 func Lines(limit int) Framing { return new(Share).Lines(limit) }
 
 type lines struct {
-	limit    int
-	share    *Share
-	skipping bool
+	limit int
+	share *Share
+	// refused is the latest of a line that was too large.
+	refused []byte
 	// long is set while the connection has its share's turn to read a long line.
 	long bool
 }
@@ -61,35 +59,32 @@ func (l *lines) endTurn() {
 	}
 }
 
+func (l *lines) takeTurn(size int) {
+	if size > longLineBytes && !l.long {
+		l.share.longLine.Lock()
+		l.long = true
+	}
+}
+
 func (l *lines) read(r *bufio.Reader) ([]byte, error) {
-	var line []byte
+	// A refusal goes out at once, so the rest of its line is still to come.
+	if start := l.refused; start != nil {
+		l.refused = nil
+		if _, err := SkipLine(r, start); err != nil {
+			return nil, err
+		}
+	}
 	for {
-		piece, err := r.ReadSlice('\n')
-		more := errors.Is(err, bufio.ErrBufferFull)
-		if !l.skipping {
-			line = append(line, piece...)
-		}
-		// The refusal goes out at once, and the next Read skips the rest of the line.
-		if len(bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r"))) > l.limit {
-			l.skipping = more
-			return nil, errTooLarge
-		}
-		if more {
-			if len(line) > longLineBytes && !l.long {
-				l.share.longLine.Lock()
-				l.long = true
-			}
-			continue
-		}
-		l.skipping = false
-		message := bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
-		if len(message) > 0 && (err == nil || errors.Is(err, io.EOF)) {
-			return message, nil
+		line, err := ReadLine(r, l.limit, l.takeTurn)
+		switch {
+		case errors.Is(err, ErrTooLarge):
+			l.refused = bytes.Clone(lastBytes(line))
+		case len(line) > 0 && (err == nil || errors.Is(err, io.EOF)):
+			return line, nil
 		}
 		if err != nil {
 			return nil, err
 		}
-		line = nil
 		l.endTurn()
 	}
 }

@@ -46,7 +46,7 @@ func (s *stream) ReadObject(v any) error {
 	for {
 		data, err := s.framing.Read(s.reader)
 		switch {
-		case errors.Is(err, errTooLarge):
+		case errors.Is(err, ErrTooLarge):
 			s.received, s.refusal = message{ID: null}, tooLarge()
 		case errors.Is(err, io.EOF):
 			s.drain()

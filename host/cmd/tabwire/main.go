@@ -11,6 +11,7 @@ import (
 	"tabwire/host/internal/cli"
 	"tabwire/host/internal/pdftext"
 	"tabwire/host/internal/relay"
+	"tabwire/host/internal/stdio"
 )
 
 func main() {
@@ -18,7 +19,8 @@ func main() {
 	switch args := os.Args[1:]; {
 	// A host manifest cannot give arguments, but Chrome passes the calling extension's origin, and Firefox its id.
 	case len(args) > 0 && strings.HasPrefix(args[0], "chrome-extension://"), len(args) == 2 && args[1] == extension.FirefoxID:
-		err = relay.Run(context.Background(), os.Stdin, os.Stdout)
+		in, out := stdio.ForMessages()
+		err = relay.Run(context.Background(), in, out)
 	case len(args) == 2 && args[0] == pdftext.ChildArg:
 		err = pdftext.Child(args[1], os.Stdin, os.Stdout)
 	default:

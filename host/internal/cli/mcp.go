@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +13,7 @@ import (
 
 	"tabwire/host/internal/config"
 	"tabwire/host/internal/mcpserver"
+	"tabwire/host/internal/stdio"
 	"tabwire/protocol"
 	"tabwire/protocol/client"
 )
@@ -62,7 +62,7 @@ func serveMCP(ctx context.Context, hello protocol.HelloParams, tools []protocol.
 	defer caller.close()
 	// The SDK waits for calls in flight before it stops, so a signal must end those first.
 	defer context.AfterFunc(ctx, caller.close)()
-	err := mcpserver.New(caller.call, mcpserver.Options{Tools: tools}).Run(ctx, mcpserver.Stdio(os.Stdin, os.Stdout))
+	err := mcpserver.New(caller.call, mcpserver.Options{Tools: tools}).Run(ctx, mcpserver.Stdio(stdio.ForMessages()))
 	if ctx.Err() != nil {
 		return nil
 	}

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"sync"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"tabwire/protocol"
+	"tabwire/protocol/wire"
 )
 
 const (
@@ -82,7 +84,13 @@ func (s *stdio) Read(ctx context.Context) (jsonrpc.Message, error) {
 func (s *stdio) readAll() {
 	defer close(s.messages)
 	for s.ended == nil {
-		line, tooLong, err := readLine(s.in)
+		line, err := wire.ReadLine(s.in, protocol.MaxRequestBytes, nil)
+		tooLong := errors.Is(err, wire.ErrTooLarge)
+		if tooLong {
+			var end []byte
+			end, err = wire.SkipLine(s.in, line)
+			line = append(line[:wire.LineEndBytes], end...)
+		}
 		for _, message := range s.admit(line, tooLong) {
 			select {
 			case s.messages <- message:
