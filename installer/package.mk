@@ -8,6 +8,8 @@ STAGE := .cache/package
 # nfpm would add a hundred modules to go.mod, so it is built apart.
 NFPM_VERSION := v2.48.0
 NFPM := .cache/tools/nfpm-$(NFPM_VERSION)/nfpm
+NOTICES := .cache/NOTICES.txt
+VIEWER_ZIP := host/internal/web/viewer/files/viewer.zip
 
 .PHONY: install uninstall package linux-package
 
@@ -23,14 +25,14 @@ uninstall:
 	@if [ -z "$(DESTDIR)$$SUDO_USER" ] && [ -x "$(PREFIX)/bin/tabwire" ]; then "$(PREFIX)/bin/tabwire" uninstall; fi
 	rm -f "$(DESTDIR)$(PREFIX)/bin/tabwire"
 
-package: build $(NFPM)
+package: build $(NFPM) $(NOTICES)
 	@.ci/need zip
 	rm -rf $(STAGE) "$(DIST)"/tabwire[-_]*
 	mkdir -p "$(DIST)"
 	set -e; for system in linux darwin windows; do for arch in $(ARCHES); do \
 		name=tabwire_$(VERSION)_$${system}_$$arch; \
 		GOOS=$$system GOARCH=$$arch go build -ldflags='-s -w' -o $(STAGE)/$$name/ ./host/cmd/tabwire; \
-		cp -R LICENSE README.md docs $(STAGE)/$$name/; \
+		cp -R LICENSE $(NOTICES) README.md docs $(STAGE)/$$name/; \
 		go run ./installer/internal/bundle $$system $(STAGE)/$$name/tabwire* "$(DIST)/$$name.mcpb"; \
 		case $$system in \
 		linux) for format in deb rpm; do \
@@ -44,13 +46,17 @@ package: build $(NFPM)
 	rm -rf $(STAGE)
 
 # One package in FORMAT of a BINARY for ARCH. NATIVE is a build that runs here, to write the shell completions.
-linux-package: $(NFPM)
+linux-package: $(NFPM) $(NOTICES)
 	set -e; completions=$$(mktemp -d); trap 'rm -rf "$$completions"' EXIT; \
 	for shell in bash zsh fish; do "$(or $(NATIVE),$(BINARY))" completion $$shell >"$$completions/$$shell"; done; \
 	VERSION=$(VERSION) ARCH=$(ARCH) BINARY="$(BINARY)" COMPLETIONS="$$completions" \
 		$(NFPM) package --config installer/packaging/nfpm.yaml --packager $(FORMAT) --target "$(DIST)/"
 
-test-setup: $(NFPM)
+test-setup: $(NFPM) $(NOTICES)
+
+$(NOTICES): installer/packaging/notices.sh go.sum $(VIEWER_ZIP)
+	@.ci/need go micromamba unzip
+	mkdir -p $(@D) && $< $(VIEWER_ZIP) >$@.new && mv $@.new $@
 
 $(NFPM):
 	@.ci/need go

@@ -21,6 +21,8 @@ contents:
   - { src: "${COMPLETIONS}/zsh", dst: /usr/share/zsh/site-functions/_tabwire, expand: true, packager: rpm }
   - { src: LICENSE, dst: /usr/share/doc/tabwire/copyright, packager: deb }
   - { src: LICENSE, dst: /usr/share/licenses/tabwire/LICENSE, type: license, packager: rpm }
+  - { src: .cache/NOTICES.txt, dst: /usr/share/doc/tabwire/NOTICES.txt, packager: deb }
+  - { src: .cache/NOTICES.txt, dst: /usr/share/licenses/tabwire/NOTICES.txt, type: license, packager: rpm }
   - { src: docs, dst: /usr/share/doc/tabwire, type: tree }
 scripts:
   postinstall: installer/packaging/postinstall.sh

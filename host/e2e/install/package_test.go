@@ -32,6 +32,8 @@ func (a *account) installDeb(t *testing.T) {
 	harness.WriteFile(t, filepath.Join(a.Work, "var/lib/dpkg/status"), "")
 	a.dpkg(t, append([]string{"--install"}, debs...)...).Has("run this as yourself")
 	a.dpkg(t, "--status", "tabwire").Has("install ok installed")
+	harness.TextReply(t, string(read(t, filepath.Join(a.Work, "usr/share/doc/tabwire/NOTICES.txt")))).
+		Has("The Go Authors", "wazero", "Evan Wallace", "PDFium Authors", "The FreeType Project LICENSE", "playwright-core")
 }
 
 func (a *account) dpkg(t *testing.T, args ...string) harness.Reply {

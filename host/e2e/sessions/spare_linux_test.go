@@ -83,9 +83,13 @@ func (r *spareRig) only(t *testing.T) (pid int) {
 }
 
 func TestASpareTakesOnItsSessionAndNoOther(t *testing.T) {
+	t.Parallel()
 	site, proxy, barred := harness.ServeVault(t), listen(t), listen(t)
+	site.Add("/signs", `<input autofocus><script>seen = [navigator.userActivation.hasBeenActive, history.length, document.referrer,
+		name, document.visibilityState, innerWidth, innerHeight, document.cookie, localStorage.length]</script>`)
 	site.Add("/file", `<a href="data:text/plain,kept" download="a.txt">Save</a><img src="http://`+barred.at("localhost")+`/">`)
 	r := startSpareRig(t, allowing(site)+","+barred.at("localhost"), "TABWIRE_PROXY=http://"+proxy.at("127.0.0.1"))
+	fresh := firstSigns(r.agent, site)
 	spare := r.closeForSpare(t, &r.agent.Agent)
 
 	var listed struct{ Sessions []records.Record }
@@ -115,10 +119,10 @@ func TestASpareTakesOnItsSessionAndNoOther(t *testing.T) {
 	}
 
 	spare = r.closeForSpare(t, &narrow.Agent)
-	r.agent.Call("browser.open", args{"url": site.URL("/")})
-	r.agent.Call("browser.act", batch(script("first"), script(`[innerWidth, innerHeight, history.length].join("x")`))).
-		Has(harness.SignedOutOfVault, "1280x720x2")
-	r.agent.Call("browser.tabs", nil).Matches(`^[^\n]*$`)
+	r.agent.Call("browser.open", nil)
+	if signs := firstSigns(r.agent, site); signs != fresh {
+		t.Errorf("a fresh browser gave\n%s\nand a spare\n%s", fresh, signs)
+	}
 	if r.only(t) != spare {
 		t.Fatal("the second spare was not taken")
 	}
@@ -130,30 +134,19 @@ func TestASpareTakesOnItsSessionAndNoOther(t *testing.T) {
 	wantNothingLeft(t, r.Home)
 }
 
-// A page could tell a spare by what its rehearsal left, and an agent be misled by it.
-func TestASpareIsLikeAFreshBrowser(t *testing.T) {
-	site := harness.Serve(t, harness.Pages{"/": `<input autofocus><script>
-		seen = [navigator.userActivation.hasBeenActive, history.length, document.referrer, name, document.visibilityState]</script>`})
-	r := startSpareRig(t, allowing(site))
-	varying := regexp.MustCompile(`\bs-\w+|\d{4,}|\be\d+|\d+ ?ms`)
-	use := func() string {
-		return varying.ReplaceAllString(strings.Join([]string{
-			r.agent.Call("browser.tabs", nil).Text,
-			r.agent.Call("browser.logs", nil).Text,
-			r.agent.Call("browser.act", batch(script(`[document.body.innerHTML, Object.keys(Object.getOwnPropertyDescriptors(Object.prototype))]`))).Text,
-			r.agent.Call("browser.act", batch(goTo(site.URL("/")), script(`[seen, document.hasFocus()]`), args{"op": "back"})).Text,
-			r.agent.Try("browser.act", batch(args{"op": "back"})).Text,
-		}, "\n"), "#")
-	}
-	fresh := use()
-	r.closeForSpare(t, &r.agent.Agent)
-	r.agent.Call("browser.open", nil)
-	if spare := use(); spare != fresh {
-		t.Errorf("a fresh browser gave\n%s\nand a spare\n%s", fresh, spare)
-	}
+// firstSigns is what an agent and a page can tell of a new session, where a spare's rehearsal must have left nothing.
+func firstSigns(agent *harness.Client, site *harness.Site) string {
+	return regexp.MustCompile(`\d{5,}|\be\d+|\d+ ?ms`).ReplaceAllString(strings.Join([]string{
+		agent.Call("browser.tabs", nil).Text,
+		agent.Call("browser.logs", nil).Text,
+		agent.Call("browser.act", batch(script(`[document.body.innerHTML, Object.getOwnPropertyNames(Object.prototype)]`))).Text,
+		agent.Call("browser.act", batch(goTo(site.URL("/signs")), script(`[seen, document.hasFocus()]`), args{"op": "back"})).Text,
+		agent.Try("browser.act", batch(args{"op": "back"})).Text,
+	}, "\n"), "#")
 }
 
 func TestASpareThatWillNotDoGivesWay(t *testing.T) {
+	t.Parallel()
 	program := filepath.Join(t.TempDir(), "browser")
 	must.Pass(t, os.WriteFile(program, fmt.Appendf(nil, "#!/bin/sh\nexec %q \"$@\"\n", must.Get(launcher.Find(os.Getenv("TABWIRE_CHROME")))), 0o700))
 	site := harness.Serve(t, harness.Pages{"/": "<h1>Arrived</h1>"})
@@ -182,6 +175,7 @@ func TestASpareThatWillNotDoGivesWay(t *testing.T) {
 }
 
 func TestASpareWaitsForCallsAndEndsWhenIdle(t *testing.T) {
+	t.Parallel()
 	site := harness.Serve(t, harness.Pages{"/": `<script src="/slow.js"></script>`})
 	home := harness.NewHome(t, allowing(site), "TABWIRE_SESSION_SPARE=500ms")
 	site.HandleFunc("/slow.js", func(http.ResponseWriter, *http.Request) {

@@ -167,6 +167,19 @@ func TestAnotherBuildIsJudgedByItsProtocolAndReloadedOnlyToOurs(t *testing.T) {
 	}
 }
 
+func TestASpareHoldsUpNoUpgrade(t *testing.T) {
+	r := newRig(t, Timing{}, func(*Broker) {})
+	spare := r.ExpectSession("s1", protocol.LinkSession{})
+	used := r.ExpectSession("s2", protocol.LinkSession{})
+	must.Do(used.aim(r.TokenCaller("ada").Run, &protocol.LinkCall{}))
+	if r.StopIfIdle() {
+		t.Fatal("the service would stop under a session")
+	}
+	if used.Release(); !r.StopIfIdle() {
+		t.Errorf("%s holds the service up", spare.Name())
+	}
+}
+
 func TestASessionsBrowser(t *testing.T) {
 	var session *Browser
 	finished := make(chan *Finished, 10)

@@ -60,6 +60,7 @@ func write(system, binary, path string) error {
 	}{
 		{"manifest.json", 0o644, func() ([]byte, error) { return manifest(platform, program) }},
 		{"LICENSE", 0o644, func() ([]byte, error) { return os.ReadFile("LICENSE") }},
+		{"NOTICES.txt", 0o644, func() ([]byte, error) { return os.ReadFile(".cache/NOTICES.txt") }},
 		{program, 0o755, func() ([]byte, error) { return os.ReadFile(binary) }},
 	} {
 		data, err := entry.read()
