@@ -13,15 +13,13 @@ const (
 	quietBytes = 256 << 10
 	// burstBytes is how much work makes it worth giving memory back.
 	burstBytes = 2 << 20
-	// longBurstBytes is how much makes it worth giving the binary's pages back too, since the next call must map some again.
-	longBurstBytes = 16 << 20
 )
 
 // returnMemory gives the heap back to the system when work has ended. Left alone, an idle Go program keeps the
 // garbage of its last large request for minutes.
 func returnMemory(stop <-chan struct{}) {
 	allocated := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
-	var atLastCheck, atLastReturn, nextRelease uint64
+	var atLastCheck, atLastReturn uint64
 	for {
 		select {
 		case <-stop:
@@ -33,11 +31,8 @@ func returnMemory(stop <-chan struct{}) {
 		if now-atLastCheck <= quietBytes && now-atLastReturn >= burstBytes {
 			runtime.GC() // Pooled buffers last through one collection.
 			debug.FreeOSMemory()
+			releaseProgramPages()
 			atLastReturn = now
-			if now >= nextRelease {
-				releaseProgramPages()
-				nextRelease = now + longBurstBytes
-			}
 		}
 		atLastCheck = now
 	}
