@@ -133,3 +133,19 @@ shell.onkeydown = (event) => { if (!event.isTrusted) return; shell.append(event.
 	tab.Act(harness.Type("", "ls"))
 	tab.Want("shell.textContent", "$ ls")
 }
+
+// A site that may open popups may also raise its window, by the call that gives a frame the focus.
+func TestTheFocusMovesBetweenFramesWithoutBringingTheTabForward(t *testing.T) {
+	site := harness.Serve(t, harness.Pages{
+		"/": `<input id="a" onchange="saved = value"><iframe src="/inner"></iframe><iframe src="http://other.test:{{port}}/inner"></iframe>
+<script>keys = ""; onmessage = ({data}) => keys += data</script>`,
+		"/inner": `<p onclick="">Board at <script>document.write(location.hostname); onkeydown = ({key}) => parent.postMessage(key, "*")</script>`,
+	})
+	browser := stack(t).Browser
+	browser.AllowPopups(t, site.URL("/"))
+	tab := stack(t).Open(t, site.URL("/"))
+	tab.Act(harness.Type("#a", "draft"), harness.Click(tab.Page.Ref("Board at other.test")), harness.Key("x"),
+		harness.Click(tab.Page.Ref("Board at 127.0.0.1")), harness.Key("y"))
+	tab.Await(`keys === "xy" && saved === "draft"`)
+	browser.Worker(t).Want("chrome.tabs.get("+harness.JS(tab.TabID)+").then(({active}) => active)", false)
+}

@@ -142,12 +142,22 @@ export function noticeFocus(): void {
   if (told.element === next) send(next, "focusin", left);
 }
 
+/** By way of its root, since `window.focus()` brings the tab forward on a site that may open popups. */
+function enterFrame(): void {
+  const root = document.documentElement;
+  const given = root.hasAttribute("tabindex");
+  if (!given) root.tabIndex = -1;
+  root.focus(QUIETLY);
+  root.blur();
+  if (!given) root.removeAttribute("tabindex");
+}
+
 /** Returns whether the element took the focus, though the page may have passed it on. With none, the document does. */
 export function moveFocus(to: Element | null): boolean {
   const whole = !to || to === document.body || to === document.documentElement;
   const before = focusedElement() as HTMLElement | null;
   if (!to) before?.blur?.();
-  if (whole && window !== top) window.focus();
+  if (whole && window !== top && !document.hasFocus() && !(to && told.element === to)) enterFrame();
   let heard = false;
   const listening = new AbortController();
   to?.addEventListener("focus", () => (heard = true), { capture: true, signal: listening.signal });
