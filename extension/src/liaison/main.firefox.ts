@@ -50,7 +50,14 @@ function begin(): Liaison {
     connect() {
       const wasOpen = line.isOpen;
       line.open();
-      whenAwake(() => line.post("awake"));
+      // A page that was entered late may be in a dialog already, and is then not to be acted on.
+      const entering = window === top && !installHook ? Promise.withResolvers<void>() : undefined;
+      standstill ??= entering;
+      whenAwake(() => {
+        if (standstill === entering) standstill = undefined;
+        entering?.resolve();
+        line.post("awake");
+      });
       if (wasOpen) return;
       if (installHook) installHook();
       else {

@@ -37,6 +37,7 @@ class FirefoxDriver implements Driver {
   private readonly hooks: Hooks;
   readonly scripts: PageScripts;
   readonly listeners: Listeners;
+  /** Firefox tells of no restyle, so it cannot be proved that a page is as it was. */
   readonly rendering: Driver["rendering"] = { looking: (_, look) => look(false), isAsStudied: async () => false };
 
   readonly pictures: Capturing;
