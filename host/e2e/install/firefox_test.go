@@ -4,6 +4,7 @@ package install_test
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -34,6 +35,7 @@ func TestFirefoxDoesWhatInstallForetellsAndTheDoctorLeadsToATab(t *testing.T) {
 	profile := filepath.Join(a.Dir, "profile")
 	install := "install --no-service --browser firefox --user-data-dir " + profile
 	harness.SeedFirefoxProfile(t, profile, nil)
+	must.Pass(t, harness.AsOrdinaryUser(&exec.Cmd{}, profile, filepath.Join(profile, "prefs.js")))
 	a.want(t, 0, install, ".mozilla/native-messaging-hosts/dev.tabwire.host.json", "Firefox will delete it", "about:config")
 	browser, user := a.startFirefox(t, profile)
 	a.await(t, "doctor", "is not there, and Firefox deletes an unsigned one")
