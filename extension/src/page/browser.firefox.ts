@@ -32,3 +32,5 @@ export function isHovered(element: Element): boolean {
 }
 
 export const pagesTurn = (): Promise<void> | undefined => liaison()?.standstill();
+
+export { adoptedBy } from "./firefox/adopted";

@@ -32,3 +32,5 @@ export const isHovered = (element: Element): boolean => element.matches(":hover"
 
 /** Where a content script can be called while one of the page's is under way, this waits for that to end. */
 export const pagesTurn = (): Promise<void> | undefined => undefined;
+
+export const adoptedBy = (root: Document | ShadowRoot): CSSStyleSheet[] => root.adoptedStyleSheets;

@@ -50,7 +50,8 @@ func TestTheAddOnPassesMozillasLinter(t *testing.T) {
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	shell(t, home, "web-ext lint --no-config-discovery --warnings-as-errors --source-dir t.xpi").Matches(`errors +0`)
+	// The one warning is for the op eval.
+	shell(t, home, "web-ext lint --no-config-discovery --source-dir t.xpi").Matches(`errors +0\s+notices +0\s+warnings +1\s`).Has("DANGEROUS_EVAL")
 }
 
 func TestTheBundleIsValidAndItsServerAnswers(t *testing.T) {

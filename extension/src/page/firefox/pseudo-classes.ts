@@ -4,9 +4,7 @@ import { cached } from "../../shared/cached";
 import { shadowOf } from "../dom";
 import { onStandDown } from "../stand-down";
 import { onMutations } from "../watch/mutations";
-import { asPageSees } from "./stand-ins";
-
-declare function XPCNativeWrapper<T>(object: T): T;
+import { adoptedBy } from "./adopted";
 
 type PseudoClass = "hover" | "focus" | "focus-within";
 type Root = Document | ShadowRoot;
@@ -55,12 +53,6 @@ function rulesOf(sheet: CSSStyleSheet): Rule[] {
 
 function sheetsOf(root: Root): CSSStyleSheet[] {
   return [...root.styleSheets, ...adoptedBy(root)];
-}
-
-/** A content script cannot go through this list, but the page's view of it can be read. */
-function adoptedBy(root: Root): CSSStyleSheet[] {
-  const sheets = asPageSees(root).adoptedStyleSheets;
-  return Array.from({ length: sheets.length }, (_, index) => XPCNativeWrapper(sheets[index] as CSSStyleSheet));
 }
 
 function placeOf(element: Element): string {

@@ -4,6 +4,7 @@ import type { RecordedDOM } from "../../protocol.gen";
 import { plainBox } from "../../shared/geometry";
 import { HIDDEN } from "../../shared/text";
 import { isPassword } from "../aria/state";
+import { adoptedBy } from "../browser";
 import { isElement, isText, shadowOf } from "../dom";
 import { isFrame } from "../model/controls";
 import { readableSheets, rulesOf, styleText } from "./styles";
@@ -107,7 +108,7 @@ function isLeftOut(element: Element): boolean {
 }
 
 const adoptedSheets = (root: Document | ShadowRoot): TraceNode[] =>
-  Array.from(root.adoptedStyleSheets, (sheet) => ["template", { __playwright_style_sheet_: rulesOf(sheet) }]);
+  Array.from(adoptedBy(root), (sheet) => ["template", { __playwright_style_sheet_: rulesOf(sheet) }]);
 
 /** The element's attributes, and the state that attributes do not show, in the viewer's own. */
 function attributesOf(element: Element): Attributes {
