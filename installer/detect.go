@@ -74,16 +74,20 @@ func (m *Machine) hasProgram(name string) bool {
 
 // startsSnap recognises a Snap's own command, and scripts such as Ubuntu's chromium-browser that run one.
 func startsSnap(program string) bool {
-	if strings.HasSuffix(filepath.Dir(program), "/snap/bin") {
-		return true
-	}
+	return strings.HasSuffix(filepath.Dir(program), "/snap/bin") || bytes.Contains(scriptIn(program), []byte("/snap/bin/"))
+}
+
+// scriptIn is the start of a program's text, if it is a script.
+func scriptIn(program string) []byte {
 	file, err := os.Open(program)
 	if err != nil {
-		return false
+		return nil
 	}
 	defer func() { _ = file.Close() }()
-	head, _ := io.ReadAll(io.LimitReader(file, 8<<10))
-	return bytes.HasPrefix(head, []byte("#!")) && bytes.Contains(head, []byte("/snap/bin/"))
+	if head, _ := io.ReadAll(io.LimitReader(file, 8<<10)); bytes.HasPrefix(head, []byte("#!")) {
+		return head
+	}
+	return nil
 }
 
 // sandboxOf is "Snap" or "Flatpak" if the browser is installed as one.

@@ -42,15 +42,21 @@ func (m *Machine) FirefoxPrograms() []string {
 	return programs
 }
 
+var firefoxPath = regexp.MustCompile(`/[^\s"']*/firefox[\w-]*`)
+
 // FirefoxEditionOf finds the edition that a program starts, if its files are in one of the usual places.
 func FirefoxEditionOf(program string) (FirefoxEdition, bool) {
 	if target, err := filepath.EvalSymlinks(program); err == nil {
 		program = target
 	}
-	name := filepath.Base(program)
-	// The last two are for a distribution's script in /usr/bin.
-	for _, dir := range []string{".", "../Resources", "../lib/" + name, "../lib64/" + name} {
-		if edition, found := editionIn(filepath.Join(filepath.Dir(program), dir)); found {
+	dir, name := filepath.Split(program)
+	// A distribution's script keeps its files under its own name, or gives their path.
+	places := []string{dir, filepath.Join(dir, "../Resources"), filepath.Join(dir, "../lib", name), filepath.Join(dir, "../lib64", name)}
+	for _, started := range firefoxPath.FindAll(scriptIn(program), -1) {
+		places = append(places, filepath.Dir(string(started)))
+	}
+	for _, place := range places {
+		if edition, found := editionIn(place); found {
 			return edition, true
 		}
 	}

@@ -144,6 +144,14 @@ func TestAFirefoxThatWasNeverRunIsKnownByItsProgram(t *testing.T) {
 	}
 }
 
+func TestAScriptLeadsToTheEditionThatItStarts(t *testing.T) {
+	installation := putFirefox(t, filepath.Join(t.TempDir(), "app"), "157.0")
+	script := put(t, filepath.Join(t.TempDir(), "firefox"), "#!/bin/sh\nexec \""+installation+"/firefox\" \"$@\"\n")
+	if got, _ := FirefoxEditionOf(script); got != (FirefoxEdition{"Firefox 157.0", true}) {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestDoctorExplainsAnAbsentAddOn(t *testing.T) {
 	a := newAccount(t, linux)
 	profile := a.ranFirefox(t, filepath.Join(a.Home, ".mozilla/firefox/b2.default-esr"), "153.9.0esr", "")
