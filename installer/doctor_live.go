@@ -125,7 +125,7 @@ func (d *doctor) checkExtension(ctx context.Context) Finding {
 				"%s runs an old extension (version %s, with another protocol)", b.Name, b.ExtensionVersion)
 		}
 		if b.NoSiteAccess {
-			return broken(`Open Tabwire's popup, from the browser's Extensions button, and click "Allow".`,
+			return broken(`Click Tabwire's toolbar button, then "Allow".`,
 				"%s withholds its access to sites", b.Name)
 		}
 		d.paused = d.paused || b.Paused && b.Current

@@ -134,6 +134,6 @@ func (m firefoxFamily) explainAbsence(t target, _ receipt) Finding {
 	if _, takenIn := p.addOn(); !takenIn {
 		return broken("Quit Firefox and start it again.", "the add-on was put in Firefox's profile %s after that started", p)
 	}
-	return broken("Click Tabwire under Firefox's Extensions button to see why, or turn it off and on in about:addons.",
+	return broken("Click Tabwire's toolbar button to see why, or turn it off and on in about:addons.",
 		"it is in Firefox's profile %s, but has not connected", p)
 }
