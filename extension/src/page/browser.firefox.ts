@@ -21,7 +21,7 @@ export function toldFrameId(frame: Element): number | undefined {
 /** Firefox tells a script only the height that resulted. */
 export const mayHaveAutoHeight = (_element: Element): boolean => true;
 
-export const withoutOverlaidBars: Keyframe = { scrollbarColor: "transparent transparent" };
+export const withoutOverlaidBars: Keyframe | undefined = { scrollbarColor: "transparent transparent" };
 
 export const mapsFromBorder = false;
 

@@ -23,7 +23,7 @@ export const mayHaveAutoHeight = (element: Element): boolean =>
   String(element.computedStyleMap().get("height")) === "auto";
 
 /** The style that keeps a box's scroll bars out of a picture, where they would lie over what it shows. */
-export const withoutOverlaidBars: Keyframe = {};
+export const withoutOverlaidBars: Keyframe | undefined = undefined;
 
 /** Whether an image map is measured from the corner of the image's border, and not of its picture. */
 export const mapsFromBorder = true;

@@ -96,7 +96,7 @@ func TestAShownPasswordKeepsTheFocusThroughAPDFAndItsSelectionIsNotTold(t *testi
 	}
 	tab.Want("document.activeElement.id", "secret")
 	tab.Eval("secret.setSelectionRange(0, 7); secret.blur()")
-	tab.Want("getSelection().toString()", "hunter2")
+	tab.Want("getSelection().toString()", harness.ByBrowser("hunter2", ""))
 	tab.Observe().Lacks("hunter2")
 }
 

@@ -73,6 +73,9 @@ func TestEvalSeesItsElementAndGivesJSON(t *testing.T) {
 		{"", "null", `null`},
 		{"", "NaN", ``},
 	} {
+		if strings.HasPrefix(c.element, inFrame) && tab.Refuses(t, "strict_eval", harness.Op("eval", c.element, "script", c.script)) {
+			continue
+		}
 		var got, want any = "none", "none"
 		_ = json.Unmarshal(stepsOf(tab.Act(harness.Op("eval", c.element, "script", c.script)))[0].Value, &got)
 		if _ = json.Unmarshal([]byte(c.want), &want); harness.JS(got) != harness.JS(want) {

@@ -90,6 +90,7 @@ class Stage {
   private readonly places: (readonly [Element, Point])[];
   private readonly moved = new Set<Element>();
   private readonly unsnapped = new Overrides();
+  private readonly unbarred = new Overrides();
   private readonly cleared = new Overrides();
   private readonly landmarks = new Landmarks();
 
@@ -101,6 +102,9 @@ class Stage {
     this.scrollers = whole ? [element, ...around] : around;
     this.places = this.scrollers.map((box) => [box, scrollOf(box)] as const);
     if (whole && (rangeOf(element, "y") > 1 || scrolls(element, "x"))) this.moved.add(element);
+    if (withoutOverlaidBars)
+      for (const box of this.scrollers)
+        this.unbarred.set(isPage(box) ? document.documentElement : box, withoutOverlaidBars);
     beforeOwnScroll();
   }
 
@@ -144,10 +148,7 @@ class Stage {
       const left = own.left < port.left - 0.5 || own.right > port.right + 0.5 ? Math.floor(own.left - port.left) : 0;
       const top = own.top < port.top - 0.5 || own.bottom > port.bottom + 0.5 ? Math.floor(own.top - port.top) : 0;
       if (left || top) {
-        this.unsnapped.set(isPage(scroller) ? document.documentElement : scroller, {
-          scrollSnapType: "none",
-          ...withoutOverlaidBars,
-        });
+        this.unsnapped.set(isPage(scroller) ? document.documentElement : scroller, { scrollSnapType: "none" });
         scrollTo(scroller, { x: before.x + left, y: before.y + top });
       }
       const by = { x: scrollLeft - scroller.scrollLeft, y: scrollTop - scroller.scrollTop };
@@ -183,6 +184,7 @@ class Stage {
     this.cleared.clear();
     for (const [box, place] of this.places) if (this.moved.has(box)) scrollTo(box, place);
     this.unsnapped.clear();
+    this.unbarred.clear();
     forgetWalk();
   }
 }
