@@ -1,8 +1,8 @@
 import { objectsToLeaving } from "./firefox/departure";
 import { installInFirefox } from "./firefox/install";
-import { withLiaison } from "./firefox/liaison";
+import { takeLiaison, withLiaison } from "./firefox/liaison";
 
-withLiaison((liaison) => {
-  liaison.offer(installInFirefox, objectsToLeaving);
+if (takeLiaison()) {
+  withLiaison((liaison) => liaison.offer(installInFirefox, objectsToLeaving));
   installInFirefox();
-});
+}

@@ -4,8 +4,14 @@ import type { Answers, FirefoxReport, ForHook } from "../../shared/liaison";
 import { restore } from "../patch";
 
 const { parse, stringify } = JSON;
-const liaison: ForHook = Reflect.get(window, HOOK_BINDING);
-Reflect.deleteProperty(window, HOOK_BINDING);
+let liaison: ForHook;
+
+/** Returns false in a document that has its hook already, for which the liaison leaves nothing. */
+export function takeLiaison(): boolean {
+  liaison = Reflect.get(window, HOOK_BINDING);
+  Reflect.deleteProperty(window, HOOK_BINDING);
+  return liaison !== undefined;
+}
 
 /** The liaison goes without a word when the extension is turned off, and the hook then removes itself. */
 export function withLiaison<T>(ask: (liaison: ForHook) => T): T | undefined {
