@@ -136,6 +136,11 @@ func Errorf(kind Kind, format string, args ...any) *Error {
 
 func (e *Error) Error() string { return e.Message }
 
+// UnderWay is the same failure for a call that had begun, which would otherwise read as if nothing was done.
+func (e *Error) UnderWay() *Error {
+	return &Error{e.Message + ". This call was under way, so its outcome is unknown: check what it did before you repeat it", e.Data}
+}
+
 // Code is the error's JSON-RPC code.
 func (e *Error) Code() int64 {
 	if row, ok := first(Kinds, func(r KindRow) bool { return r.Kind == e.Data.Kind }); ok {

@@ -131,7 +131,9 @@ func (b *Broker) Call(ctx context.Context, caller *Caller, method string, params
 	}
 	call.Cancelled = protocol.IsKind(err, protocol.KindCancelled)
 	if why, stopped := errors.AsType[*protocol.Error](context.Cause(ctx)); stopped && call.Cancelled {
-		err = why
+		if err = why; row.Destructive && errors.Is(why, errClosedByUser) {
+			err = why.UnderWay()
+		}
 	}
 	failure := protocol.AsError(err)
 	b.report(row, call, result, failure)

@@ -127,7 +127,7 @@ func (s *Session) inTurn(ctx context.Context, work func(context.Context) (any, e
 	if err != nil && s.ending() && (errors.Is(err, context.Canceled) || protocol.AsError(err).Data.Kind == protocol.KindSessionClosed) {
 		closed := protocol.AsError(s.closedError())
 		if errors.Is(err, errCutOff) {
-			closed.Message += ". This call was under way, so its outcome is unknown: check what it did before you repeat it"
+			closed = closed.UnderWay()
 		}
 		return nil, closed
 	}
