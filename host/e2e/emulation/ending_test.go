@@ -97,7 +97,7 @@ func TestTheyEndWhenTheHoldLapses(t *testing.T) {
 	if !*long {
 		t.Skip("it idles for minutes, so `make soak` runs it")
 	}
-	s, site := stack(t), serve(t, shop)
+	s, site := harness.Start(t, harness.Options{Headed: true, Env: options.Env}), serve(t, shop)
 	// The page is in front, since a frame learns its color scheme only as the page around it is drawn.
 	agent, id := s.Dial(t), s.Browser.UserOpens(t, site.URL("/"))
 	agent.Call("browser_observe", args{"tabId": id})
