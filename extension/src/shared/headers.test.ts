@@ -41,3 +41,15 @@ fuzz("a realm and a refresh's address come back as they were written", HEADERS, 
   if (url && text.trim() && !text.includes('"'))
     assert.deepEqual(refreshOf(`3; url="${text}"`, page), { url, ms: 3000 });
 });
+
+property("a refresh gives its wait and its address, however it is written", 500, () => {
+  const [seconds, path, mark] = [pick([0, 3, 120]), pick(["next", "a;b", "c?url=d"]), pick(["", "'", '"'])];
+  const lead = pick(["", `${anyCase("url")}${pick(["=", " = "])}`]);
+  const content = `${pick(["", " "])}${seconds}${pick(["", ".5"])}${pick([";", ", ", " ; "])}${lead}${mark}${path}${mark}`;
+  assert.deepEqual(refreshOf(content, "http://a.test/"), { url: `http://a.test/${path}`, ms: 1000 * seconds }, content);
+});
+
+test("a refresh with no address loads the page again, and one with no wait is none", () => {
+  assert.deepEqual(refreshOf("5", "http://a.test/p", "http://b.test/"), { url: "http://a.test/p", ms: 5000 });
+  for (const content of ["", "soon; url=next", "5s"]) assert.equal(refreshOf(content, "http://a.test/"), undefined);
+});

@@ -25,7 +25,7 @@ func userCancels(t *testing.T, page *harness.Target) {
 		firefox.Privileged(t, &open, "harness.hasDialog("+id+")")
 		return open
 	})
-	firefox.Privileged(t, nil, "harness.closeDialogs("+id+")")
+	page.CancelDialogs()
 }
 
 func TestWhatFirefoxShowsInItsOwnViewersIsRead(t *testing.T) {
@@ -113,5 +113,27 @@ func TestNoFormIsSentAgainThatFirefoxAloneKnowsOf(t *testing.T) {
 	agent.TryAct(harness.Op("forward", ""))
 	if got := orders.Load(); got != 1 {
 		t.Errorf("the server took %d orders, want 1", got)
+	}
+}
+
+func TestALinksTabGetsStrictCookiesOnlyOnItsPagesOwnHost(t *testing.T) {
+	site := harness.Serve(t, harness.Pages{
+		"/": `<script>document.cookie = "strict=1; SameSite=Strict"; document.cookie = "lax=1; SameSite=Lax"</script><base target="_blank">
+<a href="/echo">Own</a> <a href="http://bank.test:{{port}}/echo">Straight</a> <a href="/away">Redirected</a>`,
+	})
+	site.Handle("/away", http.RedirectHandler(site.On("bank.test", "/echo"), http.StatusFound))
+	var requests atomic.Int32
+	site.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) {
+		requests.Add(1)
+		_, _ = fmt.Fprintf(w, "<!doctype html>sent [%s]", r.Header.Get("Cookie"))
+	})
+	tab := stack(t).Open(t, site.On("bank.test", "/"))
+	tab.Navigate(site.On("forum.test", "/"))
+	for link, cookies := range map[string]string{"Own": "[strict=1; lax=1]", "Straight": "[lax=1]", "Redirected": "[lax=1]"} {
+		tab.Act(harness.Click("text="+link)).Has("new tab", cookies)
+		tab.Call("browser_tabs", args{"action": "close"})
+	}
+	if got := requests.Load(); got != 3 {
+		t.Errorf("the server got %d requests for three links", got)
 	}
 }

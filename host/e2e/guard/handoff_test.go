@@ -31,9 +31,9 @@ func TestHandoffWaitsForDoneWhileTheUserSignsIn(t *testing.T) {
 	request.Await(`outerWidth < 500 && document.documentElement.scrollHeight <= innerHeight`)
 
 	// An op would have dismissed this dialog at once.
-	accept := d.userMeetsDialog(t, tab.Target, `agreed = confirm("Go on?")`)
+	dialog := tab.OpenDialog(`agreed = confirm("Go on?")`)
 	tab.Call("browser_status", nil)
-	accept()
+	dialog.Answer(true)
 	tab.Await(`window.agreed`)
 
 	tab.UserGoesTo(site.On("sso.denied.test", "/sso"))

@@ -19,22 +19,6 @@ func (d desk) awaitFirefoxDialog(t *testing.T, page *harness.Target) {
 	})
 }
 
-// userMeetsDialog returns once the browser shows the dialog that the script opens.
-func (d desk) userMeetsDialog(t *testing.T, page *harness.Target, script string) (accept func()) {
-	t.Helper()
-	later := `void setTimeout(() => { ` + script + ` })`
-	if harness.Firefox {
-		page.Eval(later)
-		d.awaitFirefoxDialog(t, page)
-		return func() { page.UserAnswers(true) }
-	}
-	user := page.Attach()
-	user.Send("Page.enable", nil, nil)
-	page.Eval(later)
-	harness.Eventually(t, "the dialog", user.DialogOpen)
-	return func() { user.Send("Page.handleJavaScriptDialog", args{"accept": true}, nil) }
-}
-
 // cancelChoosers takes the file chooser for the test, since a real one could not be closed.
 func (d desk) cancelChoosers(t *testing.T, page *harness.Target) (wantUnheard func()) {
 	t.Helper()
@@ -60,7 +44,7 @@ func (d desk) userPrintsAndReloads(t *testing.T, page *harness.Target) {
 	if harness.Firefox {
 		page.Eval(printSoon)
 		d.awaitFirefoxDialog(t, page)
-		d.Browser.BiDi.Privileged(t, nil, "harness.closeDialogs("+harness.JS(page.ID)+")")
+		page.CancelDialogs()
 		page.Eval(`void setTimeout(() => location.reload())`)
 		return
 	}

@@ -35,9 +35,7 @@ func (d *UsersDialog) Answer(accept bool) {
 		d.session.Send("Page.handleJavaScriptDialog", Args{"accept": accept}, nil)
 		return
 	}
-	Eventually(d.page.t, "the dialog's answer", func() bool {
-		return d.page.judge.(*BiDi).call("", "browsingContext.handleUserPrompt", Args{"context": d.page.ID, "accept": accept}, nil) == nil
-	})
+	d.page.UserAnswers(accept)
 }
 
 // SetPermission does what the user does in a site's settings. The setting is "granted" or "denied".

@@ -1,4 +1,5 @@
 // Everything that Firefox's driver can ask of a frame.
+import { assetCalls } from "./assets";
 import { hookCalls } from "./hook-calls";
 import { keyCalls } from "./keyboard";
 import { mouseCalls } from "./mouse";
@@ -6,6 +7,7 @@ import { judgeInput } from "./scrutiny";
 import "./downloads";
 
 export const firefoxCalls = {
+  ...assetCalls,
   ...hookCalls,
   ...keyCalls,
   ...mouseCalls,

@@ -30,7 +30,7 @@ async function carryOut(tab: DrivenTab, frame: number, activated: Activated): Pr
     return true;
   }
   if (!/^https?:/.test(activated.tab) || !(await mayOpenTabs(tab, frame))) return false;
-  await openBeside(tab, activated.tab);
+  await openBeside(tab, frame, activated.tab);
   return true;
 }
 

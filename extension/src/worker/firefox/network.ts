@@ -1,12 +1,14 @@
 // A driven tab's requests. Each listener is for that tab alone, so no other is slowed.
-import { MaxPDFBytes } from "../../protocol.gen";
+import { MaxPDFBytes, type RecordedRequest } from "../../protocol.gen";
 import { keepNewest } from "../../shared/bounded";
 import { headerOf } from "../../shared/headers";
 import type { DrivenTab, Network, Offer } from "../driver/driver";
-import { MAX_BODY, type Request, type RequestStarted, type Response } from "../driver/events";
+import { ASSETS, MAX_BODY, type Request, type RequestStarted, type Response } from "../driver/events";
 import { byName, textOf } from "../driver/web-request";
+import { assetBody, earlierAssets } from "./assets";
 import { Bodies, bodyOf, type Copy } from "./bodies";
 import { Challenges } from "./challenges";
+import { endLinkLoad, restartIfForeign } from "./link-loads";
 import type { Moves } from "./moves";
 import type { Provenance } from "./provenance";
 import { type Details, isOurs, lacksCors, requestOf, responseOf } from "./requests";
@@ -57,7 +59,12 @@ export class Requests implements Network {
       event.addListener(listener, { urls: ["<all_urls>"], tabId: this.tab.id, types }, ...(extra ? [extra] : []));
       this.stops.push(() => event.removeListener(listener));
     };
-    on("onBeforeRequest", (details) => this.start(details), ["blocking", "requestBody"], AWAITED);
+    on(
+      "onBeforeRequest",
+      (details) => this.divert(details) ?? this.start(details),
+      ["blocking", "requestBody"],
+      AWAITED,
+    );
     on("onBeforeRequest", (details) => void (AWAITED.includes(details.type) || this.start(details)), ["requestBody"]);
     on("onSendHeaders", (details) => this.sent(details), ["requestHeaders"]);
     on("onHeadersReceived", (details) => this.documentAnswered(details), ["blocking", "responseHeaders"], DOCUMENTS);
@@ -70,6 +77,7 @@ export class Requests implements Network {
 
   async stop(): Promise<void> {
     const stops = this.stops.splice(0);
+    endLinkLoad(this.tab.id);
     for (const known of [this.open, this.bodies, this.pdfs]) known.clear();
     await this.challenges.letGo();
     for (const stop of stops) stop();
@@ -82,6 +90,18 @@ export class Requests implements Network {
   /** The PDF that was last loaded from an address, if it is still kept. */
   async pdfAt(url: string): Promise<Blob | undefined> {
     return this.pdfs.get(url.replace(/#.*/s, ""))?.whole();
+  }
+
+  private divert({ type, url, requestId }: Details): Promise<Verdict> | undefined {
+    const restart = type === "main_frame" ? restartIfForeign(this.tab.id, url) : undefined;
+    if (!restart) return undefined;
+    const { redirected } = this.open.get(requestId) ?? {};
+    this.open.delete(requestId);
+    if (redirected) {
+      this.tab.onEvent({ type: "response", request: redirected.from, response: redirected.response });
+      this.tab.onEvent({ type: "requestEnded", request: redirected.from, ms: redirected.ms });
+    }
+    return restart.then(() => ({ cancel: true }));
   }
 
   private start(details: Details): void {
@@ -151,6 +171,7 @@ export class Requests implements Network {
     if (lacksCors(request, hop.sent, response)) Object.assign(request.outcome, { failure: "blocked", reason: "CORS" });
     if (/event-stream|mixed-replace/.test(response.mimeType)) hop.copy?.drop();
     this.challenges.onAnswered(request, response.status);
+    if (request.page) endLinkLoad(this.tab.id);
     if (request.kind === "document") this.moves.answered(frameId, request, response);
     this.tab.onEvent({ type: "response", request, response });
   }
@@ -182,6 +203,7 @@ export class Requests implements Network {
     this.open.delete(requestId);
     const { request } = hop;
     this.challenges.onEnded(request);
+    if (request.page) endLinkLoad(this.tab.id);
     if (error) {
       const cancelled = CANCELLED.test(error);
       const reason = error === "NS_ERROR_DOM_BAD_URI" ? "CORS" : undefined;
@@ -190,7 +212,9 @@ export class Requests implements Network {
       if (cancelled && request.kind === "document") this.moves.cancelled(frameId, request);
     }
     const ms = timeStamp - hop.time;
-    this.tab.onEvent({ type: "requestEnded", request, ms, size, body: () => bodyOf(hop.copy) });
+    const body = () =>
+      ASSETS.has(request.kind) && !error ? assetBody(this.tab, frameId, request.url) : bodyOf(hop.copy);
+    this.tab.onEvent({ type: "requestEnded", request, ms, size, body });
   }
 
   offer(origin: string, credentials: string, given: () => void): Offer {
@@ -200,7 +224,8 @@ export class Requests implements Network {
   /** Every challenge is told as it comes, so there is none to look for. */
   async head(): Promise<void> {}
 
-  async loadedEarlier(): Promise<never[]> {
-    return [];
+  /** Each frame's requests are heard from its start, so no new one has any. */
+  async loadedEarlier(allowed: (site: string) => boolean, newFrames: boolean): Promise<Promise<RecordedRequest>[]> {
+    return newFrames ? [] : earlierAssets(this.tab, allowed);
   }
 }

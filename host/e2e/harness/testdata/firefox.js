@@ -71,8 +71,6 @@
 
     hasDialog: (id) => contextOf(id).embedderElement.hasAttribute("tabDialogShowing"),
 
-    closeDialogs: (id) => contextOf(id).embedderElement.tabDialogBox.abortAllDialogs(),
-
     /** A real file chooser could not be closed, so this one cancels itself. */
     cancelChoosers() {
       const picker = {
