@@ -1,1 +1,2 @@
 export { firefoxCalls as driverCalls } from "./firefox/calls";
+export { followDownloads } from "./firefox/downloads";

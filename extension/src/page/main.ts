@@ -9,7 +9,7 @@ import { api } from "./api";
 import { withNameCache } from "./aria/name";
 import { watchPasswords } from "./aria/state";
 import { pagesTurn } from "./browser";
-import { driverCalls } from "./driver-calls";
+import { driverCalls, followDownloads } from "./driver-calls";
 import { followFocus } from "./focusing";
 import { adoptElement } from "./frames";
 import { noteCauses } from "./model/caused";
@@ -88,6 +88,7 @@ if (!(typeof scope.tabwire?.isAlive === "function" && scope.tabwire.isAlive())) 
 
   watchPasswords();
   followFocus();
+  followDownloads();
   for (const subscriber of [forgetCounts, noteStrays, noteMotion, noteChanges, noteCauses]) onMutations(subscriber);
   chrome.runtime.onConnect.addListener(serve);
   // What is said to every frame of a tab at once needs no answer.

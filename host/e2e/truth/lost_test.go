@@ -155,12 +155,13 @@ func TestADiscardedTabIsStillTheTarget(t *testing.T) {
 }
 
 func TestADiscardedTabThatCrashedGetsItsSizeBack(t *testing.T) {
-	if harness.Firefox {
-		t.Skip("a tab that Firefox has discarded has no process to crash")
-	}
 	stack, site := harness.Shared(t, harness.Options{}), harness.Serve(t, draftPages)
 	tab := stack.Open(t, site.On("sleepy.test", "/"))
-	page := stack.Browser.TabTarget(t, stack.Browser.Discard(t, tab.TabID))
+	id := stack.Browser.Discard(t, tab.TabID)
+	if harness.Firefox { // There it has no process to crash until it is loaded again.
+		tab.Observe().Has("discarded")
+	}
+	page := stack.Browser.TabTarget(t, id)
 	t.Cleanup(page.Close)
 	page.Crash()
 	harness.Eventually(t, "the crash", func() bool { return tab.Try("browser_observe", nil).Kind == "page_crashed" })

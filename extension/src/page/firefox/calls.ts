@@ -4,7 +4,6 @@ import { hookCalls } from "./hook-calls";
 import { keyCalls } from "./keyboard";
 import { mouseCalls } from "./mouse";
 import { judgeInput } from "./scrutiny";
-import "./downloads";
 
 export const firefoxCalls = {
   ...assetCalls,

@@ -1,13 +1,15 @@
 // HTTP sign-in. Firefox's own prompt brings its tab to the front, so a challenge is held back until it is answered.
 import type { DrivenTab, Offer } from "../driver/driver";
 import type { Request } from "../driver/events";
-import { ignore } from "../time";
+import { ignore, sleep } from "../time";
 import type { Moves } from "./moves";
+
+const ANSWER_MS = 5000;
 
 type Verdict = chrome.webRequest.BlockingResponse;
 
 class Credentials implements Offer {
-  readonly begun = Promise.resolve();
+  begun: Promise<unknown> = Promise.resolve();
   refused = false;
   realm: string | undefined;
   status: number | undefined;
@@ -19,6 +21,10 @@ class Credentials implements Offer {
     private readonly onGiven: () => void,
     readonly end: () => void,
   ) {}
+
+  async answered(): Promise<void> {
+    for (const until = Date.now() + ANSWER_MS; !this.refused && !this.status && Date.now() < until; ) await sleep(5);
+  }
 
   /** A wrong password is not tried again, which could lock the account. */
   verdictOn(request: Request, realm: string): Verdict | undefined {
@@ -51,6 +57,7 @@ export class Challenges {
     this.offered = offer;
     // Firefox keeps a second request for the same address waiting behind the first.
     this.answer(({ page }) => !page);
+    if (offer.givenTo.size) offer.begun = offer.answered();
     return offer;
   }
 

@@ -42,8 +42,6 @@ async function answerChallenge(running: Running, challenge: Challenge, accept: b
   try {
     const offer = await (credentials ? signIn.answer(challenge, credentials) : signIn.dismiss(challenge));
     if (!challenge.request) await waitUntil(work, Date.now() + 5000, () => loading.starts > starts);
-    else if (offer && challenge.held)
-      await waitUntil(work, Date.now() + 5000, () => offer.refused || offer.status !== undefined);
     await running.settle();
     const outcome = offer ? (outcomeOf(offer) ?? "the server did not ask for the password again") : "sign-in dismissed";
     if (challenge.request && !challenge.held)
