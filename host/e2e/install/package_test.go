@@ -103,9 +103,11 @@ func TestFromThePackageToATabAndBack(t *testing.T) {
 	a.want(t, 0, "service status --json", `"outdated":false`)
 	browser.Stop()
 	browser = a.startChromium(t)
-	if report := a.await(t, "doctor", "ok      round trip"); strings.Contains(report, "another build") {
-		t.Errorf("the browser kept its extension:\n%s", report)
-	}
+	// The old one may connect before the browser has found the new.
+	harness.Eventually(t, "the browser to take the new extension", func() bool {
+		report, status := a.try(t, "doctor")
+		return status == 0 && !strings.Contains(report, "another build")
+	})
 	a.submitOverMCP(t, "Again")
 
 	a.want(t, 0, "uninstall", "Removed:", entries[0])
