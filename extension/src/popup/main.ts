@@ -61,11 +61,7 @@ function draw(panel: Panel, tabs: Tabs): void {
 // Pause must work from the first moment, before the worker has answered.
 onPress(byId("pause"), () => send({ verb: document.body.dataset.state === "paused" ? "resume" : "pause" }));
 
-// The browser's question would be hidden behind the popup.
-onPress(byId("allow"), () => {
-  void chrome.permissions.request(ALL_SITES);
-  close();
-});
+onPress(byId("allow"), () => void chrome.permissions.request(ALL_SITES));
 
 const rename = () => send({ verb: "rename", name: nameField.value });
 nameField.onchange = rename;
