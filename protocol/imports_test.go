@@ -65,7 +65,7 @@ func TestNothingRegistersItselfOnImport(t *testing.T) {
 	statement := regexp.MustCompile(`(?m)^(import "|(void|await|new|for|if|while|try) |[\w$]+(\??\.[\w$]+)*(\(| = )).*`)
 	for name, text := range sources(t, "extension/src", ".ts") {
 		// The shield is no feature: it defines the names that every other module of the page is compiled to use.
-		if strings.HasPrefix(path.Base(name), "main.") || strings.HasSuffix(name, ".test.ts") || name == "extension/src/page/shield.ts" {
+		if strings.HasPrefix(path.Base(name), "main.") || strings.HasSuffix(name, ".test.ts") || strings.HasPrefix(name, "extension/src/page/shield.") {
 			continue
 		}
 		if line := statement.FindString(text); line != "" {

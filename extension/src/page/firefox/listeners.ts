@@ -6,19 +6,22 @@ import { asPageSees } from "./stand-ins";
 
 const POINTING = Object.keys(LISTENS_FOR);
 
-function handlerOf(target: EventTarget, type: string): unknown {
-  try {
-    return asPageSees(target)[`on${type}`];
-  } catch {
-    return undefined;
+/** The functions in a node's `on…` properties, by type. The page's getters may throw. */
+function handlersOn(target: EventTarget, types: readonly string[]): Map<string, unknown> {
+  const seen = asPageSees(target);
+  const found = new Map<string, unknown>();
+  for (const type of types) {
+    try {
+      const handler = seen[`on${type}`];
+      if (typeof handler === "function") found.set(type, handler);
+    } catch {}
   }
+  return found;
 }
-
-const hasHandler = (target: EventTarget, type: string): boolean => typeof handlerOf(target, type) === "function";
 
 export function heardOf(element: Element): Listening | undefined {
   const added = liaison()?.listenersOf(element)?.keys() ?? [];
-  return listeningFor(new Set([...added, ...POINTING.filter((type) => hasHandler(element, type))]));
+  return listeningFor(new Set([...added, ...handlersOn(element, POINTING).keys()]));
 }
 
 /** The text of the functions that hear an event at a node or window, as far as they are known. */
@@ -26,7 +29,7 @@ export function listenerSources(target: EventTarget, type: string): string[] {
   const added = (liaison()?.listenersOf(target)?.get(type) ?? []).map(({ listener }) =>
     typeof listener === "function" ? asPageSees(listener) : asPageSees(listener).handleEvent,
   );
-  return [handlerOf(target, type), ...added].flatMap((each) =>
+  return [...handlersOn(target, [type]).values(), ...added].flatMap((each) =>
     typeof each === "function" ? Function.prototype.toString.call(each) : [],
   );
 }
@@ -37,5 +40,5 @@ export function hearsTyping(element: Element): boolean {
   if (!ever || TYPING.some((type) => ever.has(type))) return true;
   const path: EventTarget[] = [window, document];
   for (let at: Element | null | undefined = element; at; at = parentOf(at)) path.push(at);
-  return path.some((target) => TYPING.some((type) => hasHandler(target, type)));
+  return path.some((target) => handlersOn(target, TYPING).size > 0);
 }
