@@ -38,7 +38,9 @@ func (g *Target) UserGoesTo(url string) {
 	if _, isFirefox := g.judge.(*BiDi); isFirefox {
 		g.BiDi("browsingContext.navigate", Args{"url": url}, nil)
 	} else {
-		g.Attach().Send("Page.navigate", Args{"url": url}, nil)
+		session := g.Attach()
+		defer session.Detach()
+		session.Send("Page.navigate", Args{"url": url}, nil)
 	}
 	g.Await(`location.href === ` + JS(url) + ` && document.readyState === "complete"`)
 }
