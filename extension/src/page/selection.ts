@@ -28,5 +28,8 @@ function isOfPassword(text: string): boolean {
 export function shownSelection(): string {
   const focused = focusedElement();
   if ((focused && isFrame(focused)) || (window !== top && !documentHasFocus())) return "";
+  // Firefox keeps the page's selection beside a field's caret.
+  if (focused && isField(focused) && focused.selectionStart !== null && focused.selectionStart === focused.selectionEnd)
+    return "";
   return clip(squash(selectedText().slice(0, 10 * MOST_SHOWN)), MOST_SHOWN);
 }

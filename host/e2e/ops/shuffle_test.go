@@ -56,7 +56,11 @@ func TestNoClickLandsOnTheWrongRowOfAShiftingList(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 1))
 	tab := open(t, shiftingList)
 	tab.Quiet = true
-	user := tab.Attach()
+	var user interface{ EvalInto(result any, expression string) } = tab.Target
+	if !harness.Firefox {
+		// One session spares attaching for each question.
+		user = tab.Attach()
+	}
 	for action := range *actions {
 		rows := tab.Observe().Rows()
 		row, kind := rows[random.IntN(len(rows))], random.IntN(len(changes))

@@ -158,6 +158,10 @@ const offer = (name, work) => document.modelContext.registerTool({ name, descrip
 offer("hide", () => sheet.sheet.insertRule("#undo { display: none }"));
 offer("show", () => sheet.sheet.deleteRule(0));
 </script>`)
+	if tab.Refuses(t, "page_tools", harness.Op("tool", "", "name", "hide")) {
+		wantLabels(t, tab.Observe(), "Save", "Undo")
+		return
+	}
 	for range 3 {
 		tab.Act(harness.Op("tool", "", "name", "hide")).Has("page changed", "gone: ")
 		wantLabels(t, tab.Observe(), "Save")

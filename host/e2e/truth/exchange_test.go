@@ -15,7 +15,7 @@ func TestAClickAndTypingTakeTwoMessagesEach(t *testing.T) {
   const post = port.postMessage.bind(port);
   port.postMessage = (message) => { messages++; post(message) };
   return port;
-})(chrome.tabs.connect), keys = 0, ((send) => chrome.debugger.sendCommand = (to, method, params) => {
+})(chrome.tabs.connect), keys = 0, chrome.debugger && ((send) => chrome.debugger.sendCommand = (to, method, params) => {
   keys += method === "Input.dispatchKeyEvent";
   return send(to, method, params);
 })(chrome.debugger.sendCommand), 0`)
@@ -30,7 +30,9 @@ func TestAClickAndTypingTakeTwoMessagesEach(t *testing.T) {
 		count(1)
 		return (count(21) - count(1)) / 20
 	}
-	if click, typing := cost(harness.Click("#add")), cost(harness.Type("#who", "Ada")); click > 2.4 || typing > 2.4 {
+	// In Firefox the input is a message too, and so is asking why a click left no trace in the document.
+	most := harness.ByBrowser(2.4, 4.4)
+	if click, typing := cost(harness.Click("#add")), cost(harness.Type("#who", "Ada")); click > most || typing > most {
 		t.Errorf("a click takes %.2f messages and typing %.2f", click, typing)
 	} else {
 		t.Logf("a click takes %.2f messages and typing %.2f", click, typing)
