@@ -58,6 +58,8 @@ export interface Receipt {
   doubted?: boolean;
   /** It was given to a native select, whose list only a person's click opens. */
   listShut?: boolean;
+  /** Nothing has come of a move, and the hover rules of one of the page's style sheets could not be applied. */
+  hoverUnstyled?: boolean;
 }
 
 export interface Pushed {

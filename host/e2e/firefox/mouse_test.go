@@ -1,6 +1,8 @@
 package firefox
 
 import (
+	"io"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -69,12 +71,14 @@ func TestAClickDoesWhatTheBrowserWould(t *testing.T) {
 
 func TestHoverRulesApplyUnderThePointerAlone(t *testing.T) {
 	const menu = `<div class="%"><button>% menu</button><a href="#%">% item</a></div>`
+	const far = `.foreign a { display: none } .foreign:hover a { display: inline }`
 	menus := ""
 	for _, name := range []string{"own", "nested", "foreign"} {
 		menus += strings.ReplaceAll(menu, "%", name)
 	}
 	site := harness.Serve(t, harness.Pages{
-		"/far.css": `.foreign a { display: none } .foreign:hover a { display: inline }`,
+		"/closed.css": far,
+		"/closed":     `<link rel="stylesheet" href="http://cdn.test:{{port}}/closed.css">` + menus + `<p id="tipped" onmouseover="append(' tip')">Tipped</p>`,
 		"/": `<link rel="stylesheet" href="http://cdn.test:{{port}}/far.css"><style id="sheet">
 .own:not(:hover) a { display: none }
 @media screen { .nested { a { visibility: hidden } &:hover { a { visibility: visible } } } }
@@ -87,6 +91,15 @@ written = () => [...sheet.sheet.cssRules, ...adopted.cssRules].map((rule) => rul
 before = written();
 </script>`,
 	})
+	site.HandleFunc("/far.css", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Access-Control-Allow-Origin", "*")
+		w.Header().Set("Content-Type", "text/css")
+		_, _ = io.WriteString(w, far)
+	})
+	closed := stack(t).Open(t, site.URL("/closed"))
+	closed.TryAct(harness.Op("hover", closed.Page.Ref("foreign menu"))).Refused("unsupported").Has(`"css_hover"`, "handoff")
+	closed.Act(harness.Op("hover", "#tipped")).Has("tip")
+
 	tab := stack(t).Open(t, site.URL("/"))
 	tab.Page.Lacks("item")
 	for _, name := range []string{"own", "nested", "foreign", "shadow"} {
@@ -100,7 +113,7 @@ before = written();
 	tab.Observe().Lacks("item")
 	tab.Act(harness.Op("hover", tab.Page.Ref("own menu")))
 	tab.Client.Close()
-	tab.Await("written() === before")
+	tab.Await("written() === before && !document.adoptedStyleSheets.length")
 }
 
 func TestADragCarriesItsDataIntoAnotherFrame(t *testing.T) {

@@ -8,14 +8,17 @@ import { allFrames, embeds } from "../frames";
 import { elementAt } from "../model/hit";
 import { contentPlacement } from "../sight/placement";
 import { onStandDown } from "../stand-down";
+import { onMutations } from "../watch/mutations";
+import { isTick } from "../watch/volatility";
 import { activationsTold } from "./activation";
 import { afterMicrotasks, deliver, deliverNow } from "./deliver";
 import { type Cargo, DragSource, DropSite, draggableAround } from "./drag-and-drop";
 import { noticeFocus } from "./focus";
+import { copyForeignSheets } from "./foreign-sheets";
 import { type MouseState, mouseEvent, mouseInit } from "./mouse-events";
 import { PointerCapture } from "./pointer-capture";
 import { dismissAround, type Following, followPress, moveFocusByPress } from "./press-defaults";
-import { markAs } from "./pseudo-classes";
+import { hoverShows, markAs } from "./pseudo-classes";
 import { scrollChain } from "./wheel";
 
 const BUTTON_BITS = [1, 4, 2];
@@ -24,6 +27,8 @@ const DRAG_PX = 4;
 
 export type MouseStep =
   | { does: "move" }
+  /** A move that is made for its own sake, and so for what it shows. */
+  | { does: "hover" }
   | { does: "press"; button: number; count: number }
   | { does: "release"; clicks: boolean }
   | { does: "wheel"; by: Point }
@@ -93,6 +98,8 @@ class Mouse {
     switch (step.does) {
       case "move":
         return this.pressed ? this.drag(this.pressed) : this.move();
+      case "hover":
+        return this.hover();
       case "press":
         return this.press(step.button, step.count);
       case "release":
@@ -157,6 +164,22 @@ class Mouse {
     await this.send(hit, "pointermove");
     await this.send(hit, "mousemove");
     return undefined;
+  }
+
+  private async hover(): Promise<MouseOutcome | undefined> {
+    const whole = embeds(this.hit()) || (await copyForeignSheets());
+    markAs("hover", this.over);
+    const scene = whole ? undefined : underWay();
+    let answered = false;
+    if (scene)
+      onMutations((records) => {
+        if (answered || records.every(isTick)) return;
+        answered = true;
+        scene.tell({ hoverUnstyled: false });
+      }, scene.signal);
+    const outcome = await this.move();
+    if (!answered && !outcome && !hoverShows()) scene?.tell({ hoverUnstyled: true });
+    return outcome;
   }
 
   private async leave(): Promise<undefined> {

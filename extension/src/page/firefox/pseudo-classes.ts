@@ -1,5 +1,6 @@
 // Makes the page's `:hover` and `:focus` rules apply where imitated input is. The selectors are widened to name those
 // elements by their place, so that the document itself is not changed.
+import { firstIndex } from "../../shared/bisect";
 import { cached } from "../../shared/cached";
 import { shadowOf } from "../dom";
 import { onStandDown } from "../stand-down";
@@ -15,13 +16,15 @@ const USE = /(?:([.#](?:\\.|[\w-])+)|(?<=^|[\s>+~,(])([a-z][\w-]*))?(?<!\\):(hov
 interface Rule {
   rule: CSSStyleRule;
   written: string;
+  /** Such as `.menu:hover`. */
+  uses: string[];
 }
 
 const indexes = new WeakMap<CSSStyleSheet, { count: number; rules: Rule[] }>();
 const marked = new Map<PseudoClass, Element[]>();
 const widened = new Map<Rule, string>();
-/** Where the marked elements stood when the rules were widened. */
-let places = "";
+/** The selectors that the widened rules know elements by. */
+const places = new Map<Element, string>();
 let following: AbortController | undefined;
 
 function rulesUnder(list: CSSRuleList): Rule[] {
@@ -31,7 +34,7 @@ function rulesUnder(list: CSSRuleList): Rule[] {
     const written = (rule as CSSStyleRule).selectorText as string | undefined;
     const own =
       written && /:(hover|focus)/.test(written)
-        ? [cached(known, rule, () => ({ rule: rule as CSSStyleRule, written }))]
+        ? [cached(known, rule, () => ({ rule: rule as CSSStyleRule, written, uses: written.match(USE) ?? [] }))]
         : [];
     return inner?.length ? [...own, ...rulesUnder(inner)] : own;
   });
@@ -46,7 +49,7 @@ function rulesOf(sheet: CSSStyleSheet): Rule[] {
     if (indexes.get(sheet)?.count !== count) indexes.set(sheet, { count, rules: rulesUnder(sheet.cssRules) });
     return indexes.get(sheet)?.rules ?? [];
   } catch {
-    // It is still loading.
+    // It is still loading, or from another origin.
     return [];
   }
 }
@@ -56,40 +59,55 @@ function sheetsOf(root: Root): CSSStyleSheet[] {
 }
 
 function placeOf(element: Element): string {
-  const parent = element.parentElement;
-  if (!parent && !(element.parentNode instanceof ShadowRoot)) return ":root";
-  let position = 1;
-  for (let at = element.previousElementSibling; at; at = at.previousElementSibling) position++;
-  return `${parent ? placeOf(parent) : ":host"}>:nth-child(${position})`;
+  return cached(places, element, () => {
+    const { parentElement, parentNode } = element;
+    if (!parentNode || parentNode === document) return ":root";
+    const { children } = parentNode;
+    const isBefore = (index: number) =>
+      Boolean(element.compareDocumentPosition(children[index] as Element) & Node.DOCUMENT_POSITION_PRECEDING);
+    const position = firstIndex(children.length, (index) => !isBefore(index)) + 1;
+    return `${parentElement ? placeOf(parentElement) : ":host"}>:nth-child(${position})`;
+  });
 }
 
-function widen({ written }: Rule, root: Root, placed: Map<Element, string>): string {
-  return written.replace(
-    USE,
-    (use, name: string | undefined, tag: string | undefined, pseudo: PseudoClass, at: number) => {
-      const subject = name ?? tag ?? "";
-      const elements = marked.get(pseudo) ?? [];
-      if (/:host\([^)]*$/.test(written.slice(0, at)))
-        return root instanceof ShadowRoot && elements.includes(root.host) ? `${subject}:is(:${pseudo},*)` : use;
-      const mine = elements.filter((element) => placed.has(element) && (!subject || element.matches(subject)));
-      // `:where` adds nothing to a rule's weight.
-      return mine.length ? `${subject}:is(:${pseudo},:where(${mine.map((element) => placed.get(element))}))` : use;
-    },
-  );
+const namesOf = ({ localName, id, classList }: Element): string[] => [
+  "",
+  localName,
+  `#${CSS.escape(id)}`,
+  ...[...classList].map((name) => `.${CSS.escape(name)}`),
+];
+
+/** The marked elements that each use of a pseudo-class would name, by the root whose rules can name them. */
+function usesByRoot(): Map<Root, Map<string, Element[]>> {
+  const roots = new Map<Root, Map<string, Element[]>>();
+  for (const [pseudo, elements] of marked) {
+    for (const element of elements.filter(({ isConnected }) => isConnected)) {
+      const own = shadowOf(element);
+      for (const root of [element.getRootNode() as Root, ...(own ? [own] : [])]) {
+        const uses = cached(roots, root, () => new Map<string, Element[]>());
+        for (const name of namesOf(element)) cached(uses, `${name}:${pseudo}`, () => []).push(element);
+      }
+    }
+  }
+  return roots;
 }
 
-const allMarked = (): Element[] => [...new Set([...marked.values()].flat())].filter(({ isConnected }) => isConnected);
+function widen({ written }: Rule, root: Root, uses: Map<string, Element[]>): string {
+  const host = root instanceof ShadowRoot ? root.host : undefined;
+  return written.replace(USE, (use, name: string | undefined, tag: string | undefined, pseudo: string, at: number) => {
+    const ofHost = /:host\([^)]*$/.test(written.slice(0, at));
+    const named = uses.get(use)?.filter((element) => (element === host) === ofHost) ?? [];
+    // `:where` adds nothing to a rule's weight.
+    return named.length ? `${name ?? tag ?? ""}:is(:${pseudo},${ofHost ? "*" : `:where(${named.map(placeOf)})`})` : use;
+  });
+}
 
 function apply(): void {
-  const elements = allMarked();
-  const placed = elements.map((element): [Element, string] => [element, placeOf(element)]);
-  places = placed.map(([, place]) => place).join();
+  places.clear();
   const wanted = new Map<Rule, string>();
-  const roots = elements.flatMap((element) => [element.getRootNode() as Root, shadowOf(element) ?? []].flat());
-  for (const root of new Set(roots)) {
-    const within = new Map(placed.filter(([element]) => element.getRootNode() === root));
+  for (const [root, uses] of usesByRoot()) {
     for (const rule of sheetsOf(root).flatMap(rulesOf)) {
-      const selector = widen(rule, root, within);
+      const selector = rule.uses.some((use) => uses.has(use)) ? widen(rule, root, uses) : rule.written;
       if (selector !== rule.written) wanted.set(rule, selector);
     }
   }
@@ -101,14 +119,26 @@ function apply(): void {
   }
 }
 
+/** Whether a rule that now applies under the pointer shows or hides something. */
+export const hoverShows = (): boolean =>
+  [...widened.keys()].some(
+    ({ written, rule }) => written.includes(":hover") && /display|visibility|opacity/.test(rule.cssText),
+  );
+
 /** Has the pseudo-class apply to just these elements, besides those that the browser gives it. */
 export function markAs(pseudo: PseudoClass, elements: Element[]): void {
+  if (!elements.length && !marked.get(pseudo)?.length) return;
   marked.set(pseudo, elements);
   apply();
   if (following) return;
   following = new AbortController();
   onMutations((records) => {
-    if (records.some(({ type }) => type === "childList") && places !== allMarked().map(placeOf).join()) apply();
+    const moved = ([element, place]: [Element, string]) => !element.isConnected || !element.matches(place);
+    // A class that the pointer's coming sets may bring further rules into play.
+    const restyled = ({ attributeName, target }: MutationRecord) =>
+      attributeName === "class" && [...marked.values()].some((each) => each.includes(target as Element));
+    if (records.some(restyled) || (records.some(({ type }) => type === "childList") && [...places].some(moved)))
+      apply();
   }, following.signal);
 }
 

@@ -16,7 +16,9 @@ const DECISIVE = /^((aux|dbl)?click|contextmenu|keydown)$/;
 const ENDING = /up$|click$|^(contextmenu|drop|paste)$/;
 const LOOKS = /focus|hover|ripple|active|press|touched|modality/i;
 /** What the browser itself does with input. */
-const DEFAULTS = ["input", "submit", "reset", "invalid", "beforetoggle", "toggle", "scroll", "play", "pause"];
+const DEFAULTS = ["input", "submit", "reset", "invalid"];
+/** Changes that leave the markup as it was. */
+const STIRRINGS = ["beforetoggle", "scroll", "play", "pause"];
 
 const isWholePage = (node: EventTarget): boolean =>
   !(node instanceof Element) || node === document.body || node === document.documentElement;
@@ -40,6 +42,10 @@ class Scrutiny {
       this.changed = records.some((record) => (byInput || !isTick(record)) && !this.isLooks(record));
     }, signal);
     for (const type of DEFAULTS) addEventListener(type, () => this.noteDefault(), { capture: true, signal });
+    const noteChange = () => {
+      this.changed = true;
+    };
+    for (const type of STIRRINGS) addEventListener(type, noteChange, { capture: true, signal });
   }
 
   /** Call before each event. */

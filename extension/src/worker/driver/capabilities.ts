@@ -1,7 +1,16 @@
 // What a browser may be unable to do. A refusal names the capability.
 
 export type Capability =
-  "emulate" | "mock" | "resend" | "pdf" | "gesture" | "keys" | "open_dialog" | "strict_eval" | "page_tools";
+  | "emulate"
+  | "mock"
+  | "resend"
+  | "pdf"
+  | "gesture"
+  | "css_hover"
+  | "keys"
+  | "open_dialog"
+  | "strict_eval"
+  | "page_tools";
 
 export interface Lack {
   /** Follows "Firefox cannot". */

@@ -25,5 +25,6 @@ export const lacks: Traits["lacks"] = {
     instead: `use the other ops, or ${BY_SESSION}`,
   },
   page_tools: { cannot: "call a page's WebMCP tools", instead: "use the page's controls" },
+  css_hover: { cannot: "apply the :hover rules of a style sheet that another origin keeps closed", instead: BY_HAND },
   gesture: { cannot: "give a page a person's own click or key", instead: BY_HAND },
 };

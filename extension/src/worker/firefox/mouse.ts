@@ -77,7 +77,7 @@ export class Mouse implements Omit<Input, "press" | "insert"> {
   }
 
   async move(to: Point): Promise<void> {
-    await this.pointer.at(to, MOVE);
+    await this.pointer.at(to, { does: "hover" });
   }
 
   async click(at: Point, { count = 1, button = "left", modifiers = [], hold }: Clicking): Promise<void> {

@@ -28,7 +28,7 @@ import { Effects } from "./effects";
 import { emulate, mock } from "./emulate";
 import { extract } from "./extract";
 import { handoff } from "./handoff";
-import { explained, heeded } from "./heeded";
+import { explained, heeded, styled } from "./heeded";
 import { inspect } from "./inspect";
 import { key } from "./key";
 import { back, forward, navigate, reload } from "./navigate";
@@ -50,7 +50,7 @@ const OPS: Record<Op["op"], Perform> = {
   click: heeded(click),
   click_text: heeded(clickText),
   click_xy: heeded(clickPoint),
-  hover,
+  hover: styled(hover),
   drag: heeded(drag),
   select_text: selectText,
   type: heeded(type, wentAsKeys),

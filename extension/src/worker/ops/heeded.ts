@@ -64,3 +64,13 @@ export const heeded =
     if (reason) throw lacking("gesture", reason);
     return line;
   };
+
+/** For an op that moves the pointer to bring something up. */
+export const styled =
+  (perform: Perform): Perform =>
+  async (running) => {
+    const line = await perform(running);
+    if (running.receipts.some(([, { hoverUnstyled }]) => hoverUnstyled))
+      throw lacking("css_hover", "the page heard the pointer, but nothing came up");
+    return line;
+  };
