@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { isCalledBy, isInListenerFor, testsTrust, trustTestsIn, turnsAwayUntrusted } from "./trust-tests";
 
 const TURNING_AWAY = [
+  "() => { if (!navigator.userActivation.isActive) return; pay() }",
   "(e) => { if (!e.isTrusted) return; pay() }",
   "function(t){if(!1===t.x)a();if(!t.nativeEvent.isTrusted||t.button)return;b()}",
   "(e) => { if (e.isTrusted === false) { warn('robot'); return false } pay() }",

@@ -1,6 +1,10 @@
 // Finds where a script tests `isTrusted`. The browser lets nobody trap that property, so its source must tell.
 
-const SUBJECT = String.raw`(?:[\w$]+\??\.)*isTrusted\b`;
+/** Asking whether the user is active comes to the same. */
+const PROPERTY = String.raw`\b(?:isTrusted|userActivation\??\.(?:isActive|hasBeenActive))\b`;
+/** A list of an event's fields, as frameworks keep, is no use of it. */
+const USE = new RegExp(String.raw`${PROPERTY}(?!\s*:\s*(?:0|null)\b)`, "g");
+const SUBJECT = String.raw`(?:[\w$]+\??\.)*${PROPERTY}`;
 /** What comes before or after the value where it decides something, and is not merely passed on or noted. */
 const DECIDES_BEFORE = /(?:(?<!!)!|\bif\s*\(|&&|\|\||[!=]==?|=>|\breturn|\b(?:const|let|var)\s+[\w$]+\s*=)[\s(]*$/;
 const DECIDES_AFTER = /^\s*(?:&&|\|\||\?(?![.?])|[!=]==?)/;
@@ -17,9 +21,9 @@ const NEAR = 300;
 
 /** The offsets of the tests. */
 function testsIn(source: string): number[] {
-  return [...source.matchAll(/\bisTrusted\b(?!\s*:\s*(?:0|null)\b)/g)].flatMap(({ index }) => {
+  return [...source.matchAll(USE)].flatMap(({ index, 0: use }) => {
     const before = source.slice(Math.max(0, index - LOOK_BACK), index).replace(/(?:[\w$]+\??\.)*$/, "");
-    const after = source.slice(index + "isTrusted".length, index + LOOK_BACK);
+    const after = source.slice(index + use.length, index + LOOK_BACK);
     return DECIDES_BEFORE.test(before) || DECIDES_AFTER.test(after) ? [index] : [];
   });
 }
@@ -28,7 +32,7 @@ export const testsTrust = (handler: string): boolean => testsIn(handler).length 
 
 /** Whether a handler stops short of its work for an event that is not trusted. */
 export const turnsAwayUntrusted = (handler: string): boolean =>
-  handler.includes("isTrusted") && TURNS_AWAY.some((pattern) => pattern.test(handler));
+  testsTrust(handler) && TURNS_AWAY.some((pattern) => pattern.test(handler));
 
 export interface TrustTest {
   /** The name of the function that was last begun before it, if it has one. */

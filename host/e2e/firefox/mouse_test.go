@@ -27,7 +27,7 @@ pad.addEventListener("mouseup", (e) => seen = [drawn, e.clientX, e.clientY, e.ct
 	tab.Want("[take(), seen]", []any{arrives + "pointerdown/1 mousedown1/1 focus pointerup mouseup1 click1 " +
 		"pointerdown/1 mousedown2/1 pointerup mouseup2 click2 dblclick2", []any{true, 50, 20, true}})
 	tab.Act(harness.Op("click", "#pad", "button", "right"))
-	tab.Want("take()", "pointermove mousemove pointerdown/2 mousedown1/2 contextmenu/2 pointerup mouseup1 auxclick1")
+	tab.Want("take()", "pointermove mousemove pointerdown/2 mousedown1/2 contextmenu1/2 pointerup mouseup1 auxclick1")
 	tab.Act(harness.Op("click_xy", "", "x", 15, "y", 50)).Has("no click followed")
 	tab.Want("take()", crosses+"pointerdown/1 pointerup")
 	tab.Act(harness.Click("#quiet"))
@@ -78,7 +78,7 @@ func TestHoverRulesApplyUnderThePointerAlone(t *testing.T) {
 	}
 	site := harness.Serve(t, harness.Pages{
 		"/closed.css": far,
-		"/closed":     `<link rel="stylesheet" href="http://cdn.test:{{port}}/closed.css">` + menus + `<p id="tipped" onmouseover="append(' tip')">Tipped</p>`,
+		"/closed":     `<link rel="stylesheet" href="http://cdn.test:{{port}}/closed.css">` + menus + `<p id="tipped" onmouseover="this.append(' tip')">Tipped</p>`,
 		"/": `<link rel="stylesheet" href="http://cdn.test:{{port}}/far.css"><style id="sheet">
 .own:not(:hover) a { display: none }
 @media screen { .nested { a { visibility: hidden } &:hover { a { visibility: visible } } } }

@@ -16,7 +16,7 @@ const ASKED: Record<Gesture, string> = {
   player: "for the browser's own player",
 };
 
-const TESTS = "tests whether input is a person's own (isTrusted)";
+const TESTS = "tests whether input is a person's own (as by isTrusted)";
 const THROWN_AWAY: Partial<Record<Distrust, string>> = {
   turnedAway: `the page's handler ${TESTS} and turns imitated input away`,
   tested: `nothing came of the imitated input: the page ${TESTS}`,
