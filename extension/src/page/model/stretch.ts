@@ -53,9 +53,10 @@ export function stretchOf(cell: Element, around: Seen, holdsTwin: (node: Node) =
       ),
   });
   const line = read([...beside(cell, "previousSibling", isLevel), ...beside(cell, "nextSibling", isLevel)]);
+  // In a drawing, the shapes on a line need not follow each other in the markup.
+  if (parent instanceof SVGElement)
+    for (const step of ["previousSibling", "nextSibling"] as const) beside(cell, step, () => true).forEach(isLevel);
   if (line.pieces.length && line.pieces.length <= REACH && !crowded) return line;
-  // In a drawing, what comes before in the markup may lie anywhere.
-  if (parent instanceof SVGElement) return undefined;
 
   // Text belongs to the control after it only if the last control has none left over.
   const last = parent.lastChild;
