@@ -56,7 +56,9 @@ func TestNoClickLandsOnTheWrongRowOfAShiftingList(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 1))
 	tab := open(t, shiftingList)
 	tab.Quiet = true
-	var user interface{ EvalInto(result any, expression string) } = tab.Target
+	var user interface {
+		EvalInto(result any, expression string)
+	} = tab.Target
 	if !harness.Firefox {
 		// One session spares attaching for each question.
 		user = tab.Attach()
