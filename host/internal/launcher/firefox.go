@@ -154,6 +154,11 @@ func prepareFirefoxProfile(o Options) (unsigned string, err error) {
 	if o.Throwaway {
 		maps.Copy(preferences, QuietFirefox)
 	}
+	if o.Headless {
+		// It would report no pointer at all, and pages keep what shows on hover from such a device.
+		const fineAndHovering = 2 | 4
+		preferences["ui.primaryPointerCapabilities"], preferences["ui.allPointerCapabilities"] = fineAndHovering, fineAndHovering
+	}
 	maps.Copy(preferences, o.Preferences)
 	lines, err := FirefoxPreferences(preferences)
 	if err != nil {
