@@ -1,8 +1,8 @@
 // What is to be undone in this document when its tab is let go.
 
-const steps: (() => void)[] = [];
+const steps = new Set<() => void>();
 
-export const onStandDown = (step: () => void): void => void steps.push(step);
+export const onStandDown = (step: () => void): void => void steps.add(step);
 
 export function undoAll(): void {
   for (const step of steps) step();

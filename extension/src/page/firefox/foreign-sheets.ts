@@ -63,11 +63,12 @@ async function copyOf({ href, media }: CSSStyleSheet) {
 export async function copyForeignSheets(): Promise<boolean> {
   const closed = [...document.styleSheets].flatMap(closedAmong);
   if (!closed.length) return true;
+  onStandDown(removeCopies);
   const made = Promise.all(closed.map((sheet) => cached(copies, sheet.href ?? "", () => copyOf(sheet))));
   return ((await Promise.race([made, sleep(FETCH_MS)])) ?? [{ whole: false }]).every(({ whole }) => whole);
 }
 
-onStandDown(() => {
+function removeCopies(): void {
   for (const made of copies.values())
     void made.then(({ copy }) => {
       const sheets = asPageSees(document).adoptedStyleSheets;
@@ -75,4 +76,4 @@ onStandDown(() => {
       if (index >= 0) sheets.splice(index, 1);
     });
   copies.clear();
-});
+}

@@ -318,12 +318,15 @@ class Mouse {
 
 let mouse = new Mouse();
 
-onStandDown(() => {
+function forgetMouse(): void {
   mouse = new Mouse();
-});
+}
 
 export const mouseCalls = {
-  mouse: (at: Point, keys: EventModifierInit, steps: MouseStep[]) => mouse.run(at, keys, steps),
+  mouse: (at: Point, keys: EventModifierInit, steps: MouseStep[]) => {
+    onStandDown(forgetMouse);
+    return mouse.run(at, keys, steps);
+  },
   /** Whether a child frame's sandbox lets it open tabs. */
   allowsPopups: (frame: number): boolean => {
     const element = allFrames().find((each) => frameIdOfElement(each) === frame);

@@ -132,6 +132,7 @@ export function markAs(pseudo: PseudoClass, elements: Element[]): void {
   apply();
   if (following) return;
   following = new AbortController();
+  onStandDown(unmarkAll);
   onMutations((records) => {
     const moved = ([element, place]: [Element, string]) => !element.isConnected || !element.matches(place);
     // A class that the pointer's coming sets may bring further rules into play.
@@ -142,9 +143,9 @@ export function markAs(pseudo: PseudoClass, elements: Element[]): void {
   }, following.signal);
 }
 
-onStandDown(() => {
+function unmarkAll(): void {
   following?.abort();
   following = undefined;
   marked.clear();
   apply();
-});
+}
