@@ -52,7 +52,7 @@ linux-package: $(NFPM) $(NOTICES)
 	VERSION=$(VERSION) ARCH=$(ARCH) BINARY="$(BINARY)" COMPLETIONS="$$completions" \
 		$(NFPM) package --config installer/packaging/nfpm.yaml --packager $(FORMAT) --target "$(DIST)/"
 
-test-setup: $(NFPM) $(NOTICES)
+test-setup: $(NFPM)
 
 $(NOTICES): installer/packaging/notices.sh go.sum $(VIEWER_ZIP)
 	@.ci/need go micromamba unzip

@@ -52,13 +52,18 @@ func asset(t testing.TB, name string, install func(dir string) error) string {
 	return dir
 }
 
-// condaAsset is the prefix into which micromamba installs packages from conda-forge.
-// Without micromamba the test is skipped, unless CI is set.
-func condaAsset(t testing.TB, name string, args ...string) string {
+// NeedMicromamba skips the test if micromamba is missing, unless CI is set.
+func NeedMicromamba(t testing.TB, wanted string) {
 	t.Helper()
 	if _, err := exec.LookPath("micromamba"); err != nil && os.Getenv("CI") == "" {
-		t.Skipf("put micromamba on PATH to have %s installed", name)
+		t.Skipf("put micromamba on PATH to have %s installed", wanted)
 	}
+}
+
+// condaAsset is the prefix into which micromamba installs packages from conda-forge.
+func condaAsset(t testing.TB, name string, args ...string) string {
+	t.Helper()
+	NeedMicromamba(t, name)
 	return filepath.Join(asset(t, name, func(dir string) error {
 		_, err := output(dir, "micromamba", append([]string{"create", "-y", "-p", filepath.Join(dir, "env"), "-c", "conda-forge"}, args...)...)
 		return err

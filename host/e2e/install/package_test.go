@@ -25,6 +25,7 @@ func (a *account) installDeb(t *testing.T) {
 	if _, err := exec.LookPath("dpkg"); err != nil {
 		t.Skip("installing a .deb needs dpkg")
 	}
+	harness.NeedMicromamba(t, "PDFium's licences")
 	dist := t.TempDir()
 	run(t, "make", "-C", harness.Root(t), "linux-package", "FORMAT=deb", "ARCH="+runtime.GOARCH,
 		"BINARY="+harness.Binary(t), "DIST="+dist)
