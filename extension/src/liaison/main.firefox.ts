@@ -31,6 +31,8 @@ function begin(): Liaison {
       installHook = install;
       line.objectsToLeaving = objectsToLeaving;
     },
+    navigation: () => navigation,
+    scheduler: () => scheduler,
     touched: () => line.touch(),
     isDriven: () => line.isOpen,
     report: (json) => line.report(String(json)),

@@ -2,6 +2,8 @@
 import type { HookMessage } from "./hook-events";
 
 export const LIAISON_PORT = "liaison";
+/** The hook is about to put the page's functions back, so whatever was put over its own must come off first. */
+export const UNHOOKING_EVENT = "tabwire:unhooking";
 
 export type DialogType = "alert" | "confirm" | "prompt" | "beforeunload";
 
@@ -53,6 +55,9 @@ export interface ForHook {
   /** Gives the means to install the hook, now and each time that the tab is driven again. */
   offer(install: () => void, objectsToLeaving: (heading: string) => boolean): void;
   isDriven(): boolean;
+  /** The browser's own, though pages give these names to variables of theirs. */
+  navigation(): Navigation;
+  scheduler(): typeof scheduler;
   /** Tells of input, after which the document may ask "leave this page?". */
   touched(): void;
   report(json: string): void;

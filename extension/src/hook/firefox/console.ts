@@ -4,7 +4,7 @@ import type { ConsoleReport } from "../../shared/liaison";
 import { placesIn } from "../../shared/stack";
 import { apply, listen, quietly, replace } from "../patch";
 import { writeObject } from "../values";
-import { isDriven, tell } from "./liaison";
+import { isDriven, scheduler, tell } from "./liaison";
 
 type Part = ConsoleReport["parts"][number];
 
@@ -29,7 +29,6 @@ const OPENED_A_SECOND = 200;
 
 const NativeError = Error;
 const { now } = Date;
-const afterEvent = scheduler.postTask.bind(scheduler);
 let opening = { second: 0, count: 0 };
 /** Set while a line is written, or handed on to what may be the functions of an earlier hook. */
 let writing = false;
@@ -96,7 +95,7 @@ function followErrors(): void {
     const stack = isError(thrown) && placesIn(String(thrown.stack)).length ? String(thrown.stack) : place;
     // A later listener may yet say that it has dealt with it.
     const tellUnlessHandled = () => event.defaultPrevented || tell({ level: "error", parts, uncaught: true, stack });
-    void afterEvent(tellUnlessHandled, { priority: "user-blocking" });
+    void scheduler.postTask(tellUnlessHandled, { priority: "user-blocking" });
   };
   listen(window, "error", (event: ErrorEvent) => {
     if (!event.isTrusted || !(event instanceof ErrorEvent)) return;

@@ -2,7 +2,7 @@
 // So while an op is at work the page is asked beforehand, and does not hear the browser's own question.
 import type { Heading } from "../../shared/liaison";
 import { apply, listen, quietly, replace } from "../patch";
-import { answers, tell, withLiaison } from "./liaison";
+import { answers, navigation, tell, withLiaison } from "./liaison";
 
 let touched = false;
 let asked = false;
@@ -40,9 +40,10 @@ export function followDeparture(): void {
   for (const type of ["pointerdown", "keydown", "beforeinput"]) listen(window, type, touch);
 
   listen(window, "beforeunload", (event) => {
-    if (!event.isTrusted || !asked) return;
+    if (!event.isTrusted) return;
+    // The op's move may have come to nothing, and this one be the user's.
+    if (asked && answers()) event.stopImmediatePropagation();
     asked = false;
-    event.stopImmediatePropagation();
   });
 
   const routed = new WeakSet<object>();

@@ -1,6 +1,7 @@
 // The hook in Firefox, where it also does what Chromium's debugger does in the page's own world.
+import { UNHOOKING_EVENT } from "../../shared/liaison";
 import { install, removeEarlierHook } from "../install";
-import { quietly } from "../patch";
+import { onRemoval, quietly } from "../patch";
 import { Reporter } from "../reporter";
 import { holdAppLinkClicks } from "./app-links";
 import { followConsole } from "./console";
@@ -34,4 +35,6 @@ export function installInFirefox(): void {
   quietly(() => answerDialogs(window));
   for (const part of [followConsole, followDeparture, followListeners, watchFocus, seemInFront]) quietly(part);
   for (const part of [followSynchronousRequests, watchPopups, answerHover]) quietly(part);
+  // Last, since removal goes backwards.
+  onRemoval(() => window.dispatchEvent(new Event(UNHOOKING_EVENT)));
 }

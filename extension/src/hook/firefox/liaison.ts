@@ -5,12 +5,17 @@ import { restore } from "../patch";
 
 const { parse, stringify } = JSON;
 let liaison: ForHook;
+export let navigation: Navigation;
+export let scheduler: ReturnType<ForHook["scheduler"]>;
 
 /** Returns false in a document that has its hook already, for which the liaison leaves nothing. */
 export function takeLiaison(): boolean {
   liaison = Reflect.get(window, HOOK_BINDING);
   Reflect.deleteProperty(window, HOOK_BINDING);
-  return liaison !== undefined;
+  if (!liaison) return false;
+  navigation = liaison.navigation();
+  scheduler = liaison.scheduler();
+  return true;
 }
 
 /** The liaison goes without a word when the extension is turned off, and the hook then removes itself. */

@@ -2,9 +2,11 @@
 import { addListener, apply, quietly, replace } from "../patch";
 import { withLiaison } from "./liaison";
 
+const { Node: NativeNode } = window;
+
 function note(self: unknown, [type, listener, options]: unknown[], added: boolean): void {
   const target = self ?? window;
-  if (!listener || !(target === window || target instanceof Node)) return;
+  if (!listener || !(target === window || target instanceof NativeNode)) return;
   const { capture, once, signal }: AddEventListenerOptions =
     typeof options === "object" ? (options ?? {}) : { capture: Boolean(options) };
   if (signal?.aborted) return;

@@ -16,7 +16,7 @@ const NESTING = { deepest: 5, ms: 4 };
 type Callback = (...args: unknown[]) => unknown;
 
 const now = performance.now.bind(performance);
-const report = reportError.bind(window);
+const { queueMicrotask } = window;
 const [timers, frames, idlers] = [new Set<unknown>(), new Set<unknown>(), new Set<unknown>()];
 let depth = 0;
 /** Set while a timer is handed on, perhaps to the functions of an earlier hook. */
@@ -28,7 +28,10 @@ function at(time: number, run: () => void): void {
     try {
       run();
     } catch (error) {
-      report(error);
+      // Not by `reportError`, which is the name of many a page's own function.
+      queueMicrotask(() => {
+        throw error;
+      });
     }
   };
   if (isDriven()) withLiaison((liaison) => liaison.at(time, due));

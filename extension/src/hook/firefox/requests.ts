@@ -9,13 +9,15 @@ const UNTOLD_MS = 300;
 const BODY_MS = 30;
 const MOST_KNOWN = 300;
 
+const { Request: NativeRequest } = window;
+
 export function awaitRequests(reporter: Reporter, timers: Timers): void {
   /** What the page has asked for between ops: each address, and each with the code that asked. */
   const unprompted = new Set<string>();
-  const begin = (address: unknown): (() => void) | undefined => {
+  const begin = (asked: unknown): (() => void) | undefined => {
     let end: (() => void) | undefined;
     quietly(() => {
-      const name = `${address}`.replace(/\d+/g, "");
+      const name = `${asked instanceof NativeRequest ? asked.url : asked}`.replace(/\d+/g, "");
       const idle = timers.phase() === "idle";
       const call = idle || unprompted.has(name) ? `${name} ${new Error().stack}` : name;
       if (unprompted.size > MOST_KNOWN) unprompted.clear();
@@ -31,7 +33,7 @@ export function awaitRequests(reporter: Reporter, timers: Timers): void {
   };
   replace(window, "fetch", (native, self, args) => {
     const answer = apply(native, self, args) as Promise<unknown>;
-    const end = begin(args[0] instanceof Request ? args[0].url : args[0]);
+    const end = begin(args[0]);
     // The page gets the derived promise, so a failure that it ignores is still an unhandled one.
     return end ? answer.finally(end) : answer;
   });

@@ -1,4 +1,5 @@
 // Functions of ours in the page's own world, for as long as an op lasts.
+import { UNHOOKING_EVENT } from "../../shared/liaison";
 
 type Native = (...args: unknown[]) => unknown;
 type Members = Record<string, unknown>;
@@ -26,5 +27,7 @@ export function standIn<Self>(
   }, window);
   if (!Reflect.set(members, name, exported)) return;
   const placed = members[name];
-  until.addEventListener("abort", () => members[name] === placed && Reflect.set(members, name, native));
+  const remove = () => members[name] === placed && Reflect.set(members, name, native);
+  until.addEventListener("abort", remove);
+  addEventListener(UNHOOKING_EVENT, remove, { signal: until });
 }
