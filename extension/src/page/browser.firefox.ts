@@ -1,6 +1,7 @@
 import { liaison } from "../shared/liaison";
 import { imitatedCount, imitatedPointerTarget, isImitated } from "./firefox/dispatch";
 
+import { idOfFrame } from "./firefox/frame-id";
 import { pageTransfer } from "./firefox/transfer";
 
 export const closedRootOf = (element: HTMLElement): ShadowRoot | null =>
@@ -14,7 +15,7 @@ export const transferOf = (files: File[]): DataTransfer => pageTransfer([], file
 
 export function toldFrameId(frame: Element): number | undefined {
   if (!/^(i?frame|object|embed)$/.test(frame.localName)) return undefined;
-  const id = (chrome.runtime as unknown as { getFrameId(frame: Element): number }).getFrameId(frame);
+  const id = idOfFrame(frame);
   return id > 0 ? id : undefined;
 }
 

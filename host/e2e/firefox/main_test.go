@@ -3,6 +3,7 @@
 package firefox
 
 import (
+	"os"
 	"testing"
 
 	"tabwire/host/e2e/harness"
@@ -17,5 +18,5 @@ func TestMain(m *testing.M) {
 
 func stack(t *testing.T) *harness.Stack {
 	t.Helper()
-	return harness.Shared(t, harness.Options{Env: []string{"TABWIRE_DENY_SITES=denied.test", "TABWIRE_ALLOW_EVAL=1"}})
+	return harness.Shared(t, harness.Options{Env: []string{"TABWIRE_DENY_SITES=denied.test", "TABWIRE_ALLOW_EVAL=1", "TABWIRE_UPLOAD_ROOTS=" + os.TempDir()}})
 }

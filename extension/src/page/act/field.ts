@@ -1,8 +1,10 @@
 // What kind of field an element is, what it would take, and what it holds.
+
 import { Failure } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
 import { isPassword, isReadOnly } from "../aria/state";
 import { parentOf } from "../dom";
+import { handOver } from "../hand-over";
 import { hasEditContext, isField } from "../model/controls";
 import { isRange } from "../model/gauge";
 import { isEditorInlet } from "../model/surface";
@@ -112,7 +114,7 @@ function problemWith(field: Field, text: string): string | undefined {
 
 export function announceChange(element: Element): void {
   element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
-  element.dispatchEvent(new Event("change", { bubbles: true }));
+  handOver(element, new Event("change", { bubbles: true }));
 }
 
 export interface Content {

@@ -4,6 +4,7 @@ import { Failure } from "../../shared/failure";
 import { centreOf } from "../../shared/geometry";
 import { quote } from "../../shared/text";
 import { transferOf } from "../browser";
+import { handOver } from "../hand-over";
 import { declaredKind, isFileInput } from "../model/controls";
 import { elementAt } from "../model/hit";
 import { surfaceOf } from "../model/surface";
@@ -112,7 +113,7 @@ export class Uploading extends Hand<{ files: FileFacts[] }> {
     return asInput(() => {
       target.dispatchEvent(new DragEvent("dragenter", init));
       const welcome = !target.dispatchEvent(new DragEvent("dragover", init));
-      const taken = !target.dispatchEvent(new DragEvent(welcome ? "drop" : "dragleave", init));
+      const taken = !handOver(target, new DragEvent(welcome ? "drop" : "dragleave", init));
       return welcome && taken;
     });
   }

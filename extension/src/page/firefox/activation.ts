@@ -1,5 +1,5 @@
 // What a click does that the browser keeps for a person's own: opening a tab, a file chooser or a picker.
-import type { Activated } from "../../shared/activated";
+import type { Activated, FormRules } from "../../shared/activated";
 import { cached } from "../../shared/cached";
 import type { Scene } from "../act/hand";
 import { hold } from "../act/handles";
@@ -12,17 +12,21 @@ import { asPageSees } from "./stand-ins";
 const XLINK = "http://www.w3.org/1999/xlink";
 /** The innermost of these takes a click for itself. */
 const ACTIVATES = "a[*|href],area[href],button,input";
+/** The address of a link that is there only for its listeners. */
+const NOWHERE = /^\s*(#|javascript:[\s;]*(void[\s(]*0[\s);]*)?)$/i;
 
 interface Watching {
   roots: WeakSet<EventTarget>;
   followed: WeakSet<Event>;
   /** The element that input was last given to. Only its own form may open a tab. */
   given: Node | undefined;
+  /** As with a person's, one input opens one tab. */
+  mayOpen: boolean;
 }
 
 const watching = new WeakMap<Scene, Watching>();
 const watchingOf = (scene: Scene): Watching =>
-  cached(watching, scene, () => ({ roots: new WeakSet(), followed: new WeakSet(), given: undefined }));
+  cached(watching, scene, () => ({ roots: new WeakSet(), followed: new WeakSet(), given: undefined, mayOpen: false }));
 
 let telling: Promise<unknown> = Promise.resolve();
 
@@ -83,17 +87,20 @@ function afterPage(event: Event, scene: Scene, act: () => void): void {
   queueMicrotask(() => (event.eventPhase ? over.abort() : finish()));
 }
 
-async function openTab(url: URL | null, scene: Scene): Promise<void> {
+async function openTab(url: URL | null, scene: Scene, form?: FormRules): Promise<void> {
   // A page with no origin of its own is in a sandbox, whose rules for popups only a frame's element tells.
-  const allowed = url && /^https?:$/.test(url.protocol) && !(window === top && self.origin === "null");
-  if (!allowed || !(await tell({ tab: url.href }))) scene.tell({ gesture: "popup" });
+  const isSandboxed = window === top && self.origin === "null";
+  const watch = watchingOf(scene);
+  const allowed = watch.mayOpen && url && /^https?:$/.test(url.protocol) && !isSandboxed;
+  watch.mayOpen = false;
+  if (!allowed || !(await tell({ tab: url.href, form }))) scene.tell({ gesture: "popup" });
 }
 
 function followLink(link: Element, event: MouseEvent, scene: Scene): void {
   const href = link.getAttribute("href") ?? link.getAttributeNS(XLINK, "href");
   const url = href === null ? null : URL.parse(href, link.baseURI);
   if (!url || (link as HTMLElement).isContentEditable) return;
-  scrutinyOf(scene).noteDefault();
+  if (!NOWHERE.test(href ?? "")) scrutinyOf(scene).noteDefault();
   const isDownload = link.hasAttribute("download") && (url.origin === self.origin || url.protocol === "data:");
   const forced = event.button === 1 || event.ctrlKey || event.metaKey || event.shiftKey;
   if (forced ? url.protocol === "javascript:" : isDownload || !opensTab(link.getAttribute("target"))) return;
@@ -124,7 +131,8 @@ function submitForm(form: HTMLFormElement, event: SubmitEvent, scene: Scene): vo
     query.append(name, typeof value === "string" ? value.replace(/\r?\n/g, "\r\n") : value.name);
   });
   if (url) url.search = query.toString();
-  void openTab(url, scene);
+  const metas = document.querySelectorAll<HTMLMetaElement>("head meta[http-equiv=content-security-policy i]");
+  void openTab(url, scene, { origin: self.origin, policies: [...metas].map(({ content }) => content) });
 }
 
 function clickInput(input: HTMLInputElement, event: Event, scene: Scene): void {
@@ -178,4 +186,5 @@ export function watchActivations(target: Node, scene: Scene): void {
   const watch = watchingOf(scene);
   if (watch.given !== target) watchClickOn(target, scene);
   watch.given = target;
+  watch.mayOpen = true;
 }

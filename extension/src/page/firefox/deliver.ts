@@ -15,10 +15,9 @@ const ACTING = /^((pointer|mouse|key)(down|up)|keypress|(aux|dbl)?click|contextm
 
 const watched = new WeakSet<Scene>();
 
-function watch(target: EventTarget, { type, key }: Event & { key?: string }): void {
+function watch(target: EventTarget, { type, key }: Event & { key?: string }, acts = ACTING.test(type)): void {
   const scene = underWay();
   if (!scene || !(target instanceof Node)) return;
-  const acts = ACTING.test(type);
   // A frame often has the page around it act for it.
   if (!watched.has(scene) && (acts || (target instanceof Element && embeds(target)))) {
     watched.add(scene);
@@ -33,6 +32,13 @@ function watch(target: EventTarget, { type, key }: Event & { key?: string }): vo
 export function deliverNow(target: EventTarget, event: Event): boolean {
   watch(target, event);
   return asInput(() => dispatch(target, event), event.type);
+}
+
+export function handOver(target: Element, event: Event): boolean {
+  const scene = underWay();
+  if (scene) scrutinyOf(scene).noteValueGiven();
+  watch(target, event, true);
+  return target.dispatchEvent(event);
 }
 
 /** The browser runs a page's microtasks after each of a person's events, but not while our script is on the stack. */

@@ -8,6 +8,7 @@ import { afterTasks } from "../watch/quiet";
 import { afterMicrotasks, deliver } from "./deliver";
 import { insertText, writableAt } from "./editing";
 import { acceptFocus, moveFocus, noticeFocus, startFrom, startingPoint, takesKeys } from "./focus";
+import { idOfFrame } from "./frame-id";
 import { actOn, byKey, clickBy, clicksOnRelease, type Pressed, type Unimitated } from "./key-defaults";
 import { tabFrom } from "./tab-order";
 
@@ -29,10 +30,6 @@ export interface Struck {
   crossing?: Crossing;
   unimitated?: Unimitated;
 }
-
-/** Firefox's own way to tell which frame an element holds. */
-const idOf = (frame: Element): number =>
-  (chrome.runtime as unknown as { getFrameId(frame: Element): number }).getFrameId(frame);
 
 function keyTarget(): Element {
   const focused = focusedElement();
@@ -83,7 +80,7 @@ function tab(start: Node | undefined, key: Key): Crossing | undefined {
   const backward = key.modifiers !== 0;
   const reached = byKey(() => tabFrom(start, backward));
   if (reached === "taken") return undefined;
-  if (reached !== "out") return { into: idOf(reached) };
+  if (reached !== "out") return { into: idOfFrame(reached) };
   if (window !== top) return "out";
   // Past the last stop come the browser's own controls, and then the first stop again.
   byKey(() => moveFocus(null));
@@ -145,7 +142,7 @@ async function strike(strokes: Keystroke[]): Promise<Struck> {
 function innerFocus(): number | undefined {
   acceptFocus();
   const focused = focusedElement();
-  return focused && embeds(focused) ? idOf(focused) : undefined;
+  return focused && embeds(focused) ? idOfFrame(focused) : undefined;
 }
 
 export const keyCalls = {
@@ -165,7 +162,7 @@ export const keyCalls = {
 
   /** Takes Tab on from this document's edge, or from the frame that it has come out of. */
   goOnTabbing: async (key: Key, outOf: number | undefined): Promise<Crossing | undefined> => {
-    const start = outOf === undefined ? undefined : allFrames().find((frame) => idOf(frame) === outOf);
+    const start = outOf === undefined ? undefined : allFrames().find((frame) => idOfFrame(frame) === outOf);
     const crossing = tab(start, key);
     if (!crossing) await release(key);
     return crossing;
@@ -173,7 +170,7 @@ export const keyCalls = {
 
   /** Tab ends on a frame that cannot be entered. */
   focusFrame: (id: number): void => {
-    const frame = allFrames().find((each) => idOf(each) === id);
+    const frame = allFrames().find((each) => idOfFrame(each) === id);
     if (frame) byKey(() => moveFocus(frame));
   },
 };

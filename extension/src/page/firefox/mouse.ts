@@ -15,6 +15,7 @@ import { afterMicrotasks, deliver, deliverNow } from "./deliver";
 import { type Cargo, DragSource, DropSite, draggableAround } from "./drag-and-drop";
 import { noticeFocus } from "./focus";
 import { copyForeignSheets } from "./foreign-sheets";
+import { idOfFrame } from "./frame-id";
 import { type MouseState, mouseEvent, mouseInit } from "./mouse-events";
 import { PointerCapture } from "./pointer-capture";
 import { dismissAround, type Following, followPress, moveFocusByPress } from "./press-defaults";
@@ -54,15 +55,12 @@ interface Pressed {
   from: Point;
   button: number;
   count: number;
-  capture: PointerCapture | undefined;
+  capture: PointerCapture;
   /** A page that cancels `pointerdown` gets no mouse events until the release. */
   quiet: boolean;
   draggable: Element | null;
   following: Following | undefined;
 }
-
-const frameIdOfElement = (element: Element): number =>
-  (chrome.runtime as unknown as { getFrameId(element: Element): number }).getFrameId(element);
 
 /** These get a pointer's events, but none of a mouse's buttons. */
 const isInDisabled = (element: Element): boolean =>
@@ -125,7 +123,7 @@ class Mouse {
 
   private into(hit: Element): MouseOutcome | undefined {
     if (!embeds(hit)) return undefined;
-    const frame = frameIdOfElement(hit);
+    const frame = idOfFrame(hit);
     // An `object` or `embed` may show a mere picture.
     return frame < 0 && !hit.matches("iframe,frame") ? undefined : { into: { frame, at: contentPlacement(hit) } };
   }
@@ -144,6 +142,8 @@ class Mouse {
     const from = this.over[0]?.isConnected ? this.over[0] : undefined;
     if (to === this.over[0]) return;
     this.over = path;
+    if (to) addEventListener("pointermove", this.giveWay, true);
+    else removeEventListener("pointermove", this.giveWay, true);
     markAs("hover", path);
     for (const kind of ["pointer", "mouse"]) {
       const tell = (target: Element | undefined, type: string, relatedTarget: Element | undefined) =>
@@ -182,6 +182,9 @@ class Mouse {
     return outcome;
   }
 
+  /** What the imitated pointer holds open must not stay in the user's way. */
+  readonly giveWay = ({ isTrusted }: Event) => void (isTrusted && !underWay() && this.cross(undefined));
+
   private async leave(): Promise<undefined> {
     await this.site?.moveTo(undefined, this.state);
     this.site = undefined;
@@ -192,11 +195,12 @@ class Mouse {
     await this.cross(this.hit());
     const target = this.hit();
     const into = this.into(target);
-    if (into) return into;
-    const { at, keys } = this.state;
     const scene = underWay();
-    const capture = scene && cached(captures, scene, () => new PointerCapture(scene.signal));
-    capture?.press();
+    // With no op here, this frame or document has come under the pointer since it was aimed.
+    if (into || !scene) return into;
+    const { at, keys } = this.state;
+    const capture = cached(captures, scene, () => new PointerCapture(scene.signal));
+    capture.press();
     const path = [...ancestorsOf(target)];
     const pressed: Pressed = {
       path,
@@ -211,7 +215,7 @@ class Mouse {
     this.pressed = pressed;
     this.state.buttons = BUTTON_BITS[button] ?? 0;
     // The button must come up even when the worker cannot say so, as after Pause.
-    scene?.signal.addEventListener("abort", () => void this.letGo());
+    scene.signal.addEventListener("abort", () => void this.letGo());
 
     pressed.quiet = !(await this.send(target, "pointerdown", { button }));
     const heir = path.find(({ isConnected }) => isConnected);
@@ -229,7 +233,7 @@ class Mouse {
 
   /** What gets the events of a pressed mouse. */
   private holder({ capture, following }: Pressed): Element | undefined {
-    return capture?.update((target, type) => deliverNow(target, mouseEvent(type, this.state))) ?? following?.holder;
+    return capture.update((target, type) => deliverNow(target, mouseEvent(type, this.state))) ?? following?.holder;
   }
 
   private async drag(pressed: Pressed): Promise<MouseOutcome | undefined> {
@@ -248,7 +252,7 @@ class Mouse {
     this.source = source;
     this.pressed = undefined;
     await this.send(target, "pointercancel");
-    pressed.capture?.release();
+    pressed.capture.release();
     this.holder(pressed);
     await this.cross(undefined);
     return { cargo };
@@ -268,7 +272,7 @@ class Mouse {
     if (clicks && path[0] === target) dismissAround(target, this.state.at);
     const heir = around.find(({ isConnected }) => isConnected);
     if (heir && !pressed.quiet && !isInDisabled(heir)) await this.send(heir, "mouseup", { button, detail: count });
-    capture?.release();
+    capture.release();
     this.holder(pressed);
     pressed.following?.end?.();
     const clicked = holder ?? around.find((at) => at.isConnected && path.includes(at));
@@ -319,6 +323,7 @@ class Mouse {
 let mouse = new Mouse();
 
 function forgetMouse(): void {
+  removeEventListener("pointermove", mouse.giveWay, true);
   mouse = new Mouse();
 }
 
@@ -329,7 +334,7 @@ export const mouseCalls = {
   },
   /** Whether a child frame's sandbox lets it open tabs. */
   allowsPopups: (frame: number): boolean => {
-    const element = allFrames().find((each) => frameIdOfElement(each) === frame);
+    const element = allFrames().find((each) => idOfFrame(each) === frame);
     return element !== undefined && (!element.hasAttribute("sandbox") || element.sandbox.contains("allow-popups"));
   },
 };

@@ -12,8 +12,8 @@ import { handlersOf, trustTestsOfPage } from "./handlers";
 
 /** How many elements, from the target outwards, are searched for what libraries keep on them. */
 const NEAREST = 6;
-const DECISIVE = /^((aux|dbl)?click|contextmenu|keydown)$/;
-const ENDING = /up$|click$|^(contextmenu|drop|paste)$/;
+const DECISIVE = /^((aux|dbl)?click|contextmenu|keydown|change|drop)$/;
+const ENDING = /up$|click$|^(contextmenu|change|drop|paste)$/;
 const LOOKS = /focus|hover|ripple|active|press|touched|modality/i;
 /** What the browser itself does with input. */
 const DEFAULTS = ["input", "submit", "reset", "invalid"];
@@ -22,6 +22,8 @@ const STIRRINGS = ["beforetoggle", "scroll", "play", "pause"];
 
 const isWholePage = (node: EventTarget): boolean =>
   !(node instanceof Element) || node === document.body || node === document.documentElement;
+
+const address = (): string => location.href.replace(/#$/, "");
 
 const pathOf = (target: Node): EventTarget[] => [...ancestorsOf(target), document, window];
 
@@ -33,7 +35,7 @@ class Scrutiny {
   private byDefault = false;
   private focused = focusedElement();
   private told = false;
-  private readonly url = location.href;
+  private readonly url = address();
 
   constructor(private readonly scene: Scene) {
     const { signal } = scene;
@@ -56,6 +58,12 @@ class Scrutiny {
     if (!types.has(type)) this.readHandlers(target, type);
     types.add(type);
     if (ENDING.test(type)) void scheduler.postTask(() => this.tellDoubt(), { priority: "user-blocking" });
+  }
+
+  /** Call before the event that tells of a value which the op has set itself. */
+  noteValueGiven(): void {
+    this.startAfresh();
+    this.changed = true;
   }
 
   noteDefault(): void {
@@ -104,18 +112,24 @@ class Scrutiny {
   }
 
   private get hadDefault(): boolean {
-    return this.byDefault || this.movedFocus || location.href !== this.url;
+    return this.byDefault || this.movedFocus || address() !== this.url;
+  }
+
+  /** The browser ticks a box whatever its handler does, so the tick does not show that the page took it. */
+  private get isBareTick(): boolean {
+    const isBox = (node: Node) => node instanceof HTMLInputElement && /^(checkbox|radio)$/.test(node.type);
+    return this.turnedAway && [...this.given.keys()].some(isBox);
   }
 
   /** The worker asks for the judgement only where there is a doubt, so that most input takes no further message. */
   private tellDoubt(): void {
-    const doubted = !this.hadDefault && (this.tested || !this.changed);
+    const doubted = this.hadDefault ? this.isBareTick : this.tested || !this.changed;
     if (doubted !== this.told && !this.scene.signal.aborted) this.scene.tell({ doubted });
     this.told = doubted;
   }
 
   async judge(): Promise<Distrust | undefined> {
-    if (this.hadDefault) return undefined;
+    if (this.hadDefault) return this.isBareTick ? "testedButChanged" : undefined;
     if (this.turnedAway) return "turnedAway";
     if (this.changed) return this.tested ? "testedButChanged" : undefined;
     return this.tested ? "tested" : this.search();

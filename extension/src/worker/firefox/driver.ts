@@ -134,7 +134,7 @@ class FirefoxDriver implements Driver {
 export const firefox: Browser = {
   driverFor: (tab) => new FirefoxDriver(tab),
   follow(stopped) {
-    followActivations();
+    followActivations(attached);
     relayFocus();
     followHooks();
     followTabs(attached, stopped);

@@ -28,7 +28,7 @@ import { Effects } from "./effects";
 import { emulate, mock } from "./emulate";
 import { extract } from "./extract";
 import { handoff } from "./handoff";
-import { explained, heeded, styled } from "./heeded";
+import { heeded, remarked, styled } from "./heeded";
 import { inspect } from "./inspect";
 import { key } from "./key";
 import { back, forward, navigate, reload } from "./navigate";
@@ -54,10 +54,10 @@ const OPS: Record<Op["op"], Perform> = {
   drag: heeded(drag),
   select_text: selectText,
   type: heeded(type, wentAsKeys),
-  select: explained(select),
-  check: explained(check),
+  select: remarked(select),
+  check: remarked(check),
   key: heeded(key),
-  upload: explained(upload),
+  upload: heeded(upload),
   scroll,
   extract,
   tool,

@@ -46,14 +46,24 @@ async function obstacle(running: Running): Promise<string | undefined> {
   return undefined;
 }
 
-/** For an op that reads its own result back: only its failure needs the reason. */
-export const explained =
+/** Gives an op's failure its reason. */
+const explained =
   (perform: Perform): Perform =>
   (running) =>
     perform(running).catch(async (error) => {
       const reason = failsAs(error, "not_applied") ? await obstacle(running) : undefined;
       throw reason ? lacking("gesture", reason) : error;
     });
+
+/** For an op that reads its own result back. That stands, but what the page was to do with it may not have happened. */
+export const remarked =
+  (perform: Perform): Perform =>
+  async (running) => {
+    const line = await explained(perform)(running);
+    const reason = await obstacle(running);
+    if (reason) running.effects.notes.push(`${reason}: if that matters, use the op handoff`);
+    return line;
+  };
 
 /** For an op whose proof is that its input arrived, always or for some of its arguments. */
 export const heeded =
