@@ -66,6 +66,17 @@ func TestADropdownIsNotCoveredByTheChoiceThatItDraws(t *testing.T) {
 	wantNotes(tab, "South")
 }
 
+func TestADropdownIsFoundByItsTransparentSliverOfAField(t *testing.T) {
+	tab := openNoting(t, `<label for="extras">Extras</label><div style="border: 1px solid; width: 200px" onclick="list.hidden = false">
+<div id="chips" style="display: flex"><div><div style="width: 4px"><input id="extras" role="combobox" aria-controls="list" readonly
+  style="opacity: 0; width: 4px; padding: 0; border: 0"></div></div></div></div>
+<ul id="list" role="listbox" hidden><li role="option" onclick="note('Cot'); chips.prepend('Cot'); list.hidden = true">Cot</li></ul>
+<div>Folded<div style="height: 0; overflow: hidden"><div style="height: 0"><input role="combobox" aria-label="Spare"></div></div></div>`)
+	tab.Observe().Has(`select "Extras"`).Lacks("Spare")
+	tab.Act(chooseOption("label=Extras", "Cot"))
+	wantNotes(tab, "Cot")
+}
+
 func TestRowsThatAClickDrawsAgainAreNoOptions(t *testing.T) {
 	tab := openNoting(t, `<div id="rows"><p id="first">Tool</p><p id="second">Toy</p></div><script>
 rows.onclick = ({target}) => { note(target.id); rows.innerHTML += "" }</script>`)

@@ -91,9 +91,10 @@ export function seenSurfaceOf(seen: Seen): Seen | undefined {
   if (seen.absent || seen.style.visibility !== "visible") return undefined;
   if (!takesValue) return areaOf(box) > 0 || seen.shut ? undefined : firstPart(seen);
   // A dropdown may put its search box away while it shows a choice, and one that grows as it is typed in starts as a sliver.
-  const isSearch =
-    element.role === "combobox" || (seen.exposed && heightOf(box) > 2 && (element as HTMLElement).tabIndex >= 0);
-  if (isField(element) && isSearch) return ancestorOfSize(seen, 20, 10, 2);
+  const isDropdown = element.role === "combobox";
+  const isSliver = seen.exposed && heightOf(box) > 2 && (element as HTMLElement).tabIndex >= 0;
+  // Among a dropdown's chips the sliver has wrappers of its own width.
+  if (isField(element) && (isDropdown || isSliver)) return ancestorOfSize(seen, 20, 10, isDropdown && isSliver ? 4 : 2);
   return (element as HTMLElement).tabIndex < 0 ? undefined : widgetAround(seen);
 }
 
