@@ -128,7 +128,7 @@ func TestFileChoosersAndPopupsAreTheUsersDuringAHandoff(t *testing.T) {
 	help := d.Browser.Find(t, "/help")
 	t.Cleanup(help.Close)
 	request.press("Done")
-	reply().Has("the user pressed Done").Lacks("chooser", "new tab")
+	reply().Has("the user pressed Done").Matches(`tab \d+ was opened from this one`).Lacks("chooser", "new tab")
 	wantUnheard()
 	help.Want(`document.visibilityState`, "visible")
 	d.awaitNoRequest(t)

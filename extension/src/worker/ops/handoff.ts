@@ -4,6 +4,8 @@ import { clip } from "../../shared/text";
 import { ask, move, type Request, withdraw } from "../panel/handoffs";
 import { state } from "../state";
 import { TOP } from "../tab/frames";
+import { noteOpener, openedBy } from "../tab/opening";
+import { tabsOpened } from "../tab/registry";
 import { ignore, sleep } from "../time";
 import type { Perform, Running } from "./running";
 import { waitUntil } from "./settle";
@@ -23,6 +25,22 @@ async function followToOpener({ work, effects }: Running, request: Request): Pro
   }
   effects.stopListening();
   await move(request, work.tab.id);
+}
+
+async function awaitAnswer(running: Running, request: Request, until: number): Promise<void> {
+  const { work } = running;
+  // The user may have been asked to open a popup, for the agent to go on in.
+  const stop = tabsOpened.listen((opener, { id }) => opener === work.tab.id && void noteOpener(id, opener));
+  try {
+    for (;;) {
+      work.signal.throwIfAborted();
+      if (work.tab.closed) await followToOpener(running, request);
+      if (request.answer || Date.now() >= until) return;
+      await sleep(POLL_MS);
+    }
+  } finally {
+    stop();
+  }
 }
 
 export const handoff: Perform = async (running) => {
@@ -46,12 +64,7 @@ export const handoff: Perform = async (running) => {
   const { tab } = work;
   const { commits } = tab.loading;
   const request = await ask(work.call, tab.id, text);
-  for (;;) {
-    work.signal.throwIfAborted();
-    if (work.tab.closed) await followToOpener(running, request);
-    if (request.answer || Date.now() - began >= limit) break;
-    await sleep(POLL_MS);
-  }
+  await awaitAnswer(running, request, began + limit);
   const { answer } = request;
   // Done may come hard on the heels of the sign-in form.
   if (answer) await waitUntil(work, Date.now() + LOADING_MS, () => !work.tab.loading.pending.has(TOP));
@@ -67,6 +80,8 @@ export const handoff: Perform = async (running) => {
   effects.arm();
   // Whatever is now wrong with the page, the reply says so when it comes to show it.
   await running.settle().catch(ignore);
+  for (const id of await openedBy(work.tab.id))
+    effects.notes.push(`tab ${id} was opened from this one; select it to work there`);
   const ago = answer.time < began ? ` ${Math.ceil((Date.now() - answer.time) / 1000)} s ago` : "";
   return `the user pressed Done${ago}`;
 };

@@ -76,6 +76,12 @@ export async function openerOf(popup: number): Promise<number | undefined> {
   return (await chrome.storage.session.get<Record<string, number>>(key))[key];
 }
 
+/** The tabs that this one is noted to have opened, and that are still there. */
+export async function openedBy(opener: number): Promise<number[]> {
+  const [noted, tabs] = await Promise.all([chrome.storage.session.get(), chrome.tabs.query({})]);
+  return tabs.flatMap(({ id }) => (id !== undefined && noted[OPENER + id] === opener ? [id] : []));
+}
+
 export const forgetOpener = (popup: number): Promise<void> => chrome.storage.session.remove(OPENER + popup);
 
 /** The tab that opened this one, if it is still there. */
