@@ -73,7 +73,7 @@ const kept = open.bind(window);
 </script>`)
 	tab.Eval("void (before = natives())")
 	for script, reason := range map[string]string{
-		`open("/next")`:                       "to open a tab",
+		`open("/next")`:                       "allow this site's pop-ups",
 		`kept("/next")`:                       "to open a tab",
 		`setTimeout(() => open("/next"), 50)`: "to open a tab",
 		`Object.assign(document.createElement("a"), {href: "/next", target: "_blank"}).click()`: "to open a tab",
@@ -90,6 +90,12 @@ const kept = open.bind(window);
 	wantHandoff(t, tab.TryAct(harness.Click("#post button")), "to open a tab")
 	tab.Want("thrown", "NotAllowedError")
 	tab.Await("natives().every((each, at) => each === before[at])")
+}
+
+func TestTypingThatWorkedAsksNobodyToAllowTheClipboard(t *testing.T) {
+	tab := stack(t).OpenHTML(t, `<input id="code" oninput="navigator.clipboard.readText().catch(() => {})">`)
+	tab.Act(harness.Op("type", "#code", "text", "a")).Lacks("settings", "handoff")
+	tab.Want("code.value", "a")
 }
 
 func TestOnlyALinkOrFormThatTheClickActivatedOpensATab(t *testing.T) {

@@ -6,7 +6,7 @@ import { skipFrame } from "../tab/frames";
 import type { Perform, Running } from "./running";
 
 const ASKED: Record<Gesture, string> = {
-  popup: "to open a tab or window",
+  popup: "to open a tab or window (the user can allow this site's pop-ups for good)",
   clipboard: "for the clipboard",
   fullscreen: "for fullscreen",
   pointerLock: "to lock the pointer",

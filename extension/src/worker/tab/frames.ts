@@ -47,7 +47,7 @@ export class Unreadable extends Failure {
       blank ? "not_found" : "load_failed",
       blank
         ? "the page is blank; navigate to one first"
-        : "the tab shows the browser's error page; reload it or navigate",
+        : "the tab shows the browser's error page; reload it, go back or navigate",
     );
   }
 }

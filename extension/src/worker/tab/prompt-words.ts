@@ -83,6 +83,8 @@ const unlessByHand = traits.imitatesInput ? "; use the op handoff, so that the u
 export function refusedWords(prompt: Named): string {
   const refused = `${request(prompt)}, which the browser refused`;
   if (isSessionBrowser) return `${refused}; ${wayPast(prompt)}`;
+  // No setting stands in for the gesture, and an op that depended on it has failed by itself.
+  if (prompt.kind === "clipboard" && traits.lacks.gesture) return refused;
   const isSetting = PROMPTS[prompt.kind].asks.startsWith("for permission");
   return isSetting ? `${refused}; the user can allow it in the site's settings, by handoff` : refused + unlessByHand;
 }
