@@ -15,6 +15,7 @@ const (
 	// The lowest bit of autoDisablePreference stands for the profile's own folder.
 	autoDisablePreference = "extensions.autoDisableScopes"
 	unsignedEditions      = "Firefox ESR, Developer Edition and Nightly"
+	quietDownloads        = "To keep an agent's downloads from taking your keyboard, set browser.download.alwaysOpenPanel to false in about:config."
 	turnOn                = `open about:addons, choose "Extensions", and turn Tabwire on. Then open its popup, and allow it into sites.`
 )
 
@@ -30,7 +31,8 @@ func (m firefoxFamily) addByHand(edition FirefoxEdition, known, allowed bool) st
 		return fmt.Sprintf("%s takes only signed add-ons for good, whatever its preferences, and this one is unsigned. %s can keep it.\n%s",
 			edition.Name, unsignedEditions, temporary)
 	}
-	steps := fmt.Sprintf(`  Open about:addons, click the cog, then "Install Add-on From File", and choose %s`, m.xpiPath())
+	// A file picker would not show the hidden folder that holds it.
+	steps := `  Paste this into the address bar, press Enter, and click "Add": ` + m.xpiPath() + "\n  " + quietDownloads
 	if !allowed {
 		steps = fmt.Sprintf("  Open about:config and set %s to false. That admits any unsigned add-on, so it is left to you.\n%s",
 			signaturesPreference, steps)

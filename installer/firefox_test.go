@@ -114,7 +114,7 @@ func TestInstallSaysWhatEachEditionWillDoWithTheAddOn(t *testing.T) {
 		want                         []string
 	}{
 		{"157.0", unsignedAllowed, "", []string{"will delete it", "Firefox 157.0 takes only signed", "Load Temporary Add-on"}},
-		{"153.9.0esr", "", "", []string{"will delete it", "about:config", "Install Add-on From File"}},
+		{"153.9.0esr", "", "", []string{"will delete it", "about:config", "into the address bar", "alwaysOpenPanel"}},
 		{"153.9.0esr", "// " + unsignedAllowed + "/*\n" + unsignedAllowed + `*/ user_pref("note", 'user_pref("xpinstall.signatures.required", false)');`, "", []string{"will delete it"}},
 		{"153.9.0esr", unsignedAllowed, strings.Replace(unsignedAllowed, "false", "true", 1), []string{"will delete it"}},
 		{"153.9.0esr", `user_pref("home", "http://a/*");` + unsignedAllowed + "/**/", "", []string{"turned off at first", "about:addons"}},

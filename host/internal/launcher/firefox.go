@@ -29,6 +29,9 @@ var ownProfile = map[string]any{
 	"browser.preonboarding.enabled":                   false,
 	"browser.startup.homepage_override.mstone":        "ignore",
 	"datareporting.policy.dataSubmissionEnabled":      false,
+	// The panel would take the user's keys whenever an agent downloads a file.
+	"browser.download.alwaysOpenPanel": false,
+	"browser.download.panel.shown":     true,
 }
 
 // QuietFirefox turns off Firefox's own network traffic and its idle work.
