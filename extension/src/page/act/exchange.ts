@@ -140,14 +140,17 @@ async function prepare(this: Line, request: Preparing): Promise<Prepared | undef
 /** Calls a method of the hand. A document that came since knows nothing of the exchange, and answers nothing. */
 async function step(id: string, method: string, args: unknown[]): Promise<{ value: unknown } | undefined> {
   if (current?.id !== id) return undefined;
-  const work = current.hand[method as keyof Hand] as (...args: unknown[]) => unknown;
+  const { hand, signal } = current;
+  const work = hand[method as keyof Hand] as (...args: unknown[]) => unknown;
   // JSON turned the absent arguments into null.
-  return {
-    value: await work.apply(
-      current.hand,
-      args.map((arg) => arg ?? undefined),
-    ),
-  };
+  const given = args.map((arg) => arg ?? undefined);
+  try {
+    return { value: await work.apply(hand, given) };
+  } catch (error) {
+    // A step may run on in a document that has been put away, whose window then refuses it.
+    if (signal.aborted && !(error instanceof Failure)) return undefined;
+    throw error;
+  }
 }
 
 export const endExchange = (): void => current?.end();
