@@ -43,21 +43,6 @@ addEventListener("drop", (e) => e.preventDefault())
 	tab.Want("out.textContent", "")
 }
 
-func TestAFrameThatComesUnderThePointerGetsNoPress(t *testing.T) {
-	site := harness.Serve(t, harness.Pages{
-		"/": `<button id="shy" onmouseover="cover()">Shy</button><button id="twice" onclick="cover()">Twice</button>
-<iframe id="offer" src="/offer" style="position: fixed; left: 0; top: 200px; border: 0"></iframe>
-<script>bought = 0; cover = () => offer.style.top = 0</script>`,
-		"/offer": `<button style="position: fixed; inset: 0; width: 100%" onpointerdown="top.bought++">Buy</button>`,
-	})
-	tab := stack(t).Open(t, site.URL("/"))
-	tab.TryAct(harness.Click("#shy")).Refused("not_applied")
-	tab.Want("bought", 0)
-	tab.Eval(`offer.style.top = "200px"`)
-	tab.TryAct(harness.Op("click", "#twice", "count", 2)).Refused("not_applied").Has("1 of 2")
-	tab.Want("bought", 0)
-}
-
 func TestOneClickOpensOneTab(t *testing.T) {
 	s := stack(t)
 	tab := s.Open(t, harness.Serve(t, harness.Pages{

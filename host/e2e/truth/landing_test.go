@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"strings"
 	"testing"
 
 	"tabwire/host/e2e/harness"
@@ -129,4 +130,23 @@ func TestAHoverCountsThoughThePageHidesItsEvents(t *testing.T) {
 for (const type of ["pointerover", "pointermove"]) addEventListener(type, (event) => event.stopImmediatePropagation(), true)</script>`)
 	tab.Act(harness.Op("hover", "#menu"))
 	tab.Want("menu.matches(':hover')", true)
+}
+
+func TestAFrameThatComesUnderThePointerGetsNoPress(t *testing.T) {
+	for _, host := range []string{"page.test", "other.test"} {
+		site := harness.Serve(t, harness.Pages{
+			"/": `<button id="shy" onmouseover="cover()" onclick="clicks++">Shy</button><button id="twice" onclick="clicks++; cover()">Twice</button>
+<iframe id="offer" src="http://` + host + `:{{port}}/offer" style="position: fixed; left: 0; top: 200px; border: 0"></iframe>
+<script>clicks = 0; presses = []; cover = () => offer.style.top = 0; onmessage = ({data}) => presses.push(data)</script>`,
+			"/offer": `<button style="position: fixed; inset: 0; width: 100%" onpointerdown="top.postMessage('Buy', '*')">Buy</button>`,
+		})
+		tab := visit(t, strings.Replace(site.URL("/"), "127.0.0.1", "page.test", 1))
+		tab.TryAct(harness.Op("click", "#shy", "timeout_ms", 100)).Refused("covered")
+		tab.Eval(`offer.style.top = "200px"`)
+		tab.TryAct(harness.Op("click", "#twice", "count", 2)).Refused("not_applied").Has("1 of 2")
+		tab.Want("[clicks, presses]", []any{1, []string{}})
+		// The frame takes presses again afterwards.
+		tab.Act(harness.Click(tab.Observe().Ref("Buy")))
+		tab.Await("presses.length === 1")
+	}
 }

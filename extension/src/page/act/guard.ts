@@ -2,6 +2,7 @@
 // event is checked as it arrives, and stopped before the page hears it unless it is on the mark.
 import { isDisabled } from "../aria/state";
 import { closest, contains, isRendered, shadowOf } from "../dom";
+import { embeds } from "../frames";
 import { Contexts } from "../model/context";
 import { declaredKind } from "../model/controls";
 import { driftSince, succeeds } from "../model/drift";
@@ -12,6 +13,7 @@ import { inputInHand, onMutations } from "../watch/mutations";
 import { countUnheard, hear, withhold } from "./events";
 import type { Scene } from "./hand";
 import { faceOf, type Held } from "./handles";
+import { screenIntruders } from "./intruders";
 
 const PRESS = /^(pointer|mouse)down$/;
 const CLICK = /^(click|auxclick|contextmenu)$/;
@@ -70,6 +72,11 @@ export class PressGuard {
   private readonly lifting = new AbortController();
   private readonly unheardPresses = countUnheard("pointerdown", this.lifting.signal);
   private readonly unheardClicks = countUnheard("click", this.lifting.signal);
+
+  private readonly isIntrudedOn = screenIntruders(
+    this.lifting.signal,
+    () => this.pressing || !this.aimed || embeds(this.aimed.face.surface),
+  );
 
   constructor(
     private readonly mark: Mark,
@@ -179,7 +186,8 @@ export class PressGuard {
     // A long press that was cut short is not the short one that the page would take it for.
     const early =
       this.holdMs > 0 && type.endsWith("click") && event.timeStamp - this.pressedAt < this.holdMs - CLOCK_SLACK_MS;
-    if (target && !this.stopped && !early) {
+    const covered = type === "pointerdown" && this.isIntrudedOn();
+    if (target && !this.stopped && !early && !covered) {
       const own = this.aimed?.face.element;
       // A captured pointer sends its events to an ancestor, while it still rests on the mark.
       const captured =
