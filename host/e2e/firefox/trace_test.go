@@ -26,23 +26,34 @@ func TestATraceHasThePicturesOfBeforeAndDuringTheRun(t *testing.T) {
 	agent.Act(harness.Click("button"))
 	agent.Close()
 
-	var trace *zip.ReadCloser
+	// Other tests leave traces in this home too.
+	var trace string
 	harness.Eventually(t, "the trace", func() bool {
 		_ = filepath.WalkDir(s.Dir, func(path string, _ fs.DirEntry, _ error) error {
-			if filepath.Base(path) == "trace-1.zip" {
-				trace, _ = zip.OpenReader(path)
+			if filepath.Base(path) == "trace-1.zip" && !strings.Contains(trace, site.URL("/")) {
+				trace = unzipped(t, path)
 			}
 			return nil
 		})
-		return trace != nil
+		return strings.Contains(trace, site.URL("/"))
 	})
-	defer func() { _ = trace.Close() }()
+	harness.TextReply(t, trace).Has("early-picture", "late-picture")
+}
+
+// unzipped is all that an archive holds, or nothing while it is being written.
+func unzipped(t *testing.T, path string) string {
+	t.Helper()
+	archive, err := zip.OpenReader(path)
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = archive.Close() }()
 	var all strings.Builder
-	for _, file := range trace.File {
+	for _, file := range archive.File {
 		reader, err := file.Open()
 		must.Pass(t, err)
 		_, err = io.Copy(&all, reader)
 		must.Pass(t, err)
 	}
-	harness.TextReply(t, all.String()).Has("early-picture", "late-picture")
+	return all.String()
 }

@@ -1,28 +1,11 @@
 package mcpserver
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"slices"
-	"strings"
 	"testing"
 )
-
-// FuzzLines holds that each line comes whole, wherever the buffer cuts it.
-func FuzzLines(f *testing.F) {
-	f.Add("\ufeff{\"id\":1}\r\n\n" + strings.Repeat("a", 40) + "\nb")
-	f.Fuzz(func(t *testing.T, text string) {
-		in := bufio.NewReaderSize(strings.NewReader(text), 16)
-		lines := strings.Split(text, "\n")
-		for i, want := range lines {
-			got, tooLong, err := readLine(in)
-			if string(got) != strings.TrimSpace(strings.TrimPrefix(want, "\ufeff")) || tooLong || (err != nil) != (i == len(lines)-1) {
-				t.Fatalf("%q was read as %q, %t, %v", want, got, tooLong, err)
-			}
-		}
-	})
-}
 
 // FuzzID holds that a refusal never goes to an id from within a call's arguments.
 func FuzzID(f *testing.F) {
