@@ -9,6 +9,7 @@ const LONGEST_ANIMATION_MS = 800;
 /** A framework steps a transition through several frames, each asked for by a render and with the same callback. */
 const MOST_FRAMES = 12;
 const MOST_FIRINGS = 3;
+const MOST_IN_SERIES = 20;
 const INPUT_EVENT =
   /^(pointer|mouse|key|drag|focus)|^(click|dblclick|contextmenu|(before)?input|change|submit|drop|blur|paste)$/;
 
@@ -49,13 +50,13 @@ export function trackTimers(reporter: Reporter): Timers {
   let phase: Phase = document.readyState === "loading" ? "load" : "idle";
   let running: Timer | undefined;
 
-  function plan(kind: string, callback: Callback, delay: number): Timer {
+  function plan(kind: string, callback: Callback, delay: number, mostFirings = MOST_FIRINGS): Timer {
     const signature = `${kind}${delay}${(apply(sourceOf, callback, []) as string).slice(0, 160)}`;
     const inInput = phase === "op" && INPUT_EVENT.test(window.event?.type ?? "");
     const timer: Timer = {
       delay,
       signature,
-      mostFirings: kind === "requestAnimationFrame" && phase !== "load" ? MOST_FRAMES : MOST_FIRINGS,
+      mostFirings: kind === "requestAnimationFrame" && phase !== "load" ? MOST_FRAMES : mostFirings,
       awaited: false,
       fromInput: inInput || (running?.fromInput ?? false),
       since: running?.since ?? now(),
@@ -160,7 +161,8 @@ export function trackTimers(reporter: Reporter): Timers {
     },
     awaits: (longest) => [...pending.values()].some((timer) => timer.delay <= longest || timer.leaves),
     wait(name, delay) {
-      const timer = plan(name, () => {}, delay);
+      // Its delay is a limit, not time that it will take, so a series of them is not cut short by that.
+      const timer = { ...plan(name, () => {}, 0, MOST_IN_SERIES), delay };
       if (!timer.awaited) return undefined;
       pending.set(timer, timer);
       return () => void (pending.delete(timer) && noteFiring(timer));

@@ -80,7 +80,8 @@ function isLoading(): boolean {
   // Firefox blurs its times, and so may give 1 ms for what has not happened.
   const reached = (time = 0) => (time > Math.max(1, timing?.responseStart ?? 0) ? time : 0);
   // A blank page that a script writes into stays "loading" until the script says otherwise, and few do.
-  if (timing?.name === "about:blank" || reached(timing?.loadEventEnd)) return false;
+  // Firefox names what it has not fetched "document".
+  if (/^(about:blank|document)$/.test(timing?.name ?? "") || reached(timing?.loadEventEnd)) return false;
   const ready = reached(timing?.domContentLoadedEventEnd);
   return (
     document.readyState === "loading" ||
