@@ -10,6 +10,8 @@ import type { Provenance } from "./provenance";
 export const isWarningRefusal = (error: unknown): boolean => /Cannot attach to this target/.test(String(error));
 
 export class Navigator implements Navigation {
+  readonly awaitsErrorPage = false;
+
   constructor(
     private readonly cdp: Debugger,
     private readonly provenance: Provenance,

@@ -162,6 +162,8 @@ export interface Navigation {
   holdPosts(how: { likely: boolean; hasNoPage: boolean }): HeldPosts;
   /** Whether the tab shows a security warning, such as for a certificate. */
   showsWarning(): Promise<boolean>;
+  /** Whether a load has failed and its error page is yet to come, though the tab is called complete. */
+  readonly awaitsErrorPage: boolean;
 }
 
 export interface HeldPosts {

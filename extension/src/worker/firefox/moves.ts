@@ -4,14 +4,18 @@ import { keepNewest } from "../../shared/bounded";
 import { headerOf, refreshOf } from "../../shared/headers";
 import type { DrivenTab } from "../driver/driver";
 import type { DriverEvent, Request, Response } from "../driver/events";
-import type { LoadError } from "../driver/moves";
+import type { LoadCause, LoadError } from "../driver/moves";
 import { ABORTED, errorPageAt, loadErrorOf } from "./load-errors";
 import { probe } from "./probe";
 import type { FrameDetails, Provenance } from "./provenance";
 
 const BLANK = "about:blank";
-/** How long after a failure its error page may come. */
-const ERROR_PAGE_MS = 1500;
+/**
+ * How long after a failure its error page may come. An address that no application takes gets none if the page itself
+ * asked for it, nor need an unknown failure.
+ */
+const ERROR_PAGE_MS: Partial<Record<LoadCause, number>> = { badRedirect: 300, unknown: 1500 };
+const SURE_ERROR_PAGE_MS = 8000;
 const MOST_FRAMES = 1000;
 
 export interface Navigated extends FrameDetails {
@@ -46,6 +50,14 @@ export interface Shown {
 const isEmptyError = ({ status, headers }: Response): boolean =>
   status >= 400 && headerOf(headers, "content-length") === "0";
 
+/** The old page, too, may complete while the next is on its way. An error with no content is followed by an error page. */
+function isEndOf(journey: Journey | undefined, url: string): boolean {
+  const { request, response } = journey?.load ?? {};
+  return (
+    response !== undefined && !isEmptyError(response) && (url === journey?.url || url.split("#")[0] === request?.url)
+  );
+}
+
 export class Moves {
   /** How many navigations have begun, within a document or not. */
   begun = 0;
@@ -76,6 +88,11 @@ export class Moves {
   isUnderWay(frame: number): boolean {
     const journey = this.journeys.get(frame);
     return (journey?.url ?? journey?.error) !== undefined;
+  }
+
+  hasFailed(frame: number): boolean {
+    const { url, error, load } = this.journeys.get(frame) ?? {};
+    return url !== undefined && (error !== undefined || (load?.response !== undefined && isEmptyError(load.response)));
   }
 
   /** Call before sending the tab anywhere. */
@@ -121,9 +138,9 @@ export class Moves {
 
   start(frame: number, url: string): void {
     const journey = this.journeyOf(frame);
-    const isNew = journey.url !== url || journey.error !== undefined;
+    // A change of process starts it again, even after it has failed.
+    if (journey.url === url) return;
     Object.assign(journey, { url, error: undefined, doubtful: undefined });
-    if (!isNew) return;
     this.begun++;
     this.tab.onMove({ type: "started", frame, url });
     this.tell({ type: "headingFor", url, source: this.provenance.of(frame) });
@@ -131,7 +148,7 @@ export class Moves {
 
   /** Call for each hop of a document's request. It may be heard of before its navigation is. */
   requested(frame: number, request: Request): void {
-    this.journeyOf(frame).load = { request };
+    Object.assign(this.journeyOf(frame), { load: { request }, error: undefined, doubtful: undefined });
   }
 
   answered(frame: number, request: Request, response: Response): void {
@@ -142,7 +159,7 @@ export class Moves {
   /** Only its request tells that a navigation was truly given up. */
   cancelled(frame: number, request: Request): void {
     const journey = this.journeys.get(frame);
-    if (journey?.load?.request !== request) return;
+    if (journey?.load?.request !== request || (journey.load.response && isEmptyError(journey.load.response))) return;
     if (journey.url?.split("#")[0] === request.url || journey.url === request.documentUrl) this.giveUp(frame);
   }
 
@@ -164,8 +181,8 @@ export class Moves {
     if (error.cause === "formNotKept") this.unkeptForms++;
     const journey = Object.assign(this.journeyOf(frameId), { error });
     const isOver = () => this.journeys.get(frameId) !== journey || journey.error !== error;
-    // An address that no application takes gets no error page if the page itself asked for it.
-    setTimeout(() => isOver() || this.giveUp(frameId), error.cause === "badRedirect" ? 300 : ERROR_PAGE_MS);
+    const ms = ERROR_PAGE_MS[journey.url === undefined ? "unknown" : error.cause] ?? SURE_ERROR_PAGE_MS;
+    setTimeout(() => isOver() || this.giveUp(frameId), ms);
   }
 
   onCommitted(event: Navigated): void {
@@ -230,12 +247,12 @@ export class Moves {
     this.tell({ type: "crashed" });
   }
 
-  onCompleted({ frameId, documentId }: Navigated): void {
+  onCompleted({ frameId, url, documentId }: Navigated): void {
     const journey = this.journeys.get(frameId);
     const isOldPage = documentId === this.shown.get(frameId)?.document;
     if (journey?.doubtful) this.arrive(journey.doubtful, journey);
     // It has been answered and is complete, yet the old page is there still: a download.
-    else if (journey?.load?.response && isOldPage) this.giveUp(frameId);
+    else if (isOldPage && isEndOf(journey, url)) this.giveUp(frameId);
     if (frameId !== 0 || this.vacant) return;
     // The wait starts only now.
     if (this.refresh && !this.isUnderWay(0)) this.tell({ type: "refreshOrdered", ...this.refresh });

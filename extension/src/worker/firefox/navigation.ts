@@ -91,6 +91,10 @@ export class Navigator implements Navigation {
     return error !== undefined && isWarning(error) && !this.moves.isUnderWay(0);
   }
 
+  get awaitsErrorPage(): boolean {
+    return this.moves.hasFailed(0);
+  }
+
   /** Going back or forward takes a form's result from the cache or not at all, so only a reload needs holding. */
   holdPosts(): HeldPosts {
     const { moves } = this;

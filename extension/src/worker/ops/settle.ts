@@ -72,7 +72,8 @@ export async function settle(work: Work, { frames, marks, diverted, timeoutMs = 
       waited = true;
       const over = await waitUntil(work, Date.now() + 300, () => !navigating() || interrupted());
       // Not every end of a navigation is announced.
-      if (!over && (await chrome.tabs.get(tab.id).catch(ignore))?.status === "complete") loading.pending.clear();
+      const isComplete = !over && (await chrome.tabs.get(tab.id).catch(ignore))?.status === "complete";
+      if (isComplete && !tab.driver.navigation.awaitsErrorPage) loading.pending.clear();
       continue;
     }
     if (loading.commits > commits) {
