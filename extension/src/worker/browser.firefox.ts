@@ -9,5 +9,6 @@ export const traits: Traits = {
   isSession: false,
   imitatesInput: true,
   rereadsPackage: true,
+  tellsRefresh: false,
   lacks,
 };

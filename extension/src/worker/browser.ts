@@ -15,5 +15,6 @@ export const traits: Traits = {
   isSession: chrome.webRequest !== undefined,
   imitatesInput: false,
   rereadsPackage: false,
+  tellsRefresh: true,
   lacks: {},
 };

@@ -27,5 +27,7 @@ export interface Traits {
   readonly imitatesInput: boolean;
   /** Whether a reload takes a package that has been replaced, which until then new pages would get their scripts from. */
   readonly rereadsPackage: boolean;
+  /** Whether it tells of a `meta` refresh unasked, as the page is parsed. */
+  readonly tellsRefresh: boolean;
   readonly lacks: Partial<Record<Capability, Lack>>;
 }

@@ -103,7 +103,8 @@ class FirefoxDriver implements Driver {
 
   /** The page's answer comes by the same way as the events, and so after them. */
   catchUp(): Promise<unknown> {
-    return this.hooks.catchUp() ?? this.tab.bounded(probe(this.tab));
+    const { hooks, moves, tab } = this;
+    return Promise.all([hooks.catchUp() ?? tab.bounded(probe(tab)), tab.bounded(moves.catchUp())]);
   }
 
   answerDialog(): Promise<never> {

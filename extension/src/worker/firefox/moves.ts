@@ -45,6 +45,8 @@ export interface Shown {
   document: string | undefined;
   load?: Load | undefined;
   error?: LoadError | undefined;
+  /** The look for a refresh order in it, once it is parsed. */
+  look?: Promise<void>;
 }
 
 const isEmptyError = ({ status, headers }: Response): boolean =>
@@ -226,7 +228,16 @@ export class Moves {
     const error = errorPageAt(url);
     if (error && shown && !shown.error && shown.document === documentId)
       this.foundError(URL.parse(url)?.searchParams.get("u") ?? url, error, frame);
-    else if (frame === 0 && !error) void this.lookAtPage(url, documentId !== shown?.document);
+    else if (frame === 0 && !error) {
+      const look = this.lookAtPage(url, documentId !== shown?.document);
+      if (shown) shown.look = look;
+    }
+  }
+
+  /** Resolves once any refresh that the page orders has been told. Firefox may be slow to say that it is parsed. */
+  async catchUp(): Promise<void> {
+    const shown = this.shown.get(0);
+    if (shown?.load && !shown.error) await (shown.look ?? this.lookAtPage(shown.load.request.url, false));
   }
 
   /** `unannounced` is for a document that no commit told of, as is what Firefox puts in a crashed page's place. */

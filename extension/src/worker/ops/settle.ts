@@ -14,6 +14,8 @@ const AFTER_LOAD_MS = 2500;
 /** A request that takes this long may be waiting for a password. */
 const STALL_MS = 400;
 const MOST_REFRESHES = 3;
+/** The wait for a refresh starts only once the page has loaded, and a busy browser is late. */
+const LATE_REFRESH_MS = 1500;
 const SLICE_MS = 400;
 const CALM: Quiet = { busy: false, waited: false, leaving: false };
 
@@ -92,14 +94,17 @@ export async function settle(work: Work, { frames, marks, diverted, timeoutMs = 
       continue;
     }
     // The driver may be yet to tell of the requests that timers made.
-    if (tab.attached && (states.some((state) => state.waited) || (commits > marks.commits && tab.departure.inHeader)))
+    if (
+      tab.attached &&
+      (states.some((state) => state.waited) || (commits > marks.commits && tab.departure.mayBeUntold))
+    )
       await tab.driver.catchUp().catch(skipClosed);
     const busy = states.some((state) => state.busy);
     if (!busy && !hadRequests && before === `${loading.starts} ${loading.ends} ${requests.awaitedCount}`) {
       const dueAt = refreshes++ < MOST_REFRESHES ? tab.departure.dueSoon(marks.time) : undefined;
       const { starts } = loading;
       if (dueAt === undefined) return { gaveUp: false, waited, atOnce: turn === 0 && watched.size === 1 };
-      if (!(await waitUntil(work, dueAt + SLICE_MS, () => loading.starts > starts || interrupted()))) break;
+      if (!(await waitUntil(work, dueAt + LATE_REFRESH_MS, () => loading.starts > starts || interrupted()))) break;
       continue;
     }
     // A frame that the op has loaded is waited for no longer than one that has not answered.

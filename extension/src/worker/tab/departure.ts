@@ -3,6 +3,7 @@ import { keepNewest } from "../../shared/bounded";
 import { headerOf } from "../../shared/headers";
 import { LONGEST_TIMER_MS, MOVES_ON_MS } from "../../shared/hook-events";
 import { clip, quote } from "../../shared/text";
+import { traits } from "../browser";
 import type { Driver } from "../driver/driver";
 import type { DriverEvent, Hooked } from "../driver/events";
 import type { TabCore } from "./core";
@@ -21,12 +22,16 @@ interface Refresh {
 const secondsTo = (time: number): number => Math.max(1, Math.round((time - Date.now()) / 1000));
 
 export class Departure {
-  /** Whether the page's headers order a refresh, which the browser tells of only once the page has loaded. */
-  inHeader = false;
+  private inHeader = false;
   private refresh: Refresh | undefined;
   private readonly timers = new Map<number, { from: Hooked; dueAt: number; repeats: boolean }>();
 
   constructor(private readonly tab: TabCore & { driver: Driver; logs: Logs }) {}
+
+  /** Whether a new page may have ordered a refresh that is yet to be told. One in a header is told only after the load. */
+  get mayBeUntold(): boolean {
+    return this.inHeader || !traits.tellsRefresh;
+  }
 
   /** When a refresh is due that was ordered since then and is worth waiting for. */
   dueSoon(since: number): number | undefined {
