@@ -32,7 +32,7 @@ func signInSite(t *testing.T) *harness.Site {
 }
 
 func lastOutcomes(dir string) string {
-	actions, _ := records.NewStore(filepath.Dir(dir)).Actions(filepath.Base(dir))
+	_, actions, _ := records.NewStore(filepath.Dir(dir)).Read(filepath.Base(dir))
 	if len(actions) == 0 {
 		return ""
 	}

@@ -16,7 +16,7 @@ func TestARunIsNotExportedWithoutItsDamagedRecord(t *testing.T) {
 	store := records.NewStore(t.TempDir())
 	session := func() string {
 		id := must.Get(store.Create(records.Record{Kind: records.KindSession, Run: "job", RunKey: "k", Trace: true})).ID
-		return must.Get(store.Close(id, records.ReasonAgent)).ID
+		return must.Get(store.Close(id, records.ReasonAgent, "")).ID
 	}
 	first, second := session(), session()
 	file := filepath.Join(store.Dir(first), "record.json")

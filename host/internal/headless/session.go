@@ -175,7 +175,7 @@ func (s *Session) tearDown(reason records.Reason, by string) {
 	if s.recording != nil {
 		s.videos, s.lastTrace = s.recording.Finish()
 	}
-	record, err := m.Records.CloseBy(s.ID, reason, by)
+	record, err := m.Records.Close(s.ID, reason, by)
 	if s.record.Closed, s.record.Reason = time.Now(), reason; err == nil {
 		s.record = record
 	}

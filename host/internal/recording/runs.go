@@ -94,7 +94,7 @@ func (r *Recorder) endRun(run string, reason records.Reason, by string) {
 	r.mu.Lock()
 	delete(r.open, source{run: run})
 	r.mu.Unlock()
-	if _, err := r.store.CloseBy(open.record.ID, reason, by); err != nil {
+	if _, err := r.store.Close(open.record.ID, reason, by); err != nil {
 		slog.Warn("cannot close a record", "record", open.record.ID, "error", err)
 	}
 }

@@ -44,7 +44,7 @@ func TestFindFollowsEveryChange(t *testing.T) {
 	storePast(t, s, 5)
 	expect(Query{Words: "shop", Offset: 1, Limit: 2}, "0 5 6 [Shop 3. Shop 2.]")
 	expect(Query{Words: "shop", Offset: 9, Limit: 2}, "0 5 6 []")
-	if r := must.Get(s.Close(id, ReasonIdle)); len(r.Pages) != 2 {
+	if r := must.Get(s.Close(id, ReasonIdle, "")); len(r.Pages) != 2 {
 		t.Errorf("pages = %v", r.Pages)
 	}
 	expect(visited, "0 1 6 [Home]")
@@ -54,7 +54,7 @@ func TestFindFollowsEveryChange(t *testing.T) {
 	theirs := must.Get(other.Create(Record{Kind: KindSession})).ID
 	other.Append(theirs, Action{Tool: "browser.open", URL: "https://b.example/", Title: "Theirs"})
 	expect(Query{Words: "b.example", Limit: 9}, "1 0 6 [Theirs]")
-	must.Get(other.Close(theirs, ReasonAgent))
+	must.Get(other.Close(theirs, ReasonAgent, ""))
 	expect(Query{Words: "b.example", Limit: 9}, "0 1 6 [Theirs]")
 }
 
@@ -86,7 +86,7 @@ func TestADamagedRecordIsListedDeletedAndExpired(t *testing.T) {
 	for _, content := range []string{"", "{}", "null", `{"version":2,"opened":"20`, "\x00\x00", "gone"} {
 		s, id := open(t)
 		s.Append(id, Action{Tool: "browser.open", URL: "https://shop.example/", Title: "Shop"})
-		must.Get(s.Close(id, ReasonAgent))
+		must.Get(s.Close(id, ReasonAgent, ""))
 		must.Pass(t, os.WriteFile(s.path(id, "video-1.webm"), []byte("film"), 0o600))
 		must.Pass(t, os.WriteFile(s.path(id, recordFile), []byte(content), 0o600))
 		if content == "gone" {

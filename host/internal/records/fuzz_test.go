@@ -19,7 +19,7 @@ func FuzzLog(f *testing.F) {
 	f.Fuzz(func(t *testing.T, log string) {
 		s, id := open(t)
 		must.Do(os.WriteFile(s.path(id, actionsFile), []byte(log), 0o600))
-		actions, err := s.Actions(id)
+		_, actions, err := s.Read(id)
 		must.Pass(t, err)
 		for _, action := range actions {
 			ended := strings.Contains(strings.ToLower(log), "end") || strings.Contains(log, `\u`) || len(action.Steps) > 0

@@ -55,12 +55,6 @@ func (s *Store) Read(id string) (Record, []Action, error) {
 	return r, actions, err
 }
 
-// Actions is Read without the record.
-func (s *Store) Actions(id string) ([]Action, error) {
-	_, actions, err := s.Read(id)
-	return actions, err
-}
-
 // readLog also brings up to date what the record says of its log.
 func (s *Store) readLog(r *Record) ([]Action, error) {
 	calls, size, damaged := map[int]*Action{}, int64(0), false

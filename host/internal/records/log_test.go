@@ -50,7 +50,7 @@ func TestOutcomesAreToldApart(t *testing.T) {
 		if c.end != nil {
 			entry.End(*c.end)
 		}
-		if got := outcomesOf(must.Get(s.Actions(id))); got != c.want {
+		if got := outcomesOf(actionsOf(s, id)); got != c.want {
 			t.Errorf("%s: %s, want %s", name, got, c.want)
 		}
 	}
@@ -82,7 +82,7 @@ func TestALogCutAnywhereSaysSoAndCallsNothingUnrun(t *testing.T) {
 	for range 2 {
 		perform(s, id, Action{Tool: "browser.act", Ops: threeOps[:2], Steps: []protocol.Step{worked, worked}}).End(Action{})
 	}
-	must.Get(s.Close(id, ReasonAgent))
+	must.Get(s.Close(id, ReasonAgent, ""))
 	whole := must.Get(os.ReadFile(s.path(id, actionsFile)))
 	for size := range len(whole) + 1 {
 		if size > 0 && whole[size-1] != '\n' && size%37 != 0 {
@@ -111,14 +111,14 @@ func TestLostActionsKeepTheirPlace(t *testing.T) {
 	must.Pass(t, os.Remove(s.path(id, actionsFile)))
 	must.Pass(t, os.WriteFile(s.path(id, actionsFile), kept, 0o600))
 
-	if got := outcomesOf(must.Get(NewStore(s.dir).Actions(id))); got != "done[] unknown[]" {
+	if got := outcomesOf(actionsOf(NewStore(s.dir), id)); got != "done[] unknown[]" {
 		t.Errorf("another process reads %s", got)
 	}
 	s.Append(id, Action{Tool: "last"})
-	if r := must.Get(s.Close(id, ReasonAgent)); len(r.Notices) != 1 || !strings.Contains(r.Notices[0].Text, "refused a write") {
+	if r := must.Get(s.Close(id, ReasonAgent, "")); len(r.Notices) != 1 || !strings.Contains(r.Notices[0].Text, "refused a write") {
 		t.Errorf("notices = %v", r.Notices)
 	}
-	if actions := must.Get(s.Actions(id)); len(actions) != 4 || outcomesOf(Fold(actions)) != "done[] unknown[] done[]" {
+	if actions := actionsOf(s, id); len(actions) != 4 || outcomesOf(Fold(actions)) != "done[] unknown[] done[]" {
 		t.Errorf("actions = %+v", actions)
 	}
 }
@@ -139,7 +139,7 @@ func TestVersion1Reads(t *testing.T) {
 	must.Pass(t, os.WriteFile(s.path(id, recordFile), []byte(record), 0o600))
 	must.Pass(t, os.WriteFile(s.path(id, actionsFile), []byte(log), 0o600))
 	// That version did not write how far a cancelled batch had got.
-	if got := outcomesOf(must.Get(s.Actions(id))); got != "done[] cut_off[unknown unknown] done[done]" {
+	if got := outcomesOf(actionsOf(s, id)); got != "done[] cut_off[unknown unknown] done[done]" {
 		t.Errorf("outcomes = %s", got)
 	}
 	if past := must.Get(s.Find(Query{Words: "thanks", Limit: 1})).Past; len(past) != 1 || past[0].Latest().Title != "Thanks" || past[0].Incomplete {

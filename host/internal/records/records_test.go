@@ -19,6 +19,12 @@ func open(t *testing.T) (*Store, string) {
 	return s, must.Get(s.Create(Record{Kind: KindSession, Owner: "me"})).ID
 }
 
+func actionsOf(s *Store, id string) []Action {
+	_, actions, err := s.Read(id)
+	must.Do(err)
+	return actions
+}
+
 // perform writes the start of an action and each of its steps.
 func perform(s *Store, id string, action Action) *Entry {
 	entry := s.Begin(id, Action{Tool: action.Tool, Started: time.Now(), Args: action.Args, Ops: action.Ops})
@@ -42,7 +48,7 @@ func TestACrashLosesOnlyTheLineItTore(t *testing.T) {
 	path := filepath.Join(s.Dir(id), actionsFile)
 	must.Pass(t, os.WriteFile(path, append(must.Get(os.ReadFile(path)), `{"tool":"bro`...), 0o600))
 	finished := must.Get(s.Create(Record{Kind: KindRun})).ID
-	must.Get(s.Close(finished, ReasonRunEnded))
+	must.Get(s.Close(finished, ReasonRunEnded, ""))
 
 	neighbour := NewStore(s.dir)
 	neighbour.service = "another.sock"
@@ -56,10 +62,10 @@ func TestACrashLosesOnlyTheLineItTore(t *testing.T) {
 	if r := recovered[0]; r.ID != id || r.Reason != ReasonServiceKilled || r.Actions != 2 || len(r.Refused) != 1 || r.Title != "Shop" {
 		t.Errorf("recovered %+v", r)
 	}
-	if actions := must.Get(restarted.Actions(id)); len(actions) != 3 || actions[1].Tool != "browser.click" || !actions[2].IsLost() {
+	if actions := actionsOf(restarted, id); len(actions) != 3 || actions[1].Tool != "browser.click" || !actions[2].IsLost() {
 		t.Errorf("actions = %+v", actions)
 	}
-	if r := must.Get(restarted.Close(finished, ReasonIdle)); r.Reason != ReasonRunEnded {
+	if r := must.Get(restarted.Close(finished, ReasonIdle, "")); r.Reason != ReasonRunEnded {
 		t.Errorf("closing again changed the reason to %s", r.Reason)
 	}
 }
@@ -105,7 +111,7 @@ func TestOnlyClosedRecordsAreDeletedAndOnlyByTheirID(t *testing.T) {
 	if err := s.Delete(id); !errors.Is(err, ErrOpen) {
 		t.Errorf("Delete = %v", err)
 	}
-	closed := must.Get(s.Close(id, ReasonAgent)).Closed
+	closed := must.Get(s.Close(id, ReasonAgent, "")).Closed
 	must.Pass(t, s.Expire(closed.Add(-time.Second)))
 	must.Get(s.Get(id))
 	must.Pass(t, s.Expire(closed.Add(time.Second)))
@@ -170,7 +176,7 @@ func TestWhatAReplayNeedsIsKept(t *testing.T) {
 		},
 		Steps: []protocol.Step{{OK: true}, {OK: true, Secret: true, Selector: "#password"}, {OK: true, Secret: true}, {OK: true, Secret: true}},
 	})
-	got := must.Get(s.Actions(id))[0]
+	got := actionsOf(s, id)[0]
 	if *got.Ops[0].Text != "ada@example.com" || *got.Ops[1].Text != protocol.Hidden || got.Ops[1].Selector != "[type=password]" ||
 		got.Steps[1].Selector != "#password" || got.Ops[2].Key != "Enter" || got.Ops[3].Key != protocol.Hidden {
 		t.Errorf("stored %s", stored(s, id))

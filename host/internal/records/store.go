@@ -178,11 +178,8 @@ func (s *Store) Refuse(id string, refusal Refusal) error {
 	return err
 }
 
-// Close ends a record. The first reason given stands.
-func (s *Store) Close(id string, reason Reason) (Record, error) { return s.CloseBy(id, reason, "") }
-
-// CloseBy is Close with a word on who did it.
-func (s *Store) CloseBy(id string, reason Reason, by string) (Record, error) {
+// Close ends a record. By says who did it, if a person did. The first reason given stands.
+func (s *Store) Close(id string, reason Reason, by string) (Record, error) {
 	return s.Update(id, func(r *Record) {
 		if r.IsOpen() {
 			r.Closed, r.Reason, r.ClosedBy = time.Now(), reason, by

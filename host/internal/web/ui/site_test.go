@@ -42,7 +42,7 @@ func start(t *testing.T, dir string) rig {
 			return protocol.LinkPictureResult{}, errors.New("no page")
 		},
 		Close: func(record records.Record) error {
-			_, err := store.Close(record.ID, records.ReasonUser)
+			_, err := store.Close(record.ID, records.ReasonUser, "")
 			return err
 		},
 	}), t}
@@ -279,7 +279,7 @@ func TestLongListsComeInParts(t *testing.T) {
 	for range latestActions + 2 {
 		r.Records.Append(oldest, records.Action{Tool: "browser.read"})
 	}
-	must.Get(r.Records.Close(oldest, records.ReasonAgent))
+	must.Get(r.Records.Close(oldest, records.ReasonAgent, ""))
 	member, home := r.signIn()
 	member.get(home).is(http.StatusOK, "page=2").lacks(oldest)
 	member.get(home+"?page=99").is(http.StatusOK, oldest, "page=1").lacks("Coffee")
