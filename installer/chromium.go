@@ -43,6 +43,7 @@ func (r receipt) extensionIDs() []string {
 
 func (m chromiumFamily) takesCRX(t target) bool { return m.OS == linux && t.row().takesCRX }
 
+// offer brings the CRX up to this build, for the targets that take one.
 func (m chromiumFamily) offer(r *receipt, report *Report) error {
 	if slices.ContainsFunc(r.Targets, m.takesCRX) {
 		var err error

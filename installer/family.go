@@ -9,8 +9,6 @@ type family interface {
 	manifestPaths(t target) []string
 	// manifest lets every copy of the extension start the installed binary.
 	manifest(r receipt) hostManifest
-	// offer brings the packed extension up to this build, for the receipt's targets of this family.
-	offer(r *receipt, report *Report) error
 	// offers are the files of ours from which the browser takes the extension.
 	offers(t target) []string
 	// addingSteps and removalStep say what is left to the user.

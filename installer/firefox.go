@@ -53,7 +53,7 @@ func (m *Machine) RegisterFirefoxHost(binary string) error {
 	return m.setRegistryKeys(t, &Report{})
 }
 
-// offer adds the add-on to no profile, since one that lacks it may have had it removed.
+// offer brings the add-on's copies up to this build. It adds it to no profile, since one that lacks it may have had it removed.
 func (m firefoxFamily) offer(r *receipt, report *Report) error {
 	if !slices.ContainsFunc(r.Targets, target.isFirefox) {
 		return nil

@@ -100,7 +100,6 @@ type socketReply struct {
 	ID     int64
 	Result json.RawMessage
 	Error  *struct {
-		Code    int
 		Message string
 		Data    json.RawMessage
 	}
@@ -169,7 +168,7 @@ func (c *Client) exchange(method string, args Args) Reply {
 func (s socketReply) decode() Reply {
 	reply := Reply{Raw: s.Result}
 	if s.Error != nil {
-		reply = Reply{Raw: s.Error.Data, Failed: true, Code: s.Error.Code, Message: s.Error.Message}
+		reply = Reply{Raw: s.Error.Data, Failed: true, Message: s.Error.Message}
 	}
 	var common struct {
 		Text, Kind string

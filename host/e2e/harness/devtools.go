@@ -65,12 +65,6 @@ func (d *DevTools) crash(target *Target) error {
 	return err
 }
 
-// Targets lists the browser's pages, cross-site frames and workers.
-func (d *DevTools) Targets(t testing.TB) []*Target {
-	t.Helper()
-	return listTargets(t, d)
-}
-
 // Find waits for a page, cross-site frame or worker whose URL contains part.
 func (d *DevTools) Find(t testing.TB, part string) *Target {
 	t.Helper()

@@ -20,8 +20,7 @@ type Reply struct {
 	Failed bool
 	// Message is an error's message.
 	Message string
-	// Code, Kind, TabID and Raw are known only on the socket. Raw is the result, or an error's data.
-	Code  int
+	// Kind, TabID and Raw are known only on the socket. Raw is the result, or an error's data.
 	Kind  string
 	TabID int
 	Raw   json.RawMessage

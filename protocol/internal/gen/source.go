@@ -18,7 +18,7 @@ type source struct {
 }
 
 // serviceOnly are the files whose methods never reach the extension, which so needs none of their types.
-var serviceOnly = []string{"control.go", "runs.go", "sessions.go", "ui.go"}
+var serviceOnly = []string{"control.go", "sessions.go"}
 
 func parseSource(dir string) (*source, error) {
 	paths, err := filepath.Glob(filepath.Join(dir, "*.go"))
