@@ -44,15 +44,11 @@ func (m *Machine) Install(options Options) (*Report, error) {
 		}
 		clients = append(clients, c)
 	}
-	unlock, err := m.lock()
+	r, unlock, err := m.lockReceipt()
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	r, err := m.readReceipt()
-	if err != nil {
-		return nil, err
-	}
 	for _, t := range chosen {
 		r.add(t)
 	}
@@ -153,15 +149,11 @@ func (m *Machine) Refresh(running string) error {
 	if r, err := m.readReceipt(); err != nil || !sameFile(r.Binary, running) || m.current(r) {
 		return err
 	}
-	unlock, err := m.lock()
+	r, unlock, err := m.lockReceipt()
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	r, err := m.readReceipt()
-	if err != nil {
-		return err
-	}
 	for i, made := range r.Clients {
 		if c, _ := clientNamed(made.Client); c.skills != nil && exists(m.skillPath(c)) {
 			err = errors.Join(err, m.writeSkill(c, &r.Clients[i], &Report{}))

@@ -84,14 +84,19 @@ func (r *receipt) takeClient(c agentClient) (made registration, had bool) {
 	return made, true
 }
 
-// lock keeps an install and a starting service from making two keys or versions at once.
-func (m *Machine) lock() (unlock func(), err error) {
+// lockReceipt reads the receipt under a lock, which keeps an install and a starting service from making two keys or
+// versions at once.
+func (m *Machine) lockReceipt() (r receipt, unlock func(), err error) {
 	if err := os.MkdirAll(m.dir(), 0o700); err != nil {
-		return nil, err
+		return r, nil, err
 	}
 	lock := flock.New(filepath.Join(m.dir(), "lock"))
 	if err := lock.Lock(); err != nil {
-		return nil, err
+		return r, nil, err
 	}
-	return func() { _ = lock.Unlock() }, nil
+	unlock = func() { _ = lock.Unlock() }
+	if r, err = m.readReceipt(); err != nil {
+		unlock()
+	}
+	return r, unlock, err
 }

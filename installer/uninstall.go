@@ -49,15 +49,11 @@ func (m *Machine) Uninstall(ctx context.Context, purge bool) (*Report, error) {
 
 // RemoveClients takes Tabwire out of some clients, whoever put it there, and leaves the rest of the install.
 func (m *Machine) RemoveClients(names []string) (*Report, error) {
-	unlock, err := m.lock()
+	r, unlock, err := m.lockReceipt()
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	r, err := m.readReceipt()
-	if err != nil {
-		return nil, err
-	}
 	report := &Report{}
 	for _, name := range names {
 		c, err := clientNamed(name)

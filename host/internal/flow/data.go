@@ -70,10 +70,8 @@ func (f *Flow) LoadData(path string, given Vars) (*Data, error) {
 		return nil, err
 	}
 	table, err := sheet.Read(content, func(name string) bool { _, known := f.variable(name); return known })
-	if mistake, ok := errors.AsType[*sheet.Error](err); ok {
-		return nil, fmt.Errorf("%s:%d: %s", path, mistake.Line, mistake.Text)
-	} else if err != nil {
-		return nil, err
+	if err != nil {
+		return nil, inFile(path, err)
 	}
 	data := &Data{Path: path, dialect: table.Dialect}
 	places, warnings, err := f.matchColumns(table.Header, shared)
@@ -111,6 +109,14 @@ func (f *Flow) LoadData(path string, given Vars) (*Data, error) {
 	}
 	data.Warnings = listed(path, warnings)
 	return data, nil
+}
+
+// inFile words a sheet's mistake as path:line: what to do. Other errors pass through.
+func inFile(path string, err error) error {
+	if mistake, ok := errors.AsType[*sheet.Error](err); ok {
+		return fmt.Errorf("%s:%d: %s", path, mistake.Line, mistake.Text)
+	}
+	return err
 }
 
 // matchColumns gives the place of each variable that has a column.

@@ -58,14 +58,11 @@ func (f *Flow) OpenResults(path string, data *Data, dataDir string) (*Results, e
 	if err == nil {
 		err = r.follow(data, flowName)
 	}
-	if err == nil {
-		return r, nil
+	if err != nil {
+		r.Close()
+		return nil, inFile(path, err)
 	}
-	r.Close()
-	if mistake, ok := errors.AsType[*sheet.Error](err); ok {
-		return nil, fmt.Errorf("%s:%d: %s", path, mistake.Line, mistake.Text)
-	}
-	return nil, err
+	return r, nil
 }
 
 // Close lets another run have the file.
