@@ -91,7 +91,7 @@ type HelloParams struct {
 	Own bool `json:"own,omitempty"`
 	// PID is the owner's process, which is watched while a restart of the service has it disconnected.
 	PID int `json:"pid,omitempty"`
-	// Resume is the RunID that an earlier connection got. If that run is gone, the next tab tool fails once.
+	// Resume is the RunID that an earlier connection got. If that run is gone, its target counts as lost.
 	Resume string `json:"resume,omitempty"`
 	// Tools holds this connection to the listed tools, by name or by a pattern such as browser.*.
 	Tools []string `json:"tools,omitempty"`

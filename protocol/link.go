@@ -140,7 +140,7 @@ type LinkHeld struct {
 
 // LinkCall is a tab tool's call, with all that the extension must know of its caller.
 type LinkCall struct {
-	// ID names this call in cancel and file.read.
+	// ID names this call in a cancel, and in what the extension asks or tells about it.
 	ID string `json:"id"`
 	// Run is unique to this life of the run. RunName is what people see.
 	Run     string `json:"run"`

@@ -1,7 +1,7 @@
 // Package cli is the tabwire command.
 //
-// Results go to standard output and failures to standard error, always through the helpers
-// of output.go, since both may hold page text. A command returns its error and never exits.
+// Results go to standard output and failures to standard error, always through
+// output.go, since both may hold page text. A command returns its error and never exits.
 package cli
 
 import (

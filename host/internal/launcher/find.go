@@ -12,7 +12,7 @@ import (
 	"strings"
 )
 
-// ErrNoBrowser is in every error of Find.
+// ErrNoBrowser says that the program is missing, or will not do.
 var ErrNoBrowser = errors.New("no browser to launch")
 
 // Find returns the browser to launch: the configured one (TABWIRE_CHROME) if there is one,

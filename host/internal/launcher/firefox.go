@@ -70,7 +70,7 @@ var QuietFirefox = map[string]any{
 const ownMark = "// Tabwire writes this file whenever it starts Firefox on this profile.\n"
 
 // StartFirefox starts Firefox on a profile of ours, with the add-on in it and no debugging port.
-// The host must be registered already. Executable is the value of TABWIRE_FIREFOX.
+// The host must be registered already.
 func StartFirefox(o Options) (*Browser, error) {
 	executable, edition, err := FindFirefox(o.Executable)
 	if err != nil {

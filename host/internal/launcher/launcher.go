@@ -1,7 +1,8 @@
 // Package launcher starts a browser with the extension loaded.
 //
 // In Chromium the extension goes in over the DevTools pipe, because branded Chrome ignores --load-extension.
-// A browser exits when that pipe closes, so it cannot outlive the process that started it.
+// It exits when that pipe closes, so it cannot outlive the process that started it. Firefox has no such pipe,
+// and finds the add-on in its profile.
 package launcher
 
 import (
@@ -22,7 +23,7 @@ const stopGrace = 10 * time.Second
 
 // Options describe a browser to start. Only ProfileDir is required.
 type Options struct {
-	// Executable is the value of TABWIRE_CHROME. Empty means the browser that Find picks.
+	// Executable is the value of TABWIRE_CHROME or TABWIRE_FIREFOX. Empty means one that is installed.
 	Executable string
 	// ProfileDir is the browser's user data folder. It is created if need be.
 	ProfileDir string
@@ -32,7 +33,7 @@ type Options struct {
 	// HostPath is the binary that the browser starts as its relay. Empty means this one.
 	HostPath string
 	Headless bool
-	// Throwaway turns off the browser's own network traffic, its keyring and its idle helpers.
+	// Throwaway turns off the browser's own network traffic, its keyring and its idle processes.
 	Throwaway bool
 	// URL is the first page. Empty means the browser's start page.
 	URL string
@@ -57,7 +58,7 @@ type Browser struct {
 	err    error
 }
 
-// Start returns once the browser has loaded the extension, which then connects by itself.
+// Start returns once a Chromium browser has loaded the extension, which then connects by itself.
 // The context bounds only the start.
 func Start(ctx context.Context, o Options) (*Browser, error) {
 	executable, err := find(o.Executable, o.Headless && o.Throwaway)

@@ -1,4 +1,4 @@
-// Package relay is the native-messaging host. Chrome starts it and owns its stdio, so it only copies bytes.
+// Package relay is the native-messaging host. The browser starts it and owns its stdio, so it only copies bytes.
 package relay
 
 import (
