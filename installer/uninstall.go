@@ -41,7 +41,7 @@ func (m *Machine) Uninstall(ctx context.Context, purge bool) (*Report, error) {
 			err = errors.Join(err, report.remove(dir))
 		}
 	} else if kept := m.dataDirs(); len(kept) > 0 {
-		report.Notes = append(report.Notes, "Kept your recordings, history, tokens and settings, "+
+		report.Notes = append(report.Notes, "Kept your recordings, history, tokens, saved sign-ins and settings, "+
 			"which `tabwire uninstall --purge` deletes:\n  "+strings.Join(kept, "\n  "))
 	}
 	return report, err
@@ -99,7 +99,7 @@ func (m *Machine) removeEmptyFolders(dir string) {
 	}
 }
 
-// dataDirs hold the user's recordings, history, tokens and settings.
+// dataDirs hold the user's recordings, history, tokens, saved sign-ins and settings.
 func (m *Machine) dataDirs() []string {
 	usual := endpoint.For(m.OS, m.Home)
 	dirs := []string{usual.Data, usual.State, filepath.Dir(usual.EnvFile), filepath.Dir(m.EnvFile)}

@@ -73,7 +73,7 @@ func uninstallCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&purge, "purge", false,
-		"Also delete recordings, history, tokens, settings and the profile of 'tabwire browser'")
+		"Also delete recordings, history, tokens, saved sign-ins, settings and the profiles of 'tabwire browser'")
 	clientFlag(cmd, &clients, "Only take Tabwire out of")
 	cmd.MarkFlagsMutuallyExclusive("client", "purge")
 	return cmd
