@@ -261,7 +261,7 @@ export interface LinkHeld {
 
 /** LinkCall is a tab tool's call, with all that the extension must know of its caller. */
 export interface LinkCall {
-  /** ID names this call in cancel and file.read. */
+  /** ID names this call in a cancel, and in what the extension asks or tells about it. */
   id: string;
   /** Run is unique to this life of the run. RunName is what people see. */
   run: string;
