@@ -9,7 +9,7 @@ GOLANGCI_VERSION := 2.12.2
 NODE_TOOLS := extension/node_modules/.package-lock.json
 # Browser tests wait about as much as they compute, so three packages keep two cores busy.
 TEST_JOBS ?= 3
-# Whole jobs in other people's programs or over many rows, which `make test-apps` runs.
+# The longer packages, most of which need other people's programs. `make test-apps` runs them.
 APPS := $(addprefix tabwire/host/e2e/,oracle widgets apps clients rows recording install flows person)
 # The packages whose tests run on Firefox too, which `make test-firefox` does.
 BOTH := $(addprefix tabwire/host/e2e/,truth ops widgets hazards guard pictures emulation)
