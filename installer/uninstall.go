@@ -41,7 +41,7 @@ func (m *Machine) Uninstall(ctx context.Context, purge bool) (*Report, error) {
 			err = errors.Join(err, report.remove(dir))
 		}
 	} else if kept := m.dataDirs(); len(kept) > 0 {
-		report.Notes = append(report.Notes, "Kept your recordings, history, tokens and settings, "+
+		report.Notes = append(report.Notes, "Kept your recordings, history, tokens, saved sign-ins and settings, "+
 			"which `tabwire uninstall --purge` deletes:\n  "+strings.Join(kept, "\n  "))
 	}
 	return report, err
@@ -49,15 +49,11 @@ func (m *Machine) Uninstall(ctx context.Context, purge bool) (*Report, error) {
 
 // RemoveClients takes Tabwire out of some clients, whoever put it there, and leaves the rest of the install.
 func (m *Machine) RemoveClients(names []string) (*Report, error) {
-	unlock, err := m.lock()
+	r, unlock, err := m.lockReceipt()
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	r, err := m.readReceipt()
-	if err != nil {
-		return nil, err
-	}
 	report := &Report{}
 	for _, name := range names {
 		c, err := clientNamed(name)
@@ -103,7 +99,7 @@ func (m *Machine) removeEmptyFolders(dir string) {
 	}
 }
 
-// dataDirs hold the user's recordings, history, tokens and settings.
+// dataDirs hold the user's recordings, history, tokens, saved sign-ins and settings.
 func (m *Machine) dataDirs() []string {
 	usual := endpoint.For(m.OS, m.Home)
 	dirs := []string{usual.Data, usual.State, filepath.Dir(usual.EnvFile), filepath.Dir(m.EnvFile)}
