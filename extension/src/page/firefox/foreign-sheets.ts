@@ -1,9 +1,10 @@
 // A style sheet from another origin is closed to scripts. Where its server lets the page read it, a copy of its hover
 // rules is laid over it.
+
 import { cached } from "../../shared/cached";
-import { OWN_REQUEST } from "../../shared/marks";
 import { sleep } from "../../shared/sleep";
 import { onStandDown } from "../stand-down";
+import { fetchUnlogged } from "./resources";
 import { asPageSees } from "./stand-ins";
 
 const FETCH_MS = 2000;
@@ -46,7 +47,7 @@ function keepHoverRules(holder: CSSStyleSheet | CSSGroupingRule): boolean {
 
 async function copyOf({ href, media }: CSSStyleSheet) {
   try {
-    const response = await fetch(href + OWN_REQUEST, { cache: "force-cache", credentials: "omit" });
+    const response = await fetchUnlogged(`${href}`, { cache: "force-cache", credentials: "omit" });
     if (!response.ok) return { whole: false };
     const text = await response.text();
     const copy = new CSSStyleSheet({ media: media.mediaText, baseURL: response.url });

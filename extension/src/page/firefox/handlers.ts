@@ -1,13 +1,13 @@
 // The source text of the page's event handlers and scripts, as far as it can be had.
 
 import { cached } from "../../shared/cached";
-import { OWN_REQUEST } from "../../shared/marks";
 import { type TrustTest, trustTestsIn } from "../../shared/trust-tests";
 import { listenerSources } from "./listeners";
+import { fetchCached, ownScripts } from "./resources";
 import { asPageSees } from "./stand-ins";
 
 const MOST_MEMBERS = 60;
-const MOST_SCRIPTS = 100;
+
 /** Frameworks put such a handler on an element so that it counts as clickable. */
 const EMPTY = /^[^{]*\{\s*(\[native code\]\s*)?\}$/;
 
@@ -50,11 +50,9 @@ export function handlersOf(target: EventTarget, type: string, depth: number): st
 
 const read = new Map<string, Promise<TrustTest[]>>();
 
-/** Nothing goes over the network for this. The mark keeps it out of the tab's log of requests. */
 async function testsAt(url: string): Promise<TrustTest[]> {
   try {
-    const response = await fetch(url + OWN_REQUEST, { cache: "only-if-cached", mode: "same-origin" });
-    return trustTestsIn(await response.text());
+    return trustTestsIn(await (await fetchCached(url)).text());
   } catch {
     return [];
   }
@@ -63,12 +61,6 @@ async function testsAt(url: string): Promise<TrustTest[]> {
 /** The tests in the scripts of the page's own origin. */
 export async function trustTestsOfPage(): Promise<TrustTest[]> {
   const scripts = [...document.scripts];
-  const loaded = performance.getEntriesByType("resource") as PerformanceResourceTiming[];
-  const urls = new Set([
-    ...scripts.map(({ src }) => src),
-    ...loaded.filter(({ initiatorType }) => initiatorType === "script").map(({ name }) => name),
-  ]);
-  const own = [...urls].filter((url) => url.startsWith(`${self.origin}/`)).slice(0, MOST_SCRIPTS);
-  const fetched = await Promise.all(own.map((url) => cached(read, url, () => testsAt(url))));
+  const fetched = await Promise.all(ownScripts().map((url) => cached(read, url, () => testsAt(url))));
   return [...fetched.flat(), ...scripts.flatMap(({ text }) => trustTestsIn(text))];
 }
