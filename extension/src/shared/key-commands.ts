@@ -1,9 +1,10 @@
 // What a key means to an editor or to the browser, for a driver that has to do that itself.
+
 import { isMac, type Key, modifiersIn } from "./keys";
-import { macCommand, SELECTING } from "./mac-commands";
+import { type Commands, commandIn, macCommand } from "./mac-commands";
 
 /** With Shift, each of these also selects. */
-const MOVES: Record<string, string> = {
+const MOVES: Commands = {
   arrowleft: "moveLeft",
   arrowright: "moveRight",
   arrowup: "moveUp",
@@ -17,7 +18,7 @@ const MOVES: Record<string, string> = {
   "Control+home": "moveToBeginningOfDocument",
   "Control+end": "moveToEndOfDocument",
 };
-const EDITS: Record<string, string> = {
+const EDITS: Commands = {
   backspace: "deleteBackward",
   "Shift+backspace": "deleteBackward",
   delete: "deleteForward",
@@ -46,9 +47,7 @@ export function commandOf({ key, modifiers }: Key): string | undefined {
   const held = modifiersIn(modifiers);
   const own = isMac() ? macCommand(key, modifiers) : undefined;
   if (own || held.includes(isMac() ? "Control" : "Meta")) return own;
-  const chord = [...held.filter((name) => name !== "Shift"), key.toLowerCase()].join("+");
-  if (!held.includes("Shift")) return MOVES[chord] ?? EDITS[chord];
-  return MOVES[chord] ? MOVES[chord] + SELECTING : EDITS[`Shift+${chord}`];
+  return commandIn(MOVES, EDITS, key, modifiers);
 }
 
 /** Whether the browser's window acts on the key when the page leaves it alone, as by reloading or finding. */

@@ -146,12 +146,16 @@ export const modifierKey = (name: Modifier, down: Modifier[]): Key => ({
   modifiers: modifierBits(down),
 });
 
-export const asEventInit = ({ key, code, keyCode, modifiers }: Key): KeyboardEventInit => ({
-  key,
-  code,
-  keyCode,
+export const heldKeys = (modifiers: number) => ({
   altKey: Boolean(modifiers & BITS.Alt),
   ctrlKey: Boolean(modifiers & BITS.Control),
   metaKey: Boolean(modifiers & BITS.Meta),
   shiftKey: Boolean(modifiers & BITS.Shift),
+});
+
+export const asEventInit = ({ key, code, keyCode, modifiers }: Key): KeyboardEventInit => ({
+  key,
+  code,
+  keyCode,
+  ...heldKeys(modifiers),
 });

@@ -4,8 +4,11 @@ import { modifiersIn } from "./keys";
 /** Ends the name of a move that also selects. */
 export const SELECTING = "AndModifySelection";
 
+/** By chord. */
+export type Commands = Record<string, string>;
+
 /** With Shift, each of these also selects. */
-const MOVES: Record<string, string> = {
+const MOVES: Commands = {
   "Meta+arrowleft": "moveToLeftEndOfLine",
   "Meta+arrowright": "moveToRightEndOfLine",
   "Meta+arrowup": "moveToBeginningOfDocument",
@@ -19,7 +22,7 @@ const MOVES: Record<string, string> = {
   "Control+p": "moveUp",
   "Control+n": "moveDown",
 };
-const EDITS: Record<string, string> = {
+const EDITS: Commands = {
   "Meta+a": "selectAll",
   "Meta+c": "copy",
   "Meta+v": "paste",
@@ -36,9 +39,12 @@ const EDITS: Record<string, string> = {
   "Control+y": "yank",
 };
 
-export function macCommand(key: string, modifiers: number): string | undefined {
+export function commandIn(moves: Commands, edits: Commands, key: string, modifiers: number): string | undefined {
   const held = modifiersIn(modifiers);
   const chord = [...held.filter((name) => name !== "Shift"), key.toLowerCase()].join("+");
-  if (!held.includes("Shift")) return MOVES[chord] ?? EDITS[chord];
-  return MOVES[chord] ? MOVES[chord] + SELECTING : EDITS[`Shift+${chord}`];
+  if (!held.includes("Shift")) return moves[chord] ?? edits[chord];
+  return moves[chord] ? moves[chord] + SELECTING : edits[`Shift+${chord}`];
 }
+
+export const macCommand = (key: string, modifiers: number): string | undefined =>
+  commandIn(MOVES, EDITS, key, modifiers);

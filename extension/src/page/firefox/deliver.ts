@@ -61,3 +61,5 @@ export async function activate(element: Element, keys: EventModifierInit): Promi
   await deliver(element, new PointerEvent("click", init));
   await activationsTold();
 }
+
+export const nextTask = (): Promise<void> => scheduler.postTask(() => {});

@@ -1,5 +1,5 @@
 // What the browser does with a key that the page has left alone.
-import { asEventInit, type Key } from "../../shared/keys";
+import { heldKeys, type Key } from "../../shared/keys";
 import { BUTTON, submitFrom } from "../act/submit";
 import { closest, contains, isRendered } from "../dom";
 import { elementAt } from "../model/hit";
@@ -34,16 +34,11 @@ export interface Pressed {
 /** What the page does meanwhile is its answer to the key. */
 export const byKey = <T>(work: () => T): T => asInput(work, "keydown");
 
-function heldWith(key: Key) {
-  const { altKey = false, ctrlKey = false, metaKey = false, shiftKey = false } = asEventInit(key);
-  return { altKey, ctrlKey, metaKey, shiftKey };
-}
-
 /** Space clicks as it comes up. */
 export const clicksOnRelease = (target: Element, { key }: Key): boolean =>
   key === " " && target.matches(`${BUTTON}, ${TOGGLE}`);
 
-export const clickBy = (target: Element, key: Key): Promise<unknown> => activate(target, heldWith(key));
+export const clickBy = (target: Element, key: Key): Promise<unknown> => activate(target, heldKeys(key.modifiers));
 
 async function enterIn(field: HTMLInputElement, key: Key): Promise<void> {
   const init = { inputType: "insertLineBreak", bubbles: true, cancelable: true, composed: true };
@@ -109,7 +104,7 @@ async function byAccessKey({ key }: Key): Promise<boolean> {
 
 /** Returns whether the control had a use for the key. */
 async function inControl(target: Element, key: Key): Promise<boolean | Unimitated> {
-  const { altKey, ctrlKey, metaKey, shiftKey } = heldWith(key);
+  const { altKey, ctrlKey, metaKey, shiftKey } = heldKeys(key.modifiers);
   const plain = !altKey && !ctrlKey && !metaKey;
   const steers = [...key.key].length === 1 || EDITING_KEY.test(key.key);
   if (target instanceof HTMLSelectElement) {
@@ -138,7 +133,7 @@ async function inControl(target: Element, key: Key): Promise<boolean | Unimitate
 /** Does all but Tab, which may lead to another frame. */
 export async function actOn(target: Element, pressed: Pressed): Promise<Unimitated | undefined> {
   const { key, command } = pressed;
-  const held = heldWith(key);
+  const held = heldKeys(key.modifiers);
   if (/^(copy|cut|paste)$/.test(command ?? "")) return "clipboard";
   if (clicksOnRelease(target, key)) return undefined;
   if (key.key === "Escape") return void byKey(() => closeTopmost(target));

@@ -1,11 +1,11 @@
 // A person's keys, event by event, for whatever has the focus in this frame.
-import { asEventInit, type Key, modifierBits, modifierKey, modifiersIn } from "../../shared/keys";
+import { asEventInit, heldKeys, type Key, modifierBits, modifierKey, modifiersIn } from "../../shared/keys";
 import { underWay } from "../act/under-way";
 import { focusedElement } from "../dom";
-import { allFrames, embeds } from "../frames";
+import { allFrames, embeds, frameElement } from "../frames";
 import { watchActivity } from "../watch/changes";
 import { afterTasks } from "../watch/quiet";
-import { afterMicrotasks, deliver } from "./deliver";
+import { afterMicrotasks, deliver, nextTask } from "./deliver";
 import { insertText, writableAt } from "./editing";
 import { acceptFocus, moveFocus, noticeFocus, startFrom, startingPoint, takesKeys } from "./focus";
 import { idOfFrame } from "./frame-id";
@@ -96,7 +96,7 @@ async function press(pressed: Pressed): Promise<Omit<Struck, "count">> {
   const first = keyTarget();
   let allowed = (await send("keydown", { ...key, modifiers: key.modifiers | own })) && takesKeys();
   const target = keyTarget();
-  const types = key.text !== undefined || (key.key === "Enter" && !asEventInit(key).altKey);
+  const types = key.text !== undefined || (key.key === "Enter" && !heldKeys(key.modifiers).altKey);
   if (allowed && types) allowed = (await send("keypress", key, target)) && takesKeys();
   let unimitated: Unimitated | undefined;
   if (allowed && key.key === "Tab" && !(key.modifiers & ~modifierBits(["Shift"]))) {
@@ -120,8 +120,6 @@ async function insert(piece: string, composed: boolean): Promise<void> {
   await nextTask();
   if (composed) await send("keyup", COMPOSING);
 }
-
-const nextTask = (): Promise<unknown> => scheduler.postTask(() => {});
 
 /** Stops where the focus leaves this document, or the page does more with a key than take it. */
 async function strike(strokes: Keystroke[]): Promise<Struck> {
@@ -162,7 +160,7 @@ export const keyCalls = {
 
   /** Takes Tab on from this document's edge, or from the frame that it has come out of. */
   goOnTabbing: async (key: Key, outOf: number | undefined): Promise<Crossing | undefined> => {
-    const start = outOf === undefined ? undefined : allFrames().find((frame) => idOfFrame(frame) === outOf);
+    const start = outOf === undefined ? undefined : frameElement(outOf);
     const crossing = tab(start, key);
     if (!crossing) await release(key);
     return crossing;

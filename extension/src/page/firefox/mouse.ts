@@ -1,17 +1,18 @@
 // The imitated mouse in one frame. Each event goes to what is under the pointer in the task that sends it.
+
 import { cached } from "../../shared/cached";
 import type { Placement, Point } from "../../shared/geometry";
 import type { Scene } from "../act/hand";
 import { underWay } from "../act/under-way";
 import { ancestorsOf, closest } from "../dom";
-import { allFrames, embeds } from "../frames";
+import { embeds, frameElement } from "../frames";
 import { elementAt } from "../model/hit";
 import { contentPlacement } from "../sight/placement";
 import { onStandDown } from "../stand-down";
 import { onMutations } from "../watch/mutations";
 import { isTick } from "../watch/volatility";
 import { activationsTold } from "./activation";
-import { afterMicrotasks, deliver, deliverNow } from "./deliver";
+import { afterMicrotasks, deliver, deliverNow, nextTask } from "./deliver";
 import { type Cargo, DragSource, DropSite, draggableAround } from "./drag-and-drop";
 import { noticeFocus } from "./focus";
 import { copyForeignSheets } from "./foreign-sheets";
@@ -65,8 +66,6 @@ interface Pressed {
 /** These get a pointer's events, but none of a mouse's buttons. */
 const isInDisabled = (element: Element): boolean =>
   closest(element, (at) => at.matches(":is(button,input,select,textarea):disabled")) !== null;
-
-const nextTask = (): Promise<void> => scheduler.postTask(() => {}, { priority: "user-visible" });
 
 const captures = new WeakMap<Scene, PointerCapture>();
 
@@ -334,7 +333,7 @@ export const mouseCalls = {
   },
   /** Whether a child frame's sandbox lets it open tabs. */
   allowsPopups: (frame: number): boolean => {
-    const element = allFrames().find((each) => idOfFrame(each) === frame);
+    const element = frameElement(frame);
     return element !== undefined && (!element.hasAttribute("sandbox") || element.sandbox.contains("allow-popups"));
   },
 };

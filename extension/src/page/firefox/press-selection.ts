@@ -1,15 +1,17 @@
 // The caret and the selection that a press and a drag of the mouse make.
+
 import type { Point } from "../../shared/geometry";
+import { paragraphAt } from "../../shared/text-motion";
+import type { Field } from "../act/boxes";
 import { ancestorsOf, closest } from "../dom";
 import { isField } from "../model/controls";
 import { selectIn } from "./caret";
 import { deliverNow } from "./deliver";
+import { isTextField } from "./editing";
 import type { Following, Press } from "./press-defaults";
 import { noteDefaultAction } from "./scrutiny";
 
 type Span = [from: number, to: number];
-
-const TEXT_TYPES = /^(text|textarea|search|url|tel|email|password|number)$/;
 
 function caretAt(target: Element, { x, y }: Point): CaretPosition | null {
   const roots = [...ancestorsOf(target)].map(({ parentNode }) => parentNode);
@@ -24,11 +26,11 @@ function wordAround(text: string, offset: number): Span {
 }
 
 function lineAround(text: string, offset: number): Span {
-  const end = text.indexOf("\n", offset);
-  return [offset && text.lastIndexOf("\n", offset - 1) + 1, end < 0 ? text.length : end];
+  const { start, end } = paragraphAt(text, offset);
+  return [start, end];
 }
 
-function selectInField(field: HTMLInputElement | HTMLTextAreaElement, { at, count, keys }: Press): Following {
+function selectInField(field: Field, { at, count, keys }: Press): Following {
   const offsetAt = (point: Point) => {
     const caret = caretAt(field, point);
     if (caret?.offsetNode === field) return caret.offset;
@@ -53,7 +55,7 @@ const editorAround = (node: Node): Element | null =>
 
 export function selectByPress(press: Press): Following | undefined {
   const { target, at, count, keys } = press;
-  if (isField(target)) return TEXT_TYPES.test(target.type) ? selectInField(target, press) : undefined;
+  if (isField(target)) return isTextField(target) ? selectInField(target, press) : undefined;
   const selection = getSelection();
   const caret = selection && isSelectable(target) ? caretAt(target, at) : null;
   if (

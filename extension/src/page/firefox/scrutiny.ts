@@ -1,11 +1,12 @@
 // Judges whether the page threw imitated input away: whether it tests `isTrusted`, and whether anything came of the input.
+
 import { cached } from "../../shared/cached";
 import type { Distrust } from "../../shared/page-message";
 import { isCalledBy, isInListenerFor, testsTrust, turnsAwayUntrusted } from "../../shared/trust-tests";
 import type { Scene } from "../act/hand";
 import { underWay } from "../act/under-way";
 import { ancestorsOf, contains, focusedElement } from "../dom";
-import { declaredKind } from "../model/controls";
+import { declaredKind, isToggle } from "../model/controls";
 import { inputInHand, onMutations } from "../watch/mutations";
 import { isTick } from "../watch/volatility";
 import { handlersOf, trustTestsOfPage } from "./handlers";
@@ -117,7 +118,7 @@ class Scrutiny {
 
   /** The browser ticks a box whatever its handler does, so the tick does not show that the page took it. */
   private get isBareTick(): boolean {
-    const isBox = (node: Node) => node instanceof HTMLInputElement && /^(checkbox|radio)$/.test(node.type);
+    const isBox = (node: Node) => node instanceof Element && isToggle(node);
     return this.turnedAway && [...this.given.keys()].some(isBox);
   }
 

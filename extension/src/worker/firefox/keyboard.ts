@@ -1,14 +1,15 @@
 // Imitated keys. The frame that has the focus makes their events and does what the browser would.
+
 import type { Unimitated } from "../../page/firefox/key-defaults";
 import type { Crossing, Keystroke, Struck } from "../../page/firefox/keyboard";
-import { Failure } from "../../shared/failure";
+import { failsAs } from "../../shared/failure";
 import { commandOf, isShortcut } from "../../shared/key-commands";
 import { type Key, modifiersIn } from "../../shared/keys";
 import { quote } from "../../shared/text";
 import type { DrivenTab, Input, Stroke } from "../driver/driver";
 import { lacking } from "../lacking";
 import { ignore } from "../time";
-import { inFrame } from "./page";
+import { inFrame, unlessReplaced } from "./page";
 
 const TOP = 0;
 
@@ -25,15 +26,8 @@ const WOULD: Record<Unimitated, string> = {
 const keystroke = (stroke: Stroke): Keystroke =>
   "key" in stroke ? { key: stroke.key, command: commandOf(stroke.key), shortcut: isShortcut(stroke.key) } : stroke;
 
-/** A key may send its document away. The op's receipt tells whether it arrived first. */
-function unlessReplaced(error: unknown): undefined {
-  if (error instanceof Failure && error.kind === "stale_ref") return undefined;
-  throw error;
-}
-
 function unlessClosedToUs(error: unknown): "closed" {
-  if (error instanceof Failure && /^(site_denied|restricted_page|load_failed|not_found|stale_ref)$/.test(error.kind))
-    return "closed";
+  if (failsAs(error, "site_denied", "restricted_page", "load_failed", "not_found", "stale_ref")) return "closed";
   throw error;
 }
 

@@ -1,15 +1,15 @@
 // The imitated mouse: takes each step down to the frame under the pointer, whose content script sends the events.
+
 import type { Cargo } from "../../page/firefox/drag-and-drop";
 import type { MouseOutcome, MouseStep } from "../../page/firefox/mouse";
-import { failsAs } from "../../shared/failure";
 import { nest, type Placement, type Point, pointInward, UNMOVED } from "../../shared/geometry";
-import { asEventInit, modifierBits } from "../../shared/keys";
+import { heldKeys, modifierBits } from "../../shared/keys";
 import type { Clicking, DrivenTab, Grab, Input } from "../driver/driver";
 import { lacking } from "../lacking";
 import { ignore } from "../time";
 import { interceptChoosers } from "./activations";
 import type { Keyboard } from "./keyboard";
-import { inFrame } from "./page";
+import { inFrame, unlessReplaced } from "./page";
 
 const BUTTONS = { left: 0, middle: 1, right: 2 };
 const MOVE: MouseStep = { does: "move" };
@@ -21,17 +21,6 @@ interface Stop {
 }
 
 const TOP: Stop = { frame: 0, at: UNMOVED };
-
-/** Input may send its own document away. The op's receipt tells what had arrived by then. */
-function unlessGone(error: unknown): undefined {
-  if (failsAs(error, "stale_ref")) return undefined;
-  throw error;
-}
-
-function keysOf(modifiers: number): EventModifierInit {
-  const { altKey, ctrlKey, metaKey, shiftKey } = asEventInit({ key: "", code: "", keyCode: 0, modifiers });
-  return { altKey, ctrlKey, metaKey, shiftKey };
-}
 
 /** Where the pointer is. */
 class Pointer {
@@ -46,7 +35,9 @@ class Pointer {
   }
 
   async in({ frame, at }: Stop, point: Point, ...steps: MouseStep[]): Promise<MouseOutcome> {
-    return (await inFrame(this.tab, frame, "mouse", pointInward(point, at), this.keys, steps).catch(unlessGone)) ?? {};
+    return (
+      (await inFrame(this.tab, frame, "mouse", pointInward(point, at), this.keys, steps).catch(unlessReplaced)) ?? {}
+    );
   }
 
   /** Takes the steps in whichever frame is at the point. */
@@ -86,7 +77,7 @@ export class Mouse implements Omit<Input, "press" | "insert"> {
     const release: MouseStep = { does: "release", clicks: true };
     const clicks = Array.from({ length: count }, (_, index) => [press(index + 1), release]).flat();
     const bits = modifierBits(modifiers);
-    pointer.keys = keysOf(bits);
+    pointer.keys = heldKeys(bits);
     try {
       await this.keyboard.holding(bits, async () => {
         await pointer.at(at, MOVE, ...(hold ? [press(1)] : clicks));
@@ -122,7 +113,7 @@ export class Mouse implements Omit<Input, "press" | "insert"> {
   arrives = async () => undefined;
 
   judge(frame: number) {
-    return inFrame(this.tab, frame, "judgeInput").catch(unlessGone);
+    return inFrame(this.tab, frame, "judgeInput").catch(unlessReplaced);
   }
 }
 
