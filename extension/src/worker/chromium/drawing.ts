@@ -1,6 +1,8 @@
 // A tab's pictures. A screencast also keeps a driven tab drawn while it is out of sight, where it would get one frame
 // a second. The tab in front is left alone, since being captured slows its input.
+
 import type { Frame, Pictures } from "../driver/driver";
+import { FILM_QUALITY } from "../driver/driver";
 import { ignore } from "../time";
 import type { Debugger } from "./debugger";
 
@@ -61,7 +63,7 @@ export class Drawing implements Pictures {
     this.stopShowing = stop;
     await cdp.send("Page.stopScreencast").catch(ignore);
     running = this.stopShowing === stop;
-    const options = { format: "jpeg", quality: 70, maxWidth: most.width, maxHeight: most.height };
+    const options = { format: "jpeg", quality: FILM_QUALITY, maxWidth: most.width, maxHeight: most.height };
     return (
       running &&
       cdp.send("Page.startScreencast", { ...options, maxFramesInFlight: 1, sendLastFrame: true }).catch(ignore)
@@ -76,7 +78,7 @@ export class Drawing implements Pictures {
   }
 
   async glance(): Promise<string> {
-    const params = { format: "jpeg", quality: 70, optimizeForSpeed: true };
+    const params = { format: "jpeg", quality: FILM_QUALITY, optimizeForSpeed: true };
     return (await this.cdp.tab.bounded(this.cdp.command("Page.captureScreenshot", params))).data;
   }
 

@@ -1,9 +1,11 @@
 // Scripts in a page's own world: the agent's, and our hook.
+
 import { cached } from "../../shared/cached";
 import { HOOK_BINDING, HOOK_EVENT, type HookMessage, type HookReport, isHookReport } from "../../shared/hook-events";
 import { AS_JSON, formsOf } from "../../shared/script-forms";
 import type { ScriptOutcome, ScriptPlace, Scripts } from "../driver/driver";
 import type { Hooked } from "../driver/events";
+import { hookEvent } from "../driver/events";
 import { ignore } from "../time";
 import type { Debugger, DebuggerEvent } from "./debugger";
 import type { Provenance } from "./provenance";
@@ -102,8 +104,6 @@ export class PageScripts implements Scripts {
     const report = name === HOOK_BINDING ? parse(payload) : undefined;
     const world = this.worlds.ofPages.find((each) => each.id === executionContextId && each.sessionId === sessionId);
     if (report === "probed") this.probesHeard++;
-    else if (!report || !world) return;
-    else if ("timer" in report) this.cdp.tab.onEvent({ type: "leavingTimer", report, from: this.hookIn(world) });
-    else this.cdp.tab.onEvent({ type: "prompt", report, from: this.hookIn(world) });
+    else if (report && world) this.cdp.tab.onEvent(hookEvent(report, this.hookIn(world)));
   }
 }

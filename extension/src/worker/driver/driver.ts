@@ -212,6 +212,9 @@ export interface Scripts {
   tellHooks(message: HookMessage): void;
 }
 
+/** Of the JPEGs that `film` and `glance` give. */
+export const FILM_QUALITY = 70;
+
 export interface Frame {
   jpeg: string;
   width: number;

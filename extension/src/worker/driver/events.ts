@@ -167,3 +167,6 @@ export type DriverEvent =
   | { type: "attached" }
   /** A navigation to an application ends the attachment, often before its address is told. */
   | { type: "detached"; whileNavigating: boolean };
+
+export const hookEvent = (report: PromptReport | LeavingReport, from: Hooked): DriverEvent =>
+  "timer" in report ? { type: "leavingTimer", report, from } : { type: "prompt", report, from };

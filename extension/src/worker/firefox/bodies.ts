@@ -1,16 +1,10 @@
 // Bodies, which Firefox keeps for no extension. They are copied as they pass, and the newest are kept.
+
 import type { Body } from "../driver/events";
+import { filterOf } from "./stream-filter";
 
 const MOST_BYTES = 48 << 20;
 const MOST_BODIES = 300;
-
-interface StreamFilter {
-  ondata: (event: { data: ArrayBuffer }) => void;
-  onstop: () => void;
-  onerror: () => void;
-  write(data: ArrayBuffer): void;
-  disconnect(): void;
-}
 
 export interface Copy {
   /** Resolves, once all has passed, with what is still kept. */
@@ -31,8 +25,7 @@ export class Bodies {
 
   /** Call from a blocking listener of the request. */
   copy(requestId: string, most: number): Copy {
-    const requests = chrome.webRequest as unknown as { filterResponseData(id: string): StreamFilter };
-    const filter = requests.filterResponseData(requestId);
+    const filter = filterOf(requestId);
     const { promise: passed, resolve } = Promise.withResolvers<void>();
     let parts: Blob[] | undefined = [];
     let size = 0;

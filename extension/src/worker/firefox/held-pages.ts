@@ -1,16 +1,11 @@
 // Holds back the text of each page that a driven tab loads, so that the hook is in its document before any script.
 // Firefox makes the document as the headers come. A registered content script would run in the user's other tabs too.
 
+import { filterOf } from "./stream-filter";
+
 /** Should a document never be announced, its page is not kept waiting for ever. */
 const LONGEST_HOLD_MS = 5000;
 const MARKUP = /^\s*(text\/html|application\/xhtml\+xml)/i;
-
-interface StreamFilter {
-  onstart: (() => void) | null;
-  onerror: (() => void) | null;
-  suspend(): void;
-  disconnect(): void;
-}
 
 type Answer = chrome.webRequest.OnHeadersReceivedDetails;
 
@@ -55,8 +50,7 @@ export class HeldPages {
 
   private readonly hold = (answer: Answer): undefined => {
     if (!isPage(answer)) return;
-    const { filterResponseData } = chrome.webRequest as unknown as { filterResponseData(id: string): StreamFilter };
-    const filter = filterResponseData(answer.requestId);
+    const filter = filterOf(answer.requestId);
     const { promise: released, resolve: release } = Promise.withResolvers<void>();
     const page = { frameId: answer.frameId, release };
     this.held.add(page);

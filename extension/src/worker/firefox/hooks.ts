@@ -1,7 +1,9 @@
 // Puts the liaison and the hook in each document of a driven tab, and tells what they report.
+
 import { type HookReport, isHookReport } from "../../shared/hook-events";
 import { type DialogReport, type FirefoxReport, type Heading, LIAISON_PORT } from "../../shared/liaison";
 import type { Answering, DrivenTab } from "../driver/driver";
+import { hookEvent } from "../driver/events";
 import { ignore, within } from "../time";
 import { consoleEvent } from "./console";
 import { HeldPages } from "./held-pages";
@@ -110,9 +112,7 @@ export class Hooks implements Hearer {
       if (report === "probed") return;
       if ("dialog" in report) this.hearDialog(from, report);
       else if ("level" in report) tab.onEvent(consoleEvent(report, from, this.maps));
-      else if (!isHookReport(report)) return;
-      else if ("timer" in report) tab.onEvent({ type: "leavingTimer", report, from });
-      else tab.onEvent({ type: "prompt", report, from });
+      else if (isHookReport(report)) tab.onEvent(hookEvent(report, from));
     } catch {}
   }
 

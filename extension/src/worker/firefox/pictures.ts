@@ -1,10 +1,11 @@
 // A tab's pictures. Firefox draws one on request, even of a tab out of sight, but does not tell when a page has changed.
+
 import type { DrivenTab, Frame, Pictures } from "../driver/driver";
+import { FILM_QUALITY } from "../driver/driver";
 import { lacking } from "../lacking";
 import { isPaused, pausedFailure } from "../state";
 import { ignore, within } from "../time";
 
-const FILM_QUALITY = 70;
 /** How soon a page is looked at again, after each picture in a row that showed nothing new. */
 const STILL_MS = [100, 100, 100, 200, 200, 300];
 

@@ -1,5 +1,7 @@
 // Learns how things stand in a tab as its driver attaches.
+
 import { Failure } from "../../shared/failure";
+import { ALL_SITES } from "../../shared/panel";
 import type { DrivenTab } from "../driver/driver";
 import { ignore } from "../time";
 import { errorShownIn } from "./closed-pages";
@@ -16,7 +18,7 @@ type Parts = { tab: DrivenTab; moves: Moves; history: History; provenance: Prove
 /** `answered` resolves once the page itself has, which a busy one may never do. */
 export async function survey({ tab, moves, history, provenance }: Parts): Promise<{ answered: Promise<void> }> {
   const [isAllowed, info, frames] = await Promise.all([
-    chrome.permissions.contains({ origins: ["<all_urls>"] }),
+    chrome.permissions.contains(ALL_SITES),
     chrome.tabs.get(tab.id).catch(ignore),
     chrome.webNavigation.getAllFrames({ tabId: tab.id }).catch(ignore),
   ]);
