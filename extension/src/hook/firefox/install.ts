@@ -10,10 +10,11 @@ import { answerDialogs } from "./dialogs";
 import { watchFocus } from "./focus";
 import { reachBlankFrames } from "./frames";
 import { seemInFront } from "./front";
+import { answerHover } from "./hover";
 import { send } from "./liaison";
 import { followListeners } from "./listeners";
-import { answerHover, watchPopups } from "./mouse";
 import { keepPace } from "./pace";
+import { watchPopups } from "./popups";
 import { awaitRequests } from "./requests";
 import { followPrinting, followSynchronousRequests } from "./standstill";
 

@@ -1,6 +1,7 @@
 // Notices when the page asks for something that the browser grants only to a person's own click or key.
-import { OPENED_EVENT, UNOPENED_EVENT } from "../../shared/mouse-hook";
+
 import type { Gesture } from "../../shared/page-message";
+import { OPENED_EVENT, UNOPENED_EVENT } from "../../shared/popup-events";
 import type { Scene } from "../act/hand";
 import { isRendered } from "../dom";
 import { isFileInput } from "../model/controls";

@@ -11,7 +11,7 @@ import { Challenges } from "./challenges";
 import { endLinkLoad, restartIfForeign } from "./link-loads";
 import type { Moves } from "./moves";
 import type { Provenance } from "./provenance";
-import { type Details, isOurs, lacksCors, requestOf, responseOf } from "./requests";
+import { type Details, isOurs, lacksCors, requestOf, responseOf } from "./request-details";
 
 const MOST_OPEN = 1000;
 const SHORT_BODY = 65_536;
