@@ -31,6 +31,8 @@ export function childrenOf(node: Node): ArrayLike<Node> & Iterable<Node> {
   return ((isElement(node) && shadowOf(node)) || node).childNodes;
 }
 
+export const elementsIn = (parent: Element): Element[] => [...childrenOf(parent)].filter(isElement);
+
 /** The element that a node is rendered in. */
 export function parentOf(node: Node): Element | null {
   const parent = node.parentNode;
@@ -95,3 +97,19 @@ export function namedBy(element: Element, attribute: string): Element[] {
   const root = element.getRootNode() as Document | ShadowRoot;
   return (element.getAttribute(attribute)?.split(/\s+/) ?? []).flatMap((id) => root.getElementById(id) ?? []);
 }
+
+/** The elements, and all that they are rendered in. */
+export function withAncestors(elements: Iterable<Element | null>): Set<Element> {
+  const all = new Set<Element>();
+  for (const element of elements) for (let at = element; at && !all.has(at); at = parentOf(at)) all.add(at);
+  return all;
+}
+
+/** The window, and all those in its frames. */
+export function* windowsIn(view: Window): Generator<Window> {
+  yield view;
+  for (let index = 0; index < view.length; index++) yield* windowsIn(view[index] as Window);
+}
+
+/** A window of another origin shows no prototype. */
+export const isSameOrigin = (view: Window): boolean => Object.getPrototypeOf(view) !== null;

@@ -1,9 +1,10 @@
 // The tools that a page offers through WebMCP.
+
 import { Failure } from "../shared/failure";
 import { nearest } from "../shared/nearest";
 import { clip, quote, squash } from "../shared/text";
 import { problemWith, type Schema, signatureOf, word } from "../shared/tool-schema";
-import { shadowOf } from "./dom";
+import { isSameOrigin, shadowOf } from "./dom";
 
 interface PageTool {
   name: string;
@@ -56,8 +57,7 @@ function formNamed(name: string, root: Document | ShadowRoot): Element | undefin
 /** Settles once the tool has filled a form that waits to be submitted, and for any other tool never. */
 function filled({ name, window: frame = window }: PageTool, signal: AbortSignal): Promise<undefined> {
   return new Promise((done) => {
-    // A frame of another origin has no prototype to show.
-    const form = Object.getPrototypeOf(frame) && formNamed(name, frame.document);
+    const form = isSameOrigin(frame) && formNamed(name, frame.document);
     if (!form || form.hasAttribute("toolautosubmit")) return;
     const heard = (event: Event) => (event as { toolName?: string }).toolName === name && done(undefined);
     // The event has moved from the window to the context.
@@ -67,7 +67,7 @@ function filled({ name, window: frame = window }: PageTool, signal: AbortSignal)
 }
 
 /** Up to version 154 Chrome takes the input as JSON text, and later as an object. This is both. */
-const asInput = (input: object): object =>
+const asToolInput = (input: object): object =>
   Object.assign(Object.create({ toString: () => JSON.stringify(input) }), input);
 
 function answerIn(result: unknown): string {
@@ -105,7 +105,7 @@ export async function callTool(
   const timer = setTimeout(() => call.abort(), limitMs);
   try {
     const waiting = filled(tool, watch.signal);
-    const answer = contextOf(document)?.executeTool(tool, asInput(input), { signal: call.signal }).then(answerIn);
+    const answer = contextOf(document)?.executeTool(tool, asToolInput(input), { signal: call.signal }).then(answerIn);
     return await Promise.race([answer, waiting]);
   } catch (error) {
     if (call.signal.aborted)

@@ -1,7 +1,8 @@
 // Listening to our own input as it arrives.
+
 import { isPassword } from "../aria/state";
 import { inputCount, isInput } from "../browser";
-import { focusedElement } from "../dom";
+import { focusedElement, isSameOrigin, windowsIn } from "../dom";
 import type { Scene } from "./hand";
 
 /** Hears input before the page does, until the signal ends it. */
@@ -32,12 +33,12 @@ export function tellPasswords(scene: Scene): void {
 }
 
 /** Keeps keys from the tab's other documents of this origin, with no wait for the worker. */
-export function withholdKeysElsewhere(signal: AbortSignal, view: Window = top ?? window): void {
-  // A window of another origin shows no prototype.
-  if (view !== window && Object.getPrototypeOf(view) !== null)
+export function withholdKeysElsewhere(signal: AbortSignal): void {
+  for (const view of windowsIn(top ?? window)) {
+    if (view === window || !isSameOrigin(view)) continue;
     for (const type of ["keydown", "beforeinput"])
       view.addEventListener(type, (event) => isInput(event) && withhold(event), { capture: true, signal });
-  for (let index = 0; index < view.length; index++) withholdKeysElsewhere(signal, view[index] as Window);
+  }
 }
 
 export function withhold(event: Event): void {

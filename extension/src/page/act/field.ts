@@ -10,6 +10,7 @@ import { isRange } from "../model/gauge";
 import { isEditorInlet } from "../model/surface";
 import { formatOf } from "../model/values";
 import { textOf } from "../read/text";
+import { FIXED_WIDTH } from "../read/walk";
 import { type Field, rowFrom } from "./boxes";
 import type { Held } from "./handles";
 
@@ -55,7 +56,7 @@ export function kindOf({ element, name }: Held): FieldKind {
   if (isEditorInlet(element)) return kindOfInlet(element);
   if (isField(element)) return formatOf(element) ? "picker" : "plain";
   const { whiteSpace, fontFamily } = getComputedStyle(element);
-  if (!/mono|courier|consolas|menlo/i.test(fontFamily)) return "rich";
+  if (!FIXED_WIDTH.test(fontFamily)) return "rich";
   if (element.role === "log" || TERMINAL.test(selfDescription(element, 1))) return "keys";
   return whiteSpace === "normal" ? "rich" : "code";
 }

@@ -17,6 +17,9 @@ export const WIDGET_ROLES = wordSet(`
   button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option radio searchbox slider
   spinbutton switch tab textbox treeitem`);
 
+export const HEADINGS = "h1,h2,h3,h4,h5,h6,[role=heading]";
+export const TABLES = "table,[role=table],[role=grid],[role=treegrid]";
+
 const SYNONYMS = new Map([
   ["presentation", "none"],
   ["image", "img"],

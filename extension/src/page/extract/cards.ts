@@ -1,7 +1,8 @@
 // A list of like cards as a source of rows.
+
 import { mergeOrder } from "../../shared/merge-order";
 import type { Cells } from "../../shared/overlap";
-import { childrenOf, isElement, isRendered } from "../dom";
+import { elementsIn, isRendered } from "../dom";
 import { numberIn } from "../read/grid";
 import { seenOf } from "../sight/visibility";
 import { fieldsOf, nameOfField, stepOf } from "./fields";
@@ -12,8 +13,6 @@ const MOST_IN_SHAPE = 40;
 const MOST_FIELDS = 500;
 const LINK = "link";
 const REST = "rest";
-
-export const elementsIn = (box: Element): Element[] => [...childrenOf(box)].filter(isElement);
 
 /** The kinds of element that a card is built of. */
 export function shapeOf(card: Element): Set<string> {

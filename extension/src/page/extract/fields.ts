@@ -1,5 +1,7 @@
 // The fields of a card: its pieces of text, each keyed by the way to it through the card's markup.
+
 import type { Cells } from "../../shared/overlap";
+import { HEADINGS } from "../aria/role";
 import { childrenOf, isText } from "../dom";
 import { cellText } from "../read/cell";
 import { type Piece, readable } from "../read/layout";
@@ -18,7 +20,7 @@ export const stepOf = (element: Element): string =>
 export function nameOfField(element: Element): string {
   const [itemprop, testId] = [element.getAttribute("itemprop"), element.getAttribute("data-testid")];
   const word = [...element.classList].find((name) => !STYLING.test(name));
-  const heading = element.closest("h1,h2,h3,h4,h5,h6,[role=heading]") && "title";
+  const heading = element.closest(HEADINGS) && "title";
   return itemprop || testId || heading || word?.replace(/^.*__/, "") || TAG_NAMES[element.localName] || "text";
 }
 

@@ -1,6 +1,8 @@
 // Finds the tables, grids and lists of like cards in a part of the page, and weighs them.
+
 import { cached } from "../../shared/cached";
 import { squash } from "../../shared/text";
+import { TABLES } from "../aria/role";
 import { ancestorsOf, childrenOf, closest, contains, isElement, isRendered, isText, parentOf } from "../dom";
 import { GRIDS, kindOf, numberIn } from "../read/grid";
 import { drawsChildren } from "../read/order";
@@ -15,7 +17,6 @@ const MOST_WEIGHED = 40;
 const MOST_PIECES = 40;
 const NO_CARDS = /^(p|br|h\d|b|i|em|strong|code|td|th|dt|dd|option|svg|pre|label)\./;
 const FURNITURE = "nav,header,footer,aside,[role=navigation],[role=menu],[role=tablist],[role=toolbar]";
-const SOME_GRID = "table,[role=table],[role=grid],[role=treegrid]";
 
 export interface Candidate extends Likeness {
   source: Source;
@@ -148,7 +149,7 @@ export const heaviest = (candidates: Candidate[]): Candidate | undefined =>
 export function matchedRows(matches: () => Element[]): Candidate | undefined {
   const rows = matches().filter(isRendered);
   const [first] = rows;
-  if (!first || rows.some((row) => row.matches(SOME_GRID))) return undefined;
+  if (!first || rows.some((row) => row.matches(TABLES))) return undefined;
   const root = closest(parentOf(first) ?? first, (at) => contains(at, rows.at(-1) as Element)) ?? first;
   return { source: new Cards(root, matches), kind: "list", key: "", weight: rows.length, holds: () => false };
 }

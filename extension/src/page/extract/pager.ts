@@ -1,6 +1,8 @@
 // The controls that turn a list's pages.
+
 import { quote, squash } from "../../shared/text";
 import { elementOf } from "../act/handles";
+import { TABLES } from "../aria/role";
 import { isDisabled } from "../aria/state";
 import { contains, isRendered } from "../dom";
 import { textOf } from "../read/text";
@@ -9,7 +11,6 @@ import { type Line, rectOfLine } from "./source";
 
 const CONTROL = "a[href],button,input,[role=button],[role=link],[onclick],[tabindex]";
 const GOES_ON = /^((go to )?(the )?next( page)?|older\b.{0,12}|(load|show|view) more\b.{0,15}|more)?[\s›»→>]*$/i;
-const TABLE = "table,[role=table],[role=grid],[role=treegrid]";
 const NEAR_PX = 300;
 const TALLY = /\d\s*(?:[-–—]|to)\s*\d[\d,.]*\s+of\s+(\d{1,3}(?:[,.]\d{3})+|\d+)/i;
 const PAGE_OF = /\bpage\s+\d+\s*(?:of|\/)\s*(\d+)/i;
@@ -69,7 +70,7 @@ function captioned(root: Element, pattern: RegExp): number {
     for (const beside of [after, after?.nextElementSibling, at.previousElementSibling]) {
       if (!beside || !isRendered(beside)) continue;
       // What lies beyond another table speaks of that one.
-      if (beside.matches(TABLE) || beside.querySelector(TABLE)) return 0;
+      if (beside.matches(TABLES) || beside.querySelector(TABLES)) return 0;
       const text = textOf(beside, { limit: LONGEST_CAPTION, skip: (each) => each.matches("a,button,select") });
       const found = text.length < LONGEST_CAPTION && pattern.exec(text)?.[1];
       if (found) return Number(found.replace(/\D/g, ""));

@@ -1,6 +1,7 @@
 // The row elements of a table or grid, sorted into its head, its body and what stands around that.
+
 import { cached } from "../../shared/cached";
-import { childrenOf, closest, isElement, isRendered, parentOf } from "../dom";
+import { closest, elementsIn, isRendered, parentOf } from "../dom";
 import { rangeOf } from "../model/scrolling";
 import { CELLS, GRIDS, kindOf, numberIn, ROWS } from "../read/grid";
 import { type Drawn, inOrder, type Line, linked, MOST_RECYCLED, rectOf } from "./source";
@@ -10,7 +11,7 @@ const CELL = "td,th,[role=cell],[role=gridcell],[role=columnheader],[role=rowhea
 const HEADER_CELL = "th:not([scope=row]),[role=columnheader]";
 
 export function rowsIn(grid: Element, box = grid, rows: Element[] = []): Element[] {
-  const children = [...childrenOf(box)].filter(isElement);
+  const children = elementsIn(box);
   const model = children.find((child) => ROWS.has(kindOf(child)));
   for (const child of children) {
     const kind = kindOf(child);

@@ -1,14 +1,14 @@
 // A table or grid as a source of rows: each cell under its column, and each column's name.
+
 import type { Cells } from "../../shared/overlap";
 import { squash } from "../../shared/text";
 import { cellText } from "../read/cell";
-import { type Cell, cellsOfRow, kindOf, numberIn } from "../read/grid";
+import { type Cell, cellsOfRow, kindOf, MOST_COLUMNS, numberIn } from "../read/grid";
 import { textOf } from "../read/text";
 import { seenOf } from "../sight/visibility";
 import type { Column, Drawn, Line, Source } from "./source";
 import { borrowedHead, drawnIn } from "./table-rows";
 
-const MOST_COLUMNS = 1000;
 const INNER_HEADER = "[role=columnheader]";
 
 /** A cell that reaches into the rows below. */

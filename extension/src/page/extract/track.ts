@@ -1,9 +1,10 @@
 // The boxes that scroll a list, and where they stood.
+
 import { ancestorsOf } from "../dom";
-import { type Axis, rangeOf, scrolls } from "../model/scrolling";
+import { type Axis, overflowOf, rangeOf, scrolls } from "../model/scrolling";
 
 /** A box that gives by less than this has only a margin to spare. */
-const LEAST_RANGE = 24;
+export const LEAST_RANGE = 24;
 export const FAR = 1e9;
 
 /** Innermost first. A box that hides its overflow counts only if none has a bar, as where a script draws its own. */
@@ -11,7 +12,7 @@ export function scrollersOf(row: Element, axis: Axis): Element[] {
   const page = document.scrollingElement;
   const around = [...ancestorsOf(row)].slice(1).filter((box) => box !== page && rangeOf(box, axis) > LEAST_RANGE);
   const barred = around.filter((box) => scrolls(box, axis));
-  const hiding = around.filter((box) => getComputedStyle(box)[axis === "y" ? "overflowY" : "overflowX"] === "hidden");
+  const hiding = around.filter((box) => overflowOf(box, axis) === "hidden");
   return [...(barred.length ? barred : hiding), ...(page && rangeOf(page, axis) > 0 ? [page] : [])];
 }
 

@@ -1,7 +1,9 @@
 // A list that scrolls by script alone: it hears the wheel, and no box of the browser's moves.
+
 import { ancestorsOf } from "../dom";
 import { rangeOf, scrolls } from "../model/scrolling";
 import { type Line, rectOfLine } from "./source";
+import { LEAST_RANGE } from "./track";
 
 export const FAR_TURN = 1e7;
 const MOST_LEVELS = 8;
@@ -21,7 +23,7 @@ export class Wheel {
     const last = body.at(-1);
     if (!last || body.length > MOST_DRAWN) return undefined;
     const around = [...ancestorsOf(last.parts[0])].slice(1, MOST_LEVELS);
-    if (around.some((box) => box !== document.scrollingElement && scrolls(box, "y") && rangeOf(box, "y") > 24))
+    if (around.some((box) => box !== document.scrollingElement && scrolls(box, "y") && rangeOf(box, "y") > LEAST_RANGE))
       return undefined;
     const { bottom, height } = rectOfLine(last);
     const cuts = (box: Element) => /hidden|clip/.test(getComputedStyle(box).overflowY) && box.clientHeight > height;

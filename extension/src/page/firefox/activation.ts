@@ -1,9 +1,10 @@
 // What a click does that the browser keeps for a person's own: opening a tab, a file chooser or a picker.
+
 import type { Activated, FormRules } from "../../shared/activated";
 import { cached } from "../../shared/cached";
 import type { Scene } from "../act/hand";
 import { hold } from "../act/handles";
-import { ancestorsOf, focusedElement } from "../dom";
+import { ancestorsOf, focusedElement, isSameOrigin, windowsIn } from "../dom";
 import { isFileInput } from "../model/controls";
 import { isImitated } from "./dispatch";
 import { scrutinyOf } from "./scrutiny";
@@ -45,26 +46,23 @@ export function offerChooser(input: HTMLInputElement): void {
 
 function isNamed(frame: Window, name: string): boolean {
   try {
-    // A window of another origin shows no prototype and no name, but its parent knows it by that.
-    if (Object.getPrototypeOf(frame) !== null) return frame.name === name;
+    // A window of another origin shows no name, but its parent knows it by that.
+    if (isSameOrigin(frame)) return frame.name === name;
     const { parent } = frame;
-    return Reflect.get(Object.getPrototypeOf(parent) === null ? parent : asPageSees(parent), name) === frame;
+    return Reflect.get(isSameOrigin(parent) ? asPageSees(parent) : parent, name) === frame;
   } catch {
     return false;
   }
 }
 
-function hasFrameNamed(name: string, view: Window): boolean {
-  return Array.from({ length: view.length }, (_, index) => view[index] as Window).some((child) => {
-    return isNamed(child, name) || hasFrameNamed(name, child);
-  });
-}
+const hasFrameNamed = (name: string): boolean =>
+  [...windowsIn(top ?? window)].slice(1).some((frame) => isNamed(frame, name));
 
 /** Whether a link's or form's `target` stands for a new tab. */
 export function opensTab(target: string | null): boolean {
   const name = target ?? document.querySelector("base[target]")?.getAttribute("target") ?? "";
   if (/^(|_self|_top|_parent)$/i.test(name)) return false;
-  return /^_blank$/i.test(name) || !(name === window.name || hasFrameNamed(name, top ?? window));
+  return /^_blank$/i.test(name) || !(name === window.name || hasFrameNamed(name));
 }
 
 /** Acts after the page's last listener and before the browser, unless the page cancels the event. */

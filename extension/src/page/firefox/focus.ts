@@ -1,7 +1,8 @@
 // The focus in a tab or window that the user is not in. Firefox moves it there, but tells the page nothing.
+
 import { FOCUS_EVENT, type FocusTaken } from "../../shared/focus-events";
 import { underWay } from "../act/under-way";
-import { ancestorsOf, focusedElement, shadowOf } from "../dom";
+import { ancestorsOf, focusedElement, isSameOrigin, shadowOf, windowsIn } from "../dom";
 import { embeds } from "../frames";
 import { onStandDown } from "../stand-down";
 import { asInput } from "../watch/mutations";
@@ -47,17 +48,11 @@ export function acceptFocus(): void {
   takenAt ??= Date.now();
 }
 
-function* windowsIn(view: Window): Generator<Window> {
-  yield view;
-  for (let index = 0; index < view.length; index++) yield* windowsIn(view[index] as Window);
-}
-
 /** Frames of this origin hear of it at once, and the others soon, as they do from the browser. */
 function claim(): void {
   takenAt = Date.now();
   const others = [...windowsIn(top ?? window)].filter((view) => view !== window);
-  // A window of another origin shows no prototype.
-  const near = others.filter((view) => Object.getPrototypeOf(view) !== null);
+  const near = others.filter(isSameOrigin);
   for (const view of near) view.dispatchEvent(new Event(FOCUS_EVENT));
   if (near.length < others.length) chrome.runtime.sendMessage<FocusTaken>({ focusTakenAt: takenAt }).catch(() => {});
 }

@@ -1,12 +1,13 @@
 // The text in view that the table's rows do not tell, ranked by how much it says about the page.
+
 import { GistChars } from "../../protocol.gen";
 import { clip, squash } from "../../shared/text";
+import { HEADINGS } from "../aria/role";
 import { closest } from "../dom";
 import { isLabelText, isNotice } from "../watch/texts";
 import { linesHolding } from "./lines";
 import { textsInView, type Walk } from "./walk";
 
-const HEADING = "h1,h2,h3,h4,h5,h6,[role=heading]";
 const DIALOG = "dialog,[role=dialog]";
 const MAIN = "main,article,[role=main]";
 const AROUND =
@@ -27,7 +28,7 @@ export interface RankedLine {
   among?: number | undefined;
 }
 
-const headingOf = (text: Text) => closest(text, (at) => at.matches(HEADING));
+const headingOf = (text: Text) => closest(text, (at) => at.matches(HEADINGS));
 
 function regionRankOf(text: Text): number {
   const region = closest(text, (at) => at.matches(`${DIALOG},${MAIN},${AROUND}`));

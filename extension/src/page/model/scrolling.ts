@@ -11,7 +11,7 @@ export type Axis = "x" | "y";
 
 export const rangeOf = (box: Element, axis: Axis): number => scrollRangeOf(box)[axis];
 
-const overflowOf = (box: Element, axis: Axis): string =>
+export const overflowOf = (box: Element, axis: Axis): string =>
   getComputedStyle(box)[axis === "y" ? "overflowY" : "overflowX"];
 
 export function scrolls(box: Element, axis: Axis): boolean {

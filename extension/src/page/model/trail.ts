@@ -1,5 +1,5 @@
 // The way down to an element, by which its heir is found once the page has drawn that part again.
-import { childrenOf, isElement, parentOf } from "../dom";
+import { elementsIn, parentOf } from "../dom";
 
 const LEVELS = 10;
 const MOST_CANDIDATES = 200;
@@ -13,7 +13,6 @@ interface Step {
 /** From the element outward. */
 export type Trail = Step[];
 
-const elementsIn = (parent: Element): Element[] => [...childrenOf(parent)].filter(isElement);
 const markOf = (element: Element): string => `${element.localName}.${element.classList[0]}`;
 
 function indexOf(element: Element): number {

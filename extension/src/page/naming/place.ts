@@ -1,5 +1,7 @@
 // Where a wordless control stands: under which column, and how far along its row or board.
+
 import { cached } from "../../shared/cached";
+import { TABLES } from "../aria/role";
 import { hasMoreChildrenThan, isOnlyChild, parentOf } from "../dom";
 import { captionOf } from "../model/label";
 import { untilWeYield } from "../passing";
@@ -49,7 +51,7 @@ const numberedHeadersIn = untilWeYield((table: Element) =>
 export function columnOf(element: Element, visibility?: Visibility): string {
   const cell = element.closest(CELL);
   const row = cell?.closest("tr,[role=row]");
-  const table = row?.closest("table,[role=grid],[role=table],[role=treegrid]");
+  const table = row?.closest(TABLES);
   if (!cell || !row || !table) return "";
   const span = (each: Element): number => (each instanceof HTMLTableCellElement ? each.colSpan : 1);
   let header: Element | null | undefined;

@@ -15,7 +15,7 @@ const LAYOUT_CONTENT = "table,h1,h2,h3,h4,iframe,pre,[role=row]";
 /** A grid that pins or recycles its rows draws far fewer than this. */
 const MOST_MEASURED = 2000;
 const MOST_HEAD_ROWS = 5;
-const MOST_COLUMNS = 1000;
+export const MOST_COLUMNS = 1000;
 
 export interface GridRow {
   /** One for each column. Those that a wider or taller cell covers are empty. */

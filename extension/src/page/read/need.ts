@@ -1,6 +1,7 @@
 // How much of a large page one read has to walk: as far as its reply reaches, or where its search could match.
 
-import { parentOf } from "../dom";
+import { HEADINGS, TABLES } from "../aria/role";
+import { withAncestors } from "../dom";
 import { lower } from "../selectors/scan";
 import type { Block } from "./block";
 import { isInSection, mentions } from "./find";
@@ -26,10 +27,9 @@ const SLACK = 2000;
 const MOST_MENTIONS = 500;
 const ELEMENTS_PER_MENTION = 10;
 const MAIN = "main,[role=main]";
-const HEADINGS = "h1,h2,h3,h4,h5,h6,[role=heading]";
 const ASIDE = "aside,nav,footer,[role=complementary],[role=navigation],[role=banner],[role=contentinfo]";
 /** What may have text that a search of the source would not see, or a note on rows that are missing. */
-const ALWAYS_READ = "iframe,frame,object,embed,progress,meter,table,[role=table],[role=grid],[role=treegrid]";
+const ALWAYS_READ = `iframe,frame,object,embed,progress,meter,${TABLES}`;
 const VALUE_ATTRIBUTES = ["alt", "label", "aria-valuetext", "aria-valuenow"];
 const VALUED = `[${VALUE_ATTRIBUTES.join("],[")}],textarea,input:not([type=checkbox],[type=radio])`;
 
@@ -136,13 +136,6 @@ function holdersOf(phrase: string, elements: number): Set<Element> | undefined {
     ...scan.select(document, VALUED).filter(holdsWord),
   ];
   return withAncestors([...places, ...headingsAbove(places, search)]);
-}
-
-function withAncestors(elements: Element[]): Set<Element> {
-  const all = new Set<Element>();
-  for (const element of elements)
-    for (let at: Element | null = element; at && !all.has(at); at = parentOf(at)) all.add(at);
-  return all;
 }
 
 /** The headings that a match at one of the places could be given under. */

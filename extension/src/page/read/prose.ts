@@ -10,7 +10,7 @@ import { type Seen, seenOf } from "../sight/visibility";
 import { type Block, TERM_LEVEL } from "./block";
 import { CANVAS_MARK, isTellingCanvas, rowsBehind } from "./canvas";
 import { cellText } from "./cell";
-import { type GridRow, isRow, readGrid } from "./grid";
+import { type GridRow, isRow, kindOf, readGrid } from "./grid";
 import { type Marker, markInline, markInlineAndLinks } from "./inline";
 import { EDGE, GAP, type Piece, readable, trimLines } from "./layout";
 import { listingKind } from "./listing";
@@ -102,7 +102,7 @@ class ProseWriter implements Reader {
     // A cell that comes here lays out a page, and so holds blocks.
     const edge = seen.display === "table-cell" && this.mode === "blocks" ? EDGE : edgeOf(seen);
     if (edge) this.add(edge);
-    const kind = element.getAttribute("role") || element.localName;
+    const kind = kindOf(element);
     if (edge === EDGE && this.mode === "blocks" && this.need.spares(element)) {
       if (kind === "li" && this.number !== undefined) this.number++;
       this.openTerm = undefined;

@@ -11,7 +11,7 @@ const CONTROLS = new Set(["button", "input", "select", "textarea"]);
 const INLINE = /^(inline|contents|ruby|math)/;
 /** Boxes that draw no white space between their children. */
 const DROPS_SPACE = /(flex|grid|table|group|row)$/;
-const FIXED_WIDTH = /mono|courier|consolas|menlo/i;
+export const FIXED_WIDTH = /mono|courier|consolas|menlo/i;
 const SPACING_MATTERS = /^\s|\s$|\s\s|[\t\n\r]/;
 
 export interface Reader {

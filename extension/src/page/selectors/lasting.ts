@@ -31,7 +31,7 @@ export function lastingSelector(element: Element): string | undefined {
   };
   const isUnique = (selector: string): boolean => isUniqueIn(document, selector);
 
-  const ancestors = ancestorsOf(element);
+  const ancestors = sourceAncestorsOf(element);
   const telling = ownSelectors(scan, element);
   // Asking the neighbours first spares naming every row of a long table.
   const neighbours = ancestors.flatMap((at) => [at.previousElementSibling ?? [], at.nextElementSibling ?? []]).flat();
@@ -57,7 +57,7 @@ export function lastingSelector(element: Element): string | undefined {
   return undefined;
 }
 
-function ancestorsOf(element: Element): Element[] {
+function sourceAncestorsOf(element: Element): Element[] {
   const ancestors: Element[] = [];
   for (let at = sourceParent(element); at && at !== document.body; at = sourceParent(at)) ancestors.push(at);
   return ancestors.slice(0, MAX_LEVELS);

@@ -1,7 +1,7 @@
 // Finds elements by the text that a person sees in them.
 
 import { fold } from "../../shared/text";
-import { parentOf } from "../dom";
+import { parentOf, withAncestors } from "../dom";
 import type { TextSearch } from "../read/search";
 import { passageAround, textOf } from "../read/text";
 
@@ -28,9 +28,6 @@ export function bearersOf(
     }
   }
 
-  const outer = new Set<Element>();
-  for (const bearer of bearers) {
-    for (let at = parentOf(bearer); at && !outer.has(at); at = parentOf(at)) outer.add(at);
-  }
+  const outer = withAncestors([...bearers].map(parentOf));
   return [...bearers].filter((element) => !outer.has(element));
 }

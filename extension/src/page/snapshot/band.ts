@@ -2,7 +2,7 @@
 
 import { firstIndex } from "../../shared/bisect";
 import { type Box, centreOf, heightOf, isEmpty, overlaps } from "../../shared/geometry";
-import { focusedElement, isElement, parentOf, shadowOf } from "../dom";
+import { focusedElement, isElement, shadowOf, withAncestors } from "../dom";
 import { isVisit, type Visit, type Walk } from "../model/walk";
 
 /** From this many children on, a list in page order is searched rather than walked. */
@@ -14,19 +14,15 @@ const OVERLAYS = "dialog[open],[popover],[role=dialog],[role=alertdialog],[role=
 
 /** Elements that hold something which may float in view, wherever their own boxes are. */
 export function overlayHolders(walked: Walk): Set<Element> {
-  const holders = new Set<Element>();
   const inView = (element: Element | null) => {
     const box = element?.getBoundingClientRect();
     return !!box && box.bottom > walked.view.top && box.top < walked.view.bottom;
   };
   const { x, y } = centreOf(walked.view);
   const centre = document.elementFromPoint(x, y);
-  for (const overlay of [...document.querySelectorAll(OVERLAYS), ...straysIn(walked), focusedElement(), centre].filter(
-    inView,
-  )) {
-    for (let at = overlay; at && !holders.has(at); at = parentOf(at)) holders.add(at);
-  }
-  return holders;
+  return withAncestors(
+    [...document.querySelectorAll(OVERLAYS), ...straysIn(walked), focusedElement(), centre].filter(inView),
+  );
 }
 
 /** What lies in view although a box around it does not. */
