@@ -1,5 +1,7 @@
 // Tells a page's answer to a release from its tidying up, which only takes back what the drag had set up.
 
+import { cached } from "../../shared/cached";
+
 /** What only says how an element looks or may be handled. */
 const LOOKS = ["class", "draggable"];
 /** Stands for a node's text, or its place, among its attributes. */
@@ -29,8 +31,8 @@ export class DragTraces {
   note(records: MutationRecord[], releasing: boolean): void {
     for (const [node, aspect, was] of records.flatMap(changesIn)) {
       if (LOOKS.includes(aspect)) continue;
-      const known = this.before.get(node) ?? new Map<string, unknown>();
-      this.before.set(node, known.has(aspect) ? known : known.set(aspect, was));
+      const known = cached(this.before, node, () => new Map<string, unknown>());
+      if (!known.has(aspect)) known.set(aspect, was);
       if (!releasing) continue;
       this.atRelease.push([node, aspect]);
       this.reordered ||= aspect === PLACE && node.parentNode !== null && known.get(PLACE) === node.parentNode;

@@ -86,7 +86,7 @@ export class Uploading extends Hand<{ files: FileFacts[] }> {
 
   stage(index: number, base64: string): void {
     this.parts[index] ??= [];
-    this.parts[index].push(new Blob([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))]));
+    this.parts[index].push(new Blob([Uint8Array.fromBase64(base64)]));
   }
 
   private takeStaged(): DataTransfer {

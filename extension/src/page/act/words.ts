@@ -59,7 +59,7 @@ function matchesIn(element: Element, pattern: RegExp, search: TextSearch): WordM
 
 export function patternFor(text: string): RegExp {
   const parts = squash(text).split(" ");
-  return new RegExp(parts.map((part) => part.replace(/[$()*+./?[\\\]^{|}]/g, "\\$&")).join("\\s+"), "giu");
+  return new RegExp(parts.map(RegExp.escape).join("\\s+"), "giu");
 }
 
 /** Every place where the text is shown as whole words, in any letter case. */

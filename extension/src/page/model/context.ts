@@ -222,9 +222,7 @@ const sharedContexts = new WeakMap<Visibility, Contexts>();
 /** Within `judgingOnce` this is one instance, so that a row is read once for all who ask. */
 export function currentContexts(): Contexts {
   const fresh = new Contexts();
-  const known = sharedContexts.get(fresh.visibility);
-  if (!known) sharedContexts.set(fresh.visibility, fresh);
-  return known ?? fresh;
+  return cached(sharedContexts, fresh.visibility, () => fresh);
 }
 
 /** Whether the row leads with a heading or a stressed name. */

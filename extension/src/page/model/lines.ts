@@ -1,4 +1,5 @@
 // Text nodes as the lines that a person reads: whole, with the words around them.
+import { cached } from "../../shared/cached";
 import { parentOf } from "../dom";
 import { type Passage, type Run, trimLines } from "../read/layout";
 import { inReadingOrder } from "../read/order";
@@ -34,8 +35,8 @@ export function linesHolding(texts: Text[], visibility = currentVisibility()): L
     if (!parent) continue;
     let holder = visibility.of(parent);
     while (holder.parent && flows(holder)) holder = holder.parent;
-    const block = blocks.get(holder.element) ?? readBlock(holder.element, visibility);
-    blocks.set(holder.element, block);
+    const { element } = holder;
+    const block = cached(blocks, element, () => readBlock(element, visibility));
     const run = block.runs.get(node);
     const line = run ? take(block, run) : { text: trimLines(node.data).trim(), node };
     if (line) lines.push(line);

@@ -109,6 +109,6 @@ export const lower = (text: string): string =>
 /** A test of whether text holds the phrase, whatever the case and spacing. */
 export function containing(phrase: string): (text: string) => boolean {
   const words = lower(phrase).trim().split(/\s+/);
-  const pattern = new RegExp(words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("\\s+"));
+  const pattern = new RegExp(words.map(RegExp.escape).join("\\s+"));
   return (text) => pattern.test(lower(text));
 }

@@ -1,5 +1,6 @@
 // Builds the snapshot's tree for one band of the page.
 
+import { cached } from "../../shared/cached";
 import { isEmpty } from "../../shared/geometry";
 import { clip, HIDDEN, squash } from "../../shared/text";
 import { generatedText } from "../aria/generated";
@@ -158,12 +159,7 @@ export class TreeBuilder implements Reader {
 
   private factsOf(seen: Seen): Facts {
     const { element } = seen;
-    let facts = this.facts.get(element);
-    if (!facts) {
-      facts = { seen, role: isFrame(element) ? "iframe" : roleOf(element) };
-      this.facts.set(element, facts);
-    }
-    return facts;
+    return cached(this.facts, element, () => ({ seen, role: isFrame(element) ? "iframe" : roleOf(element) }));
   }
 
   /** Adds an element's content with no node of its own. */
