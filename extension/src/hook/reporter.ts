@@ -10,7 +10,7 @@ const { stringify } = JSON;
 
 type Outcomes = Partial<Record<Verdict["verdict"], () => void>>;
 
-export interface Asking {
+interface Asking {
   kind: PromptKind;
   /** Whether the browser will ask, has been told yes, or has been told no. Without it, a slow answer means a prompt. */
   standing?: Promise<PermissionState> | undefined;

@@ -54,13 +54,13 @@ interface Introduction {
 }
 
 /** The browser does not say which element holds a frame, so each frame finds itself among its parent's. */
-export function introduce(): Introduction {
+function introduce(): Introduction {
   const siblings = childWindows(parent);
   return { index: siblings.indexOf(window), count: siblings.length, document: documentToken };
 }
 
 /** Returns the frames whose elements only the debugger can tell. */
-export function adopt(children: (Introduction & { frameId: number })[]): number[] {
+function adopt(children: (Introduction & { frameId: number })[]): number[] {
   const held = new Set([...document.querySelectorAll(FRAMES)].map(windowOf));
   return children.flatMap(({ index, count, frameId }) => {
     const child = count === window.length && index >= 0 ? window[index] : undefined;
@@ -87,7 +87,7 @@ export const embeds = (element: Element): boolean => /^(i?frame|object|embed|fen
 export const allFrames = (): HTMLIFrameElement[] => allEmbedding(document).filter(isFrame);
 
 /** Every embedded document that shows, even one that the table leaves out as inert. */
-export const embedded = (): FrameFacts[] =>
+const embedded = (): FrameFacts[] =>
   allEmbedding(document)
     .filter((element) => element.checkVisibility({ visibilityProperty: true }))
     .map((element) => frameFacts(element as HTMLIFrameElement));
@@ -126,13 +126,13 @@ export function isOverlaid(frame: Element, box: Box): boolean {
 }
 
 /** For each point, whether it lands on the frame rather than on something over it. */
-export function landsOnFrame(frameId: number, points: Point[]): boolean[] {
+function landsOnFrame(frameId: number, points: Point[]): boolean[] {
   const frame = frameElement(frameId);
   return points.map((point) => encloses(viewport(), boundsOf([point])) && elementAt(point) === frame);
 }
 
 /** Another extension's frame, such as a password manager's menu, locks the debugger out of the tab. */
-export function evictForeignFrames(): void {
+function evictForeignFrames(): void {
   for (const frame of allFrames()) if (addressOf(frame).startsWith("chrome-extension:")) frame.remove();
 }
 

@@ -21,7 +21,7 @@ const NAMING = ["name", "id", "property"];
 const VOID = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
 const ESCAPES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 
-export interface Inspected {
+interface Inspected {
   tag: string;
   box: Box;
   shown: boolean;

@@ -16,7 +16,7 @@ import { snapshotTree } from "./snapshot/tree";
 import { documentToken } from "./token";
 import { toolLines } from "./tools";
 
-export interface SnapshotOptions extends Asking {
+interface SnapshotOptions extends Asking {
   root?: string | undefined;
   find?: string | undefined;
   maxChars: number;

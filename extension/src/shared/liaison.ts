@@ -5,7 +5,7 @@ export const LIAISON_PORT = "liaison";
 /** The hook is about to put the page's functions back, so whatever was put over its own must come off first. */
 export const UNHOOKING_EVENT = "tabwire:unhooking";
 
-export type DialogType = "alert" | "confirm" | "prompt" | "beforeunload";
+type DialogType = "alert" | "confirm" | "prompt" | "beforeunload";
 
 /** How the op at work answers a document's dialogs. */
 export interface Answers {

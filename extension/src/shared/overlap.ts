@@ -16,7 +16,7 @@ export interface Mark extends Place {
 }
 
 /** The rows that are drawn. Reading one costs more than placing it. */
-export interface Window {
+interface DrawnRows {
   length: number;
   placeOf(row: number): Place;
   cellsOf(row: number): Cells;
@@ -46,7 +46,7 @@ export const isAt = (a: Place, b: Place): boolean =>
  * Place tells equal rows apart, and text finds rows that have moved, as they do when a list measures their heights.
  * `likely` is tried first, which spares a search of a long list.
  */
-export function overlapOf(tail: Mark[], drawn: Window, likely = -1): Overlap | undefined {
+export function overlapOf(tail: Mark[], drawn: DrawnRows, likely = -1): Overlap | undefined {
   const anchor = tail.at(-1);
   if (!anchor) return { last: -1 };
   const endsAt = (row: number) =>

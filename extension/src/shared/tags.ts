@@ -8,13 +8,13 @@ const ROOMY = 15;
 /** How many tag heights a tag may stand off from its control. */
 const FARTHEST = 3;
 
-export interface Tagged {
+interface Tagged {
   box: Box;
   width: number;
   height: number;
 }
 
-export interface Tag {
+interface Tag {
   box: Box;
   /** The line that ties it to its control, if it stands off. */
   leader?: Box;

@@ -17,7 +17,7 @@ export function pastWord(text: string, at: number, forward: boolean): number {
   return at - (WORD_BEHIND.exec(text)?.[1]?.length ?? 0);
 }
 
-export interface Line {
+interface Line {
   start: number;
   end: number;
 }

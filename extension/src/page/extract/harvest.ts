@@ -20,7 +20,7 @@ const MOST_REWINDS = 200;
 const CHECKED_MOVES = 2;
 const BLANK_MS = 1500;
 
-export interface Row extends Mark {
+interface Row extends Mark {
   line: Line;
   /** Its links, which may no longer be drawn by the time that it is told. */
   links: Cells[];
@@ -28,7 +28,7 @@ export interface Row extends Mark {
 
 export type Taken = { taken: Row[]; part: "before" | "body" | "after" };
 
-export interface Gear {
+interface Gear {
   track: Track;
   pace: Pace;
   /** How long to wait for what says that it is loading. */

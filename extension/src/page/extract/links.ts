@@ -7,7 +7,7 @@ import { type Reader, walkInside } from "../read/walk";
 import { seenOf } from "../sight/visibility";
 import type { Column } from "./source";
 
-export type Link = HTMLAnchorElement | HTMLAreaElement;
+type Link = HTMLAnchorElement | HTMLAreaElement;
 
 export const LINK_COLUMNS: Column[] = [
   { key: "text", name: "text" },

@@ -26,7 +26,7 @@ export function awaitsMore(root: Element, last: Line | undefined): boolean {
   return false;
 }
 
-export const textOfRow = (cells: Cells): string => JSON.stringify([...cells.values()]);
+const textOfRow = (cells: Cells): string => JSON.stringify([...cells.values()]);
 
 const outlineOf = (cells: Cells): string => [...cells].flatMap(([key, text]) => (text ? key : [])).join();
 

@@ -5,7 +5,7 @@ import { scrolls } from "../model/scrolling";
 import { deliverNow } from "./deliver";
 
 /** A hidden tab tells of a scroll only when it is next drawn, and lists draw their rows on that word. */
-export function announceScroll(box: Element): void {
+function announceScroll(box: Element): void {
   const whole = box === document.scrollingElement;
   if (document.hidden) deliverNow(whole ? document : box, new Event("scroll", { bubbles: whole }));
 }

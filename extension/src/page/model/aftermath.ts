@@ -13,7 +13,7 @@ interface Member {
   ambiguous: boolean;
 }
 
-export interface Scene {
+interface Scene {
   /** The op's own control, and the refs in its row that were good when it began. */
   own: Identified;
   members: Member[];

@@ -50,7 +50,7 @@ export interface ChildFrame extends FrameFacts {
   opening: Opening | undefined;
 }
 
-export interface Look {
+interface Look {
   items: (Row | ChildFrame)[];
   more: number;
   lists: string[];

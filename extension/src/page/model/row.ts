@@ -20,7 +20,7 @@ const SAYS_SOMETHING = /[\p{L}\p{N}\p{Extended_Pictographic}]/u;
 const MERE_BOX = /^(i|br|hr|td|label)$/;
 const MOST_NODES = 250;
 
-export interface Piece {
+interface Piece {
   text: string;
   holder: Element;
 }
@@ -43,7 +43,7 @@ export interface RowFacts {
 export const same = (a: string[], b: string[]): boolean =>
   a.length === b.length && a.every((text, index) => text === b[index]);
 export const hasLetter = (text: string): boolean => /\p{L}/u.test(text);
-export const textsOf = (pieces: Piece[] = []): string[] => pieces.map((piece) => piece.text);
+export const textsOf = (pieces: Piece[]): string[] => pieces.map((piece) => piece.text);
 export const controlTextsOf = (row: RowFacts | undefined): string[] =>
   row ? textsOf([...row.captions, ...row.entries]) : [];
 

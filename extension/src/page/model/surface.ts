@@ -75,8 +75,7 @@ const isBackstage = ({ element, box }: Seen): boolean =>
   (element.ariaHidden === "true" || isTiny(box));
 
 /** The element that a person sees and points at for this control, if any. */
-export const surfaceOf = (element: Element, seen = seenOf(element)): Element | undefined =>
-  seenSurfaceOf(seen)?.element;
+export const surfaceOf = (element: Element): Element | undefined => seenSurfaceOf(seenOf(element))?.element;
 
 export function seenSurfaceOf(seen: Seen): Seen | undefined {
   const { element, box } = seen;

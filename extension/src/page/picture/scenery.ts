@@ -42,7 +42,7 @@ const showsPassword = (element: Element): boolean =>
   isPassword(element) &&
   !masksText(getComputedStyle(element));
 
-export interface Scenery {
+interface Scenery {
   /** The fields that show a password in the clear. */
   passwords: Box[];
   frames: FrameFacts[];

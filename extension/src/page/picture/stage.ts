@@ -228,7 +228,7 @@ async function endStage(): Promise<void> {
   afterOwnScroll();
 }
 
-export interface Staging {
+interface Staging {
   /** Set if the subject is a frame's page, which must be asked in turn. */
   inner?: { frameId: number | undefined };
   /** Whether it is a box within the page. */

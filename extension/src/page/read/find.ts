@@ -3,7 +3,7 @@
 import { fold } from "../../shared/text";
 import { type Block, TERM_LEVEL } from "./block";
 
-export interface Passage {
+interface Passage {
   blocks: Block[];
   /** Whether it is a section whose heading names what was asked for. */
   named: boolean;

@@ -1,7 +1,7 @@
 // The order in which an element's children are read: as they are drawn, where that is not as they are written.
 
 import { ancestorsOf, childrenOf, isElement, isText, shadowOf } from "../dom";
-import { type Seen, Visibility } from "../sight/visibility";
+import type { Seen, Visibility } from "../sight/visibility";
 
 /** Elements whose children are a fallback or a value, and so are not drawn as text. */
 const OPAQUE = new Set("audio canvas iframe noscript progress meter script style textarea video".split(" "));
@@ -68,7 +68,7 @@ function inLine(elements: Element[], direction: string): Node[] | undefined {
 }
 
 /** Sorts things by where their nodes are read. An element comes before what is in it. */
-export function inReadingOrder<T>(things: T[], nodeOf: (thing: T) => Node, visibility = new Visibility()): T[] {
+export function inReadingOrder<T>(things: T[], nodeOf: (thing: T) => Node, visibility: Visibility): T[] {
   const orders = new Map<Element, Node[] | undefined>();
   const compareSiblings = (parent: Element, a: Node, b: Node): number => {
     if (!orders.has(parent)) orders.set(parent, readingOrder(visibility.of(parent), shadowOf(parent) ?? parent));

@@ -8,7 +8,7 @@ import { clip, head, quote } from "../../shared/text";
 import type { Block } from "./block";
 import { findPassages } from "./find";
 
-export interface PageOptions {
+interface PageOptions {
   /** The block to start at when there is no offset. */
   start: number;
   /** About how many characters come after the blocks. */

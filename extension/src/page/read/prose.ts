@@ -19,7 +19,7 @@ import { edgeOf, pageRoot, type Reader, walkInside } from "./walk";
 
 const MARGINS = new Set(["aside", "banner", "complementary", "contentinfo", "footer", "nav", "navigation"]);
 
-export interface Prose {
+interface Prose {
   /** Main content first. Those that the request has no use for may be missing. */
   blocks: Block[];
   /** The index of the block that the URL's fragment names. */

@@ -68,11 +68,10 @@ function asPassage(pieces: Piece[]): Passage {
 export const textOf = (element: Element, options: TextOptions = {}): string => layOut(piecesIn(element, options));
 
 /** The same text, with the Text node that draws each part of it. */
-export const passageOf = (element: Element, options: TextOptions = {}): Passage =>
-  asPassage(piecesIn(element, options));
+export const passageOf = (element: Element, options: TextOptions): Passage => asPassage(piecesIn(element, options));
 
 /** The element's passage, with at least `reach` characters of what is shown before and after it. */
-export function passageAround(element: Element, reach: number, visibility = new Visibility()): Passage {
+export function passageAround(element: Element, reach: number, visibility: Visibility): Passage {
   const seen = visibility.of(element);
   if (!isWalked(seen)) return asPassage([]);
   return asPassage([

@@ -9,7 +9,7 @@ import { passageAround, textOf } from "../read/text";
 export function bearersOf(
   search: TextSearch,
   text: string,
-  most = Number.POSITIVE_INFINITY,
+  most: number,
   bears: (element: Element) => boolean = () => true,
 ): Element[] {
   const wanted = fold(text);

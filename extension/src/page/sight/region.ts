@@ -15,7 +15,7 @@ export interface Region extends Box {
   outline?: Point[];
 }
 
-export const outlineOf = (region: Region): Point[] => region.outline ?? cornersOf(region);
+const outlineOf = (region: Region): Point[] => region.outline ?? cornersOf(region);
 
 /** Positive when the point is on the inner side of a clockwise edge. */
 const sideOf = (from: Point, to: Point, { x, y }: Point): number =>

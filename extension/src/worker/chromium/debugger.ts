@@ -61,7 +61,7 @@ export class Debugger {
   }
 
   /** Sends a command to the page and to each of its frames in other processes, and waits for none. */
-  broadcast(method: Command, params: object = {}): void {
+  broadcast(method: Command, params: object): void {
     for (const sessionId of [undefined, ...this.sessions]) this.command(method, params, sessionId).catch(ignore);
   }
 }

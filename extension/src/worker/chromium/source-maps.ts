@@ -20,7 +20,7 @@ interface Listing {
 }
 
 /** Where and when a stack was taken. */
-export interface Taken {
+interface Taken {
   sessionId: string | undefined;
   contextId: number;
   frameId: string;

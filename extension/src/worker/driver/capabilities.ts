@@ -12,7 +12,7 @@ export type Capability =
   | "strict_eval"
   | "page_tools";
 
-export interface Lack {
+interface Lack {
   /** Follows "Firefox cannot". */
   cannot: string;
   /** The way forward. */

@@ -6,7 +6,7 @@ import type { Moves, Navigated } from "./moves";
 
 const RETURN_MS = 1000;
 
-export interface Following {
+interface Following {
   readonly tab: DrivenTab;
   readonly moves: Moves;
   readonly history: History;

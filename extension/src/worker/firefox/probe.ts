@@ -1,7 +1,7 @@
 // Asks a frame what it shows, before and without the content script.
 import type { DrivenTab } from "../driver/driver";
 
-export interface Probed {
+interface Probed {
   origin: string;
   /** The content of its `meta` that orders a refresh. */
   refresh: string;

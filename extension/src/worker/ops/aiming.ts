@@ -43,12 +43,12 @@ export async function pointInTop(
   return { point };
 }
 
-export async function beforeScrollingIn({ tab: { frames }, frame }: Exchange): Promise<void> {
+async function beforeScrollingIn({ tab: { frames }, frame }: Exchange): Promise<void> {
   await Promise.all((await frames.chain(frame)).slice(1).map((outer) => frames.call(outer, "beforeOwnScroll")));
 }
 
 /** Tells the frames around this one that they have been scrolled for it, and waits until they are drawn so. */
-export async function afterScrollingIn({ tab: { frames }, frame }: Exchange): Promise<void> {
+async function afterScrollingIn({ tab: { frames }, frame }: Exchange): Promise<void> {
   if (frame === TOP) return;
   // The browser routes input to a frame by where it was last drawn.
   for (const _ of [1, 2]) await frames.call(TOP, "nextFrame");

@@ -13,7 +13,7 @@ import { mentioned } from "./aiming";
 import type { Exchange } from "./exchange";
 import type { Armed, Running } from "./running";
 
-export interface Spot {
+interface Spot {
   /** In the top viewport, and in the innermost frame there. */
   point: Point;
   inner: Point;
@@ -24,7 +24,7 @@ export interface Spot {
   commits: number;
 }
 
-export const staleScreenshot = (): Failure =>
+const staleScreenshot = (): Failure =>
   new Failure("stale_ref", "the page has scrolled or changed since the last screenshot; take another first");
 
 type Screen = Pick<About, "document" | "width" | "height" | "scrollX" | "scrollY">;

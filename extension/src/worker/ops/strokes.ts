@@ -15,7 +15,7 @@ const LONGEST_CODE = 24;
 const STEADY_KEYS = 32;
 const BURST = 8;
 
-export type Writing = Exchange<"type" | "dropdown">;
+type Writing = Exchange<"type" | "dropdown">;
 
 /** `length` is how much of the text it carries. */
 type Stroke = Input & { length: number };

@@ -18,7 +18,7 @@ const FRAME_LOAD_MS = 1500;
 /** A page may grow by this much as it is scrolled, or double. One that grows more is a feed with no end. */
 const MOST_GROWTH = 5000;
 
-export interface Aimed extends Subject {
+interface Aimed extends Subject {
   frame: number;
   name: string;
 }

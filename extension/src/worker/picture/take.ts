@@ -19,14 +19,14 @@ const MOST_SAVED_PIXELS = 64e6;
 /** In a picture that is shrunk further, labels would bury the page. */
 const LEAST_LABELLED = 0.4;
 
-export interface Framing extends Taking {
+interface Framing extends Taking {
   target: Target | undefined;
   whole: boolean;
   /** A file has no need to be small. */
   saved: boolean;
 }
 
-export interface Taken {
+interface Taken {
   canvas: OffscreenCanvas;
   about: About;
   /** Its size, and what a reader must know of it. */

@@ -9,7 +9,7 @@ export interface ShownTable {
   foot?: string;
 }
 
-export interface Change {
+interface Change {
   head: string[];
   /** The refs of the new and changed rows. */
   refs: Set<string>;

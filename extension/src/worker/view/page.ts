@@ -12,7 +12,7 @@ import { renderTable } from "./table";
 
 const CUT = "\n… cut here; raise max_chars";
 
-export interface PageOptions extends GatherOptions {
+interface PageOptions extends GatherOptions {
   view?: string | undefined;
   root?: SnapshotOptions["root"];
   changesOnly?: boolean;
