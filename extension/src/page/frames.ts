@@ -26,7 +26,7 @@ import { seenOf } from "./sight/visibility";
 import { documentToken } from "./token";
 
 export interface FrameFacts {
-  /** The browser's id for the frame; undefined until it has introduced itself. */
+  /** The browser's id for the frame; undefined until the browser or the frame itself has told it. */
   frameId: number | undefined;
   host: string;
   at: Placement;
@@ -53,7 +53,7 @@ interface Introduction {
   document: string;
 }
 
-/** The browser does not say which element holds a frame, so each frame finds itself among its parent's. */
+/** Where the browser does not say which element holds a frame, each frame finds itself among its parent's. */
 function introduce(): Introduction {
   const siblings = childWindows(parent);
   return { index: siblings.indexOf(window), count: siblings.length, document: documentToken };

@@ -5,8 +5,6 @@ export const LIAISON_PORT = "liaison";
 /** The hook is about to put the page's functions back, so whatever was put over its own must come off first. */
 export const UNHOOKING_EVENT = "tabwire:unhooking";
 
-type DialogType = "alert" | "confirm" | "prompt" | "beforeunload";
-
 /** How the op at work answers a document's dialogs. */
 export interface Answers {
   accept: boolean;
@@ -22,7 +20,7 @@ export interface Heading {
 }
 
 export interface DialogReport {
-  dialog: DialogType;
+  dialog: "alert" | "confirm" | "prompt" | "beforeunload";
   message: string;
   /** One that is `open` is the browser's own, until it is `closed`. */
   state: "accepted" | "dismissed" | "open" | "closed";

@@ -44,6 +44,7 @@ export interface Receipt {
   /** How much of a text has arrived, and what the field held once all of it had. */
   entered?: number;
   held?: string;
+  /** A box's tick, or whether the text that was to be selected is. */
   checked?: boolean;
   /** The page rewrites what is typed or moves the focus, so keys must not outrun it. */
   irregular?: boolean;

@@ -1,4 +1,4 @@
-// The service worker. Listeners must be added in its first turn, for their events to start it.
+// The service worker, or Firefox's background page. Listeners must be added in its first turn, for their events to start it.
 
 import { LinkPicture, LinkPrepare, LinkRecordFlush, LinkRehearse, type LinkSession } from "../protocol.gen";
 import { driven } from "./browser-driver";

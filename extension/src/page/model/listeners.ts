@@ -1,5 +1,5 @@
-// Which role-less elements listen for the pointer. Only the driver can tell, so the worker
-// asks it about the elements named here and hands back what it heard.
+// Which role-less elements listen for the pointer. Where the frame cannot tell by itself, the worker
+// asks the driver about the elements named here and hands back what it heard.
 import { cached } from "../../shared/cached";
 import type { Listening } from "../../shared/listening";
 import { parentOf } from "../dom";
