@@ -1,4 +1,5 @@
 // This document's child frames: which is which, and where each lies.
+
 import {
   type Box,
   boundsOf,
@@ -17,11 +18,11 @@ import { isElement, shadowOf } from "./dom";
 import { isFrame } from "./model/controls";
 import { elementAt } from "./model/hit";
 import { isPressable } from "./model/surface";
-import { viewport } from "./model/walk";
 import { lastingSelector } from "./selectors/lasting";
 import { contentPlacement } from "./sight/placement";
 import type { Region } from "./sight/region";
 import { reveal } from "./sight/reveal";
+import { viewport } from "./sight/screen";
 import { seenOf } from "./sight/visibility";
 import { documentToken } from "./token";
 

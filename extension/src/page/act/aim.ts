@@ -1,12 +1,13 @@
 // Brings an element into view, waits for it to hold still, and picks the point to press.
+
 import { type Box, centreOf, intersect, isEmpty, type Point } from "../../shared/geometry";
 import { ancestorsOf, closest, contains } from "../dom";
 import { driftSince } from "../model/drift";
 import { freePoint, revealFace } from "../model/hit";
 import { ledgerOf, refuseDrift } from "../model/ledger";
 import { surfaceOf } from "../model/surface";
-import { viewport } from "../model/walk";
 import type { Region } from "../sight/region";
+import { viewport } from "../sight/screen";
 import { afterOwnScroll, beforeOwnScroll } from "../watch/changes";
 import { lastMovedAt } from "../watch/motion";
 import { nextFrame } from "../watch/quiet";

@@ -1,12 +1,13 @@
 // The hand of the op `scroll`: where to turn the wheel, and what it moved.
+
 import { areaOf, type Box, centreOf, heightOf, intersect, isEmpty, type Point, pointAt } from "../../shared/geometry";
 import { ancestorsOf, closest, contains } from "../dom";
 import { allFrames, embeds } from "../frames";
 import { isFrame } from "../model/controls";
 import { elementAt } from "../model/hit";
 import { type Axis, mainScroller, rangeOf, scrolls, shownArea } from "../model/scrolling";
-import { viewport, walk } from "../model/walk";
-import { scrollOf } from "../sight/screen";
+import { walk } from "../model/walk";
+import { scrollOf, viewport } from "../sight/screen";
 import { afterOwnScroll, beforeOwnScroll, noteScroll, watchActivity } from "../watch/changes";
 import { expectScroll, nextFrame } from "../watch/quiet";
 import { hear } from "./events";

@@ -1,4 +1,5 @@
 // Whole words as something to click: where they stand, which of several is meant, and a point on them.
+
 import { Failure } from "../../shared/failure";
 import { centreOf, encloses, intersect, isEmpty, pointAt } from "../../shared/geometry";
 import { clip, fold, quote, squash } from "../../shared/text";
@@ -6,11 +7,11 @@ import { ancestorsOf, closest, contains } from "../dom";
 import { declaredKind } from "../model/controls";
 import { elementAt, type Face, freePoint, type Reach, reaches } from "../model/hit";
 import { wasInferred } from "../model/survey";
-import { viewport } from "../model/walk";
 import { type Passage, rangesIn } from "../read/layout";
 import { TextSearch } from "../read/search";
 import { passageAround, passageOf, textOf } from "../read/text";
 import { bearersOf } from "../selectors/text";
+import { viewport } from "../sight/screen";
 
 const MOST_BEARERS = 2000;
 const REACH = 20;

@@ -1,9 +1,10 @@
 // This frame's part of the element table.
+
 import { type Box, intersect, isEmpty, type Point, plainBox } from "../../shared/geometry";
 import { clip, fold } from "../../shared/text";
 import { type FrameFacts, frameFacts, isOverlaid } from "../frames";
 import type { Opening } from "../sight/room";
-import { scrollOf } from "../sight/screen";
+import { scrollOf, viewport } from "../sight/screen";
 import { stillness } from "../watch/mutations";
 import { gistOf, type RankedLine } from "./gist";
 import { linesHolding } from "./lines";
@@ -14,7 +15,7 @@ import { type Described, showDrafts } from "./showing";
 import { type Listed, type Place, type Study, study } from "./study";
 import { survey } from "./survey";
 import { conditionsOf, flagsOf, holdingsOf } from "./values";
-import { forgetWalk, textsInView, viewport, type Walk, walk } from "./walk";
+import { forgetWalk, textsInView, type Walk, walk } from "./walk";
 
 /** A page of fewer elements is walked in about a millisecond. */
 const SLIGHT_PAGE = 100;

@@ -1,9 +1,9 @@
 // What scrolls, and which scrolling lists draw only some of their rows.
+
 import { areaOf, centreOf, intersect } from "../../shared/geometry";
 import { closest, isRendered } from "../dom";
-import { scrollRangeOf } from "../sight/screen";
+import { scrollRangeOf, viewport } from "../sight/screen";
 import { elementAt } from "./hit";
-import { viewport } from "./walk";
 
 const MOST_RANGES = 5;
 

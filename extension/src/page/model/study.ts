@@ -1,7 +1,9 @@
 // The costly half of a look: which controls to list, what each one is, and whether it can be reached.
+
 import { type Box, encloses, gapBetween, intersect, overlaps } from "../../shared/geometry";
 import { fold } from "../../shared/text";
 import { common, isSlit } from "../sight/region";
+import { viewport } from "../sight/screen";
 import { Contexts } from "./context";
 import { reachTester } from "./cover";
 import type { Reach } from "./hit";
@@ -11,7 +13,7 @@ import { type Draft, draftsOf } from "./showing";
 import { hasSpotIn } from "./spots";
 import { type Control, type FrameSighting, isControl, type Survey } from "./survey";
 import { valueIn } from "./values";
-import { isVisit, type Visit, viewport, type Walk } from "./walk";
+import { isVisit, type Visit, type Walk } from "./walk";
 
 const NEAREST_FEW = 6;
 const MOST_FOUND = 400;

@@ -65,7 +65,6 @@ interface WalkOptions {
   whole?: (item: Element) => boolean;
 }
 
-export { viewport };
 export const isVisit = (item: Visit | Text): item is Visit => item instanceof Visit;
 
 let latest: { walked: Walk; of: string; until: number } | undefined;
