@@ -1,4 +1,5 @@
 // Tells the content script what came of each window that the page tries to open.
+
 import { OPENED_EVENT, UNOPENED_EVENT } from "../../shared/popup-events";
 import { apply, quietly, replace } from "../patch";
 
