@@ -57,6 +57,7 @@ func TestAHungFrameIsPassedOverUntilItAnswers(t *testing.T) {
 	tab.Observe().Has("frames not read: 1 ").Lacks("cross-origin")
 	tab.Call("browser_read", nil).Has("a frame that did not answer")
 	tab.Call("browser_read", harness.Args{"find": "Buy"}).Has("frames not searched: 1 ")
+	tab.TryAct(harness.Args{"op": "wait", "text_gone": "Buy", "timeout_ms": 100}).Refused("timeout").Has("a frame that does not answer")
 	close(release)
 	harness.Eventually(t, "the frame's controls", func() bool { return strings.Contains(tab.Observe().Text, "Buy") })
 }

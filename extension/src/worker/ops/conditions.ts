@@ -27,27 +27,35 @@ async function isFrameShown(work: Work, frame: number): Promise<boolean> {
   return true;
 }
 
-async function findText(work: Work, text: string): Promise<Finding> {
+/** `silent` says that a frame could not be searched, since it did not answer. */
+async function findText(work: Work, text: string): Promise<Finding & { silent?: boolean }> {
   const { frames } = work.tab;
   const wanted = quote(clip(text, 100));
   const top = await frames.call(TOP, "showsText", text).catch(ifBlank(undefined));
   const children = top && !top.found ? (await frames.list()).slice(1) : [];
+  let silent = false;
+  const passOver = (error: unknown) => {
+    silent ||= failsAs(error, "page_blocked");
+    return skipFrame(error);
+  };
   const inFrames = await Promise.all(
     children.map(
       async (frame) =>
-        (await frames.call(frame, "showsText", text).catch(skipFrame))?.found &&
-        isFrameShown(work, frame).catch(skipFrame),
+        (await frames.call(frame, "showsText", text).catch(passOver))?.found &&
+        isFrameShown(work, frame).catch(passOver),
     ),
   );
   if (top?.found || inFrames.includes(true)) return { holds: true, text: `the page shows ${wanted}` };
   return {
     holds: false,
+    silent,
     text: `the page does not show ${wanted}${top?.nearest ? `; the nearest text is ${quote(clip(top.nearest, 200))}` : ""}`,
   };
 }
 
 async function findGone(work: Work, text: string): Promise<Finding> {
-  const { holds: shown } = await findText(work, text);
+  const { holds: shown, silent } = await findText(work, text);
+  if (silent) return { holds: false, text: `a frame that does not answer may still show ${quote(clip(text, 100))}` };
   return { holds: !shown, text: `the page ${shown ? "still shows" : "no longer shows"} ${quote(clip(text, 100))}` };
 }
 
