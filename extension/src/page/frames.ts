@@ -1,4 +1,5 @@
 // This document's child frames: which is which, and where each lies.
+
 import {
   type Box,
   boundsOf,
@@ -17,16 +18,16 @@ import { isElement, shadowOf } from "./dom";
 import { isFrame } from "./model/controls";
 import { elementAt } from "./model/hit";
 import { isPressable } from "./model/surface";
-import { viewport } from "./model/walk";
 import { lastingSelector } from "./selectors/lasting";
 import { contentPlacement } from "./sight/placement";
 import type { Region } from "./sight/region";
 import { reveal } from "./sight/reveal";
+import { viewport } from "./sight/screen";
 import { seenOf } from "./sight/visibility";
 import { documentToken } from "./token";
 
 export interface FrameFacts {
-  /** The browser's id for the frame; undefined until it has introduced itself. */
+  /** The browser's id for the frame; undefined until the browser or the frame itself has told it. */
   frameId: number | undefined;
   host: string;
   at: Placement;
@@ -53,14 +54,14 @@ interface Introduction {
   document: string;
 }
 
-/** The browser does not say which element holds a frame, so each frame finds itself among its parent's. */
-export function introduce(): Introduction {
+/** Where the browser does not say which element holds a frame, each frame finds itself among its parent's. */
+function introduce(): Introduction {
   const siblings = childWindows(parent);
   return { index: siblings.indexOf(window), count: siblings.length, document: documentToken };
 }
 
 /** Returns the frames whose elements only the debugger can tell. */
-export function adopt(children: (Introduction & { frameId: number })[]): number[] {
+function adopt(children: (Introduction & { frameId: number })[]): number[] {
   const held = new Set([...document.querySelectorAll(FRAMES)].map(windowOf));
   return children.flatMap(({ index, count, frameId }) => {
     const child = count === window.length && index >= 0 ? window[index] : undefined;
@@ -87,7 +88,7 @@ export const embeds = (element: Element): boolean => /^(i?frame|object|embed|fen
 export const allFrames = (): HTMLIFrameElement[] => allEmbedding(document).filter(isFrame);
 
 /** Every embedded document that shows, even one that the table leaves out as inert. */
-export const embedded = (): FrameFacts[] =>
+const embedded = (): FrameFacts[] =>
   allEmbedding(document)
     .filter((element) => element.checkVisibility({ visibilityProperty: true }))
     .map((element) => frameFacts(element as HTMLIFrameElement));
@@ -126,13 +127,13 @@ export function isOverlaid(frame: Element, box: Box): boolean {
 }
 
 /** For each point, whether it lands on the frame rather than on something over it. */
-export function landsOnFrame(frameId: number, points: Point[]): boolean[] {
+function landsOnFrame(frameId: number, points: Point[]): boolean[] {
   const frame = frameElement(frameId);
   return points.map((point) => encloses(viewport(), boundsOf([point])) && elementAt(point) === frame);
 }
 
 /** Another extension's frame, such as a password manager's menu, locks the debugger out of the tab. */
-export function evictForeignFrames(): void {
+function evictForeignFrames(): void {
   for (const frame of allFrames()) if (addressOf(frame).startsWith("chrome-extension:")) frame.remove();
 }
 
