@@ -1,4 +1,5 @@
 // Greets the service, keeps it told of this browser, and keeps the worker there to be called.
+
 import * as protocol from "../protocol.gen";
 import { traits } from "./browser";
 import { stopCalls } from "./calls";
@@ -8,6 +9,7 @@ import { tellObservers } from "./observers";
 import { openOffscreen } from "./offscreen";
 import { isSessionBrowser, setUpSession } from "./session";
 import { changeState, loadSettings, state, stateChanges } from "./state";
+import { retellLapses } from "./tab/lapses";
 import { forgetGroups } from "./tab/opening";
 import { adoptAttachedTabs, knownTabs, releaseIfIdle, undoOldOverrides } from "./tab/registry";
 import { restoreSwaps } from "./tab/swaps";
@@ -101,6 +103,7 @@ export function connect(): void {
   };
   link.onClose = (reason) => {
     stopCalls(serviceGone());
+    retellLapses();
     changeState({ connected: false, trouble: reason });
     void tellObservers((observer) => observer.disconnected?.());
     // Tabs are let go if the service stays away, but a restart must not cost an open dialog or the logs.

@@ -14,7 +14,7 @@ import { refuseLapsed } from "./tab/lapses";
 import { warningFailure } from "./tab/load-failure";
 import { activeTab, forgetOpener, livingOpener, openTab } from "./tab/opening";
 import { noteAttachedTabs, releaseIfIdle, tabOf } from "./tab/registry";
-import { showOnce } from "./tab/showing";
+import { ensureSize } from "./tab/showing";
 import { presentId } from "./tab/swaps";
 import type { Tab } from "./tab/tab";
 import { askAhead } from "./view/numbers";
@@ -176,7 +176,10 @@ export class Work {
     askAhead(run);
     this.current = tab;
     tab.call = this.call;
-    if (info) tab.discarded = info.discarded && !entry.leaving;
+    if (info) {
+      tab.discarded = info.discarded && !entry.leaving;
+      tab.hasSize = Boolean(info.width) && !info.discarded;
+    }
     if (info && entry.leaving && (info.discarded || !isWebPage(info.url || info.pendingUrl || "")))
       await tab.driver.navigation.leaveClosedPage();
     // A page that is still loading may be slow to answer for that reason alone, and a discarded one never does.
@@ -185,7 +188,7 @@ export class Work {
       if (!entry.leaving && !entry.loading && !entry.forUser) throw warningFailure(this);
       if (entry.leaving && (await tab.driver.navigation.leaveClosedPage())) await this.attach(patienceMs, entry);
     }
-    if (info && !info.width && !state.session) await showOnce(id);
+    await ensureSize(tab);
     noteAttachedTabs();
     await tellObservers((observer) => observer.callStarted?.(tab, this.call));
   }

@@ -40,9 +40,8 @@ type agent struct {
 	older  string
 	opened int
 	refs   map[string]string
-	// setup is what it has been told of its tab, and breaksSeen the count of breaks when it was last answered.
+	// setup is what it has been told of its tab.
 	setup       setup
-	breaksSeen  int64
 	lastSuccess time.Time
 }
 
@@ -157,15 +156,8 @@ func (a *agent) verify(s step, found, answer, reply string) {
 
 // hear takes from a batch's failure what it says of the setup.
 func (a *agent) hear(failure *protocol.Error) {
-	breaks := a.breaks.Load()
-	switch {
-	case failure == nil:
-		a.breaksSeen = breaks
-	case failure.Data.Kind == protocol.KindEmulationEnded:
-		a.setup, a.breaksSeen = untouched, breaks
-	case failure.Data.Kind == protocol.KindOutcomeUnknown && breaks > a.breaksSeen+1:
-		// One break may have ended the setup, and the next have taken the reply that said so.
-		a.setup = a.setup.after(untouched, unsure)
+	if failure != nil && failure.Data.Kind == protocol.KindEmulationEnded {
+		a.setup = untouched
 	}
 }
 

@@ -72,6 +72,18 @@ func TestTheyEndWithWhatKeepsThemAndTheAgentIsTold(t *testing.T) {
 		page.Await(`ordered == "real"`)
 	}
 
+	// The reply that said so may be lost with the service, so it is said again.
+	setUp(t, &agent.Agent, page, frame)
+	for range 2 {
+		s.KillService()
+		s.AwaitBrowsers(t, 1)
+		agent.Try("browser_observe", nil).FailedWith("ended when the service went away")
+	}
+	agent.Observe()
+	s.KillService()
+	s.AwaitBrowsers(t, 1)
+	agent.Observe()
+
 	// A tab with a dialog stays attached, since it could not be answered otherwise.
 	awaitEnd := setUp(t, &agent.Agent, page, frame)
 	page.Eval(`void setTimeout(alert, 0, "Hello")`)

@@ -1,6 +1,8 @@
 package entrances
 
 import (
+	"net/http"
+	"sync/atomic"
 	"testing"
 
 	"tabwire/host/e2e/harness"
@@ -37,4 +39,37 @@ func TestAKillFailsTheCallInFlightAndTheNextOneWorks(t *testing.T) {
 		tab.Want("clicks", clicks)
 		decoy.Want("clicks", 0)
 	}
+}
+
+func TestAnOpCutShortLeavesNoGuardBehind(t *testing.T) {
+	stack := harness.Start(t, harness.Options{})
+	site := harness.Serve(t, harness.Pages{"/": `<div style="height: 3000px"><button onclick="pressed = true">Near</button></div>
+		<button id="far">Far</button>
+		<script>
+			addEventListener("scroll", () => {
+				const request = new XMLHttpRequest()
+				request.open("GET", "/hold", false)
+				request.send()
+			}, { once: true })
+		</script>`})
+	var aiming atomic.Bool
+	killed, cut := make(chan struct{}), make(chan struct{})
+	site.HandleFunc("/hold", func(http.ResponseWriter, *http.Request) {
+		aiming.Store(true)
+		<-killed
+	})
+	tab := stack.Open(t, site.URL("/"))
+	go func() {
+		defer close(cut)
+		tab.TryAct(harness.Click("#far"))
+	}()
+	harness.Eventually(t, "the scroll", aiming.Load)
+	stack.Browser.KillRelay(t)
+	<-cut
+	stack.AwaitBrowsers(t, 1)
+	close(killed)
+	// The op goes on in the page for a few frames, and only then arms its guard.
+	tab.Eval("new Promise((done) => setTimeout(done, 300))")
+	tab.Act(harness.Click("text=Near"))
+	tab.Want("pressed", true)
 }

@@ -1,7 +1,9 @@
 // A text on its way into the page, key by key or in one piece. It follows the focus where the page
 // passes the text on, and lets none of it go anywhere else.
+
 import { isPassword } from "../aria/state";
 import { focusedElement } from "../dom";
+import { whenEnded } from "../ending";
 import { isField } from "../model/controls";
 import { rowFrom } from "./boxes";
 import { hear, tellPasswords, withhold, withholdKeysElsewhere } from "./events";
@@ -40,7 +42,7 @@ export class Entry {
   ) {
     this.boxes = field ? [field] : [];
     const { signal } = this.ending;
-    scene.signal.addEventListener("abort", () => this.end(), { signal });
+    whenEnded(scene.signal, () => this.end(), signal);
     if (!field) tellPasswords(scene);
     hear(["keydown"], signal, (event) => this.onKeyDown(event));
     hear(["beforeinput"], signal, (event) => this.onEdit(event));

@@ -1,7 +1,9 @@
 // The last line against a wrong click. Between aiming and pressing the page may shift, so each
 // event is checked as it arrives, and stopped before the page hears it unless it is on the mark.
+
 import { isDisabled } from "../aria/state";
 import { closest, contains, isRendered, shadowOf } from "../dom";
+import { whenEnded } from "../ending";
 import { embeds } from "../frames";
 import { Contexts } from "../model/context";
 import { declaredKind } from "../model/controls";
@@ -92,7 +94,7 @@ export class PressGuard {
     const { signal } = this.lifting;
     const expiry = setTimeout(() => this.lifting.abort(), EXPIRY_MS + holdMs);
     signal.addEventListener("abort", () => clearTimeout(expiry));
-    scene.signal.addEventListener("abort", () => this.lifting.abort(), { signal });
+    whenEnded(scene.signal, () => this.lifting.abort(), signal);
     // Touch listeners cost the page a repaint, so they come only with a finger.
     hear(["pointerdown"], signal, ({ pointerType }) => pointerType === "touch" && this.guardTouch());
     hear(

@@ -1,5 +1,7 @@
 // Functions of ours in the page's own world, for as long as an op lasts.
+
 import { UNHOOKING_EVENT } from "../../shared/liaison";
+import { whenEnded } from "../ending";
 
 type Native = (...args: unknown[]) => unknown;
 type Members = Record<string, unknown>;
@@ -28,6 +30,6 @@ export function standIn<Self>(
   if (!Reflect.set(members, name, exported)) return;
   const placed = members[name];
   const remove = () => members[name] === placed && Reflect.set(members, name, native);
-  until.addEventListener("abort", remove);
+  whenEnded(until, remove);
   addEventListener(UNHOOKING_EVENT, remove, { signal: until });
 }

@@ -1,4 +1,5 @@
 // The one mutation observer of this document, shadow roots included as they are met.
+import { whenEnded } from "../ending";
 import { forgetPassing } from "../passing";
 import { viewport } from "../sight/screen";
 
@@ -63,7 +64,7 @@ export const inputInHand = (): string | undefined =>
 
 export function onMutations(subscriber: Subscriber, until?: AbortSignal): void {
   subscribers.add(subscriber);
-  until?.addEventListener("abort", () => subscribers.delete(subscriber));
+  if (until) whenEnded(until, () => subscribers.delete(subscriber));
 }
 
 export function observeRoot(root: Document | ShadowRoot): void {

@@ -8,7 +8,7 @@ import { addressToOpen, isWebPage, refuseSite } from "../sites";
 import { isShutOut } from "../tab/closed-pages";
 import { TOP } from "../tab/frames";
 import { loadFailure, warningFailure } from "../tab/load-failure";
-import { showOnce } from "../tab/showing";
+import { ensureSize } from "../tab/showing";
 import type { Tab } from "../tab/tab";
 import { ignore } from "../time";
 import type { Perform, Running } from "./running";
@@ -29,15 +29,13 @@ async function move(running: Running, start: () => Promise<unknown>): Promise<Ou
   await running.announce();
   effects.arm();
   const { starts, ends, commits, stays } = loading;
-  // A tab that crashed may have been discarded before that.
-  const mayLackSize = work.tab.discarded || work.tab.crashed;
   const { op, url } = running.op;
   const heading = { url: url && addressToOpen(work.call, url), steps: STEPS[op] };
   if ((await work.tab.driver.mayLeave?.(heading)) === false) return "stayed";
   await start();
   const hasBegun = () => loading.starts > starts || loading.ends > ends || effects.dialogs.stayed;
   await waitUntil(work, Date.now() + 5000, hasBegun);
-  if (mayLackSize) await showOnce(work.tab.id);
+  await ensureSize(work.tab);
   await running.settle();
   if (effects.dialogs.stayed) return "stayed";
   if (effects.files.seen) return "download";

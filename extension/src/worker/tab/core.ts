@@ -16,6 +16,8 @@ export class TabCore {
   crashed = false;
   /** The browser has dropped the page to save memory. */
   discarded = false;
+  /** Whether it is known to have a size, which a discard takes away. */
+  hasSize = false;
   closed = false;
   /** Aborted, and replaced, when everything in flight must stop: a dialog, a crash, the tab's end. */
   private interruption = new AbortController();
