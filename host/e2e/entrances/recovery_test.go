@@ -46,11 +46,17 @@ func TestAnOpCutShortLeavesNoGuardBehind(t *testing.T) {
 	site := harness.Serve(t, harness.Pages{"/": `<div style="height: 3000px"><button onclick="pressed = true">Near</button></div>
 		<button id="far">Far</button>
 		<script>
-			addEventListener("scroll", () => {
-				const request = new XMLHttpRequest()
-				request.open("GET", "/hold", false)
-				request.send()
-			}, { once: true })
+			let steps = 0
+			function slide() {
+				if (scrollY && !steps++) {
+					const request = new XMLHttpRequest()
+					request.open("GET", "/hold", false)
+					request.send()
+				}
+				far.style.marginLeft = 5 * steps + "px"
+				if (steps < 15) requestAnimationFrame(slide)
+			}
+			slide()
 		</script>`})
 	var aiming atomic.Bool
 	killed, cut := make(chan struct{}), make(chan struct{})
@@ -64,12 +70,13 @@ func TestAnOpCutShortLeavesNoGuardBehind(t *testing.T) {
 		tab.TryAct(harness.Click("#far"))
 	}()
 	harness.Eventually(t, "the scroll", aiming.Load)
-	stack.Browser.KillRelay(t)
+	stack.Browser.KillWorker(t)
 	<-cut
 	stack.AwaitBrowsers(t, 1)
 	close(killed)
 	// The op goes on in the page for a few frames, and only then arms its guard.
-	tab.Eval("new Promise((done) => setTimeout(done, 300))")
+	tab.Await("steps == 15")
+	tab.Eval("new Promise((done) => setTimeout(done, 200))")
 	tab.Act(harness.Click("text=Near"))
 	tab.Want("pressed", true)
 }
