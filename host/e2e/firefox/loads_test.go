@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -135,5 +136,21 @@ func TestALinksTabGetsStrictCookiesOnlyOnItsPagesOwnHost(t *testing.T) {
 	}
 	if got := requests.Load(); got != 3 {
 		t.Errorf("the server got %d requests for three links", got)
+	}
+}
+
+// Pages are held back for the hook, and a careless hold loses a part of about one in twenty.
+func TestEveryPageArrivesWhole(t *testing.T) {
+	const rows = 2500
+	site := harness.Serve(t, harness.Pages{
+		"/":     `<h1>Start</h1>`,
+		"/long": "<table hidden>" + strings.Repeat("<tr><td><button>Row</button><td><input>", rows) + "</table><button>End</button>",
+	})
+	tab := stack(t).Open(t, site.URL("/"))
+	tab.Quiet = true
+	for range 20 {
+		tab.Navigate(site.URL("/long")).Has(`"End"`)
+		tab.Want(`document.querySelectorAll("tr").length`, rows)
+		tab.Navigate(site.URL("/")).Has("Start")
 	}
 }

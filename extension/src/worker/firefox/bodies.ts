@@ -1,7 +1,7 @@
 // Bodies, which Firefox keeps for no extension. They are copied as they pass, and the newest are kept.
 
 import type { Body } from "../driver/events";
-import { filterOf } from "./stream-filter";
+import { tapBody } from "./stream-filter";
 
 const MOST_BYTES = 48 << 20;
 const MOST_BODIES = 300;
@@ -25,7 +25,6 @@ export class Bodies {
 
   /** Call from a blocking listener of the request. */
   copy(requestId: string, most: number): Copy {
-    const filter = filterOf(requestId);
     const { promise: passed, resolve } = Promise.withResolvers<void>();
     let parts: Blob[] | undefined = [];
     let size = 0;
@@ -35,19 +34,17 @@ export class Bodies {
       resolve();
     };
     const copy: Copy = { whole: () => passed.then(() => this.kept.get(copy)), drop: end };
-    filter.ondata = ({ data }) => {
-      size += data.byteLength;
-      if (size > most) end();
-      parts?.push(new Blob([data]));
-      filter.write(data);
-      if (!parts) filter.disconnect();
-    };
-    filter.onstop = () => {
-      filter.disconnect();
-      if (parts) this.keep(copy, new Blob(parts));
-      end();
-    };
-    filter.onerror = end;
+    tapBody(requestId, {
+      onPiece(piece) {
+        size += piece.byteLength;
+        if (size > most) end();
+        parts?.push(new Blob([piece]));
+      },
+      onEnd: (whole) => {
+        if (whole && parts) this.keep(copy, new Blob(parts));
+        end();
+      },
+    });
     this.passing.add(copy);
     return copy;
   }

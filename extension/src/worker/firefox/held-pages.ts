@@ -1,7 +1,7 @@
 // Holds back the text of each page that a driven tab loads, so that the hook is in its document before any script.
 // Firefox makes the document as the headers come. A registered content script would run in the user's other tabs too.
 
-import { filterOf } from "./stream-filter";
+import { tapBody } from "./stream-filter";
 
 /** Should a document never be announced, its page is not kept waiting for ever. */
 const LONGEST_HOLD_MS = 5000;
@@ -50,20 +50,14 @@ export class HeldPages {
 
   private readonly hold = (answer: Answer): undefined => {
     if (!isPage(answer)) return;
-    const filter = filterOf(answer.requestId);
     const { promise: released, resolve: release } = Promise.withResolvers<void>();
     const page = { frameId: answer.frameId, release };
+    const timer = setTimeout(release, LONGEST_HOLD_MS);
     this.held.add(page);
-    void released.then(() => this.held.delete(page));
-    filter.onerror = () => release();
-    filter.onstart = () => {
-      filter.suspend();
-      const timer = setTimeout(release, LONGEST_HOLD_MS);
-      // It throws if the load was cancelled meanwhile.
-      released
-        .then(() => filter.disconnect())
-        .finally(() => clearTimeout(timer))
-        .catch(() => {});
-    };
+    void released.then(() => {
+      clearTimeout(timer);
+      this.held.delete(page);
+    });
+    tapBody(answer.requestId, { heldUntil: released, onEnd: (whole) => whole || release() });
   };
 }

@@ -1,15 +1,37 @@
-// Firefox's way into an answer's body as it passes.
+// Firefox's way into an answer's body as it passes. A filter that suspends or disconnects before the end
+// now and then loses what was on its way to it, so every piece is passed on by hand.
 
 interface StreamFilter {
-  onstart: () => void;
   ondata: (event: { data: ArrayBuffer }) => void;
   onstop: () => void;
   onerror: () => void;
   write(data: ArrayBuffer): void;
-  suspend(): void;
-  disconnect(): void;
+  close(): void;
+}
+
+interface Tapping {
+  /** The page gets nothing before this. */
+  heldUntil?: Promise<void>;
+  onPiece?(piece: ArrayBuffer): void;
+  onEnd(whole: boolean): void;
 }
 
 /** Call from a blocking listener of the request. */
-export const filterOf = (requestId: string): StreamFilter =>
-  (chrome.webRequest as unknown as { filterResponseData(id: string): StreamFilter }).filterResponseData(requestId);
+export function tapBody(requestId: string, { heldUntil, onPiece, onEnd }: Tapping): void {
+  const requests = chrome.webRequest as unknown as { filterResponseData(id: string): StreamFilter };
+  const filter = requests.filterResponseData(requestId);
+  let passed = heldUntil ?? Promise.resolve();
+  // A step throws if the load was cancelled meanwhile.
+  const inTurn = (step: () => void) => {
+    passed = passed.then(step).catch(() => {});
+  };
+  filter.ondata = ({ data }) => {
+    onPiece?.(data);
+    inTurn(() => filter.write(data));
+  };
+  filter.onstop = () => {
+    inTurn(() => filter.close());
+    onEnd(true);
+  };
+  filter.onerror = () => onEnd(false);
+}
