@@ -12,7 +12,7 @@ TEST_JOBS ?= 3
 # The longer packages, most of which need other people's programs. `make test-apps` runs them.
 APPS := $(addprefix tabwire/host/e2e/,oracle widgets apps clients rows recording install flows person)
 # The packages whose tests run on Firefox too, which `make test-firefox` does.
-BOTH := $(addprefix tabwire/host/e2e/,truth ops widgets hazards guard pictures emulation)
+BOTH := $(addprefix tabwire/host/e2e/,truth ops widgets hazards guard pictures emulation person)
 # The longest start first.
 PACKAGES ?= tabwire/host/e2e/truth tabwire/host/e2e/ops $(filter-out $(APPS),$(shell PATH="$(PATH)" go list ./...))
 

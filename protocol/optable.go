@@ -171,7 +171,7 @@ var OpRules = []OpRule{
 		Name: "wait", Needs: [][]string{{"ms", "text", "text_gone", "url_includes", "ref", "selector"}}, Traits: []Trait{OnlyLooks, Checks, ExplainsDelay, OutlastsTab},
 		Guide: "ms|text|text_gone|url_includes|el", Deed: "Wait",
 		Words: "[MS]", Short: "Wait for a time, a text, a URL or an element",
-		Doc: "Waits for a time, or until a text comes or goes, the URL matches or an element shows.",
+		Doc: "Waits for a time, or until a text comes or goes, the URL matches or an element shows. A text has not gone while a frame hangs or the tab shows a PDF.",
 	},
 	{
 		Name: "assert", Needs: [][]string{assertArgs}, Traits: []Trait{OnlyLooks, Checks, ExplainsDelay},

@@ -36,7 +36,7 @@ var tabTools = []Method{
 	},
 	{
 		Name: MethodAct, Family: FamilyTabs, Params: ActParams{}, Result: ActResult{}, Destructive: true,
-		Description: "Run ops in order with real input, and wait for the page to settle. The reply says what each did, " +
+		Description: "Run ops in order like a person, and wait for the page to settle. The reply says what each did, " +
 			"whether the page changed, any new text, then new and changed rows and the refs that are gone, " +
 			"so there is no need to observe after it. The first failure stops the batch. New tabs are followed.",
 	},

@@ -4,6 +4,7 @@ import { Failure } from "../shared/failure";
 import { nearest } from "../shared/nearest";
 import { clip, quote, squash } from "../shared/text";
 import { problemWith, type Schema, signatureOf, word } from "../shared/tool-schema";
+import type { Line } from "./act/exchange";
 import { isSameOrigin, shadowOf } from "./dom";
 
 interface PageTool {
@@ -80,6 +81,8 @@ function answerIn(result: unknown): string {
 
 /** Returns the tool's answer, or undefined if it is a form that now waits to be submitted. */
 export async function callTool(
+  this: Line,
+  exchange: string,
   name: string,
   input: Record<string, unknown>,
   limitMs: number,
@@ -105,6 +108,7 @@ export async function callTool(
   const timer = setTimeout(() => call.abort(), limitMs);
   try {
     const waiting = filled(tool, watch.signal);
+    this.push({ exchange, receipt: { arrived: true } });
     const answer = contextOf(document)?.executeTool(tool, asToolInput(input), { signal: call.signal }).then(answerIn);
     return await Promise.race([answer, waiting]);
   } catch (error) {

@@ -60,6 +60,8 @@ func TestAPDFReadsByPageWithTheTabsSignIn(t *testing.T) {
 	tab.Navigate(bank.URL("/files/statement")).Has("PDF", "browser_read")
 	tab.Call("browser_read", nil).Matches(statementByPage).Lacks("\n[9 more")
 	tab.Call("browser_read", harness.Args{"find": "refund"}).Has("Page 2", "35 €").Lacks("Opening")
+	tab.TryAct(harness.Op("wait", "", "text_gone", "Opening", "timeout_ms", 50)).Refused("timeout").Has("PDF", "browser_read")
+	tab.TryAct(harness.Op("assert", "", "contains", "Opening", "timeout_ms", 50)).Refused("assert_failed").Has("PDF").Lacks("does not show")
 	if got := bank.gets.Load(); got != harness.ByBrowser[int32](2, 1) {
 		t.Errorf("the file was fetched %d times, want once to show it, and in Chromium once to read it", got)
 	}

@@ -82,7 +82,7 @@ func (m *Manager) startBrowser(ctx context.Context, session string, viewport pro
 
 // program is the file that a browser would be started from now.
 func (m *Manager) program() (fs.FileInfo, error) {
-	path, err := launcher.Find(m.Config.Chrome)
+	path, err := launcher.FindHeadless(m.Config.Chrome)
 	if err != nil {
 		return nil, protocol.Errorf(protocol.KindNoBrowser, "%v", err)
 	}

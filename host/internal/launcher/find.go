@@ -19,6 +19,9 @@ var ErrNoBrowser = errors.New("no browser to launch")
 // or else the first of Chromium, Chrome, Edge and Brave that is installed.
 func Find(configured string) (string, error) { return find(configured, false) }
 
+// FindHeadless gives the one that a headless, throwaway browser is started from.
+func FindHeadless(configured string) (string, error) { return find(configured, true) }
+
 func find(configured string, headless bool) (string, error) {
 	if configured != "" {
 		path, err := exec.LookPath(configured)

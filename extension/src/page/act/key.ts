@@ -63,6 +63,11 @@ export class Keying extends Hand<{ key: string }> {
   }
 
   imitate(init: KeyboardEventInit, text: string | undefined): void {
+    const { target } = this.scene;
+    this.withheld = target !== undefined && !hasFocus(target.element);
+    if (this.withheld) return;
+    this.arrived = true;
+    this.scene.tell({ arrived: true });
     if (text === undefined) untrustedKey(init);
     else untrustedText(text);
   }

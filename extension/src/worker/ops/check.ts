@@ -1,5 +1,7 @@
 // Ticking and unticking.
+
 import { Failure } from "../../shared/failure";
+import { unread } from "./exchange";
 import { clickOn } from "./pointer";
 import type { Perform } from "./running";
 import { moveOn } from "./uncommitted";
@@ -25,11 +27,10 @@ export const check: Perform = (running) => {
       return exchange.receipt.checked === wanted
         ? `${word} ${name}`
         : `clicked ${name}; the page left before it could be read back`;
-    const unread = `clicked ${name}, which moved or left the page before it could be read back`;
-    if (after.recycled) return unread;
+    if (after.recycled) return unread(`clicked ${name}`);
     if (!after.connected) {
       const successor = await running.successor("check", target.frame);
-      if (!successor) return unread;
+      if (!successor) return unread(`clicked ${name}`);
       after = await exchange.ask("tick", successor.handle);
     }
     if (after.checked !== wanted)

@@ -2,6 +2,7 @@
 import type { Op } from "../../protocol.gen";
 import { Failure, failsAs } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
+import { toolFor } from "../session";
 import { DocumentGone, skipFrame, TOP } from "../tab/frames";
 import { sleep } from "../time";
 import { aboutClosed, ifBlank } from "../view/gather";
@@ -27,15 +28,22 @@ async function isFrameShown(work: Work, frame: number): Promise<boolean> {
   return true;
 }
 
-/** `silent` says that a frame could not be searched, since it did not answer. */
-async function findText(work: Work, text: string): Promise<Finding & { silent?: boolean }> {
+/** `unsearched` names a part of the page in which the text could not be looked for. */
+async function findText(work: Work, text: string): Promise<Finding & { unsearched?: string | undefined }> {
   const { frames } = work.tab;
   const wanted = quote(clip(text, 100));
-  const top = await frames.call(TOP, "showsText", text).catch(ifBlank(undefined));
+  const [top, { pdf }] = await Promise.all([
+    frames.call(TOP, "showsText", text).catch(ifBlank(undefined)),
+    frames.call(TOP, "about").catch(aboutClosed),
+  ]);
+  if (pdf) {
+    const unsearched = `this PDF, whose text only ${toolFor("browser_read")} sees,`;
+    return { holds: false, unsearched, text: `${unsearched} may or may not show ${wanted}` };
+  }
   const children = top && !top.found ? (await frames.list()).slice(1) : [];
-  let silent = false;
+  let unsearched: string | undefined;
   const passOver = (error: unknown) => {
-    silent ||= failsAs(error, "page_blocked");
+    if (failsAs(error, "page_blocked")) unsearched = "a frame that does not answer";
     return skipFrame(error);
   };
   const inFrames = await Promise.all(
@@ -48,14 +56,14 @@ async function findText(work: Work, text: string): Promise<Finding & { silent?: 
   if (top?.found || inFrames.includes(true)) return { holds: true, text: `the page shows ${wanted}` };
   return {
     holds: false,
-    silent,
+    unsearched,
     text: `the page does not show ${wanted}${top?.nearest ? `; the nearest text is ${quote(clip(top.nearest, 200))}` : ""}`,
   };
 }
 
 async function findGone(work: Work, text: string): Promise<Finding> {
-  const { holds: shown, silent } = await findText(work, text);
-  if (silent) return { holds: false, text: `a frame that does not answer may still show ${quote(clip(text, 100))}` };
+  const { holds: shown, unsearched } = await findText(work, text);
+  if (unsearched) return { holds: false, text: `${unsearched} may still show ${quote(clip(text, 100))}` };
   return { holds: !shown, text: `the page ${shown ? "still shows" : "no longer shows"} ${quote(clip(text, 100))}` };
 }
 

@@ -54,10 +54,6 @@ export class Effects {
     this.opened = new OpenedWatch(work, note, this.dialogs, this.files);
   }
 
-  get dialogsMet(): number {
-    return this.dialogs.met;
-  }
-
   /** Whether the op has started a navigation or a download. */
   get ledElsewhere(): boolean {
     return this.work.tab.loading.starts > this.marks.starts || this.files.any;

@@ -130,6 +130,9 @@ export class Exchange<Name extends HandName = HandName> {
   }
 }
 
+/** An op's line, when its input arrived and its result is out of reach. */
+export const unread = (line: string): string => `${line}, which moved or left the page before it could be read back`;
+
 /** For a question to a document that the op's own input may have sent away. */
 export function unlessGone(error: unknown): undefined {
   const gone = /^(tab_closed|site_denied|restricted_page|load_failed)$/;

@@ -8,7 +8,7 @@ import { LockedOut } from "../driver/driver";
 import { skipFrame } from "../tab/frames";
 import { sleep } from "../time";
 import { mentioned } from "./aiming";
-import { type Exchange, Slipped, unlessClosed } from "./exchange";
+import { type Exchange, Slipped, unlessClosed, unlessGone } from "./exchange";
 import type { Perform } from "./running";
 import { noteTyping } from "./uncommitted";
 
@@ -24,17 +24,18 @@ async function pressIn(exchange: Exchange<"key">, chord: Key, place: string | un
   noteTyping(tab, exchange.frame);
   const what = running.action.secret ? `a key ${HIDDEN}` : quote(op.key ?? "");
   const line = `pressed ${what}${place ? ` in ${place}` : ""}`;
-  if (!tab.attached) {
-    running.untrusted = true;
-    await exchange.settling(exchange.ask("imitate", asEventInit(chord), types ? chord.key : undefined));
-    return line;
-  }
+  running.untrusted = !tab.attached;
+  if (running.untrusted)
+    await exchange.ask("imitate", asEventInit(chord), types ? chord.key : undefined).catch(unlessGone);
   // A key that was sent is never sent again, even if the debugger is shut out before it says so.
-  await tab.driver.input.press(chord).catch((error) => (error instanceof LockedOut ? sleep(200) : unlessClosed(error)));
+  else
+    await tab.driver.input
+      .press(chord)
+      .catch((error) => (error instanceof LockedOut ? sleep(200) : unlessClosed(error)));
   const outcome = await exchange.settling(exchange.ask("finish"));
   if (outcome?.withheld) throw new Slipped(place ?? "the page");
   if (!exchange.receipt.arrived) throw await exchange.unreceived(what, outcome !== undefined);
-  if (chord.key !== "Tab" || work.tab !== tab) return line;
+  if (chord.key !== "Tab" || work.tab !== tab || running.untrusted) return line;
   const [now, moved] = await Promise.all([descend(work).catch(skipFrame), exchange.ask("focusMoved").catch(skipFrame)]);
   if (!now?.found) return line;
   running.effects.changed ||= moved !== false;

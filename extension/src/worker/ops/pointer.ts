@@ -36,7 +36,7 @@ export async function clickOn(exchange: Exchange, mark: Mark, how: Clicking = {}
   const bystanders = await exchange.guardAround("presses");
   await clearFor(exchange, point, name);
   Object.assign(receipt, { presses: 0, clicks: 0 });
-  const { dialogsMet } = running.effects;
+  const dialogsMet = running.effects.dialogs.met;
   let lockedOut = !tab.attached;
   try {
     if (!lockedOut) await tab.driver.input.click(point, how).catch(unlessClosed);
@@ -72,7 +72,7 @@ export async function clickOn(exchange: Exchange, mark: Mark, how: Clicking = {}
   if (verdict.press === "answered") return false;
   if (verdict.press === "displaced") throw new Slipped(name);
   // A dialog that opens before the release is over takes the place of the click.
-  if (running.effects.dialogsMet > dialogsMet) return false;
+  if (running.effects.dialogs.met > dialogsMet) return false;
   throw new Failure(
     "not_applied",
     `${name} changed between press and release, so the click was withheld; see what the press alone did before trying again`,

@@ -1,5 +1,6 @@
 // The ops that speak to the page's script rather than its controls: tool and eval.
 import { Failure, failsAs } from "../../shared/failure";
+import type { Receipt } from "../../shared/page-message";
 import { clip, quote } from "../../shared/text";
 import { need } from "../lacking";
 import { refuseSite } from "../sites";
@@ -26,9 +27,13 @@ export const tool: Perform = async (running) => {
   const stop = work.tab.events.listen((event) => {
     if (event.type === "console") thrown = TOOL_THREW.exec(event.line.text)?.[1] ?? thrown;
   });
+  const { frames } = work.tab;
+  const exchange = crypto.randomUUID();
+  const receipt: Receipt = {};
+  frames.receipts.set(exchange, receipt);
   let line: string;
   try {
-    const answer = await work.tab.frames.callFor(limit, TOP, "callTool", op.name ?? "", op.input ?? {}, limit);
+    const answer = await frames.callFor(limit, TOP, "callTool", exchange, op.name ?? "", op.input ?? {}, limit);
     line =
       answer === undefined
         ? `${called}; it filled its form, which still has to be submitted`
@@ -40,9 +45,15 @@ export const tool: Perform = async (running) => {
       throw new Failure("script_error", `the tool failed: ${words}; check its input, or use the page's controls`);
     }
     if (!(error instanceof DocumentGone)) throw error;
+    if (!receipt.arrived)
+      throw new Failure(
+        "outcome_unknown",
+        "the page was replaced before it was seen to take the call; look at the new page before trying again",
+      );
     line = `${called}; it left the page`;
   } finally {
     stop();
+    frames.receipts.delete(exchange);
   }
   await running.settle();
   return line;

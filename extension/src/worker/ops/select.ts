@@ -2,7 +2,7 @@
 import { Failure } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
 import { Dropdown } from "./dropdown";
-import { type Exchange, Slipped, unlessGone } from "./exchange";
+import { type Exchange, Slipped, unlessGone, unread } from "./exchange";
 import type { Perform, Running } from "./running";
 import type { Target } from "./target";
 import { moveOn } from "./uncommitted";
@@ -32,7 +32,8 @@ export const select: Perform = (running) => {
     if (outcome?.gone) throw new Slipped(target.name);
     if (!exchange.receipt.arrived) throw await exchange.unreceived("the choice", false);
     const now = await readBack();
-    if (!now || now.join("\n") === ready.labels.join("\n")) return line;
+    if (!now) return exchange.left ? line : unread(line);
+    if (now.join("\n") === ready.labels.join("\n")) return line;
     throw new Failure(
       "not_applied",
       `${target.name} went back to ${said(now)} after the choice; see what the page says`,

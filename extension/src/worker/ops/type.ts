@@ -6,7 +6,7 @@ import { clip, HIDDEN, quote } from "../../shared/text";
 import { editorText, isFormatted } from "../../shared/typed-text";
 import { refuseDeniedInput } from "../denied-frames";
 import { mentioned } from "./aiming";
-import { type Exchange, Slipped, unlessGone } from "./exchange";
+import { type Exchange, Slipped, unlessGone, unread } from "./exchange";
 import { clickOn } from "./pointer";
 import type { Aimed, Perform, Running } from "./running";
 import { fillSegments } from "./segments";
@@ -70,7 +70,7 @@ async function typePlain(aimed: Aimed<"type">, text: string, line: string): Prom
   if (!content) {
     if (exchange.left) return wasHeld ? line : `${line}; the page left before it could be read back`;
     if (atOnce?.content && !wasHeld) throw mismatch(running, target.name, atOnce.content.text);
-    return `${line}, which moved or left the page before it could be read back`;
+    return unread(line);
   }
   const spread = content.boxes > 1 ? `${line} and the ${content.boxes - 1} after it` : line;
   if (holds(text, content))
@@ -95,7 +95,7 @@ async function setPicker(aimed: Aimed<"type">, text: string, line: string): Prom
   if (receipt.held === undefined) throw await exchange.unreceived("the value", false);
   if (exchange.left) return line;
   const content = await readBack();
-  if (!content) return `${line}, which moved or left the page before it could be read back`;
+  if (!content) return unread(line);
   if (content.text !== receipt.held) throw mismatch(running, target.name, content.text);
   return content.text === text ? line : `${line}; it shows ${shown(running, content.text, 80)}`;
 }
@@ -137,7 +137,7 @@ async function typeInEditor(aimed: Aimed<"type">, text: string, line: string): P
       "outcome_unknown",
       `${target.name} was given the text as a paste, and left the page before it was seen to hold it; look at the page`,
     );
-  if (held === undefined) return `${line}, which moved or left the page before it could be read back`;
+  if (held === undefined) return unread(line);
   throw mismatch(running, target.name, held, " Mod+z may bring back what it held.");
 }
 
@@ -150,7 +150,7 @@ async function adjust({ exchange, target, ready }: Aimed<"type">, text: string, 
   const armed = await running.beside(target.frame, "adjust", { text, segmented }, target.handle);
   noteTyping(tab, target.frame);
   const held = await (segmented ? fillSegments : slide)(armed, target.name, text);
-  if (held === undefined) return `${line}, which moved or left the page before it could be read back`;
+  if (held === undefined) return unread(line);
   return held === text ? line : `${line}; it shows ${shown(running, held, 80)}`;
 }
 
