@@ -22,6 +22,8 @@ const SPOTS = [0.5, 0.3, 0.7, 0.1, 0.9, 0.02, 0.97].flatMap((x) =>
 /** What may take the wheel for itself, as maps, charts and number fields do. */
 const TAKES_WHEEL = "canvas,svg,video,select,input,[role=application]";
 const LONGEST_GLIDE_MS = 2000;
+/** A glide may take this many frames over its last pixel. */
+const CREEPING_FRAMES = 8;
 const ARRIVAL_FRAMES = 20;
 
 type Turn =
@@ -205,10 +207,12 @@ export class Wheeling extends Hand<{ dx: number | undefined; dy: number | undefi
       if (this.wheel && frames >= (this.isAtEnd() ? 2 : 6)) break;
       await nextFrame();
     }
-    for (let last = "", end = performance.now() + LONGEST_GLIDE_MS; last !== state() && performance.now() < end; ) {
+    const end = performance.now() + LONGEST_GLIDE_MS;
+    for (let last = "", turns = 0; last !== state() && performance.now() < end; turns++) {
       last = state();
+      const frames = turns ? CREEPING_FRAMES : 2;
       await nextFrame();
-      if (!this.hasGoneAllTheWay()) await nextFrame();
+      for (let still = 1; still < frames && last === state() && !this.hasGoneAllTheWay(); still++) await nextFrame();
     }
     if (!this.moved()) return;
     noteScroll();
