@@ -26,7 +26,8 @@ func TestClicksOfEveryKind(t *testing.T) {
 
 func TestTickingAfterTyping(t *testing.T) {
 	trial{
-		page:  `<p><input id="who"><p><input id="agree" type="checkbox" style="zoom: 3"><script>start = () => who.focus()</script>`,
+		// What other tests submitted would be offered in a list, over the box.
+		page:  `<p><input id="who" autocomplete="off"><p><input id="agree" type="checkbox" style="zoom: 3"><script>start = () => who.focus()</script>`,
 		state: "[who.value, agree.checked]",
 		ops:   ops{harness.Type("#who", "a"), harness.Check("#agree")},
 		byHand: func(p person) {
