@@ -111,6 +111,8 @@ func (s *soak) noteCall(run int, method string, began moment, failure *protocol.
 	answer, isExplained := "ok", true
 	if failure != nil {
 		answer, isExplained = string(failure.Data.Kind), slices.Contains(explained, failure.Data.Kind)
+		// This page hides no input, so only a guard that outlived its op can have.
+		isExplained = isExplained && !strings.Contains(failure.Message, "before it could be checked")
 		if why := excuse(failure.Data.Kind, began, now); why != "" {
 			answer, isExplained = answer+" "+why, true
 		}
