@@ -34,7 +34,7 @@ func FuzzRequest(f *testing.F) {
 
 // FuzzProxy holds that a proxy's address reads the same once it is written out.
 func FuzzProxy(f *testing.F) {
-	for _, seed := range []string{"proxy.test", "socks5://a:b%40@[::1]:1080/", "https://proxy.test:/"} {
+	for _, seed := range []string{"proxy.test", "socks5://a:b%40@[::1]:1080/", "https://proxy.test:/", "proxy.test:1:2"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"strings"
 
@@ -49,13 +50,19 @@ func ParseProxy(text string) (*url.URL, error) {
 		text = "http://" + text
 	}
 	address, err := url.Parse(text)
-	if err != nil || proxyPorts[address.Scheme] == "" || address.Hostname() == "" || len(address.RequestURI()) > 1 ||
+	if err != nil || proxyPorts[address.Scheme] == "" || !isHost(address.Hostname()) || len(address.RequestURI()) > 1 ||
 		address.Fragment != "" {
 		return nil, errors.New("expected an http, https or socks5 proxy such as http://user:password@proxy.example:3128, " +
 			"with signs in the password escaped as in a URL")
 	}
 	address.Host = net.JoinHostPort(address.Hostname(), cmp.Or(address.Port(), proxyPorts[address.Scheme]))
 	return address, nil
+}
+
+// isHost refuses what is left of an address with two ports.
+func isHost(name string) bool {
+	_, err := netip.ParseAddr(name)
+	return err == nil || name != "" && !strings.Contains(name, ":")
 }
 
 // proxyError keeps a fault of the proxy from being taken for the site's.
