@@ -154,3 +154,53 @@ func TestEveryPageArrivesWhole(t *testing.T) {
 		tab.Navigate(site.URL("/")).Has("Start")
 	}
 }
+
+func TestAnAnswerThatBreaksOffIsNoSuccessForThePage(t *testing.T) {
+	site := harness.Serve(t, harness.Pages{"/": `<button onclick="get()">Get</button><script>
+const outcomes = {};
+const settle = (name, reading) => reading.then(() => (outcomes[name] = "whole"), () => (outcomes[name] = "failed"));
+const byXHR = (url) => new Promise((onload, onerror) => {
+	const request = Object.assign(new XMLHttpRequest(), { onload, onerror });
+	request.open("GET", url);
+	request.send();
+});
+async function get() {
+	settle("short", fetch("/cut?type=text/plain&length=100").then((answer) => answer.text()));
+	await settle("long", fetch("/cut?type=text/csv&length=9000").then((answer) => answer.text()));
+	await settle("stream", fetch("/cut?type=application/x-ndjson").then((answer) => answer.text()));
+	await settle("xhr", byXHR("/cut?type=text/html&length=9000"));
+	await settle("json", fetch("/cut?type=application/json").then((answer) => answer.json()));
+	await settle("head", fetch("/cut?type=text/plain&length=100", { method: "HEAD" }).then((answer) => answer.text()));
+}</script>`})
+	site.HandleFunc("/cut", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", r.FormValue("type"))
+		w.Header()["Content-Length"] = r.Form["length"]
+		_, _ = io.WriteString(w, `{"rows": [1, 2`)
+		_ = http.NewResponseController(w).Flush()
+		if r.Method != http.MethodHead {
+			panic(http.ErrAbortHandler)
+		}
+	})
+	tab := stack(t).Open(t, site.URL("/"))
+	tab.Act(harness.Click("button"))
+	tab.Await(`outcomes.head`)
+	tab.Want(`JSON.stringify(outcomes)`, `{"long":"failed","stream":"failed","xhr":"failed","json":"failed","head":"whole"}`)
+}
+
+func TestAnErrorWithNoContentIsNotBlamedOnTheNextPage(t *testing.T) {
+	site := harness.Serve(t, harness.Pages{"/": `<h1>Start</h1>`})
+	site.HandleFunc("/nothing", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/html")
+		w.WriteHeader(http.StatusNotFound)
+		if r.FormValue("chunked") != "" {
+			_ = http.NewResponseController(w).Flush()
+		}
+	})
+	tab := stack(t).Open(t, site.URL("/"))
+	for range 6 {
+		for _, path := range []string{"/nothing", "/nothing?chunked=1"} {
+			tab.Try("browser_navigate", args{"url": site.URL(path)}).Has("404")
+			tab.Navigate(site.URL("/")).Has("Start").Lacks("nothing")
+		}
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"tabwire/host/e2e/harness"
 )
@@ -46,12 +47,13 @@ func TestProblemsAreWhatTheBatchSetOff(t *testing.T) {
 }
 
 func TestARequestIsShownWholeAndMasked(t *testing.T) {
-	site := harness.Serve(t, harness.Pages{"/long.txt": strings.Repeat("hay ", 9000) + "needle", "/next": "<p>Next", "/": `
+	hay := strings.Repeat("hay ", 9000) + "needle"
+	site := harness.Serve(t, harness.Pages{"/long.txt": hay, "/long.json": hay, "/next": "<p>Next", "/": `
 <input id="x" type="password" oninput="fetch('/echo?typed', {method: 'POST', body: 'so far ' + value.length})">
 <button onclick="send()">Send</button><script>
 async function send() {
 	document.cookie = "visit=Zq9Kv7"; document.cookie = "consent=true";
-	for (const path of ["/long.txt", "/moved", "/bytes"]) await (await fetch(path)).text();
+	for (const path of ["/long.txt", "/long.json", "/moved", "/bytes"]) await (await fetch(path)).text();
 	await fetch("/echo?large", { method: "POST", body: "x".repeat(70000) + " tail" }).then((answer) => answer.text());
 	const body = JSON.stringify({ note: "a\u2028b " + x.value, token: "Zq9Kv7", id: 1 }, null, 2);
 	await fetch("/echo", { method: "POST", headers: { "X-Api-Key": "Zq9Kv7", "X-Shop": "north" }, body }).then((answer) => answer.text());
@@ -82,15 +84,38 @@ async function send() {
 		`set-cookie: "(hidden)"`).Matches(`timing: began 20.*Z, \d+ ms`)
 	show(`/echo\?\(hidden\)`).Has("a password was being typed").Lacks("so far")
 	show(`/echo\?large`, "find", "tail").Matches(`request body: "…x+ tail"`)
-	show("/long.txt", "max_chars", 2000).Has("36006 characters in all", "response headers:").Lacks("needle")
-	show("/long.txt", "find", "NEEDLE").Has("hay needle")
+	show("/long.json", "max_chars", 2000).Has("36006 characters in all", "response headers:").Lacks("needle")
+	show("/long.json", "find", "NEEDLE").Has("hay needle")
+	show("/long.txt").Has(harness.ByBrowser("hay hay", "not kept by the browser"))
 	show("/moved").Has(" 302 ", `location: "/next"`, "response body: none")
 	show("/bytes").Has("3 bytes of")
 	tab.Navigate(site.On("twin.test", "/next"))
 	show("/echo").Has("response " + body)
-	show("/long.txt").Has(harness.ByBrowser("not kept by the browser", "hay hay"))
+	show("/long.json").Has(harness.ByBrowser("not kept by the browser", "hay hay"))
 	tab.Try("browser_logs", harness.Args{"request": "r999999"}).Refused("not_found").Has(`kind:"network"`)
 	tab.Try("browser_logs", harness.Args{"request": "/echo"}).Refused("invalid_params").Has("r12")
+}
+
+func TestAnAnswerFromTheCacheIsShown(t *testing.T) {
+	site := harness.Serve(t, harness.Pages{"/": `<button onclick="fetch('/stock').then((answer) => answer.json()).then(() => loads++)">Load</button>
+<script>loads = 0</script>`})
+	site.HandleFunc("/stock", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "no-cache")
+		w.Header().Set("ETag", `"1"`)
+		http.ServeContent(w, r, "stock.json", time.Time{}, strings.NewReader(`{"left":7}`))
+	})
+	tab := stack(t).Open(t, site.URL("/"))
+	tab.Act(harness.Click("button"))
+	tab.Await("loads === 1")
+	tab.Act(harness.Click("button"))
+	tab.Await("loads === 2")
+	requests := regexp.MustCompile(`(r\d+) GET "\S*/stock"`).FindAllStringSubmatch(tab.Call("browser_logs", harness.Args{"kind": "network"}).Text, -1)
+	if len(requests) != 2 {
+		t.Fatalf("the log has the requests %v, want two", requests)
+	}
+	harness.Eventually(t, "the second body", func() bool {
+		return strings.Contains(tab.Call("browser_logs", harness.Args{"request": requests[1][1]}).Text, `response body: {"left":7}`)
+	})
 }
 
 func TestTheConsoleReadsAsInDevTools(t *testing.T) {

@@ -58,6 +58,11 @@ export class HeldPages {
       clearTimeout(timer);
       this.held.delete(page);
     });
-    tapBody(answer.requestId, { heldUntil: released, onEnd: (whole) => whole || release() });
+    // An error with no content gets no document of its own to wait for.
+    let isEmpty = true;
+    const onPiece = () => {
+      isEmpty = false;
+    };
+    tapBody(answer.requestId, { heldUntil: released, onPiece, onEnd: (whole) => (whole && !isEmpty) || release() });
   };
 }

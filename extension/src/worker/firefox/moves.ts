@@ -45,6 +45,10 @@ export interface Shown {
   document: string | undefined;
   load?: Load | undefined;
   error?: LoadError | undefined;
+  /** The address that failed, if that was told as its error page came. */
+  failedAt?: string | undefined;
+  /** The same of the document before, whose error page may be said to be parsed under this one's id. */
+  failedBefore?: string | undefined;
   /** The look for a refresh order in it, once it is parsed. */
   look?: Promise<void>;
 }
@@ -209,6 +213,7 @@ export class Moves {
     const top = frame === 0;
     const isOwn = latest?.request.url === url.split("#")[0];
     const load = this.loads.get(document) ?? (isOwn ? latest : undefined);
+    const failures = { failedAt: error && url, failedBefore: this.shown.get(frame)?.failedAt };
     if (heading === undefined) this.start(frame, url);
     this.journeys.delete(frame);
     if (top) {
@@ -217,7 +222,7 @@ export class Moves {
       this.refresh = undefined;
       if (load) keepNewest(this.loads.set(document, load), 20);
     }
-    keepNewest(this.shown.set(frame, { document, load, error }), MOST_FRAMES);
+    keepNewest(this.shown.set(frame, { document, load, error, ...failures }), MOST_FRAMES);
     this.provenance.note(event);
     this.tell({ type: "committed", url, top, load: load?.request.load ?? "" });
     this.tab.onMove(error ? { type: "failed", frame, url, error } : { type: "committed", frame, url });
@@ -226,8 +231,9 @@ export class Moves {
   onDOMContentLoaded({ frameId: frame, url, documentId }: Navigated): void {
     const shown = this.shown.get(frame);
     const error = errorPageAt(url);
-    if (error && shown && !shown.error && shown.document === documentId)
-      this.foundError(URL.parse(url)?.searchParams.get("u") ?? url, error, frame);
+    const address = (error && URL.parse(url)?.searchParams.get("u")) ?? url;
+    if (error && shown && !shown.error && shown.document === documentId && address !== shown.failedBefore)
+      this.foundError(address, error, frame);
     else if (frame === 0 && !error) {
       const look = this.lookAtPage(url, documentId !== shown?.document);
       if (shown) shown.look = look;

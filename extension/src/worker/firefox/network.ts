@@ -1,12 +1,12 @@
 // A driven tab's requests. Each listener is for that tab alone, so no other is slowed.
-import { MaxPDFBytes, type RecordedRequest } from "../../protocol.gen";
+import type { RecordedRequest } from "../../protocol.gen";
 import { keepNewest } from "../../shared/bounded";
 import { headerOf } from "../../shared/headers";
 import type { DrivenTab, Network, Offer } from "../driver/driver";
-import { ASSETS, MAX_BODY, type Request, type RequestStarted, type Response } from "../driver/events";
+import { ASSETS, type Request, type RequestStarted, type Response } from "../driver/events";
 import { byName, textOf } from "../driver/web-request";
 import { assetBody, earlierAssets } from "./assets";
-import { Bodies, bodyOf, type Copy } from "./bodies";
+import { Bodies, bodyOf, type Copy, isPdf } from "./bodies";
 import { Challenges } from "./challenges";
 import { endLinkLoad, restartIfForeign } from "./link-loads";
 import type { Moves } from "./moves";
@@ -19,7 +19,7 @@ const DOCUMENTS = ["main_frame", "sub_frame", "object"];
 /** These wait until we have heard of them. Firefox tells of the rest only when it has nothing else to do. */
 const AWAITED = [...DOCUMENTS, "xmlhttprequest"];
 /** What Firefox would show in its JSON viewer, which is closed to extensions. */
-const JSON_TYPE = /^application\/(json|manifest\+json|vnd\.api\+json)$/;
+const VIEWED_JSON = /^application\/(json|manifest\+json|vnd\.api\+json)$/;
 const CANCELLED = /^NS_(BINDING_(ABORTED|CANCELLED_OLD_LOAD)|ERROR_ABORT)$/;
 
 type Verdict = chrome.webRequest.BlockingResponse | undefined;
@@ -34,7 +34,7 @@ interface Hop {
   time: number;
   sent: Record<string, string>;
   response?: Response;
-  copy?: Copy;
+  copy?: Copy | undefined;
   redirected?: RequestStarted["redirect"];
 }
 
@@ -67,7 +67,7 @@ export class Requests implements Network {
     );
     on("onBeforeRequest", (details) => void (AWAITED.includes(details.type) || this.start(details)), ["requestBody"]);
     on("onSendHeaders", (details) => this.sent(details), ["requestHeaders"]);
-    on("onHeadersReceived", (details) => this.documentAnswered(details), ["blocking", "responseHeaders"], DOCUMENTS);
+    on("onHeadersReceived", (details) => this.headed(details), ["blocking", "responseHeaders"], AWAITED);
     on("onAuthRequired", (details) => this.challenged(details), ["blocking"]);
     on("onBeforeRedirect", (details) => this.redirected(details), ["responseHeaders"]);
     on("onResponseStarted", (details) => this.answered(details), ["responseHeaders"]);
@@ -114,7 +114,6 @@ export class Requests implements Network {
     const hop: Hop = { request, time, sent: {} };
     keepNewest(this.open.set(requestId, hop), MOST_OPEN);
     if (request.kind === "document") this.moves.requested(frameId, request);
-    else if (request.kind === "fetch") hop.copy = this.bodies.copy(requestId, MAX_BODY);
     this.tab.onEvent({
       type: "request",
       request,
@@ -139,22 +138,19 @@ export class Requests implements Network {
     if (headerOf(hop.sent, "access-control-request-method")) hop.request.kind = "preflight";
   }
 
-  /** The commit comes before Firefox would tell of the answer unasked. */
-  private documentAnswered(details: Details): Verdict {
+  /** The last moment to ask for a copy. A document's commit, too, comes before Firefox would tell of it unasked. */
+  private headed(details: Details): Verdict {
     const hop = this.open.get(details.requestId);
     const response = responseOf(details);
     const { status, headers, mimeType } = response;
     if (!hop || (status >= 300 && status < 400 && headerOf(headers, "location"))) return undefined;
-    this.answer(hop, response, details);
-    if (/^\s*attachment/i.test(headerOf(headers, "content-disposition"))) return undefined;
-    const { url, method } = hop.request;
-    const isJson = JSON_TYPE.test(mimeType);
-    if (mimeType === "application/pdf" || (mimeType === "application/octet-stream" && /\.pdf$/i.test(url))) {
-      hop.copy = this.bodies.copy(details.requestId, MaxPDFBytes);
-      keepNewest(this.pdfs.set(url, hop.copy), 20);
-    } else if (status !== 401 && (isJson || method !== "GET" || status >= 400))
-      hop.copy = this.bodies.copy(details.requestId, MAX_BODY);
-    if (!isJson) return undefined;
+    const { request } = hop;
+    const isDocument = request.kind === "document";
+    if (isDocument) this.answer(hop, response, details);
+    if (isDocument && /^\s*attachment/i.test(headerOf(headers, "content-disposition"))) return undefined;
+    hop.copy ??= this.bodies.copyOf(details.requestId, request, response);
+    if (isDocument && hop.copy && isPdf(request, response)) keepNewest(this.pdfs.set(request.url, hop.copy), 20);
+    if (!isDocument || !VIEWED_JSON.test(mimeType)) return undefined;
     const others = details.responseHeaders?.filter(({ name }) => name.toLowerCase() !== "content-type") ?? [];
     return { responseHeaders: [...others, { name: "Content-Type", value: "text/plain; charset=utf-8" }] };
   }
@@ -169,7 +165,6 @@ export class Requests implements Network {
     hop.response = response;
     request.outcome.status = response.status;
     if (lacksCors(request, hop.sent, response)) Object.assign(request.outcome, { failure: "blocked", reason: "CORS" });
-    if (/event-stream|mixed-replace/.test(response.mimeType)) hop.copy?.drop();
     this.challenges.onAnswered(request, response.status);
     if (request.page) endLinkLoad(this.tab.id);
     if (request.kind === "document") this.moves.answered(frameId, request, response);

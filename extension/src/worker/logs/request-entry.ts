@@ -143,7 +143,7 @@ export class RequestEntry implements Entry {
       if (this.redirected || (ended && !response)) return "none";
       if (!ended)
         return response ? "still coming, or unread by the page, which keeps it from the browser too" : "none yet";
-      return (ended.size ?? 0) > MAX_BODY ? "too large to show" : "not kept by the browser, as after leaving the page";
+      return (ended.size ?? 0) > MAX_BODY ? "too large to show" : "not kept by the browser";
     }
     if (!got.body) return "empty";
     if (!got.base64Encoded) return this.written(got.body, room, find);
