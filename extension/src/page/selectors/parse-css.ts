@@ -94,6 +94,9 @@ function parseComplex(source: string, depth: number): Complex {
     const pseudo = parsePseudo(token, group, depth);
     if (pseudo) compound.pseudos.push(pseudo);
     else compound.native += token + group;
+    // What follows would be joined to the name before, and so name something else.
+    if (pseudo && /^[^\s>+~.#[:]/.test(tokens[0] ?? ""))
+      throw badSelector(source, `put a space after ${token}${group && "(…)"}`);
   }
   if (!complex.length) throw badSelector(source, "a CSS selector is missing; remove the extra comma or add one");
   if (combinator !== " ") throw badSelector(source, `put a selector after ${combinator}`);

@@ -56,6 +56,7 @@ test("a selector that cannot be parsed is refused with the fix", () => {
     ["nth=0", /before it/],
     ["a >> nth=first", /whole number/],
     ["placeholder=Search", /\[placeholder=/],
+    ['t:has-text("a")d', /a space after :has-text/],
     ["role=buton", /ARIA role/],
     ["role=link[href=a]", /name, description/],
   ])
