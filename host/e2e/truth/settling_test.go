@@ -58,6 +58,7 @@ func TestAHungFrameIsPassedOverUntilItAnswers(t *testing.T) {
 	tab.Call("browser_read", nil).Has("a frame that did not answer")
 	tab.Call("browser_read", harness.Args{"find": "Buy"}).Has("frames not searched: 1 ")
 	tab.TryAct(harness.Args{"op": "wait", "text_gone": "Buy", "timeout_ms": 100}).Refused("timeout").Has("a frame that does not answer")
+	tab.TryAct(harness.Args{"op": "wait", "text": "Buy", "timeout_ms": 100}).Refused("timeout").Has("unless in a frame")
 	close(release)
 	harness.Eventually(t, "the frame's controls", func() bool { return strings.Contains(tab.Observe().Text, "Buy") })
 }

@@ -54,11 +54,9 @@ async function findText(work: Work, text: string): Promise<Finding & { unsearche
     ),
   );
   if (top?.found || inFrames.includes(true)) return { holds: true, text: `the page shows ${wanted}` };
-  return {
-    holds: false,
-    unsearched,
-    text: `the page does not show ${wanted}${top?.nearest ? `; the nearest text is ${quote(clip(top.nearest, 200))}` : ""}`,
-  };
+  const doubt = unsearched ? `, unless in ${unsearched}` : "";
+  const nearest = top?.nearest ? `; the nearest text is ${quote(clip(top.nearest, 200))}` : "";
+  return { holds: false, unsearched, text: `the page does not show ${wanted}${doubt}${nearest}` };
 }
 
 async function findGone(work: Work, text: string): Promise<Finding> {
