@@ -77,6 +77,17 @@ button { border-radius: 50% } #ink button:hover { background: black !important }
 	tab.Want("hits", []string{})
 }
 
+func TestWordsThatShowUnderThePointerKeepTheRefThatItsTooltipNamed(t *testing.T) {
+	tab := openNamed(t, `<style>button { width: 90px; height: 40px } button span { display: none } nav:hover span { display: inline }</style>
+<nav><button id="edit" title="Edit this page [e]" data-is="edit"><span>Edit this page</span></button></nav>
+<p><button id="erase" title="Erase all" data-is="erase"><b>Erase all</b></button>`)
+	edit, erase := tab.Page.Ref("Edit this page [e]"), tab.Page.Ref("Erase all")
+	tab.Act(harness.Click(edit))
+	tab.Eval(`erase.firstChild.textContent = "Erase"`)
+	tab.TryAct(harness.Click(erase)).Refused("stale_ref")
+	tab.Want("hits", []string{"edit"})
+}
+
 func TestTheCellsOfABoardAreKnownByRowAndColumn(t *testing.T) {
 	tab := openNamed(t, `<style>td, span { width: 30px; height: 30px; border: 1px solid; cursor: pointer }</style><div id="game"></div><script>
 marks = Array(9).fill("");

@@ -46,13 +46,13 @@ function canInherit({ identity: was, element }: Member, found: Identified, scene
 
 function renewed({ identity: was, element }: Member, node: Element, scene: Scene, contexts: Contexts): Identity {
   const now = inRowAsSeen(was, identify(node, contexts, was.bySurroundings), contexts).identity;
-  const { row, values, captions, entries, name, beside, label, own, source, restless } = now;
+  const { row, values, captions, entries, name, beside, label, own, source, veiled, restless } = now;
   const relabelled =
     element === scene.own.element && own !== was.own && (scene.edits || isNextState(was, own, scene.taken));
   return {
     ...was,
     ...(scene.own.row ? { row, values, captions, entries, name, beside } : {}),
-    ...(relabelled ? { label, own, source, restless } : {}),
+    ...(relabelled ? { label, own, source, veiled, restless } : {}),
     ...(turns(was, now) ? { section: now.section, nearby: now.nearby, question: now.question, route: now.route } : {}),
   };
 }

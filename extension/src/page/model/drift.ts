@@ -34,8 +34,12 @@ function tookAnothersPlace(seen: Identity, now: Identity): boolean {
   return byNearby && steady(seen.nearby) !== steady(now.nearby);
 }
 
+/** Whether one reading is the tooltip, and the other the control's own words, with which the tooltip begins. */
+const unveils = (byTip: Identity, byWords: Identity): boolean =>
+  byTip.veiled !== "" && byTip.veiled === byWords.own && byTip.own.startsWith(`${byWords.own} `);
+
 function isSameLabel(seen: Identity, { element, identity: now }: Identified): boolean {
-  if (seen.own === now.own) return true;
+  if (seen.own === now.own || unveils(seen, now) || unveils(now, seen)) return true;
   if (seen.source === "looks" && now.source === "looks") {
     const [few = [], many = []] = [seen.own.split(" "), now.own.split(" ")].sort((a, b) => a.length - b.length);
     return seen.restless || now.restless || few.every((word) => many.includes(word));

@@ -1,5 +1,5 @@
 // What a control was when the agent saw it.
-import { fold } from "../../shared/text";
+import { fold, squash } from "../../shared/text";
 import { roleOf } from "../aria/role";
 import { isHovered } from "../browser";
 import { ancestorsOf } from "../dom";
@@ -22,6 +22,8 @@ export interface Identity {
   label: string;
   own: string;
   source: Naming["source"];
+  /** The words inside it, if its tooltip names it. They may show only under the pointer. */
+  veiled: string;
   /** Whether the pointer, the focus or an animation may have been changing its looks. */
   restless: boolean;
   place: Place;
@@ -97,6 +99,7 @@ export function identify(element: Element, contexts: Contexts, bySurroundings = 
     label: place.shared ? `${own} ${place.words}`.trim() : own,
     own,
     source,
+    veiled: own && own === element.getAttribute("title") ? squash(element.textContent ?? "") : "",
     restless: source === "looks" && isRestless(element),
     place,
     nearby: nearby?.text ?? "",
