@@ -46,6 +46,13 @@ func TestUploadsWorkWithoutFileAccess(t *testing.T) {
 	tab.TryAct(briefly(harness.Upload(tab.Page.Ref("Unrelated"), empty))).Refused("not_applied")
 }
 
+func TestAnInputThatIsRemovedWhileTheFileTravelsIsAnError(t *testing.T) {
+	file := harness.WriteFile(t, filepath.Join(stack(t).Work, "slow.bin"), strings.Repeat("x", 20<<20))
+	tab := open(t, `<form style="margin-top: 3000px" onchange="heard = true"><input type="file" id="plain"></form>
+<script>heard = false; onscroll = () => setTimeout(() => document.forms[0].replaceChildren("Drop files here"), 60)</script>`)
+	tab.Want("heard", strings.Contains(tab.TryAct(harness.Upload("#plain", file)).Text, "uploaded"))
+}
+
 func TestUploadsKeepToTheirRoots(t *testing.T) {
 	s := stack(t)
 	base := t.TempDir()

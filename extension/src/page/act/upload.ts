@@ -57,6 +57,7 @@ export class Uploading extends Hand<{ files: FileFacts[] }> {
   static override readonly edits = true;
   private parts: BlobPart[][] = [];
   private received: FileFacts[] | undefined;
+  private orphaned = false;
 
   override check(): boolean {
     const { element } = this.target;
@@ -73,6 +74,8 @@ export class Uploading extends Hand<{ files: FileFacts[] }> {
     refuseUnfit(input, this.args.files);
     // Pages empty the input in their own listener, so the files are noted on the way down.
     const note = () => {
+      // A script may keep an input of its own making, but the one that the op names must still be in the page.
+      if (!this.received) this.orphaned = input === this.target.element && !input.isConnected;
       this.received ??= filesIn(input);
       this.scene.tell({ arrived: true });
     };
@@ -81,6 +84,8 @@ export class Uploading extends Hand<{ files: FileFacts[] }> {
   }
 
   receivedFiles(handle: string): FileFacts[] {
+    if (this.orphaned)
+      throw new Failure("stale_ref", "the page removed the input before the files came; look at the page again");
     return this.received ?? filesIn(elementOf(handle) as HTMLInputElement);
   }
 
