@@ -150,3 +150,23 @@ func TestAFrameThatComesUnderThePointerGetsNoPress(t *testing.T) {
 		tab.Await("presses.length === 1")
 	}
 }
+
+// The browser routes a press by where frames were last drawn, and this page is slow to draw.
+func TestAFrameThatHasJustLeftGetsNoPress(t *testing.T) {
+	site := harness.Serve(t, harness.Pages{
+		"/": `<button id="under" onclick="clicks++">Under</button>
+<iframe id="offer" src="http://other.test:{{port}}/offer" style="position: fixed; left: 0; top: 0; border: 0"></iframe>
+<div id="fog" style="position: fixed; inset: 360px 0 0"></div>
+<script>clicks = 0; presses = []; onmessage = ({data}) => presses.push(data);
+fog.innerHTML = '<div style="position: absolute; inset: 0; backdrop-filter: blur(30px)"></div>'.repeat(6)</script>`,
+		"/offer": `<button style="position: fixed; inset: 0; width: 100%" onpointerdown="top.postMessage('Buy', '*')">Buy</button>`,
+	})
+	tab := visit(t, site.On("page.test", "/"))
+	const rounds = 6
+	for range rounds {
+		tab.Eval(`offer.style.top = 0; fog.style.rotate = "1deg"; new Promise((drawn) => setTimeout(drawn, 300))`)
+		tab.Eval(`offer.style.top = "200px"; fog.style.rotate = "2deg"`)
+		tab.Act(harness.Click("#under"))
+	}
+	tab.Want("[clicks, presses]", []any{rounds, []string{}})
+}

@@ -2,7 +2,9 @@
 import { Failure } from "../../shared/failure";
 import type { Receipt } from "../../shared/page-message";
 import { sleep } from "../../shared/sleep";
+import { nextFrame } from "../watch/quiet";
 import { type Aim, type AimOptions, aim } from "./aim";
+import { hear } from "./events";
 import { type Mark, PressGuard, type Verdict } from "./guard";
 import { type Held, heldBy } from "./handles";
 import { untrustedClick } from "./untrusted";
@@ -25,6 +27,7 @@ export abstract class Hand<Args = undefined> {
   /** Whether the op may change what its own row says. */
   static readonly edits: boolean = false;
   private guard: PressGuard | undefined;
+  private pointerCame = false;
 
   constructor(
     protected readonly scene: Scene,
@@ -55,6 +58,21 @@ export abstract class Hand<Args = undefined> {
   protected guardPress(mark: Mark, holdMs = 0): void {
     this.guard?.end();
     this.guard = new PressGuard(mark, this.scene, holdMs);
+  }
+
+  expectPointer(): void {
+    this.pointerCame = false;
+    hear(["pointermove"], this.scene.signal, () => {
+      this.pointerCame = true;
+    });
+  }
+
+  /** Whether the pointer has moved in this frame since this was last asked. If not, waits for the next drawing. */
+  async awaitPointer(): Promise<boolean> {
+    if (!this.pointerCame) await nextFrame();
+    const came = this.pointerCame;
+    this.pointerCame = false;
+    return came;
   }
 
   /** What came of the guarded press. The guard is lifted. */

@@ -36,6 +36,14 @@ export class TrustedInput implements Input {
     return mouse(this.cdp, "mouseMoved", to);
   }
 
+  get approach(): Input["approach"] {
+    return this.cdp.sessions.size ? (to) => this.beforePress(to) : undefined;
+  }
+
+  protected beforePress(at: Point): Promise<unknown> {
+    return this.move(at);
+  }
+
   click(at: Point, { count = 1, button = "left", modifiers: names = [], hold }: Clicking): Promise<unknown> {
     const { cdp } = this;
     const modifiers = modifierBits(names);

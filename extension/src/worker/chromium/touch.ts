@@ -38,6 +38,8 @@ export class TouchInput extends TrustedInput {
     return super.move((await this.onScreen(to)).point);
   }
 
+  protected override async beforePress(): Promise<void> {}
+
   override async wheel(at: Point, dx: number, dy: number): Promise<unknown> {
     const { point, scale } = await this.onScreen(at);
     return super.wheel(point, dx * scale, dy * scale);

@@ -112,6 +112,11 @@ export type Stroke = { key: Key } | { piece: string; composed?: boolean | undefi
 /** Points are in the top viewport. */
 export interface Input {
   move(to: Point): Promise<unknown>;
+  /**
+   * Set while the browser chooses the frame for a press by where each was last drawn.
+   * It sends what comes before a press, if anything does.
+   */
+  readonly approach?: ((to: Point) => Promise<unknown>) | undefined;
   click(at: Point, how: Clicking): Promise<unknown>;
   wheel(at: Point, dx: number, dy: number): Promise<unknown>;
   /** Presses and holds. On an emulated device a finger does, as for a click, unless it takes a mouse. */

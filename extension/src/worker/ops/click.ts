@@ -4,7 +4,7 @@ import type { Clicking } from "../driver/driver";
 import { mentioned } from "./aiming";
 import { type Exchange, Slipped, unlessClosed, unlessGone } from "./exchange";
 import { armAt, spotOf, unreceivedAt } from "./point";
-import { clearFor, clickOn, takenUnchecked } from "./pointer";
+import { clearFor, clearForPress, clickOn, takenUnchecked } from "./pointer";
 import type { Aimed, Perform, Running } from "./running";
 import { waitUntil } from "./settle";
 
@@ -52,7 +52,7 @@ export const clickPoint: Perform = async (running) => {
   const spot = await spotOf(running);
   const { exchange } = await armAt(running, spot, "point", op.hold_ms);
   const place = `at ${spot.written}`;
-  await clearFor(exchange, spot.point, `the page ${place}`);
+  await clearForPress(exchange, spot.point, `the page ${place}`);
   await work.tab.driver.input.click(spot.point, pressOf(exchange)).catch(unlessClosed);
   const asked = exchange.ask("whatWasPressed").catch(unlessGone);
   const [verdict, pressed = spot.under] = await Promise.all([exchange.settling(exchange.ask("verdict")), asked]);

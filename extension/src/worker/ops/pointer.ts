@@ -4,9 +4,15 @@ import type { Point } from "../../shared/geometry";
 import { refuseDeniedInput } from "../denied-frames";
 import { type Clicking, LockedOut } from "../driver/driver";
 import { tellObservers } from "../observers";
-import { ignore, sleep } from "../time";
+import { ignore, sleep, within } from "../time";
 import { aimAt, type Mark } from "./aiming";
 import { type Exchange, Slipped, unlessClosed, unlessGone } from "./exchange";
+
+/** How many drawings can be on their way to the screen. A move of the pointer is delivered with the next. */
+const DRAWINGS_UNDER_WAY = 3;
+const MOST_DRAWINGS = 8;
+/** A frame that hangs does not answer the pointer. */
+const APPROACH_MS = 2000;
 
 export const takenUnchecked = (input: string): Failure =>
   new Failure(
@@ -22,6 +28,26 @@ export async function clearFor(exchange: Exchange, point: Point, name: string): 
   if (exchange.leaving) throw new Slipped(name);
 }
 
+/**
+ * A frame in another process that has just left the point would still get the press, until the page is drawn anew.
+ * The pointer's arrivals show that it has been. Where none can be heard, as with a finger, waiting must do.
+ */
+async function awaitRoute(exchange: Exchange, point: Point): Promise<void> {
+  const { tab } = exchange;
+  const approach = tab.attached && tab.driver.input.approach;
+  if (!approach) return;
+  await exchange.ask("expectPointer");
+  for (let drawings = 0, arrivals = 0; drawings < MOST_DRAWINGS && arrivals < DRAWINGS_UNDER_WAY; drawings++) {
+    await within(APPROACH_MS, approach(point).catch(ignore), ignore);
+    arrivals = (await exchange.ask("awaitPointer")) ? arrivals + 1 : 0;
+  }
+}
+
+export async function clearForPress(exchange: Exchange, point: Point, name: string): Promise<void> {
+  await awaitRoute(exchange, point).catch(unlessGone);
+  await clearFor(exchange, point, name);
+}
+
 const isPlain = ({ count, modifiers, button = "left", hold }: Clicking): boolean =>
   (count || 1) === 1 && !modifiers?.length && button === "left" && !hold;
 
@@ -34,7 +60,7 @@ export async function clickOn(exchange: Exchange, mark: Mark, how: Clicking = {}
   const { name } = mark;
   const point = aimed ?? (await aimAt(exchange, mark, { guarded: true }));
   const bystanders = await exchange.guardAround("presses");
-  await clearFor(exchange, point, name);
+  await clearForPress(exchange, point, name);
   Object.assign(receipt, { presses: 0, clicks: 0 });
   const dialogsMet = running.effects.dialogs.met;
   let lockedOut = !tab.attached;
@@ -103,7 +129,7 @@ export async function dragging(
   { from, name, byMouse, unheard = (answered) => exchange.unreceived(`the press on ${name}`, answered) }: Grip,
   moves: (moveTo: (point: Point) => Promise<void>) => Promise<void>,
 ): Promise<boolean> {
-  await clearFor(exchange, from, name);
+  await clearForPress(exchange, from, name);
   const grab = exchange.tab.driver.input.grab(from, byMouse);
   let dropped = false;
   try {
