@@ -53,6 +53,7 @@ linux-package: $(NFPM) $(NOTICES)
 		$(NFPM) package --config installer/packaging/nfpm.yaml --packager $(FORMAT) --target "$(DIST)/"
 
 test-setup: $(NFPM)
+test-apps: $(NOTICES)
 
 $(NOTICES): installer/packaging/notices.sh go.sum $(VIEWER_ZIP)
 	@.ci/need go micromamba unzip

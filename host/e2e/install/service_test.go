@@ -48,7 +48,7 @@ func TestServiceCommandsWorkWithoutAManager(t *testing.T) {
 	a.want(t, 3, "service status --json", `"running":false`, `"stopped":true`)
 	a.want(t, 1, "doctor", "BROKEN  service", "tabwire service start")
 	a.want(t, 0, "install", "Started the service")
-	a.want(t, 2, "install --browser firefox", "unknown browser")
+	a.want(t, 2, "install --browser safari", "unknown browser")
 }
 
 func TestRestartReplacesAServiceThatHangs(t *testing.T) {
