@@ -49,7 +49,7 @@ func FuzzRead(f *testing.F) {
 
 // FuzzCell holds that a cell stays one cell, with any separator, and starts no formula.
 func FuzzCell(f *testing.F) {
-	for _, seed := range []string{"=1+1", " @a", "-5", "a;=b", "'=1", "\"\n"} {
+	for _, seed := range []string{"=1+1", " @a", "-5", "a;=b", "'=1", "\"\n", "\r\n"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, cell string) {

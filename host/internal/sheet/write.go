@@ -8,7 +8,7 @@ import (
 
 var (
 	// formula matches what a spreadsheet would compute. It takes in guarded cells, so that unguard is exact.
-	formula = regexp.MustCompile(`^'*(?:[\t\r]|[\s\p{Z}\p{Cf}\p{Cc}]*[-=+@＝＋－＠])`)
+	formula = regexp.MustCompile(`^'*(?:[\t\r\n]|[\s\p{Z}\p{Cf}\p{Cc}]*[-=+@＝＋－＠])`)
 	// harmless matches a signed amount, which has no room for a function or a cell's name, and a mere row of dashes.
 	harmless = regexp.MustCompile(`^ *(?:[-+]\p{Sc}?\p{Zs}?[.,]?\d+(?:[.,'’\p{Zs}]\d+)*(?:[eE][-+]?\d+)?\p{Zs}?[%\p{Sc}]?|-+|\+) *$`)
 	// dialled matches a telephone number, whose plus a spreadsheet would drop.
