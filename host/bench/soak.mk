@@ -9,7 +9,7 @@ SOAK_TEST = TABWIRE_TEST_BINARY="$(CURDIR)/bin/tabwire" go test -count=1 -v
 
 .PHONY: soak soak-faults soak-limits soak-sight fuzz
 
-soak: soak-faults soak-limits soak-sight fuzz
+soak: soak-faults soak-limits fuzz soak-sight
 
 soak-faults: build
 	@.ci/need browser pgrep
