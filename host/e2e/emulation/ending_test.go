@@ -142,3 +142,23 @@ func TestALostTabsMocksAreNotForgottenInSilence(t *testing.T) {
 	site.wantReached(t, 0)
 	tab.Call("browser_tabs", args{"action": "close"})
 }
+
+func TestWhatEndedDuringACrashDoesNotComeBackWithThePage(t *testing.T) {
+	if refused(t, "emulate") {
+		return
+	}
+	s, site := harness.Start(t, options), serve(t, harness.Pages{
+		"/": `<script>document.write("dark: " + matchMedia("(prefers-color-scheme: dark)").matches + ", narrow: " + (innerWidth == 400))</script>`,
+	})
+	agent := s.MCP(t)
+	id := s.Browser.UserOpens(t, site.URL("/"))
+	agent.Call("browser_observe", args{"tabId": id})
+	agent.Act(emulate("color_scheme", "dark", "width", 400), harness.Op("reload", "")).Has("dark: true, narrow: true")
+	s.Browser.CrashTab(t, id)
+	s.KillService()
+	s.AwaitBrowsers(t, 1)
+	agent.Try("browser_observe", args{"tabId": id}).FailedWith("ended when")
+	agent.Act(harness.Op("reload", ""))
+	agent.Act(harness.Op("reload", ""))
+	agent.Call("browser_read", nil).Has("dark: false, narrow: false")
+}

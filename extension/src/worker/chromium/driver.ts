@@ -220,6 +220,7 @@ class ChromiumDriver implements Driver {
     } else if (method === "Inspector.targetReloadedAfterCrash" && !sessionId) {
       // What was asked of the crashed page came to nothing.
       this.setUp();
+      this.emulating.afterCrash().catch(ignore);
     }
   }
 

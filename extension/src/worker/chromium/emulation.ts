@@ -72,6 +72,8 @@ function settingsFor(emulation: Emulation): Setting[] {
 
 export class Emulating {
   current: Emulation = {};
+  /** What the page last agreed to. A crashed one agrees to nothing, and comes back with this. */
+  private taken: Emulation = {};
   /** The tab's zoom, as far as it is known. */
   zoom = 1;
 
@@ -91,6 +93,7 @@ export class Emulating {
         "another tab of this site shares the page's process, and emulates a locale or time zone there; reset that one first",
       );
     });
+    this.taken = emulation;
     if (emulation.width || emulation.height) await this.onZoom(await chrome.tabs.getZoom(cdp.tab.id));
     if (emulation.device && emulation.width !== current.width) await this.rescale();
     if (current.device && !emulation.device) await this.restoreMouse();
@@ -129,6 +132,13 @@ export class Emulating {
     ]);
   }
 
+  afterCrash(): Promise<unknown> {
+    const all = (emulation: Emulation) => [screenFor(emulation, this.zoom), ...settingsFor(emulation)];
+    const { taken, current } = this;
+    this.taken = current;
+    return this.cdp.change(all(taken), all(current), [undefined]);
+  }
+
   /** For an attachment on which an earlier worker emulated. */
   undoAll(): void {
     for (const [method, params] of [screenFor({}), ...settingsFor({})]) this.cdp.broadcast(method, params);
@@ -137,6 +147,6 @@ export class Emulating {
 
   clear(): void {
     if (this.current.permissions) grant(this.cdp.tab.id, []).catch(ignore);
-    this.current = {};
+    this.current = this.taken = {};
   }
 }
