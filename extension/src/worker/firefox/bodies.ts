@@ -55,7 +55,6 @@ export class Bodies {
   private copy(requestId: string, most: number, promised?: number): Copy {
     const { promise: passed, resolve } = Promise.withResolvers<void>();
     let parts: Blob[] | undefined = [];
-    let size = 0;
     const end = () => {
       parts = undefined;
       this.passing.delete(copy);
@@ -68,8 +67,7 @@ export class Bodies {
     const copy: Copy = { whole: () => passed.then(() => this.kept.get(copy)), drop };
     tapBody(requestId, {
       promised,
-      onPiece(piece) {
-        size += piece.byteLength;
+      onPiece(piece, size) {
         if (size > most) end();
         parts?.push(new Blob([piece]));
       },

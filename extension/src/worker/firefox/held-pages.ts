@@ -1,6 +1,8 @@
 // Holds back the text of each page that a driven tab loads, so that the hook is in its document before any script.
 // Firefox makes the document as the headers come. A registered content script would run in the user's other tabs too.
 
+import type { Response } from "../driver/events";
+import { isAttachment, leadsOn, responseOf } from "./request-details";
 import { tapBody } from "./stream-filter";
 
 /** Should a document never be announced, its page is not kept waiting for ever. */
@@ -9,16 +11,9 @@ const MARKUP = /^\s*(text\/html|application\/xhtml\+xml)/i;
 
 type Answer = chrome.webRequest.OnHeadersReceivedDetails;
 
-function isPage({ statusCode, responseHeaders = [] }: Answer): boolean {
-  const header = (wanted: string) => responseHeaders.find(({ name }) => name.toLowerCase() === wanted)?.value ?? "";
-  const leadsOn = statusCode >= 300 && statusCode < 400 && header("location") !== "";
-  const isEmpty = statusCode === 204 || statusCode === 205;
-  return (
-    MARKUP.test(header("content-type")) &&
-    !leadsOn &&
-    !isEmpty &&
-    !/^\s*attachment/i.test(header("content-disposition"))
-  );
+function isPage(response: Response): boolean {
+  const isEmpty = response.status === 204 || response.status === 205;
+  return MARKUP.test(response.mimeType) && !leadsOn(response) && !isEmpty && !isAttachment(response);
 }
 
 export class HeldPages {
@@ -49,7 +44,7 @@ export class HeldPages {
   }
 
   private readonly hold = (answer: Answer): undefined => {
-    if (!isPage(answer)) return;
+    if (!isPage(responseOf(answer))) return;
     const { promise: released, resolve: release } = Promise.withResolvers<void>();
     const page = { frameId: answer.frameId, release };
     const timer = setTimeout(release, LONGEST_HOLD_MS);
@@ -59,10 +54,6 @@ export class HeldPages {
       this.held.delete(page);
     });
     // An error with no content gets no document of its own to wait for.
-    let isEmpty = true;
-    const onPiece = () => {
-      isEmpty = false;
-    };
-    tapBody(answer.requestId, { heldUntil: released, onPiece, onEnd: (whole) => (whole && !isEmpty) || release() });
+    tapBody(answer.requestId, { heldUntil: released, onEnd: (whole, size) => (whole && size > 0) || release() });
   };
 }

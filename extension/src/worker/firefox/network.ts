@@ -11,7 +11,7 @@ import { Challenges } from "./challenges";
 import { endLinkLoad, restartIfForeign } from "./link-loads";
 import type { Moves } from "./moves";
 import type { Provenance } from "./provenance";
-import { type Details, isOurs, lacksCors, requestOf, responseOf } from "./request-details";
+import { type Details, isAttachment, isOurs, lacksCors, leadsOn, requestOf, responseOf } from "./request-details";
 
 const MOST_OPEN = 1000;
 const SHORT_BODY = 65_536;
@@ -142,15 +142,14 @@ export class Requests implements Network {
   private headed(details: Details): Verdict {
     const hop = this.open.get(details.requestId);
     const response = responseOf(details);
-    const { status, headers, mimeType } = response;
-    if (!hop || (status >= 300 && status < 400 && headerOf(headers, "location"))) return undefined;
+    if (!hop || leadsOn(response)) return undefined;
     const { request } = hop;
     const isDocument = request.kind === "document";
     if (isDocument) this.answer(hop, response, details);
-    if (isDocument && /^\s*attachment/i.test(headerOf(headers, "content-disposition"))) return undefined;
+    if (isDocument && isAttachment(response)) return undefined;
     hop.copy ??= this.bodies.copyOf(details.requestId, request, response);
     if (isDocument && hop.copy && isPdf(request, response)) keepNewest(this.pdfs.set(request.url, hop.copy), 20);
-    if (!isDocument || !VIEWED_JSON.test(mimeType)) return undefined;
+    if (!isDocument || !VIEWED_JSON.test(response.mimeType)) return undefined;
     const others = details.responseHeaders?.filter(({ name }) => name.toLowerCase() !== "content-type") ?? [];
     return { responseHeaders: [...others, { name: "Content-Type", value: "text/plain; charset=utf-8" }] };
   }

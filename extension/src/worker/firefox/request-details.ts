@@ -59,12 +59,20 @@ export function requestOf(details: Details, provenance: Provenance, from: Reques
   return { method, url, kind, load, documentUrl, source, page: type === "main_frame", outcome: {} };
 }
 
-export function responseOf({ url, statusCode = 0, statusLine = "", responseHeaders, fromCache }: Details): Response {
+type Answer = Pick<Details, "url" | "statusCode" | "statusLine" | "responseHeaders" | "fromCache">;
+
+export function responseOf({ url, statusCode = 0, statusLine = "", responseHeaders, fromCache }: Answer): Response {
   const headers = byName(responseHeaders);
   const mimeType = (headerOf(headers, "content-type").split(";")[0] ?? "").trim().toLowerCase();
   const statusText = statusLine.split(" ").slice(2).join(" ");
   return { url, status: statusCode, statusText, headers, mimeType, servedBy: fromCache ? "cache" : undefined };
 }
+
+export const leadsOn = ({ status, headers }: Response): boolean =>
+  status >= 300 && status < 400 && headerOf(headers, "location") !== "";
+
+export const isAttachment = ({ headers }: Response): boolean =>
+  /^\s*attachment/i.test(headerOf(headers, "content-disposition"));
 
 /** The page's own process withholds such an answer from it, and webRequest is not told. */
 export function lacksCors(request: Request, sent: Record<string, string>, { headers }: Response): boolean {

@@ -15,8 +15,9 @@ interface Tapping {
   heldUntil?: Promise<void>;
   /** A body that stops short of this length is never ended. */
   promised?: number | undefined;
-  onPiece?(piece: ArrayBuffer): void;
-  onEnd(whole: boolean): void;
+  /** `size` counts the bytes so far. */
+  onPiece?(piece: ArrayBuffer, size: number): void;
+  onEnd(whole: boolean, size: number): void;
 }
 
 /** Call from a blocking listener of the request. */
@@ -31,12 +32,12 @@ export function tapBody(requestId: string, { heldUntil, promised = 0, onPiece, o
   };
   filter.ondata = ({ data }) => {
     size += data.byteLength;
-    onPiece?.(data);
+    onPiece?.(data, size);
     inTurn(() => filter.write(data));
   };
   filter.onstop = () => {
     if (size >= promised) inTurn(() => filter.close());
-    onEnd(size >= promised);
+    onEnd(size >= promised, size);
   };
-  filter.onerror = () => onEnd(false);
+  filter.onerror = () => onEnd(false, size);
 }
