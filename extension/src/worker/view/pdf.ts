@@ -10,7 +10,8 @@ import { ignore, unless } from "../time";
 import type { Work } from "../work";
 
 const FETCH_MS = 15_000;
-const VIEWER_MS = 5000;
+/** The viewer is an application of its own, which takes many seconds to start on a busy machine. */
+const VIEWER_MS = 30_000;
 const MOST_VIEWER_CHARS = 4_000_000;
 /** A PDF marks no paragraphs, so `find` is given pieces of about this length. */
 const PASSAGE_CHARS = 500;
