@@ -25,6 +25,15 @@ var (
 // plainly is the number of pixels from which a control must be listed and clickable. With fewer it may be either.
 const plainly = 60
 
+// isPlain leaves out a strip of one pixel, which is how pages hide things from all but screen readers.
+func isPlain(painted []image.Point) bool {
+	var bounds image.Rectangle
+	for _, pixel := range painted {
+		bounds = bounds.Union(image.Rectangle{pixel, pixel.Add(image.Pt(1, 1))})
+	}
+	return len(painted) >= plainly && bounds.Dx() > 1 && bounds.Dy() > 1
+}
+
 func TestMain(m *testing.M) { harness.Main(m) }
 
 func TestSightAgainstPixels(t *testing.T) {
@@ -101,7 +110,7 @@ func (s screen) checkView() {
 		count := len(places[control])
 		row, listed := rowOf(table, control)
 		inView := listed && !strings.ContainsAny(row.Suffixes, "↑↓↕")
-		if count >= plainly && !inView {
+		if isPlain(places[control]) && !inView {
 			s.t.Errorf("%s has %d pixels, and no row in view", nameOf(control), count)
 		}
 		if count == 0 && inView {
@@ -133,7 +142,7 @@ func (s screen) checkReach() {
 		}
 	}
 	s.scrollAbout(unlisted, func(control int, painted []image.Point) {
-		if len(painted) >= plainly {
+		if isPlain(painted) {
 			s.t.Fatalf("%s is not listed, and scrolling shows %d pixels of it", nameOf(control), len(painted))
 		}
 	})
@@ -154,7 +163,7 @@ func (s screen) checkClick(control int, ref string) {
 		s.scrollAbout([]int{control}, func(_ int, painted []image.Point) {
 			tinted += len(painted)
 			// Chromium paints a few things that its own mouse cannot hit.
-			if len(painted) >= plainly && s.mouseReaches(control, painted[len(painted)/2]) {
+			if isPlain(painted) && s.mouseReaches(control, painted[len(painted)/2]) {
 				s.t.Fatalf("a mouse reaches %s, and the click on its ref failed: %s", nameOf(control), reply.Message)
 			}
 		})

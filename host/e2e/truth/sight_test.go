@@ -139,3 +139,20 @@ func TestAHiddenInputIsListedThroughItsWidget(t *testing.T) {
 <div class=speck><input aria-label=Alone></div>`})
 	wantSighted(t, tab.Page, "Wrapped", "Clipped", "Beneath", "Code")
 }
+
+func TestAFixedBoxBehindAScrollingCutoutIsReached(t *testing.T) {
+	tab := openForSight(t, harness.Pages{"/": `<main style="height: 3000px"></main>
+<footer style="height: 200px; clip-path: inset(0)"><nav style="position: fixed; bottom: 50px">` + sightButton("Contact", "") + `</nav></footer>
+<div style="height: 200px; clip-path: inset(0 50%)">` + sightButton("Never", "position: fixed; bottom: 20px") + `</div>`})
+	wantSightedAndClicked(t, tab, "Contact")
+}
+
+func TestAStickyBoxShowsWhatItsParentLetsItScrollTo(t *testing.T) {
+	tab := openForSight(t, harness.Pages{"/": `<div style="display: flex; align-items: start">
+<nav style="position: sticky; top: 0; height: 2000px">` + sightButton("Last chapter", "position: absolute; bottom: 0") + `</nav><main style="height: 30000px"></main></div>`})
+	wantSightedAndClicked(t, tab, "Last chapter")
+
+	tab = openForSight(t, harness.Pages{"/": `<header style="position: sticky; top: 0; height: 40px">` +
+		sightButton("First choice", "") + sightButton("Out of reach", "position: absolute; top: 2000px") + `</header><main style="height: 2200px"></main>`})
+	wantSightedAndClicked(t, tab, "First choice")
+}

@@ -1,5 +1,5 @@
 // What a box does with content that does not fit it, and which positioned boxes count as its content.
-import { type Box, cornersOf, grown, type Point } from "../../shared/geometry";
+import { type Box, centreOf, cornersOf, grown, type Point } from "../../shared/geometry";
 import { mayHaveAutoHeight } from "../browser";
 import { isDrawing } from "./placement";
 
@@ -64,6 +64,23 @@ export function travelOf(box: Element, styled = box): Point[] | undefined {
   const left = -scrollLeft - (scrollLeft < 0 || (!scrollLeft && backwards.x) ? across : 0);
   const top = -scrollTop - (scrollTop < 0 || (!scrollTop && backwards.y) ? down : 0);
   return cornersOf({ left, top, right: left + across, bottom: top + down });
+}
+
+/** How far a sticky box rises before it sticks to the top of `port`, or the page, and how long its parent lets it stay. */
+export function stickingOf(
+  element: Element,
+  style: CSSStyleDeclaration,
+  parent: Element,
+  port?: Element,
+): { rise: number; slack: number } | undefined {
+  if (!(element instanceof HTMLElement) || element.currentCSSZoom !== 1 || !style.top.endsWith("px")) return undefined;
+  const sum = (...lengths: string[]) => lengths.reduce((total, length) => total + Number.parseFloat(length), 0);
+  // Its centre is where it was laid out, however it is scaled or turned.
+  const top = centreOf(element.getBoundingClientRect()).y - element.offsetHeight / 2;
+  const portTop = port ? port.getBoundingClientRect().top + port.clientTop : 0;
+  const { paddingBottom, borderBottomWidth } = getComputedStyle(parent);
+  const end = parent.getBoundingClientRect().bottom - sum(paddingBottom, borderBottomWidth, style.marginBottom);
+  return { rise: top - portTop - sum(style.top), slack: Math.max(0, end - top - element.offsetHeight) };
 }
 
 /** The axes along which scrolling starts at the right or the bottom. */

@@ -29,6 +29,12 @@ export interface Scroller {
   outer: Scroller | undefined;
 }
 
+/** The cutout of an ancestor that these boxes scroll, over a box that they do not: a window on a fixed footer, say. */
+export interface Shutter {
+  cutout: Region;
+  scrollers: Scroller[];
+}
+
 export interface Room {
   /** What the boxes around it leave open now, the viewport aside. */
   clip: Region;
@@ -37,6 +43,7 @@ export interface Room {
   /** Set where content may run out of reach: behind an edge that does not scroll. */
   cut: boolean;
   scroller?: Scroller | undefined;
+  shutters?: Shutter[] | undefined;
 }
 
 const NO_ROOM: Room = { clip: NOWHERE, reach: NOWHERE, cut: true };
@@ -45,6 +52,29 @@ export function narrowed(room: Room, opening: Region | null): Room {
   if (!opening) return room;
   const reach = common(room.reach, opening);
   return isSlit(reach) ? NO_ROOM : { ...room, clip: common(room.clip, opening), reach, cut: true };
+}
+
+/** The moves that scrolling can make of the content. */
+export const movesOf = ({ travel }: Scroller): Point[] => travel.map(({ x, y }) => ({ x: -x, y: -y }));
+
+/** The room of a positioned box under the cutout of an ancestor that it escapes, and which `mover` scrolls. */
+export function shuttered(room: Room, cutout: Region, mover: Scroller | undefined): Room {
+  const scrollers: Scroller[] = [];
+  for (let at = mover; at && at.box !== room.scroller?.box; at = at.outer) scrollers.push(at);
+  if (!scrollers.length || isSlit(cutout)) return narrowed(room, cutout);
+  const sweep = (region: Region, by: Scroller) =>
+    placed(swept(placed(region, inverted(by.placement)), movesOf(by)), by.placement);
+  return {
+    ...narrowed(room, scrollers.reduce(sweep, cutout)),
+    clip: common(room.clip, cutout),
+    shutters: [...(room.shutters ?? []), { cutout, scrollers }],
+  };
+}
+
+/** The room of a sticky box, which stays behind for `slack` pixels once it has risen by `rise`. */
+export function stuck(room: Room, { opening, travel, placement }: Scroller, rise: number, slack: number): Room {
+  const followed = travel.map(({ x, y }) => ({ x, y: Math.max(Math.min(y, Math.max(rise, 0)), y - slack) }));
+  return { ...room, reach: common(room.reach, placed(swept(opening, followed), placement)) };
 }
 
 function viewportWithoutBars(): Box {
@@ -74,5 +104,5 @@ export function scrolled(room: Room, opening: Region, box: Element, placement: P
   if (!travel) return { ...behind, cut: room.cut };
   const own = placed(behind.reach, inverted(placement));
   const scroller = { box, placement, opening: own, travel, outer: room.scroller };
-  return { clip: behind.clip, reach: placed(swept(own, travel), placement), cut: room.cut, scroller };
+  return { ...behind, reach: placed(swept(own, travel), placement), cut: room.cut, scroller };
 }

@@ -17,11 +17,21 @@ import {
 } from "../../shared/geometry";
 import { parentOf } from "../dom";
 import { clipPathPoints, clipPoints } from "./cutouts";
-import { awaitsLayout, containsPaint, holdsFixed, type Overflow, openingOf, overflowOf } from "./overflow";
+import { awaitsLayout, containsPaint, holdsFixed, type Overflow, openingOf, overflowOf, stickingOf } from "./overflow";
 import { areaOutline, imageOf, paintedBox } from "./painted";
 import { contentPlacement, isDrawing, ownBox, placementOf, warps } from "./placement";
 import { common, isSlit, placed, type Region, regionAround } from "./region";
-import { narrowed, type Opening, outermostRoom, type Room, type Scroller, scrolled } from "./room";
+import {
+  narrowed,
+  type Opening,
+  outermostRoom,
+  type Room,
+  type Scroller,
+  type Shutter,
+  scrolled,
+  shuttered,
+  stuck,
+} from "./room";
 
 /** SVG elements whose content is painted only by reference, if at all. */
 const DEFINITIONS = new Set("clipPath defs desc marker mask metadata pattern script style symbol title".split(" "));
@@ -148,6 +158,10 @@ export class Seen {
   /** The nearest box that scrolls it. */
   get scroller(): Scroller | undefined {
     return this.room.scroller;
+  }
+
+  get shutters(): Shutter[] {
+    return this.room.shutters ?? [];
   }
 
   /** Whether only what escapes it, by being positioned, could show inside it. */
@@ -291,12 +305,27 @@ export class Seen {
   private roomGiven(): Room {
     const { parent } = this;
     const position = this.flows ? "static" : this.position;
+    if (parent && position === "sticky") return this.roomWhileSticking(parent);
     if (parent && position !== "absolute" && position !== "fixed") return parent.inner;
-    const cutouts: (Region | null)[] = [];
+    const escaped: Seen[] = [];
     let holder = this.onTop ? undefined : parent;
-    for (; holder && !holder.holds(position); holder = holder.onTop ? undefined : holder.parent)
-      cutouts.push(holder.cutout);
-    return cutouts.reduce(narrowed, holder?.inner ?? outermostRoom(position === "fixed", this.setting.opening));
+    for (; holder && !holder.holds(position); holder = holder.onTop ? undefined : holder.parent) escaped.push(holder);
+    return escaped.reduce(
+      (room, each) => (each.cutout ? shuttered(room, each.cutout, each.scroller) : room),
+      holder?.inner ?? outermostRoom(position === "fixed", this.setting.opening),
+    );
+  }
+
+  /** Where the end of its sticking cannot be measured, it is taken to scroll like any other box. */
+  private roomWhileSticking(parent: Seen): Room {
+    const room = parent.inner;
+    const { scroller } = room;
+    if (!scroller || this.style.top === "auto" || !/^(block|flex)$/.test(parent.display) || parent.warped) return room;
+    let port: Seen | undefined = parent;
+    while (port && port.overflow !== "scroll") port = port.parent;
+    if (port === parent || (port?.element ?? document.scrollingElement) !== scroller.box) return room;
+    const sticking = stickingOf(this.element, this.style, parent.element, port?.element);
+    return sticking ? stuck(room, scroller, sticking.rise, sticking.slack) : room;
   }
 
   private holds(position: string): boolean {
