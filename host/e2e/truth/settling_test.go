@@ -34,7 +34,8 @@ func TestAFrameThatNeverFinishesDoesNotHoldUpOps(t *testing.T) {
 
 func TestAHungFrameIsPassedOverUntilItAnswers(t *testing.T) {
 	site := serveStalls(t, harness.Pages{
-		"/": saveButton + `<iframe src="http://ads.test:{{port}}/ad"></iframe>`,
+		"/":      saveButton + `<iframe src="http://ads.test:{{port}}/ad"></iframe><iframe src="/offer"></iframe>`,
+		"/offer": `<table><tr><th>Item<th>Price<tr><td>Tea<td>3<tr><td>Milk<td>2</table><a onclick="taken = true">Take it</a>`,
 		"/ad": `<button>Buy</button><script>onmessage = () => {
 			const request = new XMLHttpRequest(); request.open("GET", "/held", false); request.send() }</script>`,
 	})
@@ -59,8 +60,14 @@ func TestAHungFrameIsPassedOverUntilItAnswers(t *testing.T) {
 	tab.Call("browser_read", harness.Args{"find": "Buy"}).Has("frames not searched: 1 ")
 	tab.TryAct(harness.Args{"op": "wait", "text_gone": "Buy", "timeout_ms": 100}).Refused("timeout").Has("a frame that does not answer")
 	tab.TryAct(harness.Args{"op": "wait", "text": "Buy", "timeout_ms": 100}).Refused("timeout").Has("unless in a frame")
+	tab.TryAct(harness.Op("click_text", "", "text", "Buy", "timeout_ms", 100)).Refused("not_found").Has("may be in a frame")
+	tab.TryAct(harness.Op("click_text", "", "text", "Take it", "timeout_ms", 100)).Refused("ambiguous").Has("may also be in a frame")
+	tab.Want("'taken' in frames[1]", false)
+	tab.Act(harness.Op("extract", "")).Has("Tea,3", "NOT known to be all: a frame that did not answer")
 	close(release)
 	harness.Eventually(t, "the frame's controls", func() bool { return strings.Contains(tab.Observe().Text, "Buy") })
+	tab.Act(harness.Op("click_text", "", "text", "Take it"))
+	tab.Want("frames[1].taken", true)
 }
 
 func TestAPageThatMovesOnByItselfIsAwaitedOrSaidTo(t *testing.T) {

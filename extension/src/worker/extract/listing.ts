@@ -14,6 +14,8 @@ import type { Sheet } from "./sheet";
 type Found = NonNullable<ReadyOf<"extract">>;
 type Opening = Extract<Told, { page: unknown }>["page"];
 
+const SILENT_FRAME = "a frame that did not answer may have a larger list; name the one that you mean";
+
 export class Listing {
   found!: Found;
   end: PageEnd | undefined;
@@ -55,8 +57,13 @@ export class Listing {
     const { work, op } = this.running;
     const frames = op.as === "links" ? [] : await work.tab.frames.list();
     let best = { frame: TOP, weight: 0 };
+    this.doubts.delete(SILENT_FRAME);
+    const passOver = (error: unknown) => {
+      if (failsAs(error, "page_blocked")) this.doubts.add(SILENT_FRAME);
+      return skipFrame(error);
+    };
     for (const frame of frames.length > 1 ? frames : []) {
-      const weight = (await this.armIn(frame, undefined).catch(skipFrame))?.weight ?? 0;
+      const weight = (await this.armIn(frame, undefined).catch(passOver))?.weight ?? 0;
       if (weight > best.weight) best = { frame, weight };
     }
     return best.frame;

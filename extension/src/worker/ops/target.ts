@@ -1,7 +1,7 @@
 // Finds the element that an op names, in whichever frame it is, waiting for it if need be.
 import type { Located, Location, Purpose, Query } from "../../page/act/locate";
 import { splitFrames } from "../../page/selectors/parse";
-import { Failure } from "../../shared/failure";
+import { Failure, failsAs } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
 import { DocumentGone, skipFrame, TOP, Unreadable } from "../tab/frames";
 import { sleep } from "../time";
@@ -29,7 +29,8 @@ interface Wanted {
   anyMatch?: boolean;
 }
 
-type Sought = { frame: number; location: Location };
+/** `unsearched` is set if a frame that might have the text did not answer. */
+type Sought = { frame: number; location: Location; unsearched?: boolean };
 
 /** Tries until `attempt` gives something or the time is up; always at least once. */
 export async function poll<T>(
@@ -73,8 +74,13 @@ export async function findTarget(work: Work, naming: Naming, wanted: Wanted): Pr
   const written = writtenAs(naming);
   let failure = absence(written, { missing: "none" });
   const target = await poll(work, wanted.until, async () => {
-    const { frame, location } = await seek(work, naming, wanted);
+    const { frame, location, unsearched } = await seek(work, naming, wanted);
     if ("several" in location) throw await ambiguity(work, written, frame, location);
+    if (unsearched) {
+      const [kind, known] = "found" in location ? (["ambiguous", "also "] as const) : (["not_found", ""] as const);
+      failure = new Failure(kind, `${written} may ${known}be in a frame that does not answer; use a ref, or try again`);
+      return undefined;
+    }
     if ("missing" in location) {
       failure = absence(written, location);
       if (location.missing === "unknown") throw failure;
@@ -149,17 +155,17 @@ async function seek(
     );
     if (first && knows(first)) return first;
     const others = (await work.tab.frames.list()).filter((frame) => frame !== likeliest);
-    const answers = await Promise.all(
-      others.map((frame) =>
-        locate(frame, query).catch((error) =>
-          error.kind === "stale_ref" && !(error instanceof DocumentGone) ? Promise.reject(error) : skipFrame(error),
-        ),
-      ),
-    );
+    let unsearched = false;
+    const passOver = (error: unknown) => {
+      if (failsAs(error, "stale_ref") && !(error instanceof DocumentGone)) throw error;
+      unsearched ||= query.text !== undefined && failsAs(error, "page_blocked");
+      return skipFrame(error);
+    };
+    const answers = await Promise.all(others.map((frame) => locate(frame, query).catch(passOver)));
     const known = answers.filter(knows) as Sought[];
     const [present, another] = known.filter(({ location }) => !("missing" in location));
     if (another) throw new Failure("ambiguous", `${writtenAs({ text })} is in several frames; use a ref`);
-    return present ?? known[0] ?? first ?? { frame: TOP, location: { missing: "unknown" } };
+    return { ...(present ?? known[0] ?? first ?? { frame: TOP, location: { missing: "unknown" } }), unsearched };
   };
 
   const written = ref ?? selector;
