@@ -142,7 +142,8 @@ func TestAHiddenInputIsListedThroughItsWidget(t *testing.T) {
 
 func TestAFixedBoxBehindAScrollingCutoutIsReached(t *testing.T) {
 	tab := openForSight(t, harness.Pages{"/": `<main style="height: 3000px"></main>
-<footer style="height: 200px; clip-path: inset(0)"><nav style="position: fixed; bottom: 50px">` + sightButton("Contact", "") + `</nav></footer>
+<section style="clip-path: inset(0)"><footer style="height: 200px; clip-path: inset(0)"><nav style="position: fixed; bottom: 50px">` +
+		sightButton("Contact", "") + `</nav></footer></section><main style="height: 3000px"></main>
 <div style="height: 200px; clip-path: inset(0 50%)">` + sightButton("Never", "position: fixed; bottom: 20px") + `</div>`})
 	wantSightedAndClicked(t, tab, "Contact")
 }
@@ -155,4 +156,12 @@ func TestAStickyBoxShowsWhatItsParentLetsItScrollTo(t *testing.T) {
 	tab = openForSight(t, harness.Pages{"/": `<header style="position: sticky; top: 0; height: 40px">` +
 		sightButton("First choice", "") + sightButton("Out of reach", "position: absolute; top: 2000px") + `</header><main style="height: 2200px"></main>`})
 	wantSightedAndClicked(t, tab, "First choice")
+}
+
+func TestACoveredFrameInAStickyBoxDoesNotSendThePageToItsEnd(t *testing.T) {
+	tab := openForSight(t, harness.Pages{"/pay": sightButton("Pay", ""), "/": `<div style="display: flex; align-items: start">
+<aside style="position: sticky; top: 0"><iframe src="/pay"></iframe></aside><main style="height: 30000px"></main></div>
+<div style="position: fixed; inset: 0 0 auto; height: 200px; background: grey">Cookies</div><script>scrollTo(0, 9000)</script>`})
+	tab.TryAct(harness.Click(`iframe >> internal:control=enter-frame >> button`)).Refused("covered")
+	tab.Want("[heard.length, scrollY > 5000 && scrollY < 13000]", []any{0, true})
 }

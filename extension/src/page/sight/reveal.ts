@@ -2,7 +2,7 @@
 // does nothing for a fixed box in a frame or for the far end of a sticky one.
 import { boundsOf, centreOf, grown, isEmpty, type Point, pointInward, pointOutward } from "../../shared/geometry";
 import { paintedBox } from "./painted";
-import { common, middleOf, swept } from "./region";
+import { common, holdsPoint, middleOf, swept } from "./region";
 import { movesOf, type Scroller } from "./room";
 import type { Seen } from "./visibility";
 
@@ -18,31 +18,33 @@ function scrollBy(box: Element, { x, y }: Point): Point {
   return less({ x: box.scrollLeft, y: box.scrollTop }, before);
 }
 
-/** Scrolls until the element has moved back by `distance`, or the box ends. Returns how far it did move. */
-function carry(element: Element, { box, placement }: Scroller, distance: Point): Point {
+/** Scrolls a point of the element towards `to`, in the box's coordinates. Returns where the point then is. */
+function carry(element: Element, { box, placement, opening }: Scroller, from: Point, to: Point): Point {
   const place = () => pointInward(centreOf(paintedBox(element)), placement);
-  const start = place();
-  let moved = { x: 0, y: 0 };
-  for (let steps = 0, step = distance; steps < MOST_STEPS; steps++) {
-    const last = scrollBy(box, step);
-    const before = moved;
-    moved = less(start, place());
-    const wentAlong = steps === 0 && lengthOf(less(moved, last)) < 1;
-    if (wentAlong || lengthOf(last) < 1) break;
+  const [offset, { scrollLeft, scrollTop }] = [less(place(), from), box];
+  let at = from;
+  for (let steps = 0, step = less(from, to); steps < MOST_STEPS; steps++) {
+    const [before, scrolled] = [at, scrollBy(box, step)];
+    at = less(place(), offset);
+    const wentAlong = steps === 0 && lengthOf(less(less(from, at), scrolled)) < 1;
+    if (wentAlong || lengthOf(scrolled) < 1 || holdsPoint(opening, from)) break;
     // A sticky box stays behind for a way that cannot be known before.
-    const stayed = (axis: keyof Point) => last[axis] !== 0 && Math.abs(moved[axis] - before[axis]) < 0.5;
-    const next = (axis: keyof Point) => (stayed(axis) ? 2 * last[axis] : distance[axis] - moved[axis]);
+    const stayed = (axis: keyof Point) => scrolled[axis] !== 0 && Math.abs(at[axis] - before[axis]) < 0.5;
+    const next = (axis: keyof Point) => (stayed(axis) ? 2 * scrolled[axis] : at[axis] - to[axis]);
     step = { x: next("x"), y: next("y") };
   }
-  return moved;
+  if (lengthOf(less(from, at)) < 0.1) box.scrollTo({ left: scrollLeft, top: scrollTop, behavior: "instant" });
+  return at;
 }
 
 /** Scrolls the boxes around an element until a point of it shows. Returns where the point then is. */
 export function reveal(seen: Seen, point: Point): Point {
   // These move the cutout alone, so they go first, while it lies where it was measured.
+  const aligned = new Set<Element>();
   for (const shutter of seen.shutters) {
     let middle = middleOf(shutter.cutout);
-    for (const { box, placement } of shutter.scrollers) {
+    for (const { box, placement } of shutter.scrollers.filter(({ box }) => !aligned.has(box))) {
+      aligned.add(box);
       const from = pointInward(middle, placement);
       middle = pointOutward(less(from, scrollBy(box, less(from, pointInward(point, placement)))), placement);
     }
@@ -53,7 +55,7 @@ export function reveal(seen: Seen, point: Point): Point {
     const from = pointInward(at, placement);
     const places = common(opening, swept(grown(boundsOf([from]), 1), movesOf(scroller)));
     if (isEmpty(places)) continue;
-    at = pointOutward(less(from, carry(seen.element, scroller, less(from, middleOf(places)))), placement);
+    at = pointOutward(carry(seen.element, scroller, from, middleOf(places)), placement);
   }
   return at;
 }
