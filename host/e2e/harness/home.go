@@ -123,10 +123,12 @@ func (h *Home) Serve(t testing.TB) *Process {
 // AwaitSpare waits until this home's services have had so many spare browsers ready.
 func (h *Home) AwaitSpare(t testing.TB, count int) {
 	t.Helper()
-	paths := must.Get(endpoint.For(runtime.GOOS, h.Dir).WithSocket(h.Socket))
-	Eventually(t, "a spare browser", func() bool {
-		return strings.Count(string(must.Get(os.ReadFile(paths.Log()))), `msg="spare ready"`) >= count
-	})
+	Eventually(t, "a spare browser", func() bool { return strings.Count(h.ServiceLog(), `msg="spare ready"`) >= count })
+}
+
+// ServiceLog is what the home's services have logged.
+func (h *Home) ServiceLog() string {
+	return string(must.Get(os.ReadFile(must.Get(endpoint.For(runtime.GOOS, h.Dir).WithSocket(h.Socket)).Log())))
 }
 
 // Listening tells whether a service answers on the socket.

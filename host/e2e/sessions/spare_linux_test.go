@@ -174,6 +174,29 @@ func TestASpareThatWillNotDoGivesWay(t *testing.T) {
 	wantNothingLeft(t, r.Home)
 }
 
+func TestASpareThatHangsAsItStartsGivesWay(t *testing.T) {
+	t.Parallel()
+	program := filepath.Join(t.TempDir(), "browser")
+	hangOnce := "#!/bin/sh\nif rm \"$0.hang\"; then kill -STOP $$; fi\nexec %q \"$@\"\n"
+	must.Pass(t, os.WriteFile(program, fmt.Appendf(nil, hangOnce, must.Get(launcher.Find(os.Getenv("TABWIRE_CHROME")))), 0o700))
+	r := &spareRig{Home: harness.NewHome(t, harness.WithSpare, "TABWIRE_MAX_SESSIONS=1", "TABWIRE_CHROME="+program)}
+	r.service = r.Serve(t)
+	agent := r.Dial(t)
+	agent.Call("browser.open", nil)
+	hang := harness.WriteFile(t, program+".hang", "")
+	agent.Call("browser.close", nil)
+	harness.Eventually(t, "the spare to start", func() bool {
+		_, err := os.Stat(hang)
+		return os.IsNotExist(err)
+	})
+	agent.Call("browser.open", nil)
+	if log := r.ServiceLog(); strings.Contains(log, "the spare browser failed") {
+		t.Errorf("the session waited until the spare's own start had timed out:\n%s", log)
+	}
+	r.service.Stop()
+	wantNothingLeft(t, r.Home)
+}
+
 func TestASpareWaitsForCallsAndEndsWhenIdle(t *testing.T) {
 	t.Parallel()
 	site := harness.Serve(t, harness.Pages{"/": `<script src="/slow.js"></script>`})

@@ -15,7 +15,7 @@ const (
 	// spareDelay is how long the sessions must have been still before a spare starts. A script's calls come
 	// sooner, so it never shares the processor with a start. A model's come later, when that is over.
 	spareDelay = 300 * time.Millisecond
-	// sparePatience is how long a spare has to show that it still works.
+	// sparePatience is how long a session waits for a spare to be ready, and then to show that it still works.
 	sparePatience = 5 * time.Second
 )
 
@@ -184,6 +184,7 @@ func (s *spare) claim(ctx context.Context, viewport protocol.Viewport) *browser 
 		return nil
 	}
 	defer s.end()
+	defer time.AfterFunc(sparePatience, s.end).Stop()
 	var b *browser
 	select {
 	case b = <-s.offer:
