@@ -39,7 +39,9 @@ type agent struct {
 	// older is a session that it keeps open and never acts in.
 	older  string
 	opened int
-	refs   map[string]string
+	// since is when it began to open the last page that did open.
+	since time.Time
+	refs  map[string]string
 	// setup is what it has been told of its tab.
 	setup       setup
 	lastSuccess time.Time
@@ -103,6 +105,7 @@ func (a *agent) act(batch []step, actions []*action) *protocol.Error {
 	var ops []harness.Args
 	for i, s := range batch {
 		ops = append(ops, s.op)
+		a.count(a.done, s.op["op"].(string), 0)
 		if actions[i] != nil {
 			a.ledger.ask(actions[i])
 		}
@@ -139,7 +142,7 @@ func tellsOfLapse(line string) bool { return strings.Contains(line, " ended when
 
 // verify checks what a mark does not tell of an op that was done.
 func (a *agent) verify(s step, found, answer, reply string) {
-	a.noteDone(s.op["op"].(string))
+	a.count(a.done, s.op["op"].(string), 1)
 	if s.isProbe() && !a.setup.allows(found) {
 		a.violate("wrong setup: %s has %q, and its agent was told %q; the reply was: %s", a.pageName(), found, a.setup, reply)
 	}
@@ -169,7 +172,7 @@ func claimOf(op int, failure *protocol.Error) claim {
 	switch steps, kind := failure.Data.Steps, failure.Data.Kind; {
 	case op < len(steps) && steps[op].OK:
 		return done
-	case kind == protocol.KindEmulationEnded:
+	case kind == protocol.KindEmulationEnded, kind == protocol.KindStaleRef && strings.Contains(failure.Message, "use a ref"):
 		return notDone
 	case op < len(steps), len(steps) == 0 && (kind == protocol.KindOutcomeUnknown || kind == protocol.KindTimeout),
 		kind == protocol.KindSessionClosed && strings.Contains(failure.Message, "outcome is unknown"):
@@ -196,6 +199,9 @@ func (a *agent) call(method string, args harness.Args) (protocol.SessionActResul
 	}
 	if a.ctx.Err() == nil {
 		a.noteCall(a.number, method, began, failure)
+		if failure != nil && !a.wasCaused(failure.Data.Kind, a.number, a.since) {
+			a.violate("no fault caused this loss in run %d: %s: %s", a.number, failure.Data.Kind, failure.Message)
+		}
 		if ctx.Err() != nil {
 			a.violate("unanswered: run %d's %s, after %v", a.number, method, answerLimit)
 		}
@@ -243,16 +249,18 @@ func (a *agent) open() {
 	for ; a.going(); time.Sleep(retryPause) {
 		a.opened++
 		a.setup = untouched
+		began, open := time.Now(), a.openTab
 		if a.headless {
-			if a.openSession() == nil {
-				return
-			}
-			continue
+			open = a.openSession
 		}
-		a.page.Store(new(fmt.Sprintf("run%d-tab%d", a.number, a.opened)))
-		url := a.site.On(hostOf(a.number), "/#"+a.pageName())
-		if a.look(protocol.MethodNavigate, harness.Args{"url": url, "new_tab": true}) == nil {
+		if open() == nil {
+			a.since = began
 			return
 		}
 	}
+}
+
+func (a *agent) openTab() *protocol.Error {
+	a.page.Store(new(fmt.Sprintf("run%d-tab%d", a.number, a.opened)))
+	return a.look(protocol.MethodNavigate, harness.Args{"url": a.site.On(hostOf(a.number), "/#"+a.pageName()), "new_tab": true})
 }

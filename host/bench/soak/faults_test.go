@@ -65,19 +65,22 @@ func (s *soak) breakThings(agents []*agent, finished <-chan struct{}) {
 }
 
 func (s *soak) inflict(f fault, agents []*agent) {
+	var victim *agent
+	run := anyRun
 	if f.hits == nil {
 		s.breaks.Add(1)
-		if f.strike(s, nil) {
-			s.noteFault(f.name, anyRun)
-		}
-		return
+	} else {
+		exposed := slices.DeleteFunc(slices.Clone(agents), func(a *agent) bool { return !f.hits(a) })
+		victim = exposed[s.random.IntN(len(exposed))]
+		run = victim.number
+		s.hits[run].Add(1)
+		defer s.hits[run].Add(1)
 	}
-	exposed := slices.DeleteFunc(slices.Clone(agents), func(a *agent) bool { return !f.hits(a) })
-	victim := exposed[s.random.IntN(len(exposed))]
-	s.hits[victim.number].Add(1)
-	defer s.hits[victim.number].Add(1)
+	s.count(s.struck, f.name, 0)
+	s.noteBlow(f.name, run)
+	defer s.noteBlow(f.name, run)
 	if f.strike(s, victim) {
-		s.noteFault(f.name, victim.number)
+		s.noteFault(f.name, run)
 	}
 }
 

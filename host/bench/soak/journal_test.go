@@ -19,6 +19,8 @@ const (
 	leadUp = 50
 	// fewActions is what the other runs get through, at most, during a call that the machine has starved.
 	fewActions = 300
+	// blowLasts is how long after it was dealt a fault may take effect.
+	blowLasts = 2 * time.Second
 )
 
 // explained are the failures that the faults can rightly cause. Any other is a fault of ours.
@@ -26,6 +28,14 @@ var explained = []protocol.Kind{
 	protocol.KindOutcomeUnknown, protocol.KindNoService, protocol.KindNoExtension, protocol.KindRunLost,
 	protocol.KindTabClosed, protocol.KindPageCrashed, protocol.KindStaleRef, protocol.KindLoadFailed,
 	protocol.KindDialogOpen, protocol.KindPageBlocked, protocol.KindSessionClosed, protocol.KindEmulationEnded,
+}
+
+// causes has the faults without which a run must not lose its page.
+var causes = map[protocol.Kind][]string{
+	protocol.KindTabClosed:     {"tab closed"},
+	protocol.KindPageCrashed:   {"tab crashed"},
+	protocol.KindRunLost:       {"service killed"},
+	protocol.KindSessionClosed: {"service killed", "session closed", "session deleted", "session's browser killed", "session's relay killed"},
 }
 
 // excuse names what can have caused a failure that is not of those kinds.
@@ -50,8 +60,10 @@ func excuse(kind protocol.Kind, began, now moment) string {
 type journal struct {
 	mu                    sync.Mutex
 	answers, struck, done map[string]int
-	violations            int
-	slowest               time.Duration
+	// blows has the last time of each fault.
+	blows      map[blow]time.Time
+	violations int
+	slowest    time.Duration
 	// timeline has the latest faults, failures and slow calls that have not been shown.
 	timeline []string
 }
@@ -98,10 +110,41 @@ func (s *soak) noteFault(name string, run int) {
 	s.note(strings.ToUpper(name))
 }
 
-func (s *soak) noteDone(op string) {
+// count with 0 notes what was tried, so that `wantAllMet` can miss it.
+func (s *soak) count(counts map[string]int, name string, by int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.done[op]++
+	counts[name] += by
+}
+
+func (s *soak) wantAllMet() {
+	for _, counts := range []map[string]int{s.struck, s.done} {
+		for name, count := range counts {
+			if count == 0 {
+				s.violate("never met: %s", name)
+			}
+		}
+	}
+}
+
+type blow struct {
+	fault string
+	run   int
+}
+
+func (s *soak) noteBlow(fault string, run int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.blows[blow{fault, run}] = time.Now()
+}
+
+// wasCaused tells whether a loss follows a fault that can bring it about.
+func (s *soak) wasCaused(kind protocol.Kind, run int, since time.Time) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return causes[kind] == nil || slices.ContainsFunc(causes[kind], func(fault string) bool {
+		return s.blows[blow{fault, run}].Add(blowLasts).After(since) || s.blows[blow{fault, anyRun}].Add(blowLasts).After(since)
+	})
 }
 
 func (s *soak) noteCall(run int, method string, began moment, failure *protocol.Error) {

@@ -19,9 +19,12 @@ const closeEvery = 100
 func (a *agent) openSession() *protocol.Error {
 	open := func(page string) *protocol.Error {
 		a.page.Store(&page)
-		return a.look(protocol.MethodSessionOpen, harness.Args{
-			"url": a.site.URL("/#" + page), "viewport": protocol.Viewport{Width: 520, Height: 340},
-		})
+		args := harness.Args{"url": a.site.URL("/#" + page), "viewport": protocol.Viewport{Width: 520, Height: 340}}
+		// A lock that outlived its session would keep this run from its next.
+		if !a.blind {
+			args["profile"] = fmt.Sprint("run", a.number)
+		}
+		return a.look(protocol.MethodSessionOpen, args)
 	}
 	// After a failure that left the session alive, it would count against the limit.
 	if id := *a.session.Load(); id != "" {

@@ -15,6 +15,9 @@ import (
 	"tabwire/protocol"
 )
 
+// enoughToMeetAll is the number of actions in which each fault must have struck, and each op have been done.
+const enoughToMeetAll = 20_000
+
 type soak struct {
 	*harness.Stack
 	journal
@@ -37,6 +40,7 @@ type soak struct {
 func startSoak(t *testing.T) *soak {
 	s := &soak{t: t, began: time.Now(), random: rand.New(rand.NewPCG(*seed, runCount)), closed: map[string]bool{}}
 	s.answers, s.struck, s.done = map[string]int{}, map[string]int{}, map[string]int{}
+	s.blows = map[blow]time.Time{}
 	s.ledger = newLedger(s.violate, harness.Patience/2)
 	s.site = servePage(t, s.ledger)
 	var origins []string
@@ -99,6 +103,9 @@ func TestRunsSurviveFaults(t *testing.T) {
 	}
 	if succeeded := s.ledger.tally()[string(done)+", ran 1×"]; succeeded < *actionCount/3 {
 		t.Errorf("only %d actions succeeded, which proves too little", succeeded)
+	}
+	if *actionCount >= enoughToMeetAll {
+		s.wantAllMet()
 	}
 
 	// A run ends with its connection, which the last fault may have cut.
