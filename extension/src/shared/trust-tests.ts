@@ -9,11 +9,12 @@ const SUBJECT = String.raw`(?:[\w$]+\??\.)*${PROPERTY}`;
 const DECIDES_BEFORE = /(?:(?<!!)!|\bif\s*\(|&&|\|\||[!=]==?|=>|\breturn|\b(?:const|let|var)\s+[\w$]+\s*=)[\s(]*$/;
 const DECIDES_AFTER = /^\s*(?:&&|\|\||\?(?![.?])|[!=]==?)/;
 const UNTRUSTED = String.raw`(?:!\s*${SUBJECT}|${SUBJECT}\s*(?:===?\s*(?:false|!1)|!==?\s*(?:true|!0)))`;
+// To stay linear, no two neighbours match the same spaces, and the scan that may pass another `if` is bounded.
 const TURNS_AWAY = [
-  new RegExp(String.raw`\bif\s*\(\s*${UNTRUSTED}\s*(?:\|\|[^)]*)?\)\s*(?:\{[^{}]*?)?\b(?:return|throw)\b`),
+  new RegExp(String.raw`\bif\s*\(\s*${UNTRUSTED}\s*(?:\|\|[^)]{0,300})?\)\s*(?:\{[^{}]*?)?\b(?:return|throw)\b`),
   // The test is all that the function does.
   new RegExp(
-    String.raw`^[^{]*\{\s*if\s*\(\s*${SUBJECT}\s*\)\s*(?:\{[^{}]*\}|[^{};]*;)\s*else\s*(?:\{[^{}]*\}|[^{};]*;?)\s*\}$`,
+    String.raw`^[^{]*\{\s*if\s*\(\s*${SUBJECT}\s*\)(?:\s*\{[^{}]*\}|[^{};]*;)\s*else(?:\s*\{[^{}]*\}\s*|[^{};]*(?:;\s*)?)\}$`,
   ),
 ];
 const LOOK_BACK = 80;
@@ -41,7 +42,8 @@ export interface TrustTest {
   leadUp: string;
 }
 
-const FUNCTION_NAME = /\bfunction\s+([\w$]+)|([\w$]+)\s*=\s*(?:async\s*)?(?:function\b|(?:\([^()]*\)|[\w$]+)\s*=>)/g;
+const FUNCTION_NAME =
+  /\bfunction\s+([\w$]+)|(?<![\w$])([\w$]+)\s*=\s*(?:async\s*)?(?:function\b|(?:\([^()]*\)|[\w$]+)\s*=>)/g;
 
 export function trustTestsIn(script: string): TrustTest[] {
   return testsIn(script).map((at) => {
@@ -53,7 +55,7 @@ export function trustTestsIn(script: string): TrustTest[] {
 
 /** Short names are used again all over minified code, and so say nothing. */
 export const isCalledBy = ({ within }: TrustTest, handler: string): boolean =>
-  within !== undefined && within.length > 2 && (handler.match(/[\w$]+(?=\s*\()/g)?.includes(within) ?? false);
+  within !== undefined && within.length > 2 && (handler.match(/(?<![\w$])[\w$]+(?=\s*\()/g)?.includes(within) ?? false);
 
 /** Whether the test seems to stand in a listener for that type of event. */
 export const isInListenerFor = ({ leadUp }: TrustTest, type: string): boolean =>
