@@ -6,12 +6,13 @@ import { ownBox } from "./placement";
 const ROUND_STEPS = 24;
 const PATH_STEPS = 64;
 const TERM = /calc\([^()]*\)|[^\s,]+/g;
+const SIZE = String.raw`-?\d+(?:\.\d+)?(?:e[-+]?\d+)?(?:px|%)?`;
+const LENGTH = new RegExp(String.raw`^(?:${SIZE}|calc\(${SIZE}(?: [-+] ${SIZE})*\))$`);
 
-/** A computed length: pixels, a percentage, or a sum of the two. */
+/** A computed length: pixels, a percentage, or a sum of the two. Anything else, such as `min()`, is NaN. */
 function lengthOf(term: string, whole: number): number {
-  const parts = /^(calc\(|[-\d.])/.test(term) ? [...term.matchAll(/(- ?)?([\d.]+(?:e[-+]?\d+)?)(%?)/g)] : [];
-  if (!parts.length) return Number.NaN;
-  return parts.reduce(
+  if (!LENGTH.test(term)) return Number.NaN;
+  return [...term.matchAll(/(- )?(-?[\d.]+(?:e[-+]?\d+)?)(%?)/g)].reduce(
     (sum, [, minus, size, share]) => sum + (minus ? -1 : 1) * Number(size) * (share ? whole / 100 : 1),
     0,
   );
@@ -19,10 +20,14 @@ function lengthOf(term: string, whole: number): number {
 
 const cornersUnlessEmpty = (box: Box): Point[] => (isEmpty(box) ? [] : cornersOf(box));
 
-export function clipPoints(clip: string, box: Box): Point[] {
+/** With an edge that is not known, the others cannot tell that the box is empty. */
+const cornersIfKnown = (box: Box): Point[] | undefined =>
+  Number.isFinite(widthOf(box) + heightOf(box)) ? cornersUnlessEmpty(box) : undefined;
+
+export function clipPoints(clip: string, box: Box): Point[] | undefined {
   const edges = clip.slice("rect(".length, -1).split(", ");
   const edge = (index: number, auto: number) => (edges[index] === "auto" ? auto : lengthOf(edges[index] ?? "", 0));
-  return cornersUnlessEmpty({
+  return cornersIfKnown({
     top: edge(0, 0),
     right: edge(1, box.right),
     bottom: edge(2, box.bottom),
@@ -49,7 +54,7 @@ export function clipPathPoints(element: Element, clipPath: string, box: Box): Po
   if (!form) return cornersOf(box);
   if (form === "url") return referencedPoints(element, inside.slice(2, -1), box);
   const points = shapePoints(form, inside, widthOf(box), heightOf(box));
-  if (!points || points.some(({ x, y }) => Number.isNaN(x + y))) return undefined;
+  if (!points || points.some(({ x, y }) => !Number.isFinite(x + y))) return undefined;
   return points.map(({ x, y }) => ({ x: box.left + x, y: box.top + y }));
 }
 
@@ -58,7 +63,7 @@ function shapePoints(form: string, inside: string, width: number, height: number
   switch (form) {
     case "inset": {
       const [top = "", right = top, bottom = top, left = right] = termsOf(inside.split(" round ")[0]);
-      return cornersUnlessEmpty({
+      return cornersIfKnown({
         left: lengthOf(left, width),
         top: lengthOf(top, height),
         right: width - lengthOf(right, width),
