@@ -6,18 +6,14 @@ import { shadowOf } from "../dom";
 import { onStandDown } from "../stand-down";
 import { onMutations } from "../watch/mutations";
 import { adoptedBy } from "./adopted";
+import { type PseudoClass, type Use, usesIn, withAlternatives } from "./pseudo-uses";
 
-type PseudoClass = "hover" | "focus" | "focus-within";
 type Root = Document | ShadowRoot;
-
-/** The pseudo-class, and the class, id or tag just before it, which spares most rules from being touched. */
-const USE = /(?:([.#](?:\\.|[\w-])+)|(?<=^|[\s>+~,(])([a-z][\w-]*))?(?<!\\):(hover|focus-within|focus)(?![\w-])/g;
 
 interface Rule {
   rule: CSSStyleRule;
   written: string;
-  /** Such as `.menu:hover`. */
-  uses: string[];
+  uses: Use[];
 }
 
 const indexes = new WeakMap<CSSStyleSheet, { count: number; rules: Rule[] }>();
@@ -34,7 +30,7 @@ function rulesUnder(list: CSSRuleList): Rule[] {
     const written = (rule as CSSStyleRule).selectorText as string | undefined;
     const own =
       written && /:(hover|focus)/.test(written)
-        ? [cached(known, rule, () => ({ rule: rule as CSSStyleRule, written, uses: written.match(USE) ?? [] }))]
+        ? [cached(known, rule, () => ({ rule: rule as CSSStyleRule, written, uses: usesIn(written) }))]
         : [];
     return inner?.length ? [...own, ...rulesUnder(inner)] : own;
   });
@@ -94,11 +90,11 @@ function usesByRoot(): Map<Root, Map<string, Element[]>> {
 
 function widen({ written }: Rule, root: Root, uses: Map<string, Element[]>): string {
   const host = root instanceof ShadowRoot ? root.host : undefined;
-  return written.replace(USE, (use, name: string | undefined, tag: string | undefined, pseudo: string, at: number) => {
-    const ofHost = /:host\([^)]*$/.test(written.slice(0, at));
-    const named = uses.get(use)?.filter((element) => (element === host) === ofHost) ?? [];
+  return withAlternatives(written, ({ key, ofHost }) => {
+    const named = uses.get(key)?.filter((element) => (element === host) === ofHost) ?? [];
+    if (!named.length) return undefined;
     // `:where` adds nothing to a rule's weight.
-    return named.length ? `${name ?? tag ?? ""}:is(:${pseudo},${ofHost ? "*" : `:where(${named.map(placeOf)})`})` : use;
+    return ofHost ? "*" : `:where(${named.map(placeOf)})`;
   });
 }
 
@@ -107,7 +103,7 @@ function apply(): void {
   const wanted = new Map<Rule, string>();
   for (const [root, uses] of usesByRoot()) {
     for (const rule of sheetsOf(root).flatMap(rulesOf)) {
-      const selector = rule.uses.some((use) => uses.has(use)) ? widen(rule, root, uses) : rule.written;
+      const selector = rule.uses.some(({ key }) => uses.has(key)) ? widen(rule, root, uses) : rule.written;
       if (selector !== rule.written) wanted.set(rule, selector);
     }
   }
