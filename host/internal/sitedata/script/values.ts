@@ -105,22 +105,31 @@ export function encode(value: unknown, unread: Unread, met = new Map<unknown, nu
   return [tag, ...members.map((member) => encode(member, unread, met))];
 }
 
+const unknownEncoding = (): Error => new TypeError("a value is in an unknown encoding");
+
+/** A file may name anything, such as `constructor`. */
+function entryOf<Table extends object>(table: Table, name: keyof Table): unknown {
+  if (!Object.hasOwn(table, name)) throw unknownEncoding();
+  return table[name];
+}
+
 function decodeLeaf({ v, bi, d, r, e, ab, ta, blob, key }: Tagged): unknown {
-  if (v) return CONSTANTS[v];
+  if (v) return entryOf(CONSTANTS, v);
   if (bi) return BigInt(bi);
   if (d !== undefined) return new Date(d ?? Number.NaN);
   if (r) return new RegExp(r.p, r.f);
   if (e) return Object.assign(new Error(e.m), { name: e.n, stack: e.s });
   if (ab) return bytesOf(ab.b);
-  if (ta) return new (VIEWS[ta.k] as new (bytes: ArrayBuffer) => unknown)(bytesOf(ta.b));
+  if (ta) return new (entryOf(VIEWS, ta.k) as new (bytes: ArrayBuffer) => unknown)(bytesOf(ta.b));
   if (blob)
     return blob.name === undefined ? new Blob([bytesOf(blob.b)], blob) : new File([bytesOf(blob.b)], blob.name, blob);
   if (key) return crypto.subtle.importKey("jwk", key.jwk, key.algorithm, true, key.usages);
-  throw new TypeError("a value is in an unknown encoding");
+  throw unknownEncoding();
 }
 
 async function decodeContainer([tag, ...members]: unknown[], met: Map<number, unknown>, id?: number): Promise<unknown> {
-  const container = tag === "a" ? [] : tag === "s" ? new Set() : tag === "m" ? new Map() : {};
+  const container = tag === "a" ? [] : tag === "s" ? new Set() : tag === "m" ? new Map() : tag === "o" && {};
+  if (!container) throw unknownEncoding();
   met.set(id ?? met.size + 1, container);
   for (let at = 0; at < members.length; ) {
     const next = () => decode(members[at++], met);
@@ -139,5 +148,6 @@ export async function decode(encoded: unknown, met = new Map<number, unknown>())
   const { ref, id, a, o } = encoded as Tagged;
   if (a) return decodeContainer(["a", ...a], met, id);
   if (o) return decodeContainer(["o", ...o.flatMap(({ k, v }) => [k, v])], met, id);
+  if (ref && !met.has(ref)) throw new TypeError("a value refers to one that is not there");
   return ref ? met.get(ref) : decodeLeaf(encoded);
 }
