@@ -35,10 +35,12 @@ function mutate(text: string, inputs: string[], words: string[]): string {
   return (text.slice(0, start) + piece + text.slice(pick([start, end]))).slice(0, LONGEST);
 }
 
-function checkOne(check: (input: string) => void, input: string): void {
+type Check = (input: string) => unknown;
+
+async function checkOne(check: Check, input: string): Promise<void> {
   const before = process.cpuUsage();
   try {
-    check(input);
+    await check(input);
     if (process.cpuUsage(before).user > SLOW_US) throw new Error("it took too long");
   } catch (cause) {
     throw new Error(`fails on ${JSON.stringify(input)}`, { cause });
@@ -64,16 +66,16 @@ async function watchBlocks(session: Session): Promise<() => Promise<string[]>> {
 const blocksRun = FUZZ_MS ? await watchBlocks(new Session()) : undefined;
 
 /** `check` throws if a property does not hold of the input. Inputs that reach new code are kept, and built on. */
-export function fuzz(name: string, { samples, words }: Corpus, check: (input: string) => void): void {
+export function fuzz(name: string, { samples, words }: Corpus, check: Check): void {
   test(name, async (t) => {
-    for (const sample of samples) checkOne(check, sample);
+    for (const sample of samples) await checkOne(check, sample);
     if (!blocksRun) return;
     reseed();
     const inputs = [...samples];
     const seen = new Set<string>();
     const reachesNews = async (batch: string[]): Promise<string[]> => {
       await blocksRun();
-      for (const input of batch) checkOne(check, input);
+      for (const input of batch) await checkOne(check, input);
       return (await blocksRun()).filter((block) => !seen.has(block));
     };
     let tried = 0;

@@ -16,24 +16,6 @@ async function saved(value) {
   return JSON.stringify(encoded);
 }
 
-/** `fuzz` does not wait, so a further test does. */
-function fuzzLater(name, corpus, check) {
-  const running = new Set();
-  let failure: Error | undefined;
-  fuzz(name, corpus, (input) => {
-    const run = check(input)
-      .catch((cause) => {
-        failure ??= new Error(`fails on ${JSON.stringify(input)}`, { cause });
-      })
-      .finally(() => running.delete(run));
-    running.add(run);
-  });
-  test(`${name}, once settled`, async () => {
-    await Promise.all(running);
-    if (failure) throw failure;
-  });
-}
-
 /** Each character pushes a value, or gathers the last ones, so that any text gives a value. */
 function valueFrom(program) {
   const stack = [];
@@ -72,7 +54,7 @@ const PROGRAMS = {
   words: [..."asmo=@cndrbt"],
 };
 
-fuzzLater("a value comes back as it was", PROGRAMS, async (program) => {
+fuzz("a value comes back as it was", PROGRAMS, async (program) => {
   // Comparing what is shared many times over takes exponential time.
   const value = valueFrom(program.slice(0, 40));
   if (isPlain(value)) assert.deepEqual(JSON.parse(JSON.stringify(value)), value);
@@ -102,7 +84,7 @@ const FILES = {
   words: '"a", "o", "s", "m", null, 1, [], {}, {"ref":2}, {"v":"NaN"}, "id":1, "v": "k": toString'.split(" "),
 };
 
-fuzzLater("any JSON gives an Error, or a value that can be saved again", FILES, async (text) => {
+fuzz("any JSON gives an Error, or a value that can be saved again", FILES, async (text) => {
   let value: unknown;
   try {
     value = await decode(JSON.parse(text));
