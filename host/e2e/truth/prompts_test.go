@@ -176,10 +176,13 @@ func TestAnApplicationIsNamedHoweverThePageAsksForIt(t *testing.T) {
 		"new tab":  `open("exampleapp://join")`,
 		"blank":    `Object.assign(document.createElement("a"), {href: "exampleapp://join", target: "_blank"}).click()`,
 		"redirect": `open("/away")`,
+		// This looks the same from outside as a redirect that ended before the tab was watched.
+		"no content": `open("/nothing")`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			site := harness.Serve(t, harness.Pages{"/": askingPage(script)})
 			site.Handle("/away", http.RedirectHandler("exampleapp://join", http.StatusFound))
+			site.HandleFunc("/nothing", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) })
 			tab := windowed(t).Open(t, site.URL("/"))
 			if name != "frame" && tab.Refuses(t, "gesture", harness.Click("#ask")) {
 				return

@@ -131,7 +131,6 @@ export class Effects {
       .enter(tab.id, {}, NEW_TAB_PATIENCE_MS / 3)
       .catch((error) => (tab.closed ? undefined : Promise.reject(error)));
     if (tab.closed) return this.returnFrom(tab);
-    if (tab.loading.starts && !tab.loading.commits) tab.prompts.app.suspect();
     this.arm();
     this.marks = { commits: 0, starts: 0, requests: 0, time: 0 };
     return true;

@@ -2,7 +2,7 @@
 import { BROWSERS_SCHEME } from "../../shared/hook-events";
 import { TOP } from "../tab/frames";
 import { giveFocusBack, groupForRun, noteOpener } from "../tab/opening";
-import { appTabWords } from "../tab/prompt-words";
+import { appTabWords, emptyTabWords } from "../tab/prompt-words";
 import { tabsOpened } from "../tab/registry";
 import type { Tab } from "../tab/tab";
 import { ignore } from "../time";
@@ -69,10 +69,10 @@ export class OpenedWatch {
     giveFocusBack(tab.id).catch(ignore);
   }
 
-  private leaveToApp(tab: Tab): void {
+  private leave(tab: Tab, words: string): void {
     this.opened = this.opened.filter((other) => other !== tab);
     this.dialogs.leave(tab);
-    this.note(appTabWords(tab.id));
+    this.note(words);
   }
 
   async awaitExpected(): Promise<void> {
@@ -89,10 +89,13 @@ export class OpenedWatch {
     const decided = () => downloads.any || this.opened.every((tab) => tab.closed || !tab.loading.pending.has(TOP));
     for (let until = Date.now() + FIRST_PAGE_MS, over = false; !over && Date.now() < until; ) {
       over = await waitUntil(work, Date.now() + SLICE_MS, decided);
-      for (const tab of this.opened) if ((await isForApp(tab)) && !downloads.any) this.leaveToApp(tab);
+      for (const tab of this.opened) if ((await isForApp(tab)) && !downloads.any) this.leave(tab, appTabWords(tab.id));
     }
     const aborted = (tab: Tab) => tab.loading.starts > 0 && !tab.loading.commits && !tab.loading.pending.has(TOP);
     if (this.opened.some(aborted)) await waitUntil(work, Date.now() + NEW_TAB_MS, () => downloads.any);
+    // No input can be tested in a tab that never had a page, so a prompt there cannot be ruled out.
+    for (const tab of this.opened)
+      if (aborted(tab) && !tab.closed && !downloads.any) this.leave(tab, emptyTabWords(tab.id));
     const all = this.opened.splice(0);
     const tabs = all.filter((tab) => !tab.closed && !(downloads.any && !tab.loading.commits));
     const last = tabs.at(-1);

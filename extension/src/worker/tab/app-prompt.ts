@@ -52,11 +52,6 @@ export class AppPrompt {
     this.suspected = undefined;
   }
 
-  /** For a new tab whose first load came to nothing before the driver could hear why. */
-  suspect(): void {
-    this.suspected ??= { dueBy: Date.now() + POLL_MS };
-  }
-
   /** Imitated input gets past the prompt, and so cannot tell when it has gone. It is not named for ever. */
   forgetUntestable(): void {
     if (traits.imitatesInput) this.suspected = undefined;

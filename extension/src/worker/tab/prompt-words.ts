@@ -91,3 +91,6 @@ export function refusedWords(prompt: Named): string {
 
 export const appTabWords = (tab: number): string =>
   `${request({ kind: "app" })} from new tab ${tab}, where the browser's prompt for that may stand; ${USERS_WAY}, or close that tab`;
+
+export const emptyTabWords = (tab: number): string =>
+  `new tab ${tab} loaded nothing: its address has no page, or asks to open an application, whose prompt may stand there; ${USERS_WAY}, or close that tab`;
