@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"net/http"
 	"testing"
 
 	"tabwire/host/e2e/harness"
@@ -65,5 +66,27 @@ func TestAFormsToolStaysRunningUntilItsFormIsSubmitted(t *testing.T) {
 		tab.Act(callTool(name, harness.Args{"who": name, "size": "2"})).Has("still has to be submitted")
 		tab.Act(harness.Op("wait", "", "ms", 200), harness.Op("click_text", "", "text", "Send "+name))
 		tab.Want("heard.splice(0)", [][]any{{name, "2", true}})
+	}
+}
+
+func TestAToolWithNoAnswerSucceedsOnlyIfItLeftThePage(t *testing.T) {
+	site := harness.Serve(t, harness.Pages{"/next": "<h1>Arrived</h1>", "/": `<script>
+for (const [name, start] of Object.entries({leave() { location = "/next" }, stall() { fetch("/stalled") }}))
+  document.modelContext.registerTool({name, description: name, execute: () => new Promise(start)});
+</script>`})
+	stalled := make(chan struct{})
+	site.HandleFunc("/stalled", func(http.ResponseWriter, *http.Request) { close(stalled) })
+	tab := stack(t).Open(t, site.URL("/"))
+	if tab.Refuses(t, "page_tools", callTool("leave", harness.Args{})) {
+		return
+	}
+	tab.Act(callTool("leave", harness.Args{})).Has("it left the page", "Arrived")
+	tab.Navigate(site.URL("/"))
+	reply := make(chan harness.Reply)
+	go func() { reply <- tab.TryAct(callTool("stall", harness.Args{})) }()
+	<-stalled
+	stack(t).Browser.Discard(t, tab.TabID)
+	if got := <-reply; !got.Failed {
+		t.Errorf("a call that the discard cut short was a success: %s", got.Text)
 	}
 }

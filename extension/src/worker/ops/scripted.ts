@@ -15,6 +15,7 @@ const SCRIPT_MS = 15_000;
 /** The browser keeps what a tool threw from its caller, and tells only the console. */
 const TOOL_THREW = /^WebMCP tool execution failed: (?:Uncaught )?(.*)/s;
 const CONSOLE_MS = 300;
+const NAVIGATION_NEWS_MS = 1000;
 const NO_JSON = /^(undefined|NaN|-?Infinity|-?\d+n)$/;
 
 export const tool: Perform = async (running) => {
@@ -49,6 +50,12 @@ export const tool: Perform = async (running) => {
       throw new Failure(
         "outcome_unknown",
         "the page was replaced before it was seen to take the call; look at the new page before trying again",
+      );
+    const setOut = () => running.effects.ledElsewhere && !work.tab.discarded;
+    if (!(await waitUntil(work, Date.now() + NAVIGATION_NEWS_MS, setOut)))
+      throw new Failure(
+        "outcome_unknown",
+        "the page took the call, but was dropped before it answered; look at the page before trying again",
       );
     line = `${called}; it left the page`;
   } finally {
