@@ -161,6 +161,9 @@ func (s *soak) noteCall(run int, method string, began moment, failure *protocol.
 		}
 		line += fmt.Sprintf(": %s: %.300s", answer, failure.Message)
 	}
+	if answer == string(protocol.KindPageCrashed) && meanwhile > 3*fewActions {
+		s.violate("a crash was told late: %s", line)
+	}
 	if !isExplained {
 		s.violate("no fault explains this: %s\n%.600s", line, failure.Data.Text)
 	}

@@ -17,6 +17,9 @@ export type DebuggerEvent = {
 /** A command that sets something until it is sent again. */
 export type Setting = [Command, object];
 
+/** Sent to a crashed page, these are never answered. */
+const NEEDS_RENDERER = /^(Runtime|Input|DOM|DOMDebugger|CSS|Performance)\./;
+
 const FRAME_MS = 2000;
 
 export class Debugger {
@@ -29,6 +32,7 @@ export class Debugger {
 
   async send<M extends Command>(method: M, params: object = {}, sessionId?: string, ms?: number): Promise<Result<M>> {
     if (isPaused()) throw pausedFailure();
+    if (this.tab.crashed && NEEDS_RENDERER.test(method)) throw this.tab.crashFailure();
     try {
       return await this.tab.bounded(this.command(method, params, sessionId), ms);
     } catch (error) {

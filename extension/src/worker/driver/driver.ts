@@ -23,6 +23,7 @@ export interface DrivenTab {
   readonly busy: boolean;
   /** Whether what the page now does is an op's doing. */
   readonly isActedOn: boolean;
+  readonly crashed: boolean;
   onEvent(event: DriverEvent): void;
   onMove(move: Move): void;
   /** Holds work to a deadline, and ends it early if the page can no longer answer. */
@@ -32,6 +33,7 @@ export interface DrivenTab {
   /** Ends the calls to the last page, for a browser that keeps it for going back with its ports open. */
   hangUp(): void;
   closedFailure(): Failure;
+  crashFailure(): Failure;
   /** Whether an earlier worker left a dialog open, which only its attachment can answer. */
   holdsOldDialog(): Promise<boolean>;
 }
