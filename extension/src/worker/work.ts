@@ -147,7 +147,7 @@ export class Work {
   /** If the closed tab was a popup, makes its opener the target again and says so. */
   async returnToOpener(closed: number): Promise<string | undefined> {
     const opener = await livingOpener(closed);
-    if (opener === undefined) return undefined;
+    if (opener === undefined || presentId(closed) !== closed) return undefined;
     await this.enter(opener, {}, NEW_TAB_PATIENCE_MS);
     await Promise.all([forgetOpener(closed), link.request(LinkForget, { run: this.call.run, tab: closed })]);
     return `tab ${closed} closed itself; back on its opener, tab ${opener}`;

@@ -2,6 +2,7 @@ package truth
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -182,4 +183,29 @@ func TestATabThatCrashedBeforeWeCameSaysSo(t *testing.T) {
 	page.Eval(`send.onclick = () => sent = confirm("Sure?")`)
 	agent.Act(harness.Op("click", "#send", "dialog", "accept"))
 	page.Want("sent", true)
+}
+
+func TestAPopupThatIsDiscardedInABatchHasNotClosed(t *testing.T) {
+	stack := harness.Shared(t, harness.Options{})
+	site := harness.Serve(t, harness.Pages{
+		"/":      `<a id=open href="/popup" target=_blank>Open</a><button id=send onclick="sent = true">Send</button><script>sent = false</script>`,
+		"/popup": `<button id=start onclick="fetch('/started')">Start</button>`,
+	})
+	started := make(chan struct{})
+	site.HandleFunc("/started", func(http.ResponseWriter, *http.Request) { close(started) })
+	opener := stack.Open(t, site.URL("/"))
+	popup := opener.Act(harness.Click("#open")).TabID
+	reply := make(chan harness.Reply)
+	go func() {
+		// In Firefox a discard keeps the tab's id, and does not end the wait.
+		wait := harness.Op("wait", "", "ms", harness.ByBrowser(30_000, 2000))
+		reply <- opener.TryAct(harness.Click("#start"), wait, harness.Op("click", "#send", "timeout_ms", 100))
+	}()
+	<-started
+	popup = stack.Browser.Discard(t, popup)
+	defer stack.Browser.Worker(t).Eval(fmt.Sprintf("chrome.tabs.remove(%d)", popup))
+	if !(<-reply).Lacks("closed").Failed {
+		t.Error("the batch succeeded")
+	}
+	opener.Want("sent", false)
 }

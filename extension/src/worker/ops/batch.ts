@@ -167,9 +167,10 @@ export async function runBatch(work: Work, ops: Op[], bare = false): Promise<Act
       // A page that is on its way cannot be read in the time that is left.
       await effects.report(false).catch(ignore);
       lead.push("still loading");
-    } else if (work.tab.closed)
-      page = resultOf(work, { url: "", title: "" }, [...lead, "page changed", `tab ${work.tab.id} has closed`]);
-    else {
+    } else if (work.tab.closed) {
+      const end = work.tab.swapped ? work.tab.closedFailure().message : `tab ${work.tab.id} has closed`;
+      page = resultOf(work, { url: "", title: "" }, [...lead, "page changed", end]);
+    } else {
       const reporting = effects.report(!opIs(ops[steps.length - 1], "leaves_page"));
       const reported = Promise.all([reporting, effects.problems()]).then(([report, problems]) => {
         changed = report.changed;

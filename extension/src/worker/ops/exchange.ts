@@ -112,7 +112,7 @@ export class Exchange<Name extends HandName = HandName> {
     }
     await waitUntil(this.running.work, Date.now() + CLOSING_MS, () => this.left || this.frame !== TOP || tab.crashed);
     if (tab.crashed) return tab.crashFailure();
-    if (tab.closed)
+    if (tab.closed && !tab.swapped)
       return new Failure(
         "tab_closed",
         `tab ${tab.id} closed as ${input} was sent, so it is not known whether that took effect; check before repeating it in another tab`,

@@ -3,6 +3,7 @@ import type { LinkCall } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
 import { siteAllowed } from "../sites";
 import { unless, within } from "../time";
+import { presentId } from "./swaps";
 
 const ANSWER_MS = 20_000;
 const MOST_QUEUED = 32;
@@ -64,7 +65,17 @@ export class TabCore {
     });
   }
 
+  /** Whether the browser has given it another id. Then it is `closed` only under this one. */
+  get swapped(): boolean {
+    return presentId(this.id) !== this.id;
+  }
+
   closedFailure(): Failure {
+    if (this.swapped)
+      return new Failure(
+        "stale_ref",
+        `the browser replaced the page, and its tab is now ${presentId(this.id)}; look at it again`,
+      );
     return new Failure(
       "tab_closed",
       `tab ${this.id} was closed; list the tabs and select another, or navigate, which opens a new one`,

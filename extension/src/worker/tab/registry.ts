@@ -1,6 +1,5 @@
 // The tabs that runs have touched, and the browser's events about them.
 
-import { Failure } from "../../shared/failure";
 import type { Browser } from "../driver/driver";
 import { Emitter } from "../emitter";
 import { changeSettings, isPaused, state } from "../state";
@@ -89,8 +88,6 @@ export function followBrowser(driven: Browser): void {
   chrome.tabs.onRemoved.addListener(remove);
   chrome.tabs.onReplaced?.addListener((to, from) => {
     void noteSwap(from, to);
-    const replaced = `the browser replaced the page, and its tab is now ${to}; look at it again`;
-    tabs.get(from)?.interrupt(new Failure("stale_ref", replaced));
     remove(from);
   });
   // A tab's openerTabId names the user's active tab when the real opener is in the background.
