@@ -55,7 +55,8 @@ export function serveCalls(ready: () => Promise<void>): void {
         await ready();
         if (isPaused() && method !== protocol.MethodStatus) throw pausedFailure();
         return withNotice(await tool(work, call.args as never), call, notice);
-      } catch (error) {
+      } catch (thrown) {
+        const error = work.tabId ? work.tab.explain(thrown) : thrown;
         const { kind, message } = asFailure(error);
         // A browser's own words for that would mislead.
         if (state.noSiteAccess && !isPaused() && kind !== "cancelled")

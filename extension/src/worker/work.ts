@@ -101,8 +101,8 @@ export class Work {
     try {
       await this.enter(id, entry);
     } catch (error) {
-      if (!failsAs(error, "tab_closed")) throw error;
       if (presentId(id) !== id) return this.start(entry);
+      if (!failsAs(error, "tab_closed")) throw error;
       if (id !== target) throw noSuchTab(id);
       await link.request(LinkForget, { run: this.call.run, tab: id });
       if (named !== undefined) throw error;

@@ -100,7 +100,8 @@ async function runOp(work: Work, op: Op, effects: Effects, steps: Step[]): Promi
     });
     if (running.untrusted) step.text += " (input was not trusted: another extension's frame locks the debugger out)";
     step.ok = true;
-  } catch (error) {
+  } catch (thrown) {
+    const error = work.tab.explain(thrown);
     step.text = `${op.op} failed: ${asFailure(error).message}`;
     throw error;
   } finally {
@@ -162,13 +163,13 @@ export async function runBatch(work: Work, ops: Op[], bare = false): Promise<Act
   let changed = effects.changed;
   let page: PageResult | undefined;
   try {
-    if (failure && NO_PAGE.test(failure.kind)) await effects.report(false).catch(ignore);
+    if (failure && (NO_PAGE.test(failure.kind) || work.tab.swapped)) await effects.report(false).catch(ignore);
     else if (failure && Date.now() >= work.deadline && work.tab.loading.pending.has(TOP)) {
       // A page that is on its way cannot be read in the time that is left.
       await effects.report(false).catch(ignore);
       lead.push("still loading");
     } else if (work.tab.closed) {
-      const end = work.tab.swapped ? work.tab.closedFailure().message : `tab ${work.tab.id} has closed`;
+      const end = work.tab.swapped ? work.tab.swapWords : `tab ${work.tab.id} has closed`;
       page = resultOf(work, { url: "", title: "" }, [...lead, "page changed", end]);
     } else {
       const reporting = effects.report(!opIs(ops[steps.length - 1], "leaves_page"));
@@ -189,7 +190,7 @@ export async function runBatch(work: Work, ops: Op[], bare = false): Promise<Act
       else page = await showPage(work, reported, failure ? { text } : { changesOnly: !bare && !find, find, text });
     }
   } catch (error) {
-    failure ??= asFailure(error);
+    failure ??= asFailure(work.tab.explain(error));
   }
   if (page && !failure)
     return { ...page, changed, steps, ...(effects.files.paths.length ? { downloads: effects.files.paths } : {}) };

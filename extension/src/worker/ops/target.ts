@@ -40,6 +40,7 @@ export async function poll<T>(
 ): Promise<T | undefined> {
   for (let pause = 15; ; pause = Math.min(pause * 1.5, 120)) {
     work.signal.throwIfAborted();
+    if (work.tab.closed) throw work.tab.closedFailure();
     const found = await attempt().catch((error) => (error instanceof DocumentGone ? undefined : Promise.reject(error)));
     if (found !== undefined || Date.now() >= until) return found;
     await sleep(Math.min(pause, until - Date.now()));

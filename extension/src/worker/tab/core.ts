@@ -1,6 +1,6 @@
 // What every part of a tab knows of it: whose it is, whether it lives, and how to stop waiting for it.
 import type { LinkCall } from "../../protocol.gen";
-import { Failure } from "../../shared/failure";
+import { Failure, failsAs } from "../../shared/failure";
 import { siteAllowed } from "../sites";
 import { unless, within } from "../time";
 import { presentId } from "./swaps";
@@ -70,12 +70,18 @@ export class TabCore {
     return presentId(this.id) !== this.id;
   }
 
+  get swapWords(): string {
+    return `the browser replaced the page, and its tab is now ${presentId(this.id)}; look at it again`;
+  }
+
+  /** What to tell of an error. Until then a swap travels as a closing, which nothing waits out or passes over. */
+  explain(error: unknown): unknown {
+    const isUnknownTab = !(error instanceof Failure) && String(error).includes(`No tab with id: ${this.id}`);
+    if (this.swapped && (isUnknownTab || failsAs(error, "tab_closed"))) return new Failure("stale_ref", this.swapWords);
+    return isUnknownTab ? this.closedFailure() : error;
+  }
+
   closedFailure(): Failure {
-    if (this.swapped)
-      return new Failure(
-        "stale_ref",
-        `the browser replaced the page, and its tab is now ${presentId(this.id)}; look at it again`,
-      );
     return new Failure(
       "tab_closed",
       `tab ${this.id} was closed; list the tabs and select another, or navigate, which opens a new one`,
