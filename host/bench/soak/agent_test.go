@@ -120,6 +120,10 @@ func (a *agent) act(batch []step, actions []*action) *protocol.Error {
 		if i < len(steps) {
 			line = steps[i].Text
 		}
+		// A page reports what follows its dialog only if it outlives the answer.
+		if what == done && s.op["dialog"] != nil && i >= len(steps)-2 && tellsOfClosing(text) {
+			what = unsure
+		}
 		reply := fmt.Sprintf("(op %d of %d at %s) %s | %.300s", i+1, len(batch), a.clock(), line, text)
 		found := ""
 		if actions[i] != nil {
@@ -139,6 +143,10 @@ func (a *agent) act(batch []step, actions []*action) *protocol.Error {
 }
 
 func tellsOfLapse(line string) bool { return strings.Contains(line, " ended when ") }
+
+func tellsOfClosing(text string) bool {
+	return strings.HasPrefix(text, string(protocol.KindTabClosed)) || strings.Contains(text, " has closed")
+}
 
 // verify checks what a mark does not tell of an op that was done.
 func (a *agent) verify(s step, found, answer, reply string) {

@@ -98,6 +98,8 @@ async function runOp(work: Work, op: Op, effects: Effects, steps: Step[]): Promi
       await effects.settle();
       return op.ms === undefined ? perform(running) : "waited";
     });
+    // No op discards its page, so this one was cut short, and what it set off may be lost.
+    if (work.tab.swapped) throw work.tab.closedFailure();
     if (running.untrusted) step.text += " (input was not trusted: another extension's frame locks the debugger out)";
     step.ok = true;
   } catch (thrown) {
