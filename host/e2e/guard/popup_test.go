@@ -3,6 +3,7 @@ package guard
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"tabwire/host/e2e/harness"
@@ -12,15 +13,25 @@ import (
 // toolbarPopup opens the real popup, as a click on the toolbar button does.
 func (d desk) toolbarPopup(t *testing.T) panel {
 	t.Helper()
-	worker := d.Browser.Worker(t)
-	worker.Await(`chrome.windows.getAll({windowTypes: ["normal"]}).then(async ([{id}]) => {
-		await chrome.windows.update(id, {focused: true});
-		await chrome.action.openPopup({windowId: id});
-		return true;
-	})`)
-	p := panel{Target: d.Browser.Find(t, d.Browser.ExtensionURL(t, "popup.html"))}
-	t.Cleanup(p.Close)
-	p.Await(`document.body.dataset.state`)
+	worker, address := d.Browser.Worker(t), d.Browser.ExtensionURL(t, "popup.html")
+	var p panel
+	// An earlier test's window may still be closing. It has the same address, and its end can take the popup's focus.
+	harness.Eventually(t, "the toolbar's popup", func() bool {
+		open := slices.DeleteFunc(d.Browser.Targets(t), func(target *harness.Target) bool { return target.URL != address })
+		for _, p.Target = range open {
+			if drawn, _ := p.TryEval(`chrome.tabs.getCurrent().then(tab => !tab && "state" in document.body.dataset)`); string(drawn) == "true" {
+				return true
+			}
+		}
+		if len(open) == 0 {
+			_, _ = worker.TryEval(`chrome.windows.getAll({windowTypes: ["normal"]}).then(async ([{id}]) => {
+				await chrome.windows.update(id, {focused: true});
+				await chrome.action.openPopup({windowId: id});
+			})`)
+		}
+		return false
+	})
+	t.Cleanup(func() { _, _ = p.TryEval("setTimeout(close)") })
 	return p
 }
 

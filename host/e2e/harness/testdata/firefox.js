@@ -111,7 +111,10 @@
 
     evalInExtension: (id, expression) =>
       new Promise((resolve, reject) => {
-        const { messageManager } = contextOf(id).embedderElement;
+        const browser = contextOf(id).embedderElement;
+        const { messageManager } = browser;
+        // A toolbar's popup loads out of sight and is then moved to its panel, which the answer does not follow.
+        browser.addEventListener("SwapDocShells", () => reject(new Error("the page has moved")), { once: true });
         const replyTo = crypto.randomUUID();
         messageManager.addMessageListener(replyTo, ({ data }) =>
           data.threw ? reject(new Error(data.threw)) : resolve(JSON.parse(data.json ?? "null")),
