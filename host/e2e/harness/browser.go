@@ -232,7 +232,8 @@ func (b *Browser) UserOpens(t testing.TB, url string) int {
 	var id int
 	worker := b.Worker(t)
 	worker.EvalInto(&id, "chrome.tabs.create({url: "+JS(url)+"}).then(tab => tab.id)")
-	worker.Await("chrome.tabs.get(" + JS(id) + ").then(tab => tab.status === 'complete')")
+	// In Firefox a new tab is at first a blank page that is complete.
+	worker.Await("chrome.tabs.get(" + JS(id) + ").then(tab => tab.status === 'complete' && (tab.url !== 'about:blank' || tab.url === " + JS(url) + "))")
 	t.Cleanup(b.TabTarget(t, id).Close)
 	return id
 }
