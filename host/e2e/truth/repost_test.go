@@ -9,6 +9,10 @@ import (
 	"tabwire/host/e2e/harness"
 )
 
+// On a reload Firefox restores a frame of the markup, and may ask the user to resend its form before the script posts anew.
+var postedFrame = harness.ByBrowser(`<iframe name="f"></iframe>`,
+	`<script>document.body.append(Object.assign(document.createElement("iframe"), {name: "f"}))</script>`)
+
 // till is a shop that counts its orders, and answers each with a page.
 type till struct {
 	*harness.Site
@@ -22,7 +26,7 @@ func serveTill(t *testing.T, caching string) *till {
 <button id="redirected" formaction="/redirecting">Order, then look</button>
 <button id="framed" formtarget="receipt">Order in the frame</button></form><iframe name="receipt" src="/other"></iframe>`,
 		"/other":     `<p>Other`,
-		"/posting":   `<form method="post" action="/order" target="f"></form><iframe name="f"></iframe><script>document.forms[0].submit()</script>`,
+		"/posting":   `<form method="post" action="/order" target="f"></form>` + postedFrame + `<script>document.forms[0].submit()</script>`,
 		"/worker.js": `onfetch = (event) => event.respondWith(fetch(event.request))`,
 	})}
 	s.HandleFunc("/order", func(w http.ResponseWriter, r *http.Request) {
