@@ -7,7 +7,7 @@ import { Failure, failsAs } from "../../shared/failure";
 import type { Exchange } from "../ops/exchange";
 import type { Running } from "../ops/running";
 import { findTarget, poll, type Target, writtenAs } from "../ops/target";
-import { DocumentGone, skipFrame, TOP } from "../tab/frames";
+import { DocumentGone, skipFrameNoting, TOP } from "../tab/frames";
 import { refNumber } from "../view/refs";
 import type { Sheet } from "./sheet";
 
@@ -58,10 +58,7 @@ export class Listing {
     const frames = op.as === "links" ? [] : await work.tab.frames.list();
     let best = { frame: TOP, weight: 0 };
     this.doubts.delete(SILENT_FRAME);
-    const passOver = (error: unknown) => {
-      if (failsAs(error, "page_blocked")) this.doubts.add(SILENT_FRAME);
-      return skipFrame(error);
-    };
+    const passOver = skipFrameNoting(() => this.doubts.add(SILENT_FRAME));
     for (const frame of frames.length > 1 ? frames : []) {
       const weight = (await this.armIn(frame, undefined).catch(passOver))?.weight ?? 0;
       if (weight > best.weight) best = { frame, weight };

@@ -3,7 +3,7 @@ import type { Op } from "../../protocol.gen";
 import { Failure, failsAs } from "../../shared/failure";
 import { clip, quote } from "../../shared/text";
 import { toolFor } from "../session";
-import { DocumentGone, skipFrame, TOP } from "../tab/frames";
+import { DocumentGone, skipFrame, skipFrameNoting, TOP } from "../tab/frames";
 import { sleep } from "../time";
 import { aboutClosed, ifBlank } from "../view/gather";
 import type { Work } from "../work";
@@ -42,10 +42,9 @@ async function findText(work: Work, text: string): Promise<Finding & { unsearche
   }
   const children = top && !top.found ? (await frames.list()).slice(1) : [];
   let unsearched: string | undefined;
-  const passOver = (error: unknown) => {
-    if (failsAs(error, "page_blocked")) unsearched = "a frame that does not answer";
-    return skipFrame(error);
-  };
+  const passOver = skipFrameNoting(() => {
+    unsearched = "a frame that does not answer";
+  });
   const inFrames = await Promise.all(
     children.map(
       async (frame) =>

@@ -260,3 +260,11 @@ export function skipFrame(error: unknown): undefined {
   if (failsAs(error, "dialog_open", "tab_closed", "page_crashed", "cancelled", "paused", "invalid_params")) throw error;
   return undefined;
 }
+
+/** As `skipFrame`, for a caller that must tell when the frame was passed over for not answering. */
+export const skipFrameNoting =
+  (silent: () => unknown) =>
+  (error: unknown): undefined => {
+    if (failsAs(error, "page_blocked")) silent();
+    return skipFrame(error);
+  };

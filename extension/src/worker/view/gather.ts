@@ -5,7 +5,6 @@ import type { FrameFacts } from "../../page/frames";
 import type { RankedLine } from "../../page/model/gist";
 import type { Asking } from "../../page/model/listeners";
 import type { ChildFrame, LookOptions, Row } from "../../page/model/look";
-import { failsAs } from "../../shared/failure";
 import {
   type Box,
   boxInward,
@@ -20,7 +19,7 @@ import {
   UNMOVED,
 } from "../../shared/geometry";
 import { siteAllowed } from "../sites";
-import { DocumentGone, ShowsPdf, skipFrame, TOP, Unreadable } from "../tab/frames";
+import { DocumentGone, ShowsPdf, skipFrame, skipFrameNoting, TOP, Unreadable } from "../tab/frames";
 import { sleep } from "../time";
 import type { Work } from "../work";
 import { frameName, memoryOf } from "./refs";
@@ -183,10 +182,9 @@ export async function gather(work: Work, { find, text, mayRepeat = false }: Gath
       }
       const own = boxOutward(box, at);
       entered.push({ frame: frameId, inView: !isEmpty(intersect(own, topView)) });
-      const child = await lookInto(frameId, nest(inner, at), topView, { about, group, opening }).catch((error) => {
-        if (failsAs(error, "page_blocked")) unanswered.add(facts);
-        return skipFrame(error);
-      });
+      const child = await lookInto(frameId, nest(inner, at), topView, { about, group, opening }).catch(
+        skipFrameNoting(() => unanswered.add(facts)),
+      );
       const tested = child?.rows.map((row) => row.shown).filter((row) => row.point) ?? [];
       for (const row of tested) row.box = intersect(row.box, own);
       if (overlaid && tested.length) {
