@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -18,8 +19,9 @@ import (
 // maxAdded is the most of a reply's budget that is kept for what the service adds to the page.
 const maxAdded = 400
 
-// errCutOff ends a call that may have acted by the time that its session closed.
-var errCutOff = fmt.Errorf("the session closed meanwhile: %w", context.Canceled)
+// errCutOff ends a call that may have acted by the time that it was cancelled. Its session may close only after
+// that, as when its run ends.
+var errCutOff = fmt.Errorf("cut off: %w", context.Canceled)
 
 // twin is the call of a tab tool that does a session tool's work.
 type twin struct {
@@ -77,7 +79,7 @@ func (s *Session) forward(ctx context.Context, call *broker.Call) (any, error) {
 			if s.ending() && action.ErrorKind == protocol.KindCancelled {
 				action.Error = "the session closed meanwhile"
 			}
-			if row, _ := protocol.Lookup(call.Method); row.Destructive && s.ending() {
+			if row, _ := protocol.Lookup(call.Method); row.Destructive && errors.Is(ctx.Err(), context.Canceled) {
 				return nil, errCutOff
 			}
 			return nil, ctx.Err()
