@@ -110,13 +110,13 @@ func TestTooManyDownloadedBytesCloseASession(t *testing.T) {
 	// The click waits for its download, so the closing cuts it short.
 	cut := make(chan harness.Reply, 1)
 	go func() { cut <- agent.Try("browser.click", args{"selector": "text=Endless"}) }()
-	var partial []string
 	harness.Eventually(t, "a partial file", func() bool {
-		partial = must.Get(filepath.Glob(filepath.Join(dir, "*.crdownload")))
-		return len(partial) == 1
+		return len(must.Get(filepath.Glob(filepath.Join(dir, "*.crdownload")))) == 1
 	})
-	// A hole takes no room. Only with the small file is it past the limit.
-	must.Do(os.Truncate(partial[0], protocol.MaxSessionDownloadBytes))
+	// A hole takes no room, and passes the limit only with the other files. The browser would cut its own file back.
+	hole := filepath.Join(dir, "hole.crdownload")
+	must.Do(os.WriteFile(hole, nil, 0o600))
+	must.Do(os.Truncate(hole, protocol.MaxSessionDownloadBytes))
 
 	(<-cut).Refused("session_closed").Has("downloads", "1 GB")
 	awaitClosed(t, home, id, records.ReasonDownloads)
