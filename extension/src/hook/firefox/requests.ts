@@ -9,15 +9,14 @@ const UNTOLD_MS = 300;
 const BODY_MS = 30;
 const MOST_KNOWN = 300;
 
-const { Request: NativeRequest } = window;
-
 export function awaitRequests(reporter: Reporter, timers: Timers): void {
   /** What the page has asked for between ops: each address, and each with the code that asked. */
   const unprompted = new Set<string>();
   const begin = (asked: unknown): (() => void) | undefined => {
     let end: (() => void) | undefined;
     quietly(() => {
-      const name = `${asked instanceof NativeRequest ? asked.url : asked}`.replace(/\d+/g, "");
+      // Not by `instanceof`: many a page has a `Request` of its own.
+      const name = `${(asked as Request | undefined)?.url ?? asked}`.replace(/\d+/g, "");
       const idle = timers.phase() === "idle";
       const call = idle || unprompted.has(name) ? `${name} ${new Error().stack}` : name;
       if (unprompted.size > MOST_KNOWN) unprompted.clear();
