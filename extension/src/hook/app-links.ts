@@ -10,8 +10,10 @@ export const isForApp = (scheme: string): boolean => !BROWSERS_SCHEME.test(schem
 
 export function holdAppLinks(reporter: Reporter): void {
   let allowed: string | undefined;
-  listen(navigation, "navigate", (event: NavigateEvent) => {
-    const { href, protocol } = new URL(event.destination.url);
+  // Many a page has a constant named `navigation` or `URL`.
+  listen(window.navigation, "navigate", (event: NavigateEvent) => {
+    const href = event.destination.url;
+    const protocol = href.slice(0, href.indexOf(":") + 1);
     if (!isForApp(protocol) || !event.cancelable || href === allowed) return;
     event.preventDefault();
     event.stopImmediatePropagation();

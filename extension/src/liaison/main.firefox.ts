@@ -1,6 +1,6 @@
 // Runs in each document of a driven tab, before the hook, to which it lends what only a content script has.
 import { HOOK_BINDING } from "../shared/hook-events";
-import { type ForHook, type Liaison, liaison, scope } from "../shared/liaison";
+import { type ForHook, type Liaison, liaison, type Natives, scope } from "../shared/liaison";
 import { Line } from "./line";
 import { Registry } from "./registry";
 
@@ -26,13 +26,13 @@ function begin(): Liaison {
   });
   let installHook: (() => void) | undefined;
   let standstill: PromiseWithResolvers<void> | undefined;
+  const natives: Natives = { navigation, scheduler, Event, CustomEvent, Node };
   const forHook: ForHook = {
     offer(install, objectsToLeaving) {
       installHook = install;
       line.objectsToLeaving = objectsToLeaving;
     },
-    navigation: () => navigation,
-    scheduler: () => scheduler,
+    native: (name) => natives[name],
     touched: () => line.touch(),
     isDriven: () => line.isOpen,
     report: (json) => line.report(String(json)),

@@ -48,14 +48,21 @@ export type FromLiaison =
   | { reports: string[] }
   | { done: number; stays?: boolean };
 
+/** The browser's own, though pages give these names to variables of theirs. */
+export interface Natives {
+  navigation: Navigation;
+  scheduler: typeof scheduler;
+  Event: typeof Event;
+  CustomEvent: typeof CustomEvent;
+  Node: typeof Node;
+}
+
 /** What the hook may call. Times are those of `performance.now`. */
 export interface ForHook {
   /** Gives the means to install the hook, now and each time that the tab is driven again. */
   offer(install: () => void, objectsToLeaving: (heading: string) => boolean): void;
   isDriven(): boolean;
-  /** The browser's own, though pages give these names to variables of theirs. */
-  navigation(): Navigation;
-  scheduler(): typeof scheduler;
+  native<Name extends keyof Natives>(name: Name): Natives[Name];
   /** Tells of input, after which the document may ask "leave this page?". */
   touched(): void;
   report(json: string): void;

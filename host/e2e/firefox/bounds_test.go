@@ -60,18 +60,22 @@ func TestAPagesOwnGlobalsDoNotStopTheHook(t *testing.T) {
 	s := stack(t)
 	site := harness.Serve(t, harness.Pages{
 		"/": `<button onclick="answer = confirm('Sure?'); fetch('/next').then(() => setTimeout(() => null.x))">Ask</button><a href="/next">Next</a>
-<script>var scheduler = {}, navigation = {}, Request = {}, reportError = null; onbeforeunload = (e) => e.preventDefault(); ready = true</script>`,
+<input id="field"><button onclick="field.focus(); later.addEventListener('click', () => {}); armed = true">Arm</button><p id="later">Later</p>
+<script>var scheduler = {}, navigation = {}, Request = {}, Event = {}, Node = {}, reportError = null;
+onbeforeunload = (e) => e.preventDefault(); ready = true</script>`,
 		"/next": `<title>Next</title>`,
 	})
 	tab := s.Open(t, site.URL("/"))
 	tab.Act(harness.Click("a")).Has("the navigation was cancelled")
-	tab.Act(harness.Click("button")).Has("TypeError", "null")
+	tab.Act(harness.Click("text=Ask")).Has("TypeError", "null")
 	id := s.Browser.UserOpens(t, site.URL("/"))
 	page := s.Browser.TabTarget(t, id)
 	t.Cleanup(page.Close)
 	page.Await("window.ready")
 	agent := s.Dial(t)
 	agent.Act(harness.Click(agent.Call("browser_observe", args{"tabId": id}).Ref("Ask"))).Has(`"Sure?" dismissed`, "TypeError")
+	agent.Act(harness.Click("text=Arm")).Has(`click "Later"`).Lacks("TypeError")
+	page.Want("window.armed", true)
 }
 
 func TestNothingStaysInAPageThatAClickLeft(t *testing.T) {

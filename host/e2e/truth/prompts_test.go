@@ -153,7 +153,8 @@ func TestAPrintDialogThatIsTheUsersIsShownAndNamed(t *testing.T) {
 
 func TestALinkToAnApplicationLeavesTheTabUsable(t *testing.T) {
 	site := harness.Serve(t, harness.Pages{"/": askingPage(`location = "meetings:join"`) +
-		`<a id="link" href="exampleapp://join/1">Open the app</a> <a id="far" href="/away">Join</a>`})
+		`<a id="link" href="exampleapp://join/1">Open the app</a> <a id="far" href="/away">Join</a>
+		<script>const URL = "/api"</script>`})
 	site.Handle("/away", http.RedirectHandler("exampleapp://join/2", http.StatusFound))
 	tab := windowed(t).Open(t, site.URL("/"))
 	tab.Act(harness.Click("#link")).Has("open an application", "exampleapp:", "not shown")

@@ -4,7 +4,7 @@ import type { ConsoleReport } from "../../shared/liaison";
 import { placesIn } from "../../shared/stack";
 import { apply, listen, quietly, replace } from "../patch";
 import { writeObject } from "../values";
-import { isDriven, scheduler, tell } from "./liaison";
+import { isDriven, natives, tell } from "./liaison";
 
 type Part = ConsoleReport["parts"][number];
 
@@ -95,7 +95,7 @@ function followErrors(): void {
     const stack = isError(thrown) && placesIn(String(thrown.stack)).length ? String(thrown.stack) : place;
     // A later listener may yet say that it has dealt with it.
     const tellUnlessHandled = () => event.defaultPrevented || tell({ level: "error", parts, uncaught: true, stack });
-    void scheduler.postTask(tellUnlessHandled, { priority: "user-blocking" });
+    void natives.scheduler.postTask(tellUnlessHandled, { priority: "user-blocking" });
   };
   listen(window, "error", (event: ErrorEvent) => {
     if (!event.isTrusted || !(event instanceof ErrorEvent)) return;

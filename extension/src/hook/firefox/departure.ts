@@ -2,12 +2,13 @@
 // So while an op is at work the page is asked beforehand, and does not hear the browser's own question.
 import type { Heading } from "../../shared/liaison";
 import { apply, listen, quietly, replace } from "../patch";
-import { answers, navigation, tell, withLiaison } from "./liaison";
+import { answers, natives, tell, withLiaison } from "./liaison";
 
 let touched = false;
 let asked = false;
 
 function staysInDocument({ url, steps }: Heading): boolean {
+  const { navigation } = natives;
   if (steps) return navigation.entries()[(navigation.currentEntry?.index ?? 0) + steps]?.sameDocument === true;
   const [address, fragment] = url?.split("#") ?? [];
   return fragment !== undefined && address === location.href.split("#")[0];
@@ -54,9 +55,9 @@ export function followDeparture(): void {
   const decide = (event: NavigateEvent) => {
     if (!event.defaultPrevented && !routed.has(event) && stays()) event.preventDefault();
   };
-  listen(navigation, "navigate", (event: NavigateEvent) => {
+  listen(natives.navigation, "navigate", (event: NavigateEvent) => {
     if (!event.cancelable || event.destination.sameDocument || event.downloadRequest !== null) return;
     // Added now, it comes after the page's own listeners, which may keep the move within the document.
-    navigation.addEventListener("navigate", (last) => last === event && decide(event), { once: true });
+    natives.navigation.addEventListener("navigate", (last) => last === event && decide(event), { once: true });
   });
 }

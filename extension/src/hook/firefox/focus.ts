@@ -1,10 +1,9 @@
 // In a tab that the user is not in, Firefox fires no event as a script moves the focus. The content script does, when told.
 import { FOCUS_EVENT } from "../../shared/focus-events";
 import { apply, replace } from "../patch";
-import { isDriven } from "./liaison";
+import { isDriven, natives } from "./liaison";
 
 const { dispatchEvent } = EventTarget.prototype;
-const { Event: NativeEvent } = window;
 
 export function watchFocus(): void {
   const movers: [object, string[]][] = [
@@ -18,7 +17,7 @@ export function watchFocus(): void {
     for (const name of names)
       replace(owner, name, (native, self, args) => {
         const result = apply(native, self, args);
-        if (isDriven()) apply(dispatchEvent, window, [new NativeEvent(FOCUS_EVENT)]);
+        if (isDriven()) apply(dispatchEvent, window, [new natives.Event(FOCUS_EVENT)]);
         return result;
       });
 }

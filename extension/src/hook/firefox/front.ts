@@ -1,13 +1,13 @@
 // Tells the page that its tab is in front and has the focus, as many pages rest while it is not.
 import { apply, listen, onRemoval, replace, replaceGetter } from "../patch";
-import { isDriven } from "./liaison";
+import { isDriven, natives } from "./liaison";
 
 const hiddenOf = Object.getOwnPropertyDescriptor(Document.prototype, "hidden")?.get as () => boolean;
 
 export const isReallyHidden = (): boolean => apply(hiddenOf, document, []);
 
 function tellIfHidden(): void {
-  if (isReallyHidden()) document.dispatchEvent(new Event("visibilitychange", { bubbles: true }));
+  if (isReallyHidden()) document.dispatchEvent(new natives.Event("visibilitychange", { bubbles: true }));
 }
 
 export function seemInFront(): void {

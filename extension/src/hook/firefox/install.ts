@@ -11,7 +11,7 @@ import { watchFocus } from "./focus";
 import { reachBlankFrames } from "./frames";
 import { seemInFront } from "./front";
 import { answerHover } from "./hover";
-import { send } from "./liaison";
+import { natives, send } from "./liaison";
 import { followListeners } from "./listeners";
 import { keepPace } from "./pace";
 import { watchPopups } from "./popups";
@@ -37,5 +37,5 @@ export function installInFirefox(): void {
   for (const part of [followConsole, followDeparture, followListeners, watchFocus, seemInFront]) quietly(part);
   for (const part of [followSynchronousRequests, watchPopups, answerHover]) quietly(part);
   // Last, since removal goes backwards.
-  onRemoval(() => window.dispatchEvent(new Event(UNHOOKING_EVENT)));
+  onRemoval(() => window.dispatchEvent(new natives.Event(UNHOOKING_EVENT)));
 }

@@ -1,20 +1,25 @@
 // The hook's way to its liaison.
 import { HOOK_BINDING } from "../../shared/hook-events";
-import type { Answers, FirefoxReport, ForHook } from "../../shared/liaison";
+import type { Answers, FirefoxReport, ForHook, Natives } from "../../shared/liaison";
 import { restore } from "../patch";
 
 const { parse, stringify } = JSON;
 let liaison: ForHook;
-export let navigation: Navigation;
-export let scheduler: ReturnType<ForHook["scheduler"]>;
+export let natives: Natives;
 
 /** Returns false in a document that has its hook already, for which the liaison leaves nothing. */
 export function takeLiaison(): boolean {
   liaison = Reflect.get(window, HOOK_BINDING);
   Reflect.deleteProperty(window, HOOK_BINDING);
   if (!liaison) return false;
-  navigation = liaison.navigation();
-  scheduler = liaison.scheduler();
+  const { native } = liaison;
+  natives = {
+    navigation: native("navigation"),
+    scheduler: native("scheduler"),
+    Event: native("Event"),
+    CustomEvent: native("CustomEvent"),
+    Node: native("Node"),
+  };
   return true;
 }
 

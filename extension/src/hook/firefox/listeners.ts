@@ -1,12 +1,10 @@
 // Tells the liaison of each listener that the page adds or removes. Firefox gives an extension no list of them.
 import { addListener, apply, quietly, replace } from "../patch";
-import { withLiaison } from "./liaison";
-
-const { Node: NativeNode } = window;
+import { natives, withLiaison } from "./liaison";
 
 function note(self: unknown, [type, listener, options]: unknown[], added: boolean): void {
   const target = self ?? window;
-  if (!listener || !(target === window || target instanceof NativeNode)) return;
+  if (!listener || !(target === window || target instanceof natives.Node)) return;
   const { capture, once, signal }: AddEventListenerOptions =
     typeof options === "object" ? (options ?? {}) : { capture: Boolean(options) };
   if (signal?.aborted) return;

@@ -2,15 +2,17 @@
 
 import { OPENED_EVENT, UNOPENED_EVENT } from "../../shared/popup-events";
 import { apply, quietly, replace } from "../patch";
+import { natives } from "./liaison";
 
 const { dispatchEvent } = EventTarget.prototype;
-const { CustomEvent: NativeEvent } = window;
 
 /** Pages keep `open` under other names. The user may have allowed the site its popups, so it is tried. */
 export function watchPopups(): void {
   const tell = (opened: unknown, target: unknown) => {
     const detail = typeof target === "string" ? target : "";
-    quietly(() => apply(dispatchEvent, window, [new NativeEvent(opened ? OPENED_EVENT : UNOPENED_EVENT, { detail })]));
+    quietly(() =>
+      apply(dispatchEvent, window, [new natives.CustomEvent(opened ? OPENED_EVENT : UNOPENED_EVENT, { detail })]),
+    );
   };
   // In an attribute's handler `open` is the document's, which with three arguments is the window's.
   for (const owner of [window, Document.prototype])
