@@ -208,6 +208,29 @@ func TestPicturesLeaveOutDeniedFramesAndShownPasswords(t *testing.T) {
 	}
 }
 
+func TestAFrameThatDoesNotAnswerIsLeftOutOfAPicture(t *testing.T) {
+	site := harness.Serve(t, harness.Pages{
+		"/": `<iframe src="http://other.test:{{port}}/field"></iframe>`,
+		"/field": `<input name="password" value="MMMMMMMM" style="color: red; font: bold 40px sans-serif"><script>onmessage = () => {
+			const request = new XMLHttpRequest(); request.open("GET", "/held", false); request.send() }</script>`,
+	})
+	hung, release := make(chan struct{}), make(chan struct{})
+	site.HandleFunc("/held", func(http.ResponseWriter, *http.Request) {
+		close(hung)
+		<-release
+	})
+	defer close(release)
+	tab := stack(t).Open(t, site.URL("/"))
+	harness.Eventually(t, "the frame's field", func() bool { return strings.Contains(tab.Observe().Text, "password") })
+	tab.Eval(`frames[0].postMessage("", "*")`)
+	<-hung
+	page, reply := saved(t, tab, "")
+	reply.Has("a frame that did not answer is greyed out")
+	if red := page.count("red"); red > 0 {
+		t.Errorf("%d pixels of the password show", red)
+	}
+}
+
 func TestAPhonesPageIsPicturedWholeEvenIfItOverflows(t *testing.T) {
 	const fitted = `<meta name="viewport" content="width=device-width, initial-scale=1">`
 	for name, c := range map[string]struct{ html, row string }{

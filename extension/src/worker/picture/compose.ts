@@ -78,7 +78,7 @@ export async function compose({ width, height, pieces, margins = [] }: Layout, s
     ];
     pen.drawImage(image, ...spanOf(source), ...spanOf(target));
     image.close();
-    for (const box of [...shot.denied, ...shot.passwords].map((each) => grown(each, 1 / shrink)))
+    for (const box of [...shot.denied, ...shot.secrets.map(({ box }) => box)].map((each) => grown(each, 1 / shrink)))
       if (overlaps(box, from)) pen.fillRect(...spanOf(placed(box)));
 
     labels = labels.filter(({ box }) => !overlaps(grown(box, -1), target));

@@ -2,7 +2,7 @@
 import type { About } from "../../page/api";
 import { type Box, boxOutward, intersect, isEmpty } from "../../shared/geometry";
 import { deniedBoxes } from "../denied-frames";
-import { skipFrame, TOP } from "../tab/frames";
+import { skipFrameNoting, TOP } from "../tab/frames";
 import { BLANK, gather, ifBlank, knowingFrames, steadily } from "../view/gather";
 import { giveRefs } from "../view/refs";
 import { refOf } from "../view/table";
@@ -22,12 +22,18 @@ export interface Shot {
   about: About;
   labels: Label[];
   denied: Box[];
-  passwords: Box[];
+  secrets: Secret[];
 }
 
-/** Where passwords show in the clear, through every frame in view. `scrolled` first waits for each to be drawn. */
-export async function surveyScenery(work: Work, scrolled: boolean): Promise<Box[]> {
-  async function passwordsIn(frame: number): Promise<Box[]> {
+/** Where a password shows in the clear, or a frame that does not answer and so may show one. */
+export interface Secret {
+  box: Box;
+  silent: boolean;
+}
+
+/** Looks through every frame in view. `scrolled` first waits for each to be drawn. */
+export async function surveyScenery(work: Work, scrolled: boolean): Promise<Secret[]> {
+  async function secretsIn(frame: number): Promise<Secret[]> {
     let waits = scrolled;
     const ask = () =>
       work.tab.frames.callFor(2000, frame, "scenery", waits).finally(() => {
@@ -35,18 +41,21 @@ export async function surveyScenery(work: Work, scrolled: boolean): Promise<Box[
       });
     const { passwords, frames } = await knowingFrames(work, frame, ask, (scenery) => scenery.frames);
     const inner = frames.map(async ({ frameId, at, box }) => {
-      const boxes = frameId === undefined ? [] : await passwordsIn(frameId).catch(skipFrame);
-      return boxes?.map((each) => intersect(boxOutward(each, at), box)) ?? [];
+      const whole: Secret[] = [];
+      const skip = skipFrameNoting(() => whole.push({ box, silent: true }));
+      const found = frameId === undefined ? [] : await secretsIn(frameId).catch(skip);
+      return found?.map((each) => ({ ...each, box: intersect(boxOutward(each.box, at), box) })) ?? whole;
     });
-    return [...passwords, ...(await Promise.all(inner)).flat()].filter((box) => !isEmpty(box));
+    const own = passwords.map((box) => ({ box, silent: false }));
+    return [...own, ...(await Promise.all(inner)).flat()].filter(({ box }) => !isEmpty(box));
   }
-  return steadily(work, () => passwordsIn(TOP)).catch(ifBlank([]));
+  return steadily(work, () => secretsIn(TOP)).catch(ifBlank([]));
 }
 
 export async function shoot(work: Work, { labels, lossless }: Taking): Promise<Shot> {
   const { tab } = work;
   const sight = labels ? await gather(work) : undefined;
-  const [passwords, denied] = [await surveyScenery(work, false), await deniedBoxes(work)];
+  const [secrets, denied] = [await surveyScenery(work, false), await deniedBoxes(work)];
   const data = await tab.driver.pictures.take(lossless ? undefined : QUALITY);
   // Asking again holds the picture to the site rules, had the page moved on meanwhile.
   const about = await steadily(work, () => tab.frames.call(TOP, "about")).catch(ifBlank(BLANK));
@@ -60,6 +69,6 @@ export async function shoot(work: Work, { labels, lossless }: Taking): Promise<S
     about,
     labels: inView.map((row) => ({ ref: refOf(row), box: row.shown.box })),
     denied,
-    passwords,
+    secrets,
   };
 }

@@ -85,6 +85,7 @@ export async function takePicture(work: Work, { target, whole, saved, ...taking 
     altered,
   });
 
+  const secrets = shots.flatMap((shot) => shot.secrets);
   const facts = [
     `${size.width}×${size.height} px`,
     swept &&
@@ -94,7 +95,8 @@ export async function takePicture(work: Work, { target, whole, saved, ...taking 
     swept && taking.labels && !labels.length && !legible(width, height) && "too small for labels",
     unlabelled > 0 && `no room for ${unlabelled} of the labels`,
     shots.some(({ denied }) => denied.length) && "frames of denied sites are greyed out",
-    shots.some(({ passwords }) => passwords.length) && "a password is greyed out",
+    secrets.some(({ silent }) => !silent) && "a password is greyed out",
+    secrets.some(({ silent }) => silent) && "a frame that did not answer is greyed out, as it may show a password",
   ];
   return { canvas, about, facts: facts.filter((fact) => typeof fact === "string") };
 }
