@@ -32,6 +32,7 @@ func userCancels(t *testing.T, page *harness.Target) {
 func TestWhatFirefoxShowsInItsOwnViewersIsRead(t *testing.T) {
 	s, site := stack(t), harness.Serve(t, harness.Pages{"/": `<p>Balance: 120 euros <a href="/statement" target="_blank">Open</a>`})
 	tab := s.Open(t, site.URL("/"))
+	s.CompilePDFReader(t)
 	serveAs(site, "/statement", "application/pdf", tab.Printed())
 	serveAs(site, "/account", "application/json", []byte(`{"owner": "Zoë"}`))
 	tab.Act(harness.Click("a")).Has("new tab", "PDF")

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"tabwire/host/internal/must"
+	"tabwire/host/internal/pdftext"
 	"tabwire/protocol/endpoint"
 )
 
@@ -127,8 +128,18 @@ func (h *Home) AwaitSpare(t testing.TB, count int) {
 }
 
 // ServiceLog is what the home's services have logged.
-func (h *Home) ServiceLog() string {
-	return string(must.Get(os.ReadFile(must.Get(endpoint.For(runtime.GOOS, h.Dir).WithSocket(h.Socket)).Log())))
+func (h *Home) ServiceLog() string { return string(must.Get(os.ReadFile(h.paths().Log()))) }
+
+func (h *Home) paths() endpoint.Paths {
+	return must.Get(endpoint.For(runtime.GOOS, h.Dir).WithSocket(h.Socket))
+}
+
+// CompilePDFReader does beforehand what a first read waits for only so long, which a busy machine may pass.
+func (h *Home) CompilePDFReader(t testing.TB) {
+	t.Helper()
+	if h.CLI(t, pdftext.ChildArg, filepath.Join(h.paths().State, pdftext.CacheName)).Code != 0 {
+		t.Fatal("the PDF reader was not compiled")
+	}
 }
 
 // Listening tells whether a service answers on the socket.

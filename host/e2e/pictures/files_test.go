@@ -62,6 +62,7 @@ func TestAFileIsSavedOnlyWhereItMayBe(t *testing.T) {
 // textOfPDF reads a saved file as a PDF in a tab is read.
 func textOfPDF(t *testing.T, path string) harness.Reply {
 	t.Helper()
+	stack(t).CompilePDFReader(t)
 	tab := stack(t).Open(t, harness.ServeDir(t, stack(t).Work).URL("/"+path))
 	again := fileIn(t, "again.pdf")
 	if tab.Act(op("pdf", "path", again)); !bytes.Equal(read(t, again), read(t, path)) {

@@ -26,6 +26,7 @@ type bank struct {
 }
 
 func serveBank(t *testing.T, files map[string][]byte) *bank {
+	harness.Shared(t, harness.Options{}).CompilePDFReader(t)
 	b := &bank{Site: harness.Serve(t, harness.Pages{
 		"/":       `<form method="post" action="/files/statement"><button>Make a statement</button></form>`,
 		"/framed": `<h1>Preview</h1><iframe src="/files/statement" width="600" height="400"></iframe>`,
@@ -69,7 +70,9 @@ func TestAPDFReadsByPageWithTheTabsSignIn(t *testing.T) {
 	tab.Call("browser_read", nil).Has("Preview", "Page 2", "35 €")
 	tab.Call("browser_navigate", harness.Args{"url": bank.URL("/files/statement#page=3"), "read": true}).Has("Closing").Lacks("Opening")
 
-	agent := loopbackSessions(t).Dial(t)
+	home := loopbackSessions(t)
+	home.CompilePDFReader(t)
+	agent := home.Dial(t)
 	agent.Call("browser.open", harness.Args{"url": bank.URL("/sign-in")})
 	agent.Call("browser.navigate", harness.Args{"url": bank.URL("/files/statement")}).Has("browser.read")
 	agent.Call("browser.read", nil).Matches(statementByPage)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -39,7 +38,7 @@ func (s *service) start() error {
 	var err error
 	s.broker, err = broker.New(broker.Options{
 		Config: s.config, Log: s.log, ExtensionBuild: extension.Build(), LinkProtocol: extension.Protocol(),
-		ReadPDF: pdftext.NewReader(filepath.Join(s.config.Paths.State, "pdf-reader")).Read,
+		ReadPDF: pdftext.NewReader(s.config.Paths.State).Read,
 	})
 	if err != nil {
 		return err

@@ -27,20 +27,15 @@ const (
 	maxTextBytes = 4 << 20
 	maxPages     = 10_000
 	pagesTime    = timeLimit * 2 / 3
-
-	leastPagesTime = 3 * time.Second
 )
 
 // Child reads a PDF in base64, and writes a protocol.LinkPDFResult.
 func Child(cacheDir string, in io.Reader, out io.Writer) error {
-	// A service that was killed cannot end it.
-	time.AfterFunc(2*timeLimit, func() { os.Exit(1) })
-	until := time.Now().Add(pagesTime)
 	pdf, err := io.ReadAll(io.LimitReader(base64.NewDecoder(base64.StdEncoding, in), protocol.MaxPDFBytes))
 	if err != nil {
 		return err
 	}
-	result, err := extract(pdf, cacheDir, until)
+	result, err := extract(pdf, cacheDir)
 	if err != nil {
 		return err
 	}
@@ -61,12 +56,15 @@ func sandbox(cacheDir string) webassembly.Config {
 }
 
 // extract closes nothing, since the process ends with it.
-func extract(pdf []byte, cacheDir string, until time.Time) (protocol.LinkPDFResult, error) {
+func extract(pdf []byte, cacheDir string) (protocol.LinkPDFResult, error) {
 	var result protocol.LinkPDFResult
 	pool, err := webassembly.Init(sandbox(cacheDir))
 	if err != nil {
 		return result, err
 	}
+	// A service that was killed cannot end it.
+	time.AfterFunc(2*timeLimit, func() { os.Exit(1) })
+	until := time.Now().Add(pagesTime)
 	pdfium, err := pool.GetInstance(timeLimit)
 	if err != nil {
 		return result, err
@@ -83,10 +81,6 @@ func extract(pdf []byte, cacheDir string, until time.Time) (protocol.LinkPDFResu
 		return result, err
 	}
 	result.Total = count.PageCount
-	// On a slow machine, compiling PDFium may have taken all the time.
-	if least := time.Now().Add(leastPagesTime); least.After(until) {
-		until = least
-	}
 	for index, size := 0, 0; index < min(result.Total, maxPages) && time.Now().Before(until); index++ {
 		page, err := pdfium.GetPageText(&requests.GetPageText{
 			Page: requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: index}},

@@ -11,7 +11,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"tabwire/protocol"
@@ -20,23 +22,52 @@ import (
 // ChildArg as the binary's first argument makes it run Child.
 const ChildArg = "internal-pdf-text"
 
-// timeLimit leaves a call time to fetch the file and to answer.
-const timeLimit = 30 * time.Second
+// CacheName is the folder, in the state folder, that holds PDFium's machine code.
+const CacheName = "pdf-reader"
+
+const (
+	// timeLimit leaves a call time to fetch the file and to answer.
+	timeLimit = 30 * time.Second
+	// compileWait is how long one call waits for PDFium to be compiled.
+	compileWait = 20 * time.Second
+)
 
 // Reader reads one PDF at a time.
 type Reader struct {
 	cacheDir string
 	turn     chan struct{}
+	compile  sync.Once
+	compiled chan struct{}
 }
 
-// NewReader keeps PDFium's machine code in cacheDir, from the first use on.
-func NewReader(cacheDir string) *Reader {
-	return &Reader{cacheDir: cacheDir, turn: make(chan struct{}, 1)}
+// NewReader keeps PDFium's machine code in stateDir, from the first use on.
+func NewReader(stateDir string) *Reader {
+	return &Reader{cacheDir: filepath.Join(stateDir, CacheName), turn: make(chan struct{}, 1), compiled: make(chan struct{})}
+}
+
+// awaitCompiled lets the compiling outlast the call, or a slow machine would begin it anew for ever.
+func (r *Reader) awaitCompiled(ctx context.Context) error {
+	r.compile.Do(func() {
+		go func() {
+			defer close(r.compiled)
+			_, _ = r.run(context.Background(), "") // The read that follows tells of any fault.
+		}()
+	})
+	select {
+	case <-r.compiled:
+		return nil
+	case <-ctx.Done():
+	case <-time.After(compileWait):
+	}
+	return protocol.Errorf(protocol.KindBusy, "the PDF reader is still being set up, which is done once; read again")
 }
 
 // Read gives a PDF's text by page.
 func (r *Reader) Read(ctx context.Context, pdf protocol.LinkPDFParams) (protocol.LinkPDFResult, error) {
 	var result protocol.LinkPDFResult
+	if err := r.awaitCompiled(ctx); err != nil {
+		return result, err
+	}
 	ctx, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
 	select {
@@ -45,20 +76,28 @@ func (r *Reader) Read(ctx context.Context, pdf protocol.LinkPDFParams) (protocol
 	case <-ctx.Done():
 		return result, protocol.Errorf(protocol.KindBusy, "other PDFs are being read; try again")
 	}
-	self, err := os.Executable()
+	output, err := r.run(ctx, pdf.Data)
 	if err != nil {
 		return result, err
 	}
+	err = json.Unmarshal(output, &result)
+	return result, err
+}
+
+func (r *Reader) run(ctx context.Context, data string) ([]byte, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
 	var complaint strings.Builder
 	child := exec.CommandContext(ctx, self, ChildArg, r.cacheDir)
-	child.Stdin, child.Stderr = strings.NewReader(pdf.Data), &complaint
+	child.Stdin, child.Stderr = strings.NewReader(data), &complaint
 	output, err := child.Output()
 	switch {
 	case ctx.Err() != nil:
-		return result, protocol.Errorf(protocol.KindTimeout, "reading the PDF took more than %v; take a screenshot instead", timeLimit)
+		return nil, protocol.Errorf(protocol.KindTimeout, "reading the PDF took more than %v; take a screenshot instead", timeLimit)
 	case err != nil:
-		return result, fmt.Errorf("the PDF reader failed (%.200q); take a screenshot instead", cmp.Or(complaint.String(), err.Error()))
+		return nil, fmt.Errorf("the PDF reader failed (%.200q); take a screenshot instead", cmp.Or(complaint.String(), err.Error()))
 	}
-	err = json.Unmarshal(output, &result)
-	return result, err
+	return output, nil
 }
