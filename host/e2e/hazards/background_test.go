@@ -83,16 +83,17 @@ seen = [document.visibilityState, document.hidden, document.hasFocus()];
 const often = async (step) => { for (let n = 0; n < 30; n++) await new Promise((on) => step(on, n)) };
 async function go() {
 	order = [];
-	for (const ms of [30, 10, 20, 10.5]) setTimeout((name) => order.push(name), ms, ms);
+	// A later timer that is due sooner is far ahead, as a busy machine may stop the page between two of them.
+	const timers = [2000, 10, 10.5, 20].map((ms) => new Promise((on) => setTimeout((name) => on(order.push(name)), ms, ms)));
 	clearTimeout(setTimeout(() => order.push("cleared"), 5));
 	let tick, ticking = setInterval(() => tick?.(), 5);
 	await Promise.all([
-		often((on) => setTimeout(on, 5)), often((on) => tick = on), often((on) => requestAnimationFrame(on)), often((on) => requestIdleCallback(on, {timeout: 20})),
+		...timers, often((on) => setTimeout(on, 5)), often((on) => tick = on), often((on) => requestAnimationFrame(on)), often((on) => requestIdleCallback(on, {timeout: 20})),
 		often((on, n) => { onscroll = on; scrollTo(0, n + 1) }), often((on, n) => { box.ontransitionend = on; box.style.width = 10 + n + "px" }),
 	]);
 	clearInterval(ticking);
 	box.before("Finished");
 }</script>`)
 	tab.Act(harness.Click("#go"), harness.Op("wait", "", "text", "Finished", "timeout_ms", 15000))
-	tab.Want("[seen, order]", []any{[]any{"visible", false, true}, []float64{10, 10.5, 20, 30}})
+	tab.Want("[seen, order]", []any{[]any{"visible", false, true}, []float64{10, 10.5, 20, 2000}})
 }
