@@ -87,6 +87,23 @@ func TestFlatpickrIsReadOnlyAndItsCalendarCanBeUsed(t *testing.T) {
 	tab.Want("departure.value", "2031-04-17")
 }
 
+func TestAListThatIsSlowToGoIsNotOpenedAgain(t *testing.T) {
+	tab := open(t, `<button id="size" role="combobox" aria-label="Size" aria-expanded="false" aria-controls="menu">None</button>
+<ul id="menu" role="listbox" hidden style="position: absolute"><li role="option">Small<li role="option">Large</ul>
+<script>
+heard = [];
+onkeydown = ({key}) => heard.push(key);
+// Settling does not see a worker's timer.
+const clock = new Worker(URL.createObjectURL(new Blob(["onmessage = () => setTimeout(() => postMessage(0), 600)"])));
+clock.onmessage = () => menu.hidden = size.ariaExpanded === "false";
+size.onclick = () => { heard.push("open"); size.ariaExpanded = true; menu.hidden = false };
+menu.onclick = ({target}) => { size.textContent = target.textContent; size.ariaExpanded = false; clock.postMessage(0) };
+ready = true
+</script>`)
+	tab.Act(harness.Select("#size", "Large"))
+	tab.Want("[size.textContent.trim(), menu.hidden, heard]", []any{"Large", true, []string{"open"}})
+}
+
 func TestAnUnmarkedToggleThatIsChosenAgainStaysChosen(t *testing.T) {
 	tab := open(t, `<div><button role="combobox" aria-label="Tags" onclick="menu.hidden = !menu.hidden">Tags</button><span id="shown">Red</span></div>
 <ul id="menu" hidden style="position: absolute"><li>Red<li>Blue</ul>

@@ -34,6 +34,7 @@ import {
 import { Writing } from "./writing";
 
 const OPENING_MS = 500;
+const CLOSING_MS = 2000;
 const MOST_LABELS = 20_000;
 
 export type Pick = { option: string; label: string; chosen: boolean } | { filter?: string | undefined };
@@ -72,6 +73,8 @@ export class Dropdown extends Writing<{ name: string }> {
   private picked: Element | undefined;
   /** Set once an option has been found, after which the widget may hold tags. */
   private pickedLabel: string | undefined;
+  /** Whether the control said that it was open when its options were last read. */
+  private saidOpen = false;
 
   override check(): boolean {
     return false;
@@ -163,6 +166,7 @@ export class Dropdown extends Writing<{ name: string }> {
     const { name } = this.args;
     this.options = this.optionsNow();
     this.picked = undefined;
+    this.saidOpen = expandedOf(this.control) === true;
     this.noteTicks(this.options);
     const labels = this.options.map(labelOfOption);
     for (const label of labels) if (label && this.labelsSeen.size < MOST_LABELS) this.labelsSeen.add(label);
@@ -222,7 +226,16 @@ export class Dropdown extends Writing<{ name: string }> {
     throw noSuchOption(this.args.name, value, [...this.labelsSeen]);
   }
 
-  isOpen(): boolean {
+  /** A list that says it has closed may still be fading out, and a click to shut it would open it again. */
+  async isOpen(): Promise<boolean> {
+    if (this.saidOpen && expandedOf(this.control) !== true) {
+      this.saidOpen = false;
+      for (const end = performance.now() + CLOSING_MS; this.looksOpen() && performance.now() < end; ) await nextFrame();
+    }
+    return this.looksOpen();
+  }
+
+  private looksOpen(): boolean {
     this.followRedraw();
     return (
       !isOptionList(this.control) &&
@@ -232,7 +245,7 @@ export class Dropdown extends Writing<{ name: string }> {
   }
 
   private get isListShown(): boolean {
-    return this.isOpen() || isOptionList(this.control);
+    return this.looksOpen() || isOptionList(this.control);
   }
 
   blur(): void {
