@@ -27,7 +27,7 @@ func shop(t *testing.T, far string) *harness.Site {
 					said.textContent = await (await fetch("/order.txt", { method: "POST", body: note.value })).text();
 				}
 			</script>`,
-		"/site.css":  `@import "more.css"; body { font-family: sans-serif; background: #fdf6e3 }`,
+		"/site.css":  `@import "more.css"; body { font-family: sans-serif; background: #bebebe }`,
 		"/more.css":  `h1 { color: rgb(1, 2, 3) }`,
 		"/logo.svg":  `<svg xmlns="http://www.w3.org/2000/svg" width="41" height="41"><circle cx="20" cy="20" r="20" fill="teal"/></svg>`,
 		"/order.txt": `Ordered`,
@@ -107,10 +107,10 @@ func recordRunIn(t *testing.T, browser harness.Options) {
 	if record.Actions != 2 || len(record.Videos) != 1 {
 		t.Errorf("got %+v", record)
 	}
-	// The shop is bright, and was not to be filmed while it held a denied frame.
+	// The shop is darker than a blank page, and was not to be filmed while it held a denied frame.
 	video := filepath.Join(dir, record.Videos[0].Name)
 	probe(t, video)
-	if shown, err := shows(t, video, 245); shown || err != nil {
+	if shown, err := shows(t, video, 190); shown || err != nil {
 		t.Errorf("the video shows the shop: %v, %v", shown, err)
 	}
 	expectNowhere(t, dir, "Private frame", "Private line", "private-call")

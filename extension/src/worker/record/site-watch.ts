@@ -7,7 +7,9 @@ import { ignore } from "../time";
 const LINGER_MS = 500;
 
 export class SiteWatch {
-  private deniedAt = 0;
+  private denied = false;
+  /** The first look that no longer found a denied site, which may have stayed until just then. */
+  private goneAt = 0;
   private last: Promise<unknown> = Promise.resolve();
   private next: Promise<boolean> | undefined;
 
@@ -18,7 +20,7 @@ export class SiteWatch {
 
   /** Catches a denied page that comes and goes between two looks. */
   notePage(url: string): void {
-    if (!this.allowed(url)) this.deniedAt = Date.now();
+    if (!this.allowed(url)) this.denied = true;
   }
 
   /** Answers from a look that begins after the question. Questions in a burst share one. */
@@ -26,9 +28,9 @@ export class SiteWatch {
     this.next ??= this.last.then(async () => {
       this.next = undefined;
       const frames = await chrome.webNavigation.getAllFrames({ tabId: this.tabId }).catch(ignore);
-      const shown = frames?.filter(isShown);
-      if (shown?.some((frame) => !this.allowed(frame.url))) this.deniedAt = Date.now();
-      return Date.now() - this.deniedAt > LINGER_MS;
+      if (this.denied) this.goneAt = Date.now();
+      this.denied = frames?.some((frame) => isShown(frame) && !this.allowed(frame.url)) ?? this.denied;
+      return !this.denied && Date.now() - this.goneAt > LINGER_MS;
     });
     this.last = this.next;
     return this.next;
