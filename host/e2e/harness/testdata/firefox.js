@@ -56,8 +56,11 @@
     stopBackground: () => extension().terminateBackground({ disableResetIdleForTest: true }),
 
     hasCrashed(id) {
-      const browser = ExtensionParent.apiManager.global.tabTracker.getTab(id).linkedBrowser;
-      return !browser.isRemoteBrowser && browser.contentDocument?.readyState === "complete";
+      const tab = ExtensionParent.apiManager.global.tabTracker.getTab(id);
+      const shown = tab.linkedBrowser.contentDocument;
+      // A tab out of sight is only unloaded. The page that one in front gets is never "complete".
+      if (!tab.selected) return tab.hasAttribute("pending");
+      return shown?.documentURI.startsWith("about:tabcrashed") === true && shown.readyState !== "loading";
     },
 
     setSiteAccess(allowed) {
