@@ -17,8 +17,9 @@ export function install(reporter: Reporter): { timers: Timers; holdPrintingIn(vi
   listen(window, HOOK_EVENT, (event: CustomEvent<HookMessage>) => {
     const message = event.detail;
     event.stopImmediatePropagation();
-    if (typeof message === "number") {
-      if (reporter.undecided || timers.awaits(message)) event.preventDefault();
+    if (typeof message === "number" || message === "fired") {
+      const yes = message === "fired" ? timers.hasFired() : reporter.undecided || timers.awaits(message);
+      if (yes) event.preventDefault();
       return;
     }
     event.preventDefault();

@@ -36,6 +36,8 @@ export interface Timers {
   enter(phase: Phase): void;
   /** Whether a timer of at most this delay, or one that leaves the page, is still awaited. */
   awaits(longest: number): boolean;
+  /** Whether an awaited timer has fired since this was last asked. */
+  hasFired(): boolean;
   /** Counts other work as a timer of that delay, until the returned function is called. None is, if it is not awaited. */
   wait(name: string, delay: number): (() => void) | undefined;
 }
@@ -49,6 +51,7 @@ export function trackTimers(reporter: Reporter): Timers {
   const loops = new Set<string>();
   let phase: Phase = document.readyState === "loading" ? "load" : "idle";
   let running: Timer | undefined;
+  let fired = false;
 
   function plan(kind: string, callback: Callback, delay: number, mostFirings = MOST_FIRINGS): Timer {
     const signature = `${kind}${delay}${(apply(sourceOf, callback, []) as string).slice(0, 160)}`;
@@ -72,8 +75,8 @@ export function trackTimers(reporter: Reporter): Timers {
 
   function isNew(kind: string, { signature, delay, mostFirings }: Timer): boolean {
     if (loops.has(signature) || (kind === "setInterval" && phase === "load")) return false;
-    const fired = firings.get(signature) ?? 0;
-    return fired < mostFirings && fired * delay < DEBOUNCE_MS;
+    const count = firings.get(signature) ?? 0;
+    return count < mostFirings && count * delay < DEBOUNCE_MS;
   }
 
   function goesOn(kind: string, timer: Timer, parent: Timer): boolean {
@@ -88,9 +91,9 @@ export function trackTimers(reporter: Reporter): Timers {
   function noteFiring({ signature, mostFirings }: Timer): void {
     if (firings.size > 500) firings.clear();
     if (loops.size > 500) loops.clear();
-    const fired = (firings.get(signature) ?? 0) + 1;
-    firings.set(signature, fired);
-    if (phase === "idle" && fired >= mostFirings) loops.add(signature);
+    const count = (firings.get(signature) ?? 0) + 1;
+    firings.set(signature, count);
+    if (phase === "idle" && count >= mostFirings) loops.add(signature);
   }
 
   /** An interval is taken for a countdown, whose end is not known. */
@@ -121,6 +124,7 @@ export function trackTimers(reporter: Reporter): Timers {
         const stepping = set === "setInterval" && timer.fromInput && timer.delay <= 50;
         quietly(() => {
           timer.awaited = pending.has(sign * id);
+          fired ||= timer.awaited;
           if (!stepping || now() - timer.since > LONGEST_ANIMATION_MS) pending.delete(sign * id);
           noteFiring(timer);
           if (set !== "setInterval") noteEnded(sign * id);
@@ -158,6 +162,12 @@ export function trackTimers(reporter: Reporter): Timers {
       phase = next;
       pending.clear();
       firings.clear();
+      fired = false;
+    },
+    hasFired() {
+      const answer = fired;
+      fired = false;
+      return answer;
     },
     awaits: (longest) => [...pending.values()].some((timer) => timer.delay <= longest || timer.leaves),
     wait(name, delay) {

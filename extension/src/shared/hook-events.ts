@@ -4,8 +4,8 @@
 export const HOOK_EVENT = "tabwire:hook";
 export const HOOK_BINDING = "tabwireReport";
 
-/** A number asks whether a timer of at most that many milliseconds is still awaited. */
-export type HookMessage = "begin" | "end" | "remove" | "ping" | number | Verdict;
+/** A number asks whether a timer of at most that many milliseconds is still awaited, and "fired" whether one just ran. */
+export type HookMessage = "begin" | "end" | "remove" | "ping" | "fired" | number | Verdict;
 
 /** The longest timer that is ever awaited. */
 export const LONGEST_TIMER_MS = 3000;

@@ -102,7 +102,9 @@ func TestAWholeSetOfWrappedItemsIsNoPartOfAList(t *testing.T) {
 func TestAPopupThatRendersStepThroughFramesIsInTheReply(t *testing.T) {
 	tab := openNoting(t, `<button id="more">More</button><button id="item" hidden>Archive</button><script>
 const renders = new MessageChannel();
-renders.port1.onmessage = ({data}) => data ? requestAnimationFrame(() => renders.port2.postMessage(data - 1)) : item.hidden = false;
+// Some frames are slow, so that timers come due before the message is delivered.
+const draw = (left) => { for (const end = Date.now() + left % 2 * 60; Date.now() < end; ); renders.port2.postMessage(left - 1) };
+renders.port1.onmessage = ({data}) => data ? requestAnimationFrame(() => draw(data)) : item.hidden = false;
 more.onclick = () => renders.port2.postMessage(9);
 </script>`)
 	tab.Act(harness.Click("#more")).Has(`click "Archive"`)

@@ -121,8 +121,9 @@ export async function quiet(limitMs: number): Promise<Quiet> {
       return { busy: true, waited, leaving: true };
     }
     const pending = isLoading() || hasTimers() || isAnimating();
-    if (!pending && !op.scrolled && (activity === watchActivity() || turns > 20))
-      return { busy: false, waited, leaving: false };
+    // What a callback of this turn has posted may still be queued, as after a slow frame.
+    const stirred = tellHook("fired") || (activity !== watchActivity() && turns <= 20);
+    if (!pending && !op.scrolled && !stirred) return { busy: false, waited, leaving: false };
     if (performance.now() > end) return { busy: true, waited, leaving: false };
     waited ||= pending || op.scrolled;
     if (op.scrolled) {
