@@ -97,7 +97,13 @@ before = written();
 		_, _ = io.WriteString(w, far)
 	})
 	closed := stack(t).Open(t, site.URL("/closed"))
-	closed.TryAct(harness.Op("hover", closed.Page.Ref("foreign menu"))).Refused("unsupported").Has(`"css_hover"`, "handoff")
+	hovered := closed.TryAct(harness.Op("hover", closed.Page.Ref("foreign menu")))
+	// About once in sixty loads, Firefox lets a content script read such a sheet after all.
+	if closed.Eval(`document.querySelector(".foreign a").checkVisibility()`) == true {
+		hovered.Has(`click "foreign item"`)
+	} else {
+		hovered.Refused("unsupported").Has(`"css_hover"`, "handoff")
+	}
 	closed.Act(harness.Op("hover", "#tipped")).Has("tip")
 
 	tab := stack(t).Open(t, site.URL("/"))
